@@ -57,7 +57,7 @@ class Desk(QObject):
             return self.new_window(path)
         document = load(example(FIRST_EXAMPLE))
         window = self.add_window(document, Origin(document.title))
-        window.view.stage.playback.play()
+        window.view.context.playback.play()
         return window
 
     def new_window(self, path: Path | None) -> Window:
@@ -105,7 +105,10 @@ class Desk(QObject):
                 if answer == "Discard":
                     spare.drop()
                 spare.close()
-            elif first.filing.unsaved or first.filing.origin.path not in ("", origin.path):
+            elif first.document_file.unsaved or first.document_file.origin.path not in (
+                "",
+                origin.path,
+            ):
                 self.add_window(document, origin, spare)
             else:
                 first.replace(document, origin, spare)
@@ -133,12 +136,12 @@ class Desk(QObject):
             f"The details are in {self.log}.",
         ]
         for window in self.windows:
-            window.filing.autosave()
+            window.document_file.autosave()
         if self.windows:
             window = max(self.windows, key=Window.isActiveWindow)
             dialogs.tell(window, "Linkwork has met an error of its own.", lines)
-            window.view.stage.playback.pause()
-            window.view.stage.cancel_gesture()
+            window.view.context.playback.pause()
+            window.view.context.cancel_gesture()
 
     def _forget(self, window: Window) -> None:
         self.windows.remove(window)

@@ -6,7 +6,7 @@ from typing import Any
 
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.workspace import Workspace
 from linkwork_app.scene.scene import Scene
 
@@ -35,16 +35,16 @@ def final_scene(
 
 
 def workspace_for(document: Document) -> Workspace[Any]:
-    """A document's workspace, on a new stage that has started to solve it."""
+    """A document's workspace, on a new context that has started to solve it."""
     if isinstance(document, Linkage):
         from linkwork_app.linkage.workspace import LinkageWorkspace
 
-        return _started(LinkageWorkspace(Stage(document)))
+        return _started(LinkageWorkspace(DocumentContext(document)))
     from linkwork_app.vibration.workspace import VibrationWorkspace
 
-    return _started(VibrationWorkspace(Stage(document)))
+    return _started(VibrationWorkspace(DocumentContext(document)))
 
 
 def _started(workspace: Workspace[Any]) -> Workspace[Any]:
-    workspace.stage.start(workspace.scenes, workspace.tools())
+    workspace.context.start(workspace.scenes, workspace.tools())
     return workspace

@@ -16,20 +16,20 @@ VIEW, SCALE = Viewport(35 + 22j, 3.4, 500, 360), 1.5
 
 application = QApplication([])
 workspace = workspace_for(Linkage("mm"))
-stage = workspace.stage
-stage.viewport = VIEW
+context = workspace.context
+context.viewport = VIEW
 
 
 def use(tool, *places, let_go=True):
     """Click at one place, or drag between two."""
     start, end = (Pointer(complex(at), 1 / VIEW.scale) for at in (places[0], places[-1]))
-    stage.use_tool(tool)
-    stage.tool.press(start)
+    context.use_tool(tool)
+    context.tool.press(start)
     if start != end:
-        stage.tool.drag(end)
+        context.tool.drag(end)
     if let_go:
-        stage.tool.release(end)
-    while stage.worker.busy:
+        context.tool.release(end)
+    while context.worker.busy:
         application.processEvents()
 
 
@@ -37,10 +37,10 @@ def draw(image, half):
     with QPainter(image) as painter:
         painter.scale(SCALE, SCALE)
         painter.translate(half * VIEW.width, 0)
-        paint_frame(painter, stage.scene, VIEW, stage.look, 0.0)
+        paint_frame(painter, context.scene, VIEW, context.look, 0.0)
         painter.setRenderHints(SMOOTH)
-        workspace.paint_overlay(painter, VIEW, stage.look)
-        stage.tool.paint(painter, VIEW, stage.look)
+        workspace.paint_overlay(painter, VIEW, context.look)
+        context.tool.paint(painter, VIEW, context.look)
 
 
 def sheet():
@@ -64,9 +64,9 @@ first.save(str(IMAGES / "first-linkage.png"))
 use("Link", 100, 100 + 30j)
 use("Select", 100 + 30j, 60 + 20j, let_go=False)
 draw(editor, 0)
-stage.cancel_gesture()
-stage.editor.undo()
+context.cancel_gesture()
+context.editor.undo()
 use("Select", -30 - 20j, 70 + 60j)
 draw(editor, 1)
 editor.save(str(IMAGES / "editor.png"))
-stage.worker.close()
+context.worker.close()

@@ -14,11 +14,11 @@ from linkwork_resources import example
 
 application = QApplication([])
 apply_theme(application, LIGHT)
-stage = workspace_for(load(example("jansen"))).stage
-while stage.worker.busy:
+context = workspace_for(load(example("jansen"))).context
+while context.worker.busy:
     application.processEvents()
 window = QWidget()
-dialog = ExportDialog(window, stage, stage.scene, stage.folder)
+dialog = ExportDialog(window, context, context.scene, context.folder)
 dialog.destination.field.setText("Jansen's leg")
 dialog.choices.choose(Format.GIF)
 dialog.form.field("Plots").click()

@@ -18,11 +18,11 @@ IMAGES = Path(__file__).parents[1] / "images"
 WITH_TYRES = ("Displacement", "Seat acceleration", "Tyre force")
 
 
-def settle(stage):
+def settle(context):
     """Until the solving is done, and the panels have caught up."""
     quiet = 0
     while quiet < 20:
-        quiet = 0 if stage.worker.busy else quiet + 1
+        quiet = 0 if context.worker.busy else quiet + 1
         QApplication.processEvents()
         time.sleep(0.01)
 
@@ -30,29 +30,29 @@ def settle(stage):
 def opened(desk, name):
     window = desk.add_window(load(example(name)), Origin())
     window.resize(1360, 850)
-    window.filing.may_close = lambda: True
-    settle(window.view.stage)
+    window.document_file.may_close = lambda: True
+    settle(window.view.context)
     return window
 
 
 def shoot(window, name, share, **options):
     """The window with these view options, a share of the way along its timeline."""
-    stage = window.view.stage
+    context = window.view.context
     window.view.workspace.bench.watch(**options)
-    settle(stage)
-    stage.playback.seek(share * stage.playback.timeline.end)
-    settle(stage)
+    settle(context)
+    context.playback.seek(share * context.playback.timeline.end)
+    settle(context)
     window.grab().save(str(IMAGES / f"{name}.png"))
 
 
 def tune(window):
     """A weak damper under the body, pinned, and then a good one."""
-    stage, bench, damper = window.view.stage, window.view.workspace.bench, Part("springs", 2)
-    stage.editor.commit("Road", replace(bench.document, road=Rough("A"), duration=3))
-    stage.editor.select([damper])
+    context, bench, damper = window.view.context, window.view.workspace.bench, Part("springs", 2)
+    context.editor.commit("Road", replace(bench.document, road=Rough("A"), duration=3))
+    context.editor.select([damper])
     bench.change_part("Damping", damper, damping=10e3)
-    settle(stage)
-    stage.pin(stage.charts[1:])
+    settle(context)
+    context.pin(context.charts[1:])
     bench.change_part("Damping", damper, damping=60e3)
 
 

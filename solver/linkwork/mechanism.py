@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from linkwork.dynamics.chart import Chart
 from linkwork.dynamics.duration import default_duration
 from linkwork.dynamics.forces import Forces
 from linkwork.dynamics.free import free_motion
@@ -13,14 +12,15 @@ from linkwork.dynamics.linear import Rest, linearise
 from linkwork.dynamics.loading import is_loaded
 from linkwork.dynamics.start import unmet_starts
 from linkwork.dynamics.system import System
+from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.kinematics.cycle import Cycle
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.findings import conflict, listed
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.track import Limit
+from linkwork.kinematics.trajectory import Limit
+from linkwork.linear.modes import Mode
 from linkwork.model.base import Finding
 from linkwork.table import Table
-from linkwork.vibration.modes import Mode
 
 
 class Mechanism(Driven):
@@ -91,9 +91,9 @@ class Mechanism(Driven):
         return System(self.structure)
 
     @cached_property
-    def _charts(self) -> list[Chart]:
+    def _charts(self) -> list[TangentCoordinates]:
         return self._system.charts()
 
     @property
-    def _chart(self) -> Chart:
+    def _chart(self) -> TangentCoordinates:
         return self._charts[min(self.document.branch, len(self._charts) - 1)]

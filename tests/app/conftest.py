@@ -28,7 +28,7 @@ def desk(qtbot, tmp_path):
     for window in list(desk.windows):
         for dialog in window.findChildren(QDialog):
             dialog.reject()
-        window.filing.may_close = lambda: True
+        window.document_file.may_close = lambda: True
         window.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -41,10 +41,10 @@ class Driver:
         self.settle()
 
     view = property(lambda self: self.window.view)
-    stage = property(lambda self: self.view.stage)
+    context = property(lambda self: self.view.context)
     workspace = property(lambda self: self.view.workspace)
     canvas = property(lambda self: self.view.canvas)
-    document = property(lambda self: self.stage.editor.document)
+    document = property(lambda self: self.context.editor.document)
 
     def activate(self):
         self.window.activateWindow()
@@ -52,12 +52,12 @@ class Driver:
 
     def settle(self):
         """Wait until the newest document is solved and painted."""
-        wait_until(lambda: not self.stage.worker.busy)
+        wait_until(lambda: not self.context.worker.busy)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
 
     def pixel(self, at):
-        place = self.stage.viewport.to_pixels(complex(at))
+        place = self.context.viewport.to_pixels(complex(at))
         return self.canvas.mapTo(self.window, QPoint(round(place.real), round(place.imag)))
 
     def mouse(self, action, pixel, button=LEFT, modifiers=""):

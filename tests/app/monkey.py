@@ -47,8 +47,8 @@ class HastyDriver(Driver):
         QApplication.processEvents()
 
     def _has_an_answer(self):
-        scene = self.stage.scene
-        return not self.stage.worker.busy or (scene and scene.progress is not None)
+        scene = self.context.scene
+        return not self.context.worker.busy or (scene and scene.progress is not None)
 
 
 class Monkey:
@@ -81,7 +81,7 @@ class Monkey:
         self._dismiss()
 
     def draw(self):
-        self.driver.stage.use_tool(self.random.choice(self.driver.stage.tools).title)
+        self.driver.context.use_tool(self.random.choice(self.driver.context.tools).title)
         for _ in range(self.random.randint(1, 3)):
             self.random.choice([self.click, self.drag])()
 
@@ -165,25 +165,25 @@ class Monkey:
                 QTest.qWait(self.random.choice([0, 30, 100]))
 
     def undo_everything(self):
-        editor = self.driver.stage.editor
-        self.driver.stage.cancel_gesture()
+        editor = self.driver.context.editor
+        self.driver.context.cancel_gesture()
         while editor.undo_label:
             editor.undo()
         return editor.document
 
     def _adopt(self):
         # Saving must never reach the project's own examples.
-        self.driver.window.filing.save_to(self.folder / "start.linkwork")
+        self.driver.window.document_file.save_to(self.folder / "start.linkwork")
         self.start = self.driver.document
         assert linkwork.load(self.folder / "start.linkwork") == self.start
-        self.driver.stage.said.connect(lambda message, _: self.said.append(message))
+        self.driver.context.said.connect(lambda message, _: self.said.append(message))
 
     def _modifiers(self):
         return self.random.choice(["", "", "", "", "Shift", "Ctrl", "Alt"])
 
     def _place(self):
         """Mostly a joint or the middle of a link, as they are shown."""
-        view, document = self.driver.stage.viewport, self.driver.document
+        view, document = self.driver.context.viewport, self.driver.document
         if isinstance(document, Linkage) and document.links and self.random.random() < 0.7:
             shown = self.driver.workspace.drawing.shown
             points = self.random.choice(list(shown.links.values())).points

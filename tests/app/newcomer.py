@@ -22,7 +22,7 @@ def first_minute(desk):
     user.key("M")
     user.click(a)
     user.key("Space")
-    wait_until(lambda: user.stage.playback.time > 0)
+    wait_until(lambda: user.context.playback.time > 0)
     user.answer(sys.argv[1])
     user.key("Ctrl+S")
     print(QApplication.platformName())

@@ -71,17 +71,17 @@ def test_an_unexpected_error_is_told_once_and_logged_and_the_document_kept(
     open_window, desk, monkeypatch
 ):
     user = open_window("four-bar")
-    user.stage.editor.commit("Retitle", replace(user.document, title="changed"))
+    user.context.editor.commit("Retitle", replace(user.document, title="changed"))
     monkeypatch.setattr(sys, "excepthook", desk.report)
-    monkeypatch.setattr(user.stage.tool, "press", lambda pointer: 1 / 0)
+    monkeypatch.setattr(user.context.tool, "press", lambda pointer: 1 / 0)
     click_from_the_event_loop(user)
     (message,) = user.messages()
     assert "ZeroDivisionError" in message and str(desk.log) in message
     assert "Traceback" in desk.log.read_text()
     click_from_the_event_loop(user)
     assert not user.messages()
-    wait_until(user.window.filing.spare.file.exists)
-    assert load(user.window.filing.spare.file) == user.document
+    wait_until(user.window.document_file.spare.file.exists)
+    assert load(user.window.document_file.spare.file) == user.document
     assert user.document.title == "changed"
 
 

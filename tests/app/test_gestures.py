@@ -26,11 +26,11 @@ def test_random_gestures(open_window, tmp_path, seed):
     try:
         for _ in range(EACH):
             monkey.gesture()
-            stage = monkey.driver.stage
-            assert native.loads(native.dumps(stage.editor.committed)) == stage.editor.committed
-            if isinstance(scene := stage.scene, LinkageScene):
+            context = monkey.driver.context
+            assert native.loads(native.dumps(context.editor.committed)) == context.editor.committed
+            if isinstance(scene := context.scene, LinkageScene):
                 assert "could not keep" not in scene.run.trouble
-                for motion in (scene.motion, scene.run.pose(stage.playback.time)[0]):
+                for motion in (scene.motion, scene.run.pose(context.playback.time)[0]):
                     assert stretch(scene.document, paths(motion)) <= 1e-6 * scene.mechanism.size
         assert not [message for message in monkey.said if "could not keep" in message]
         assert monkey.undo_everything() == monkey.start

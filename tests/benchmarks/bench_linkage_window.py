@@ -30,7 +30,7 @@ class Frames(QObject):
 
     def __init__(self, view):
         super().__init__(view)
-        self.stage, self.scenes, self.shown_at = view.stage, [], 0.0
+        self.context, self.scenes, self.shown_at = view.context, [], 0.0
         self._window = view.window()
         self._window.installEventFilter(self)
         view.canvas.viewport().installEventFilter(self)
@@ -43,7 +43,7 @@ class Frames(QObject):
                 self.shown_at = time.perf_counter()
             return True
         if watched is not self._window and event.type() == QEvent.Type.Paint:
-            self.scenes.append(self.stage.scene)
+            self.scenes.append(self.context.scene)
         return False
 
 
@@ -70,15 +70,15 @@ def rocker_chain(dyads):
 def drag_times(window, point):
     """Seconds from each mouse move until the new trace is on the screen. The plots come after."""
     view, handle, left = window.view, window.windowHandle(), Qt.MouseButton.LeftButton
-    stage, frames, times = view.stage, Frames(view), []
-    start = stage.viewport.to_pixels(stage.editor.document.at(point))
+    context, frames, times = view.context, Frames(view), []
+    start = context.viewport.to_pixels(context.editor.document.at(point))
 
     def pixel(offset):
         place = start + offset
         return view.canvas.mapTo(window, QPoint(round(place.real), round(place.imag)))
 
     def painted():
-        return frames.scenes and frames.scenes[-1].document is stage.editor.document
+        return frames.scenes and frames.scenes[-1].document is context.editor.document
 
     unsnapped = Qt.KeyboardModifier.ControlModifier
     QTest.mousePress(handle, left, Qt.KeyboardModifier.NoModifier, pixel(0))
@@ -91,16 +91,16 @@ def drag_times(window, point):
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         assert frames.shown_at > began
         times.append(frames.shown_at - began)
-        assert stage.editor.previewing and len(stage.scene.charts) == 2
+        assert context.editor.previewing and len(context.scene.charts) == 2
         pause(0.01)
     QTest.mouseRelease(handle, left, unsnapped, to)
-    stage.editor.undo()
+    context.editor.undo()
     return times
 
 
 def frame_rate(window):
     """Frames a second in playback, and the processor's seconds for each."""
-    frames, playback = Frames(window.view), window.view.stage.playback
+    frames, playback = Frames(window.view), window.view.context.playback
     assert playback.timeline.closes
     playback.play()
     began = time.process_time()
@@ -137,7 +137,7 @@ def main():
             print(
                 f"{name}: {1000 * (time.process_time() - began):.1f} ms of processor in 1 s paused"
             )
-            window.filing.may_close = lambda: True
+            window.document_file.may_close = lambda: True
             window.close()
     application.quit()
 

@@ -26,12 +26,12 @@ def main():
         desk = Desk(Path(folder))
         window = desk.add_window(load(example("pinwheel-triad")), Origin())
         window.resize(1440, 900)
-        window.view.stage.playback.play()
+        window.view.context.playback.play()
         readings = []
         for _ in range(MINUTES):
             pause(60)
             readings.append(f"{megabytes():.1f}")
-        assert window.view.stage.playback.playing
+        assert window.view.context.playback.playing
         application.closeAllWindows()
     print("resident MB after each minute:", *readings)
 

@@ -85,13 +85,13 @@ def wait_for(signal):
     signal.disconnect(loop.quit)
 
 
-def timed_edits(stage, documents):
+def timed_edits(context, documents):
     """Seconds from each edit until the mode table, the plots and the canvas have been painted."""
     took = []
     for document in documents:
         start = time.perf_counter()
-        stage.editor.commit("Edit", document)
-        wait_for(stage.worker.finished)
+        context.editor.commit("Edit", document)
+        wait_for(context.worker.finished)
         QApplication.processEvents()
         took.append(time.perf_counter() - start)
     return took
@@ -122,8 +122,8 @@ def gaps_while(work):
 def opened(desk, document):
     window = desk.add_window(document, Origin())
     window.resize(1440, 900)
-    window.view.stage.playback.pause()
-    wait_for(window.view.stage.worker.finished)
+    window.view.context.playback.pause()
+    wait_for(window.view.context.worker.finished)
     return window.view
 
 
@@ -137,23 +137,23 @@ def main():
         desk = Desk(Path(folder))
         print("The subway car in the window, from an edit until all is repainted")
         view = opened(desk, car)
-        report("as it opens, with two plots", timed_edits(view.stage, stiffened(car, 200)))
+        report("as it opens, with two plots", timed_edits(view.context, stiffened(car, 200)))
         bench = view.workspace.bench
         bench.watch(plots=(*bench.options.plots, "Tyre force"))
-        wait_for(view.stage.worker.finished)
-        report("with a third plot", timed_edits(view.stage, stiffened(car, 200)))
+        wait_for(view.context.worker.finished)
+        report("with a third plot", timed_edits(view.context, stiffened(car, 200)))
         print("A chain of 200 masses in the window")
         long = chain(200)
         view = opened(desk, long)
-        report("edit to repainted", timed_edits(view.stage, stiffened(long, 5)))
-        gaps = gaps_while(lambda: timed_edits(view.stage, stiffened(long, 3)))
+        report("edit to repainted", timed_edits(view.context, stiffened(long, 5)))
+        gaps = gaps_while(lambda: timed_edits(view.context, stiffened(long, 3)))
         print(f"  longest wait of the window meanwhile: {1e3 * gaps.max():.0f} ms")
-        solved = view.stage.editor.document
+        solved = view.context.editor.document
         moves = (edits.place(solved, {"m19": (-step / 10, 36)}) for step in range(20))
-        report("moving a mass to repainted", timed_edits(view.stage, moves))
+        report("moving a mass to repainted", timed_edits(view.context, moves))
         report("one frame", timeit.repeat(view.canvas.viewport().repaint, number=1, repeat=40))
         for window in list(desk.windows):
-            window.filing.may_close = lambda: True
+            window.document_file.may_close = lambda: True
             window.close()
     application.quit()
 

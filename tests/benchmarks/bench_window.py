@@ -21,7 +21,7 @@ from linkwork_app.window.canvas import Canvas
 
 def paint_and_leave(canvas, painter, paint=Canvas.paint):
     paint(canvas, painter)
-    if canvas.stage.scene:
+    if canvas.context.scene:
         os._exit(0)
 
 Canvas.paint = paint_and_leave

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from linkwork import Mechanism
 from linkwork.formats.disk import naming
-from linkwork.kinematics.track import Limit
+from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage
 from linkwork.vibration import Model

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from linkwork import LinkworkError, Mechanism, limits
 from linkwork.formats.disk import naming
-from linkwork.kinematics.track import Limit
-from linkwork.model import quantities
+from linkwork.kinematics.trajectory import Limit
+from linkwork.model import notation
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork_app.cli.opening import LOCKED, add_file, lock_text, opened, tell
@@ -118,7 +118,7 @@ def _export_parts(arguments: argparse.Namespace, document: Document, form: Forma
         if not isinstance(document, Linkage):
             raise LinkworkError("a vibration model has no parts to make: export a picture instead.")
         typed = arguments.width, arguments.hole
-        width, hole = (quantities.parse(text, document.units) if text else None for text in typed)
+        width, hole = (notation.parse(text, document.units) if text else None for text in typed)
         if width is None:
             width = max(usual_cut(document).width, 2 * (hole or 0))
         cut = Cut(width, HOLE * width if hole is None else hole)
@@ -142,6 +142,6 @@ def _sides(text: str) -> tuple[int, int]:
 
 def _seconds(text: str) -> float:
     try:
-        return quantities.parse(text, "s")
+        return notation.parse(text, "s")
     except LinkworkError as error:
         raise argparse.ArgumentTypeError(str(error)) from None

@@ -4,9 +4,9 @@ import argparse
 
 from linkwork import Mechanism
 from linkwork.formats.disk import naming
+from linkwork.linear.modes import mode_table, modes_json
 from linkwork.model.linkage import Linkage
 from linkwork.vibration import Model
-from linkwork.vibration.modes import mode_table, modes_json
 from linkwork_app.cli.opening import add_file, add_json, opened
 from linkwork_app.cli.printing import print_json, print_table
 

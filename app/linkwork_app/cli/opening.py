@@ -10,7 +10,7 @@ from linkwork.formats import files
 from linkwork.formats.disk import naming
 from linkwork.kinematics.findings import binding
 from linkwork.kinematics.posing import set_input
-from linkwork.kinematics.track import Limit
+from linkwork.kinematics.trajectory import Limit
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage, Rotary
 

@@ -9,8 +9,8 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from linkwork_app.editing.command import Command
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.editor import D
-from linkwork_app.editing.stage import Stage
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
@@ -34,8 +34,8 @@ class Workspace(ABC, Generic[D]):
     first tool, or else clears the selection. The window also pins and exports charts.
     """
 
-    def __init__(self, stage: Stage[D]) -> None:
-        self.stage: Stage[D] = stage
+    def __init__(self, context: DocumentContext[D]) -> None:
+        self.context: DocumentContext[D] = context
 
     @abstractmethod
     def scenes(self, document: D) -> Iterator[Scene]:

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from linkwork import limits
 from linkwork.formats.making.blanks import Cut, usual_cut
 from linkwork.model.linkage import Linkage, Units
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.export.order import Order
 from linkwork_app.export.parts import PartsOrder
 from linkwork_app.export.settings import (
@@ -48,18 +48,20 @@ class Habits:
     cuts: Mapping[Units, Cut] = field(default_factory=dict)
 
 
-_HABITS: WeakKeyDictionary[Stage[Any], Habits] = WeakKeyDictionary()
+_HABITS: WeakKeyDictionary[DocumentContext[Any], Habits] = WeakKeyDictionary()
 
 
 class Choices:
     """Starts from what the window shows. `changed` is called after each change."""
 
-    def __init__(self, stage: Stage[Any], scene: Scene, changed: Callable[[], None]) -> None:
-        self._stage, self._changed = stage, changed
-        self._habits = _HABITS.get(stage, Habits())
-        time, document = stage.playback.time, scene.document
-        order = Order(scene, (), self.form, usual_size(self.form), stage.look, time)
-        self._frames = replace(order, speed=stage.playback.rate, rocks=scene.timeline.rocks)
+    def __init__(
+        self, context: DocumentContext[Any], scene: Scene, changed: Callable[[], None]
+    ) -> None:
+        self._context, self._changed = context, changed
+        self._habits = _HABITS.get(context, Habits())
+        time, document = context.playback.time, scene.document
+        order = Order(scene, (), self.form, usual_size(self.form), context.look, time)
+        self._frames = replace(order, speed=context.playback.rate, rocks=scene.timeline.rocks)
         self._parts = None
         if isinstance(document, Linkage):
             cut = self._habits.cuts.get(document.units) or usual_cut(document)
@@ -84,15 +86,15 @@ class Choices:
 
     @property
     def order(self) -> Order | PartsOrder:
-        """The export of the stage's newest scene."""
-        scene = self._stage.scene or self._frames.scene
+        """The export of the context's newest scene."""
+        scene = self._context.scene or self._frames.scene
         if self._parts and self.form in PARTS and isinstance(scene.document, Linkage):
             return replace(self._parts, document=scene.document, form=self.form)
         usable = self.form is not Format.GIF or self._habits.fps in GIF_RATES
         return replace(
             self._frames,
             scene=scene,
-            charts=self._stage.charts if self._habits.plots else (),
+            charts=self._context.charts if self._habits.plots else (),
             form=self.form,
             size=self._habits.size or usual_size(self.form),
             fps=(usable and self._habits.fps) or usual_rate(self.form),
@@ -146,7 +148,7 @@ class Choices:
         look, themes = order.look, [(theme, name.title()) for name, theme in THEMES.items()]
         yield Heading("Look")
         yield Choice("Theme", look.theme, themes, lambda theme: dress(theme=theme))
-        if self._stage.charts:
+        if self._context.charts:
             yield Toggle("Plots", self._habits.plots, lambda on: self._keep(plots=on))
         yield Toggle("Grid", look.grid, lambda on: dress(grid=on))
         yield Toggle("Labels", look.labels, lambda on: dress(labels=on))
@@ -177,5 +179,5 @@ class Choices:
         self._changed()
 
     def _keep(self, **changes: Any) -> None:
-        self._habits = _HABITS[self._stage] = replace(self._habits, **changes)
+        self._habits = _HABITS[self._context] = replace(self._habits, **changes)
         self._changed()

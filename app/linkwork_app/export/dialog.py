@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.drawing import Drawing, box
 from linkwork.formats.making.svg import svg_bytes
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.export.choices import Choices
 from linkwork_app.export.destination import Destination
 from linkwork_app.export.order import Order
@@ -39,18 +39,20 @@ class ExportDialog(QDialog):
 
     exported = Signal(object)  # the Path
 
-    def __init__(self, parent: QWidget, stage: Stage[Any], scene: Scene, folder: Path) -> None:
+    def __init__(
+        self, parent: QWidget, context: DocumentContext[Any], scene: Scene, folder: Path
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._stage, self._was_playing = stage, stage.playback.playing
-        stage.playback.pause()
+        self._context, self._was_playing = context, context.playback.playing
+        context.playback.pause()
         self._path = Path()
-        self.choices = Choices(stage, scene, self._refresh)
+        self.choices = Choices(context, scene, self._refresh)
         self.writing, self._drawing = Task(), Task()
 
         self.families, self.form, self.preview = Segments(), Form(), Preview()
-        self.destination = Destination(folder, stage.name)
+        self.destination = Destination(folder, context.name)
         self.status = label(role="muted", wrap=True)
         self.progress = QProgressBar()
         self.progress.setTextVisible(False)
@@ -68,8 +70,8 @@ class ExportDialog(QDialog):
         self._drawing.stepped.connect(self._show_drawing)
         self._drawing.failed.connect(self._refuse)
         self.destroyed.connect(self.writing.close)  # as when its window goes
-        stage.scene_changed.connect(self._refresh)
-        stage.worker.finished.connect(self._refresh)
+        context.scene_changed.connect(self._refresh)
+        context.worker.finished.connect(self._refresh)
         self._refresh()
         self.export.setFocus()
 
@@ -84,10 +86,10 @@ class ExportDialog(QDialog):
     def done(self, result: int) -> None:
         self.writing.close()
         self._drawing.close()
-        self._stage.scene_changed.disconnect(self._refresh)
-        self._stage.worker.finished.disconnect(self._refresh)
+        self._context.scene_changed.disconnect(self._refresh)
+        self._context.worker.finished.disconnect(self._refresh)
         if self._was_playing:
-            self._stage.playback.play()
+            self._context.playback.play()
         super().done(result)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -153,7 +155,7 @@ class ExportDialog(QDialog):
         framing, times = order.framing(), order.times()
         self.preview.show_frames(framing, times, order.fps)
         facts = [f"{framing.size} pixels"]
-        if self._stage.worker.busy:
+        if self._context.worker.busy:
             facts.append("still solving…")
             self.export.setEnabled(False)
         elif order.form in ANIMATIONS and not order.scene.timeline.duration:
@@ -186,7 +188,7 @@ class ExportDialog(QDialog):
     def _copy(self) -> None:
         if isinstance(order := self._ready_order(), Order):
             QGuiApplication.clipboard().setImage(order.framing().image(order.time))
-            self._stage.say("Copied the picture.")
+            self._context.say("Copied the picture.")
             self.accept()
 
     def _confirm(self) -> None:
@@ -225,7 +227,7 @@ class ExportDialog(QDialog):
 
     @Slot()
     def _finish(self) -> None:
-        self._stage.say(f"Exported {self._path.name}")
+        self._context.say(f"Exported {self._path.name}")
         self.exported.emit(self._path)
         self.accept()
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from linkwork import LinkworkError, Mechanism
 from linkwork.formats.disk import naming
-from linkwork.kinematics.track import Limit
+from linkwork.kinematics.trajectory import Limit
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork.vibration import Model

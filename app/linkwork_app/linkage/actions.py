@@ -120,7 +120,7 @@ class Actions:
 
     def _posing(self, title: str, run: Callable[[], None], key: str, icon: str) -> Command:
         def obstacle() -> str:
-            return "This is the start pose." if self.drawing.sight.at_start else ""
+            return "This is the start pose." if self.drawing.state.at_start else ""
 
         return Command(title, run, "Simulate", (key,), icon, "start pose", obstacle)
 
@@ -152,11 +152,11 @@ class Actions:
 
     def _delete(self, label: str = "Delete") -> None:
         parts = self.editor.selection
-        self.drawing.stage.cancel_gesture()
+        self.drawing.context.cancel_gesture()
         self.drawing.amend(label, lambda document: removal.delete(document, parts), [])
 
     def _select_all(self) -> None:
-        self.drawing.stage.use_tool("Select")
+        self.drawing.context.use_tool("Select")
         kinds = ("points", "links", "markers", "sketches")
         self.editor.select(part for part, _ in self.editor.document.parts() if part.kind in kinds)
 
@@ -179,7 +179,7 @@ class Actions:
             return document
 
         self.drawing.amend("Split joint", edit)
-        self.drawing.stage.say("Each link now has a joint of its own there: drag them apart.")
+        self.drawing.context.say("Each link now has a joint of its own there: drag them apart.")
 
     def _weld(self) -> None:
         before, links = self.drawing.still, self._selected("links")

@@ -9,7 +9,7 @@ from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
 from linkwork.model.edits.placing import Transform, points_of, transformed, within
 from linkwork.model.linkage import Linkage
-from linkwork_app.linkage.sight import Sight
+from linkwork_app.linkage.edit_state import EditState
 
 
 def places_of(document: Linkage, parts: Collection[Part]) -> list[complex]:
@@ -23,8 +23,8 @@ def places_of(document: Linkage, parts: Collection[Part]) -> list[complex]:
     return places
 
 
-def arranged(before: Sight, parts: Collection[Part], transform: Transform) -> Sight:
-    """The sight after a transform of some parts."""
+def arranged(before: EditState, parts: Collection[Part], transform: Transform) -> EditState:
+    """The state after a transform of some parts."""
     shown = before.shown
     points = points_of(shown, parts)
     only_shifts = transform == Transform(transform.shift)

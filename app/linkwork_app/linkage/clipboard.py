@@ -37,7 +37,7 @@ def _selected(drawing: Drawing) -> Linkage:
 
 def _insert(drawing: Drawing, label: str, piece: Linkage, at: complex | None) -> None:
     """With no place given, parts keep their own if that is in view, clear of their originals."""
-    before, viewport = drawing.still, drawing.stage.viewport
+    before, viewport = drawing.still, drawing.context.viewport
     piece = placing.converted(piece, before.shown.units)
     places = places_of(piece, [part for part, _ in piece.parts()])
     centre = Bounds.around(places).centre
@@ -48,7 +48,7 @@ def _insert(drawing: Drawing, label: str, piece: Linkage, at: complex | None) ->
     while places and any(abs(places[0] + shift - other) * viewport.scale < 1 for other in taken):
         shift += (1 - 1j) * viewport.grid_step
     edited, added = copying.paste(before.shown, piece, shift)
-    drawing.stage.use_tool("Select")
+    drawing.context.use_tool("Select")
     drawing.commit(label, before.showing(edited), added)
     if not all(in_view(viewport, place + shift) for place in places):
-        drawing.stage.fit_wanted.emit()
+        drawing.context.fit_wanted.emit()

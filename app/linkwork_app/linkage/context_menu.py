@@ -30,7 +30,7 @@ SLOT_PIXELS = 140  # from a joint to either end of a new slot
 def context_commands(actions: Actions, part: Part | None, pointer: Pointer) -> list[Command]:
     """`part` is what was clicked, and is selected already."""
     drawing = actions.drawing
-    place = snap(drawing.shown, drawing.stage.viewport, pointer, connect=False).at
+    place = snap(drawing.shown, drawing.context.viewport, pointer, connect=False).at
     if part is None:
         paste = replace(actions.paste, run=lambda: clipboard.paste(drawing, place))
         own = list(_canvas(drawing, place))
@@ -95,9 +95,9 @@ def _canvas(drawing: Drawing, place: complex) -> Iterator[Command]:
 
 def _link_from(drawing: Drawing, place: complex, title: str) -> Command:
     def begin() -> None:
-        stage = drawing.stage
-        stage.use_tool("Link")
-        stage.tool.press(Pointer(place, 1 / stage.viewport.scale))
+        context = drawing.context
+        context.use_tool("Link")
+        context.tool.press(Pointer(place, 1 / context.viewport.scale))
 
     return Command(title, begin, icon="link")
 
@@ -122,7 +122,7 @@ def _point(drawing: Drawing, name: str) -> Iterator[Command]:
         drawing.amend("Trace", lambda pose: change(pose, part, trace=not point.trace))
 
     def slide(shown: Linkage) -> tuple[Linkage, Part]:
-        viewport = drawing.stage.viewport
+        viewport = drawing.context.viewport
         reach = round(SLOT_PIXELS / viewport.scale / viewport.grid_step) * viewport.grid_step
         ends = []
         for side in (-reach, reach):

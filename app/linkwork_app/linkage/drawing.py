@@ -8,8 +8,8 @@ from msgspec import structs
 from linkwork.kinematics.posing import starting_at
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
-from linkwork_app.editing.stage import Stage
-from linkwork_app.linkage.sight import Edit, Sight
+from linkwork_app.editing.context import DocumentContext
+from linkwork_app.linkage.edit_state import Edit, EditState
 from linkwork_app.linkage.view.scene import LinkageScene
 
 Addition = Callable[[Linkage], tuple[Linkage, Part]]
@@ -21,46 +21,46 @@ class Drawing:
     A held pose belongs to one copy of the document, so undo and redo bring it back with that.
     """
 
-    def __init__(self, stage: Stage[Linkage]) -> None:
-        self.stage: Stage[Linkage] = stage
-        self.editor = stage.editor
-        self._latest = Sight.of(self.editor.document)
-        self._held: dict[int, Sight] = {}  # by the document's id, which the sight keeps in use
+    def __init__(self, context: DocumentContext[Linkage]) -> None:
+        self.context: DocumentContext[Linkage] = context
+        self.editor = context.editor
+        self._latest = EditState.of(self.editor.document)
+        self._held: dict[int, EditState] = {}  # by the document's id, which the state keeps in use
         self._seen: tuple[LinkageScene, float, Linkage] | None = None
 
     @property
-    def sight(self) -> Sight:
+    def state(self) -> EditState:
         """What an edit starts from: the pose on the screen, or that the newest edit will show."""
-        known, time = self._known(self.editor.document), self.stage.playback.time
+        known, time = self._known(self.editor.document), self.context.playback.time
         scene = self._scene_of(known)
         if scene and scene.editable and time:
             return replace(known, time=time, shown=self._pose_in(scene))
         if not scene and (time == known.time or self.editor.previewing):
             return known
-        return Sight.of(known.document, known.running)
+        return EditState.of(known.document, known.running)
 
     @property
     def shown(self) -> Linkage:
         """Where the parts are seen, even while they swing in a mode of vibration."""
         scene = self._scene_of(self._known(self.editor.document))
-        return self._pose_in(scene) if scene else self.sight.shown
+        return self._pose_in(scene) if scene else self.state.shown
 
     @property
-    def still(self) -> Sight:
+    def still(self) -> EditState:
         """What typed values apply to: the pose shown or, while that is moving, time zero."""
-        if self.stage.playback.playing:
-            return Sight.of(self.editor.document, self.running(self.editor.document))
-        return self.sight
+        if self.context.playback.playing:
+            return EditState.of(self.editor.document, self.running(self.editor.document))
+        return self.state
 
     def running(self, document: Linkage) -> Linkage:
         """The pose to solve for one of the editor's documents."""
         return self._known(document).running
 
-    def freeze(self) -> Sight:
+    def freeze(self) -> EditState:
         """Pause, so that a gesture has something still to work on."""
-        if self.stage.playback.playing:
-            self.stage.playback.pause()
-        return self.sight
+        if self.context.playback.playing:
+            self.context.playback.pause()
+        return self.state
 
     def amend(self, label: str, edit: Edit, select: Iterable[Part] | None = None) -> None:
         """Make an edit that means the same in every pose."""
@@ -77,54 +77,58 @@ class Drawing:
         edited, part = addition(before.shown)
         self.commit(label, before.showing(edited), [part])
 
-    def preview(self, sight: Sight) -> None:
+    def preview(self, state: EditState) -> None:
         """Show one moment of a gesture."""
-        self._latest = sight
-        self.editor.preview(sight.document)
-        self._seek(sight)
+        self._latest = state
+        self.editor.preview(state.document)
+        self._seek(state)
 
     def commit(
-        self, label: str, sight: Sight, select: Iterable[Part] | None = None, merge: bool = False
+        self,
+        label: str,
+        state: EditState,
+        select: Iterable[Part] | None = None,
+        merge: bool = False,
     ) -> None:
         """Record one undo step, if the document or the pose that is run has changed."""
         before = self._known(self.editor.committed)
-        changed = (sight.document, sight.running) != (before.document, before.running)
+        changed = (state.document, state.running) != (before.document, before.running)
         if changed:
-            self._latest = sight
-            if sight.held:
-                self._held[id(sight.document)] = Sight.of(sight.document, sight.running)
-        self._seek(sight)
-        self.editor.commit(label, sight.document, select, merge, always=changed)
+            self._latest = state
+            if state.held:
+                self._held[id(state.document)] = EditState.of(state.document, state.running)
+        self._seek(state)
+        self.editor.commit(label, state.document, select, merge, always=changed)
 
     def go_to_start(self) -> None:
         self.commit("Go back to the start pose", self.freeze().posed(None))
 
     def use_as_start(self) -> None:
         """Make the pose shown the one that is saved, and that every run begins from."""
-        sight = self.freeze()
-        scene, start = self._scene_of(sight), sight.shown
-        if scene and scene.run.exact and sight.time:
-            start = structs.replace(starting_at(scene.mechanism, sight.time), plots=start.plots)
-        self.commit("Use this pose as the start", Sight.of(start))
+        state = self.freeze()
+        scene, start = self._scene_of(state), state.shown
+        if scene and scene.run.exact and state.time:
+            start = structs.replace(starting_at(scene.mechanism, state.time), plots=start.plots)
+        self.commit("Use this pose as the start", EditState.of(start))
 
-    def _known(self, document: Linkage) -> Sight:
+    def _known(self, document: Linkage) -> EditState:
         if self._latest.document is document:
             return self._latest
-        return self._held.get(id(document)) or Sight.of(document)
+        return self._held.get(id(document)) or EditState.of(document)
 
-    def _scene_of(self, sight: Sight) -> LinkageScene | None:
+    def _scene_of(self, state: EditState) -> LinkageScene | None:
         """The scene, if it has caught up."""
-        scene = self.stage.scene
+        scene = self.context.scene
         return (
-            scene if isinstance(scene, LinkageScene) and scene.document is sight.running else None
+            scene if isinstance(scene, LinkageScene) and scene.document is state.running else None
         )
 
     def _pose_in(self, scene: LinkageScene) -> Linkage:
-        time = self.stage.playback.time
+        time = self.context.playback.time
         if not (self._seen and self._seen[0] is scene and self._seen[1] == time):
             self._seen = scene, time, scene.document_at(time)
         return self._seen[2]
 
-    def _seek(self, sight: Sight) -> None:
-        if not self.stage.playback.playing:
-            self.stage.playback.seek(sight.time)
+    def _seek(self, state: EditState) -> None:
+        if not self.context.playback.playing:
+            self.context.playback.seek(state.time)

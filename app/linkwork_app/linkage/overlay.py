@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 
-from linkwork.model import quantities
+from linkwork.model import notation
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork_app.linkage.picking import outlines
@@ -122,12 +122,12 @@ class Overlay:
         )
 
     def length(self, length: float) -> str:
-        return quantities.show(length, self.document.units, 5)
+        return notation.show(length, self.document.units, 5)
 
     def measure(self, span: complex) -> str:
         """A length and its direction, as "40 mm < 30°", which is also how they are typed."""
         degrees = round(math.degrees(cmath.phase(span)), 1)
-        return f"{self.length(abs(span))} < {quantities.show(degrees, '°')}"
+        return f"{self.length(abs(span))} < {notation.show(degrees, '°')}"
 
     def _chip(self, box: QRectF, text: str) -> None:
         theme = self.look.theme

@@ -20,9 +20,9 @@ FILLS = 0.8  # of the view, when first placed
 
 def choose_picture(drawing: Drawing) -> None:
     """Ask for a file, and put it behind the drawing."""
-    if path := ask_to_read(document_window(), drawing.stage.folder, [PICTURES]):
+    if path := ask_to_read(document_window(), drawing.context.folder, [PICTURES]):
         load_picture(drawing, path)
-        drawing.stage.use_tool("Picture")
+        drawing.context.use_tool("Picture")
 
 
 def load_picture(drawing: Drawing, path: Path) -> None:
@@ -39,7 +39,7 @@ def load_picture(drawing: Drawing, path: Path) -> None:
     limits.require_at_most(size.width() * size.height(), limits.PICTURE_PIXELS, "pixels")
     if reader.read().isNull():
         raise LinkworkError(f"{path.name} is not a picture that can be read: use PNG or JPEG.")
-    view = drawing.stage.viewport
+    view = drawing.context.viewport
     pixel = FILLS * min(view.width / size.width(), view.height / size.height()) / view.scale
     picture = Background(content, xy(view.centre), pixel)
     drawing.amend("Add picture", lambda document: replace(document, background=picture), [])

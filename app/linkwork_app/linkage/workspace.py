@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QWidget
 from linkwork.model.edits.parts import links_at
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.command import Command
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.editing.workspace import Badge, Workspace
 from linkwork_app.linkage.actions import Actions
-from linkwork_app.linkage.analysis.understanding import Understanding
 from linkwork_app.linkage.context_menu import context_commands
 from linkwork_app.linkage.drawing import Drawing
-from linkwork_app.linkage.inspector.panel import Inspector
 from linkwork_app.linkage.overlay import Overlay
+from linkwork_app.linkage.panels.inspector import Inspector
+from linkwork_app.linkage.panels.understanding import Understanding
 from linkwork_app.linkage.picking import part_at
 from linkwork_app.linkage.tools import bodies, fittings, notes, slots, spans
 from linkwork_app.linkage.tools.gears import GearTool
@@ -46,15 +46,15 @@ MOST_DIMENSIONS = 6
 
 
 class LinkageWorkspace(Workspace[Linkage]):
-    def __init__(self, stage: Stage[Linkage]) -> None:
-        super().__init__(stage)
-        self.drawing = Drawing(stage)
+    def __init__(self, context: DocumentContext[Linkage]) -> None:
+        super().__init__(context)
+        self.drawing = Drawing(context)
         self.understanding = Understanding(self.drawing)
         self.actions = Actions(self.drawing, rename=lambda: self.inspector.focus("Name"))
         self.inspector: Inspector = Inspector(self.actions, self.understanding.rows)
         self._playing = False
-        stage.playback.changed.connect(self._follow_playback)
-        stage.editor.history_changed.connect(self._reset_tool)
+        context.playback.changed.connect(self._follow_playback)
+        context.editor.history_changed.connect(self._reset_tool)
 
     def scenes(self, document: Linkage) -> Iterator[Scene]:
         return self.understanding.scenes(self.drawing.running(document))
@@ -79,29 +79,29 @@ class LinkageWorkspace(Workspace[Linkage]):
         self.understanding.badge_clicked()
 
     def empty_hint(self) -> str:
-        document = self.stage.editor.document
-        tool = self.stage.tool
+        document = self.context.editor.document
+        tool = self.context.tool
         begun = isinstance(tool, PlacingTool) and bool(tool.stops or tool.entry.text)
         return "" if begun or document.background or any(document.parts()) else FIRST_STEPS
 
     def context_menu(self, pointer: Pointer) -> Sequence[Command]:
-        part = part_at(self.drawing.shown, self.stage.viewport, pointer.at)
+        part = part_at(self.drawing.shown, self.context.viewport, pointer.at)
         if part:
             self.drawing.freeze()
-        if part not in self.stage.editor.selection:
-            self.stage.editor.select([part] if part else [])
+        if part not in self.context.editor.selection:
+            self.context.editor.select([part] if part else [])
         return [*context_commands(self.actions, part, pointer), *self.understanding.menu(part)]
 
     def paint_overlay(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
-        selection = self.stage.editor.selection
+        selection = self.context.editor.selection
         held = self.drawing.still.held
         if not (selection or held):
             return
         overlay = Overlay(painter, viewport, look, self.drawing.shown)
         overlay.highlight(selection)
-        tool = self.stage.tool
+        tool = self.context.tool
         busy = isinstance(tool, PoseTool) or (isinstance(tool, SelectTool) and tool.connecting)
-        if len(selection) == 1 and not (busy or self.stage.playback.playing):
+        if len(selection) == 1 and not (busy or self.context.playback.playing):
             _paint_dimensions(overlay, *selection[0])
         if held:
             foot = complex(viewport.centre.real, viewport.bounds.low.imag)
@@ -118,14 +118,14 @@ class LinkageWorkspace(Workspace[Linkage]):
 
     def _reset_tool(self) -> None:
         """What a tool was aiming at may have been moved, renamed or deleted."""
-        self.stage.tool.cancel()
+        self.context.tool.cancel()
 
     def _follow_playback(self) -> None:
         """Play ends the drawing, so that the next drag reshapes and does not add a part."""
-        started = self.stage.playback.playing and not self._playing
-        self._playing = self.stage.playback.playing
-        if started and not isinstance(self.stage.tool, SelectTool | PoseTool):
-            self.stage.use_tool(SelectTool.title)
+        started = self.context.playback.playing and not self._playing
+        self._playing = self.context.playback.playing
+        if started and not isinstance(self.context.tool, SelectTool | PoseTool):
+            self.context.use_tool(SelectTool.title)
 
 
 def _paint_dimensions(overlay: Overlay, kind: str, key: str | int) -> None:

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from linkwork.model.quantities import show
+from linkwork.linear.frequency import FrequencyResponse
+from linkwork.linear.modes import Mode
+from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
-from linkwork.vibration.frequency import FrequencyResponse
-from linkwork.vibration.modes import Mode
 from linkwork_app.scene.chart import Axis, Chart, Curve, Mark
 from linkwork_app.scene.viewport import round_step
 

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from linkwork.model.quantities import convert, show
-from linkwork.vibration.modes import Mode
+from linkwork.linear.modes import Mode
+from linkwork.model.notation import convert, show
 from linkwork_app.widgets.controls import tooltip
 
 ROW_HEIGHT, MOST_ROWS = 24, 6

@@ -10,7 +10,7 @@ from linkwork.model import vibration_edits as edits
 from linkwork.model.base import Part
 from linkwork.model.road import Measured, Road
 from linkwork.model.vibration import Vibration
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.vibration.options import Options
 from linkwork_app.vibration.plots import MOST_CURVES
@@ -20,13 +20,13 @@ REACH = 5  # pixels
 
 
 class Bench(QObject):
-    """A stage, and the options with which it is watched."""
+    """A context, and the options with which it is watched."""
 
     field_wanted = Signal(str)  # the label of a row of the panel to type in
 
-    def __init__(self, stage: Stage[Vibration]) -> None:
+    def __init__(self, context: DocumentContext[Vibration]) -> None:
         super().__init__()
-        self.stage, self.editor = stage, stage.editor
+        self.context, self.editor = context, context.editor
         self.options = Options()
         self.editor.selection_changed.connect(self._plot_selection)
 
@@ -36,13 +36,13 @@ class Bench(QObject):
 
     @property
     def scene(self) -> VibrationScene | None:
-        return self.stage.scene if isinstance(self.stage.scene, VibrationScene) else None
+        return self.context.scene if isinstance(self.context.scene, VibrationScene) else None
 
     def watch(self, **changes: Any) -> None:
         """Change some options."""
         if (options := replace(self.options, **changes)) != self.options:
             self.options = options
-            self.stage.solve()
+            self.context.solve()
 
     def options_for(self, document: Vibration) -> Options:
         """The options, less a pull on a mass that the document no longer has."""
@@ -55,7 +55,7 @@ class Bench(QObject):
     def play(self, **changes: Any) -> None:
         """Change some options, and set the result moving."""
         self.watch(**changes)
-        self.stage.playback.play()
+        self.context.playback.play()
 
     def change(self, label: str, **values: Any) -> None:
         """Set some of the document's own values, as one undo step."""
@@ -85,7 +85,7 @@ class Bench(QObject):
 
     def rises(self) -> dict[str, float]:
         """How far above its rest each mass is drawn just now."""
-        return self.scene.rises(self.stage.playback.time) if self.scene else {}
+        return self.scene.rises(self.context.playback.time) if self.scene else {}
 
     def part_at(self, pointer: Pointer) -> Part | None:
         """The part under the pointer. While the picture is of another document there is none."""

@@ -48,7 +48,7 @@ def menu_commands(bench: Bench) -> Iterator[Command]:
     yield matrices.command(bench)
 
     def load() -> None:
-        choose_measured_road(bench.set_road, bench.stage.folder)
+        choose_measured_road(bench.set_road, bench.context.folder)
 
     yield Command("Load a measured road…", load, "Simulate", icon="road", group="results")
     for title in TABLES:
@@ -144,12 +144,12 @@ def _lacks(bench: Bench, title: str) -> str:
 
 
 def _export(bench: Bench, title: str) -> None:
-    stage, scene = bench.stage, bench.scene
-    name = f"{stage.name} - {title}"
+    context, scene = bench.context, bench.scene
+    name = f"{context.name} - {title}"
     if scene and (
         path := dialogs.ask_to_write(
-            dialogs.document_window(), stage.folder, name, "CSV table", "csv"
+            dialogs.document_window(), context.folder, name, "CSV table", "csv"
         )
     ):
         save_csv(scene.tables[title](), path)
-        stage.say(f"Exported {path.name}")
+        context.say(f"Exported {path.name}")

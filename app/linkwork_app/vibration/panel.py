@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtCore import Slot
 
 from linkwork.model import vibration_edits as edits
-from linkwork.model.quantities import show
+from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
@@ -45,7 +45,7 @@ class Panel(Form):
         self.bench = bench
         self.modes = ModeTable()
         self.modes.chosen.connect(lambda index: bench.play(view="mode", mode=index))
-        bench.stage.scene_changed.connect(self.refresh)
+        bench.context.scene_changed.connect(self.refresh)
         # A scene follows each edit, usually at once. A large model's panel does not wait for it.
         self._overdue = Delay(self, 40, self.refresh)
         bench.editor.changed.connect(self._overdue.arm)
@@ -148,7 +148,7 @@ class Panel(Form):
 
         yield Heading("Road")
         yield Number("Speed", document.speed, "m/s", set_speed, "km/h", at_least=0)
-        yield from road_rows(document.road, bench.set_road, bench.stage.folder)
+        yield from road_rows(document.road, bench.set_road, bench.context.folder)
 
     def _run_rows(self, scene: VibrationScene) -> Iterator[Row]:
         bench, document = self.bench, self.bench.document

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from linkwork.arrays import Floats
-from linkwork.model.quantities import convert, fitting_unit
+from linkwork.model.notation import convert, fitting_unit
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration.response import Response
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve, Span

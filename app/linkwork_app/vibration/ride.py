@@ -11,7 +11,7 @@ from msgspec import structs
 
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
-from linkwork.model.quantities import convert, show
+from linkwork.model.notation import convert, show
 from linkwork.model.road import Rough
 from linkwork.model.vibration import ROAD
 from linkwork.table import Table

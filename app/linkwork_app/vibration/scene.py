@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QPainter
 
+from linkwork.linear.modes import Mode
 from linkwork.model.base import Part
-from linkwork.model.quantities import show
+from linkwork.model.notation import show
 from linkwork.table import Table
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
-from linkwork.vibration.modes import Mode
 from linkwork_app.scene.look import Look, text_width
 from linkwork_app.scene.painting import draw_curve, draw_text, pen
 from linkwork_app.scene.scene import Scene

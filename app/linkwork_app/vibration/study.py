@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 import numpy as np
 from msgspec.structs import replace
 
+from linkwork.linear.modes import Mode
 from linkwork.model import vibration_edits as edits
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration import Model
-from linkwork.vibration.modes import Mode
 from linkwork_app.vibration.drawing.film import Film
 from linkwork_app.vibration.drawing.layout import Layout
 from linkwork_app.vibration.options import Options

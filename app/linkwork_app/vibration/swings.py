@@ -10,9 +10,9 @@ from msgspec import structs
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
-from linkwork.model.quantities import convert, show
+from linkwork.linear.modes import Mode
+from linkwork.model.notation import convert, show
 from linkwork.model.vibration import ROAD, Harmonic
-from linkwork.vibration.modes import Mode
 from linkwork_app.modal.charts import FREQUENCY, response_charts, shape_text, watching_rate
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve, Mark
 from linkwork_app.scene.scene import Timeline

@@ -15,7 +15,7 @@ class ViewSwitch(Segments):
         super().__init__()
         self.bench = bench
         self.chosen.connect(self._watch)
-        bench.stage.scene_changed.connect(self._refresh)
+        bench.context.scene_changed.connect(self._refresh)
         self._refresh()
 
     @Slot()

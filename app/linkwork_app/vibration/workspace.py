@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
-from linkwork.model.quantities import convert
+from linkwork.model.notation import convert
 from linkwork.model.vibration import Vibration
 from linkwork_app.editing.command import Command
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.editing.workspace import Badge, Workspace
 from linkwork_app.scene.look import Look
@@ -32,9 +32,9 @@ SNAP = 0.02  # a click this near a resonance, as a share of its frequency, lands
 
 
 class VibrationWorkspace(Workspace[Vibration]):
-    def __init__(self, stage: Stage[Vibration]) -> None:
-        super().__init__(stage)
-        self.bench = Bench(stage)
+    def __init__(self, context: DocumentContext[Vibration]) -> None:
+        super().__init__(context)
+        self.bench = Bench(context)
         self._memory = Memory()
 
     def scenes(self, document: Vibration) -> Iterator[Scene]:
@@ -80,9 +80,9 @@ class VibrationWorkspace(Workspace[Vibration]):
     def badge_clicked(self) -> None:
         if (scene := self.bench.scene) and (badge := self.badge()):
             culprits = [part for finding in scene.model.findings for part in finding.parts]
-            self.stage.editor.select(culprits or scene.pulling)
+            self.context.editor.select(culprits or scene.pulling)
             if badge.detail:
-                self.stage.say(badge.detail)
+                self.context.say(badge.detail)
 
     def empty_hint(self) -> str:
         if self.bench.document.masses:
@@ -97,7 +97,7 @@ class VibrationWorkspace(Workspace[Vibration]):
         return list(commands.context_commands(self.bench, pointer))
 
     def paint_overlay(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
-        paint_highlight(painter, viewport, look, self.bench, self.stage.editor.selection)
+        paint_highlight(painter, viewport, look, self.bench, self.context.editor.selection)
 
     def add_chart_menu(self) -> Sequence[Command]:
         return commands.plot_switches(self.bench) if self._plots_time else ()

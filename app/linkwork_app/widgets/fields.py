@@ -5,7 +5,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from linkwork.errors import LinkworkError
-from linkwork.model import quantities
+from linkwork.model import notation
 
 
 class TextField(QLineEdit):
@@ -68,13 +68,13 @@ class QuantityField(TextField):
         if unit is not None and not self.isModified():
             self.unit = unit
         shown_in = self.unit if unit is None else unit
-        self.show_text("" if value is None else quantities.show(value, shown_in))
+        self.show_text("" if value is None else notation.show(value, shown_in))
 
     def _read(self, text: str) -> None:
         if not text.strip():
             return
         try:
-            value = quantities.parse(text, self.unit)
+            value = notation.parse(text, self.unit)
         except LinkworkError as error:
             self.refused.emit(str(error))
         else:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
 from linkwork.formats.road_csv import load_road
-from linkwork.model.quantities import show
+from linkwork.model.notation import show
 from linkwork.model.road import Grade, HalfSine, Measured, Road, Rough, Sine, Step
 from linkwork_app.editing.command import Command
 from linkwork_app.widgets.dialogs import ask_to_read, document_window

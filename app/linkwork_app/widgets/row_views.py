@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from linkwork.errors import LinkworkError
-from linkwork.model import quantities
+from linkwork.model import notation
 from linkwork_app.editing.command import Command
 from linkwork_app.scene.look import LIGHT
 from linkwork_app.widgets import rows
@@ -96,13 +96,13 @@ class NumberView(RowView[rows.Number]):
 
     def fill(self) -> None:
         row = self.row
-        unit = row.shown or quantities.fitting_unit(row.value or 0, row.unit)
-        value = None if row.value is None else quantities.convert(row.value, row.unit, unit)
+        unit = row.shown or notation.fitting_unit(row.value or 0, row.unit)
+        value = None if row.value is None else notation.convert(row.value, row.unit, unit)
         self.field.show_value(value, unit)
 
     def _set(self, typed: float) -> None:
         row = self.row
-        value = quantities.convert(typed, self.field.unit, row.unit)
+        value = notation.convert(typed, self.field.unit, row.unit)
         if row.at_least is not None and value < row.at_least:
             self._refuse(f"{row.label} must be at least {self._limit(row.at_least)}.")
         if row.above is not None and value <= row.above:
@@ -113,7 +113,7 @@ class NumberView(RowView[rows.Number]):
 
     def _limit(self, value: float) -> str:
         unit = self.row.shown or self.row.unit
-        return quantities.show(quantities.convert(value, self.row.unit, unit), unit)
+        return notation.show(notation.convert(value, self.row.unit, unit), unit)
 
     def _refuse(self, message: str) -> None:
         raise LinkworkError(message)

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QKeyCombination, QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
 
-from linkwork.model import quantities
+from linkwork.model import notation
 from linkwork_app.editing.delay import Delay
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.editing.workspace import Workspace
@@ -28,7 +28,7 @@ class Canvas(ZoomView):
 
     def __init__(self, workspace: Workspace[Any]) -> None:
         super().__init__()
-        self.workspace, self.stage = workspace, workspace.stage
+        self.workspace, self.context = workspace, workspace.context
         self._fitted = True  # until the user zooms, pans or draws
         self._steered = False  # until the user zooms or pans
         self._playing = False
@@ -39,23 +39,27 @@ class Canvas(ZoomView):
         self._patience = Delay(self, PATIENCE_MS, self.redraw)
         self.setAccessibleName("Canvas")
         self.setMinimumSize(320, 180)
-        stage = self.stage
-        stage.scene_changed.connect(self._show_scene)
-        stage.fit_wanted.connect(self.fit)
-        stage.tool_changed.connect(self._drop_gesture)
-        stage.editor.changed.connect(self._hold_still)
-        stage.playback.changed.connect(self._keep_motion_in_view)
-        for signal in (stage.repaint_wanted, stage.playback.moved, stage.editor.selection_changed):
+        context = self.context
+        context.scene_changed.connect(self._show_scene)
+        context.fit_wanted.connect(self.fit)
+        context.tool_changed.connect(self._drop_gesture)
+        context.editor.changed.connect(self._hold_still)
+        context.playback.changed.connect(self._keep_motion_in_view)
+        for signal in (
+            context.repaint_wanted,
+            context.playback.moved,
+            context.editor.selection_changed,
+        ):
             signal.connect(self._redraw_soon)
 
     def fit(self) -> None:
         self._fitted, self._steered = True, False
-        if scene := self.stage.scene:
+        if scene := self.context.scene:
             view = Viewport.fitting(scene.bounds, self.width(), self.height())
             self._look_at(view.centre, view.scale)
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        view, scene = self.stage.viewport, self.stage.scene
+        view, scene = self.context.viewport, self.context.scene
         if not scene:
             return
         fitted = Viewport.fitting(scene.bounds, view.width, view.height).scale
@@ -66,37 +70,37 @@ class Canvas(ZoomView):
         self._look_at(fixed + (view.centre - fixed) * view.scale / scale, scale)
 
     def pan(self, pixels: QPointF) -> None:
-        view = self.stage.viewport
+        view = self.context.viewport
         self._fitted, self._steered = False, True
         self._look_at(view.centre - complex(pixels.x(), -pixels.y()) / view.scale, view.scale)
 
     def paint(self, painter: QPainter) -> None:
-        stage = self.stage
-        view, look = stage.viewport, stage.look
+        context = self.context
+        view, look = context.viewport, context.look
         self._patience.stop()
-        if not stage.scene:
+        if not context.scene:
             painter.fillRect(self.rect(), QColor(look.theme.paper))
             return
-        paint_frame(painter, stage.scene, view, look, stage.playback.time)
+        paint_frame(painter, context.scene, view, look, context.playback.time)
         painter.setRenderHints(SMOOTH)
         if not self._dragging:
             lines = self.workspace.empty_hint().splitlines()
             for index, line in enumerate(lines):
                 at = complex(view.width / 2, view.height / 2 + 28 * (index - (len(lines) - 1) / 2))
                 draw_text(painter, at, line, look.theme.muted, size=15)
-        if stage.scene.unit and look.grid:
-            self._paint_scale(painter, stage.scene.unit)
-        for paint in (self.workspace.paint_overlay, stage.tool.paint):
+        if context.scene.unit and look.grid:
+            self._paint_scale(painter, context.scene.unit)
+        for paint in (self.workspace.paint_overlay, context.tool.paint):
             painter.save()
             paint(painter, view, look)
             painter.restore()
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if event and self._fitted and self.stage.scene:
+        if event and self._fitted and self.context.scene:
             self.fit()
         elif event:
-            self._look_at(self.stage.viewport.centre, self.stage.viewport.scale)
+            self._look_at(self.context.viewport.centre, self.context.viewport.scale)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._held & event.buttons() & ~event.button():
@@ -105,7 +109,7 @@ class Canvas(ZoomView):
         self._pressed_at = self._last_at = event.position()
         if self._held == Button.LeftButton:
             double = event.type() == QEvent.Type.MouseButtonDblClick
-            self._send(self.stage.tool.double_click if double else self.stage.tool.press, event)
+            self._send(self.context.tool.double_click if double else self.context.tool.press, event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -113,11 +117,11 @@ class Canvas(ZoomView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = event.position()
         if event.buttons() == Button.NoButton:
-            self._send(self.stage.tool.hover, event)
+            self._send(self.context.tool.hover, event)
         elif self._held != Button.NoButton:
             self._dragging |= (at - self._pressed_at).manhattanLength() > SLOP
             if self._dragging and self._held == Button.LeftButton:
-                self._send(self.stage.tool.drag, event)
+                self._send(self.context.tool.drag, event)
             elif self._dragging:
                 self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
                 self.pan(at - self._last_at)
@@ -128,14 +132,14 @@ class Canvas(ZoomView):
             return
         clicked, self._held, self._dragging = not self._dragging, Button.NoButton, False
         if event.button() == Button.LeftButton:
-            self._send(self.stage.tool.release, event)
+            self._send(self.context.tool.release, event)
         elif event.button() == Button.RightButton and clicked:
             self.menu_wanted.emit(self._pointer(event), event.globalPosition().toPoint())
         else:
             self._after_event()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.stage.tool.leave()
+        self.context.tool.leave()
         self.redraw()
 
     def event(self, event: QEvent) -> bool:
@@ -151,14 +155,14 @@ class Canvas(ZoomView):
 
     def _offer(self, event: QKeyEvent) -> str:
         key, taken = _key_name(event), True
-        with self.stage.attempt():
-            taken = self.stage.tool.key_press(key)
+        with self.context.attempt():
+            taken = self.context.tool.key_press(key)
         if taken:
             self._after_event()
         return key if taken else ""
 
     def _pointer(self, event: QMouseEvent) -> Pointer:
-        view, held = self.stage.viewport, event.modifiers()
+        view, held = self.context.viewport, event.modifiers()
         return Pointer(
             view.to_world(complex(event.position().x(), event.position().y())),
             1 / view.scale,
@@ -168,19 +172,19 @@ class Canvas(ZoomView):
         )
 
     def _send(self, handle: Callable[[Pointer], None], event: QMouseEvent) -> None:
-        with self.stage.attempt():
+        with self.context.attempt():
             handle(self._pointer(event))
         self._after_event()
 
     def _after_event(self) -> None:
-        self.viewport().setCursor(self.stage.tool.cursor())
+        self.viewport().setCursor(self.context.tool.cursor())
         self._redraw_soon()
         self.used.emit()
 
     def _redraw_soon(self) -> None:
         """Painting now would only hold up a scene that is about to need painting itself."""
-        stage = self.stage
-        if not (stage.worker.busy and stage.scene and stage.scene.progress is None):
+        context = self.context
+        if not (context.worker.busy and context.scene and context.scene.progress is None):
             self.redraw()
         else:
             self._patience.arm()
@@ -191,15 +195,15 @@ class Canvas(ZoomView):
 
     def _hold_still(self) -> None:
         """A drawing stays where it is under the hand. A diagram goes on fitting itself."""
-        if self.stage.scene and self.stage.scene.unit:
+        if self.context.scene and self.context.scene.unit:
             self._fitted = False
 
     def _keep_motion_in_view(self) -> None:
         """When play starts on a motion that leaves the view, unless the user chose that view."""
-        stage = self.stage
-        started, self._playing = stage.playback.playing > self._playing, stage.playback.playing
-        if started and stage.scene and not self._steered:
-            seen, motion = stage.viewport.bounds, stage.scene.bounds
+        context = self.context
+        started, self._playing = context.playback.playing > self._playing, context.playback.playing
+        if started and context.scene and not self._steered:
+            seen, motion = context.viewport.bounds, context.scene.bounds
             if Bounds.around([seen.low, seen.high, motion.low, motion.high]) != seen:
                 self.fit()
 
@@ -210,17 +214,17 @@ class Canvas(ZoomView):
 
     def _look_at(self, centre: complex, scale: float) -> None:
         view = Viewport(centre, scale, self.width(), self.height())
-        if view != self.stage.viewport:
-            self.stage.viewport = view
+        if view != self.context.viewport:
+            self.context.viewport = view
             self.redraw()
 
     def _paint_scale(self, painter: QPainter, unit: str) -> None:
-        view, colour = self.stage.viewport, self.stage.look.theme.muted
+        view, colour = self.context.viewport, self.context.look.theme.muted
         left = complex(18, view.height - 16.5)
         right = left + round(view.grid_step * view.scale)
         painter.setPen(pen(colour, 1))
         painter.drawPolyline([point(p) for p in (left - 4j, left, right, right - 4j)])
-        draw_text(painter, right + 7 - 2j, quantities.show(view.grid_step, unit), colour, -1, 11)
+        draw_text(painter, right + 7 - 2j, notation.show(view.grid_step, unit), colour, -1, 11)
 
 
 def _key_name(event: QKeyEvent) -> str:

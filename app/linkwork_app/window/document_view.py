@@ -24,8 +24,8 @@ from linkwork_app.editing.workspace import Workspace
 from linkwork_app.widgets.controls import icon_button, label
 from linkwork_app.widgets.fields import TextField
 from linkwork_app.widgets.menus import popup
+from linkwork_app.window.badges import Overlay
 from linkwork_app.window.canvas import Canvas
-from linkwork_app.window.pills import Overlay
 from linkwork_app.window.plots import Plots
 from linkwork_app.window.preferences import Preferences
 from linkwork_app.window.tool_bar import ToolBar
@@ -42,15 +42,15 @@ class DocumentView(QWidget):
         self, workspace: Workspace[Any], preferences: Preferences, extras: tuple[QWidget, QWidget]
     ) -> None:
         super().__init__()
-        self.workspace, self.stage, self._preferences = workspace, workspace.stage, preferences
-        self.stage.setParent(self)  # its connections would otherwise keep it alive for ever
-        self.tool_bar = ToolBar(self.stage, extras)
+        self.workspace, self.context, self._preferences = workspace, workspace.context, preferences
+        self.context.setParent(self)  # its connections would otherwise keep it alive for ever
+        self.tool_bar = ToolBar(self.context, extras)
         self.canvas = Canvas(workspace)
         self.overlay = Overlay(self.canvas, workspace)
         self.add_plot = icon_button("chart-line", "Add a plot", self._offer_plots)
         self.add_plot.setText("Plot")
         self.add_plot.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.transport = Transport(self.stage, [self.add_plot])
+        self.transport = Transport(self.context, [self.add_plot])
         self.plots = Plots(workspace, self.perform)
         self.panel = QScrollArea()
         self.panel.setWidget(workspace.panel())
@@ -71,8 +71,8 @@ class DocumentView(QWidget):
         _column(self, self.tool_bar, middle, status)
         self.canvas.used.connect(self._show_hint)
         self.canvas.menu_wanted.connect(self._offer_context_menu)
-        self.stage.scene_changed.connect(self._show_hint)
-        self.stage.editor.selection_changed.connect(self._show_hint)
+        self.context.scene_changed.connect(self._show_hint)
+        self.context.editor.selection_changed.connect(self._show_hint)
         preferences.changed.connect(self._follow_preferences)
         self._follow_preferences()
         self._show_hint()
@@ -80,9 +80,9 @@ class DocumentView(QWidget):
     def perform(self, command: Command) -> None:
         """Run a command, or say why it cannot run."""
         self.finish_typing()
-        with self.stage.attempt():
+        with self.context.attempt():
             if obstacle := command.obstacle():
-                self.stage.say(obstacle)
+                self.context.say(obstacle)
             else:
                 command.run()
         self.canvas.redraw()
@@ -94,18 +94,18 @@ class DocumentView(QWidget):
             field.finish()
 
     def escape(self) -> None:
-        stage = self.stage
-        if stage.cancel_gesture():
+        context = self.context
+        if context.cancel_gesture():
             return
-        if stage.tool is not stage.tools[0]:
-            stage.use_tool(stage.tools[0].title)
+        if context.tool is not context.tools[0]:
+            context.use_tool(context.tools[0].title)
         else:
-            stage.editor.select(())
+            context.editor.select(())
 
     def stop(self) -> None:
         """Stop all work, before the view is deleted."""
-        self.stage.playback.pause()
-        self.stage.worker.close()
+        self.context.playback.pause()
+        self.context.worker.close()
 
     def event(self, event: QEvent) -> bool:
         """A control reached with Tab keeps the keys that work it."""
@@ -146,7 +146,7 @@ class DocumentView(QWidget):
         return splitter
 
     def _follow_preferences(self) -> None:
-        self.stage.look = self._preferences.look
+        self.context.look = self._preferences.look
         self.plots.setHidden(not self._preferences.shows("plots"))
         self.panel.setHidden(not self._preferences.shows("panel"))
         self.plots.refresh()
@@ -154,11 +154,11 @@ class DocumentView(QWidget):
         self.canvas.redraw()
 
     def _show_hint(self) -> None:
-        self.hint.setText(self.stage.tool.hint())
+        self.hint.setText(self.context.tool.hint())
 
     def _offer_context_menu(self, pointer: Pointer, at: QPoint) -> None:
-        self.stage.cancel_gesture()
-        with self.stage.attempt():
+        self.context.cancel_gesture()
+        with self.context.attempt():
             popup(self.workspace.context_menu(pointer), self, at, self.perform)
 
     def _offer_plots(self) -> None:
@@ -171,7 +171,7 @@ class DocumentView(QWidget):
             below = self.add_plot.mapToGlobal(self.add_plot.rect().bottomLeft())
             popup(commands, self, below, self.perform)
         else:
-            self.stage.say("There is nothing more to plot in this view.")
+            self.context.say("There is nothing more to plot in this view.")
 
 
 def _column(holder: QWidget, *widgets: QWidget) -> QWidget:

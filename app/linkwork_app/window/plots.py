@@ -11,7 +11,7 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPixmap, QResizeEve
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QToolTip, QWidget
 
 from linkwork.formats.csv import save_csv
-from linkwork.model import quantities
+from linkwork.model import notation
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.delay import Delay
 from linkwork_app.editing.workspace import Workspace
@@ -31,7 +31,7 @@ class Plot(ZoomView):
 
     def __init__(self, workspace: Workspace[Any], index: int, chart: Chart, perform: Perform):
         super().__init__()
-        self.workspace, self.stage = workspace, workspace.stage
+        self.workspace, self.context = workspace, workspace.context
         self.index, self.chart, self._perform = index, chart, perform
         self._backdrop: tuple[ChartLayout, QPixmap, list[Slot]] | None = None
         self._last_at = QPointF()
@@ -60,19 +60,19 @@ class Plot(ZoomView):
             self.box.setXRange(0, 1)
         self.chart = chart
         self.setAccessibleName(chart.title)
-        self.pin.setChecked(chart.title in self.stage.pins)
+        self.pin.setChecked(chart.title in self.context.pins)
         self.refresh()
 
     def refresh(self) -> None:
         """In a drag the canvas is painted first, and the plot before the next move."""
         self._backdrop = None
-        if self.stage.editor.previewing:
+        if self.context.editor.previewing:
             self._after_canvas.arm()
         else:
             self.redraw()
 
     def commands(self) -> list[Command]:
-        pinned = self.chart.title in self.stage.pins
+        pinned = self.chart.title in self.context.pins
         return [
             Command("Pin curves", self._toggle_pin, checked=lambda: pinned),
             Command("Show the whole range", lambda: self.box.setXRange(0, 1), icon="corners-out"),
@@ -86,7 +86,7 @@ class Plot(ZoomView):
     def paint(self, painter: QPainter) -> None:
         layout, backdrop, slots = self._prepared()
         painter.drawPixmap(0, 0, backdrop)
-        paint_cursor(painter, layout, slots, self.stage.look, self.stage.playback.time)
+        paint_cursor(painter, layout, slots, self.context.look, self.context.playback.time)
 
     def zoom(self, factor: float, about: QPointF) -> None:
         low, high = self.box.viewRange()[0]
@@ -138,11 +138,11 @@ class Plot(ZoomView):
             pixmap = QPixmap(math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
             pixmap.setDevicePixelRatio(ratio)
             with QPainter(pixmap) as painter:
-                self._backdrop = layout, pixmap, paint_backdrop(painter, layout, self.stage.look)
+                self._backdrop = layout, pixmap, paint_backdrop(painter, layout, self.context.look)
         return self._backdrop
 
     def _point_at(self, at: QPointF) -> None:
-        chart, layout, playback = self.chart, self.chart_layout(), self.stage.playback
+        chart, layout, playback = self.chart, self.chart_layout(), self.context.playback
         x = layout.x.value(layout.share_at(at.x()))
         if chart.x == TIME:
             playback.pause()
@@ -153,26 +153,26 @@ class Plot(ZoomView):
             playback.pause()
             playback.seek(float(chart.times[misses.min(axis=0).argmin()]))
         else:
-            with self.stage.attempt():
+            with self.context.attempt():
                 self.workspace.chart_clicked(self.index, x)
 
     def _toggle_pin(self) -> None:
-        pins = dict(self.stage.pins)
+        pins = dict(self.context.pins)
         if not pins.pop(self.chart.title, None):
             pins[self.chart.title] = self.chart
-        self.stage.pin(list(pins.values()))
+        self.context.pin(list(pins.values()))
 
     def _open_menu(self, at: QPoint | None = None) -> None:
         below = self.more.mapToGlobal(self.more.rect().bottomLeft())
         popup(self.commands(), self, at or below, self._perform)
 
     def _export(self) -> None:
-        table, stage = self.chart.table(), self.stage
-        name = f"{stage.name} - {self.chart.title}"
-        path = dialogs.ask_to_write(self, stage.folder, name, "CSV table", "csv")
+        table, context = self.chart.table(), self.context
+        name = f"{context.name} - {self.chart.title}"
+        path = dialogs.ask_to_write(self, context.folder, name, "CSV table", "csv")
         if path:
             save_csv(table, path)
-            stage.say(f"Exported {path.name}")
+            context.say(f"Exported {path.name}")
 
 
 class Plots(QScrollArea):
@@ -195,11 +195,11 @@ class Plots(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(LOWEST)
-        workspace.stage.scene_changed.connect(self.refresh)
-        workspace.stage.playback.moved.connect(self._move_cursors)
+        workspace.context.scene_changed.connect(self.refresh)
+        workspace.context.playback.moved.connect(self._move_cursors)
 
     def refresh(self) -> None:
-        charts: Sequence[Chart] = self.workspace.stage.charts
+        charts: Sequence[Chart] = self.workspace.context.charts
         titles = [plot.chart.title for plot in self.plots]
         if titles and titles == [chart.title for chart in charts[:-1]]:
             self._reveal.start()
@@ -240,8 +240,8 @@ def summary(chart: Chart) -> str:
     for curve in chart.curves[:20]:
         if ends := extremes(curve):
             low, high = (
-                f"{quantities.show(curve.y[end], chart.y.unit, 5)} at "
-                f"{quantities.show(curve.x[end], chart.x.unit, 4)}"
+                f"{notation.show(curve.y[end], chart.y.unit, 5)} at "
+                f"{notation.show(curve.x[end], chart.x.unit, 4)}"
                 for end in ends
             )
             lines.append(f"{curve.name}{' (pinned)' * curve.pinned}: min {low}, max {high}")

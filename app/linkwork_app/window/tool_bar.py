@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Tool
 from linkwork_app.scene.look import text_width
 from linkwork_app.widgets.controls import caption, icon_button, tooltip
@@ -20,16 +20,16 @@ class ToolBar(QFrame):
     `extras` go at the right. The first of them gives up its place to keep the names.
     """
 
-    def __init__(self, stage: Stage[Any], extras: tuple[QWidget, QWidget]) -> None:
+    def __init__(self, context: DocumentContext[Any], extras: tuple[QWidget, QWidget]) -> None:
         super().__init__()
         self.setObjectName("tools")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.stage, self._extras = stage, extras
-        self.buttons = {tool.title: self._button(tool) for tool in stage.tools}
+        self.context, self._extras = context, extras
+        self.buttons = {tool.title: self._button(tool) for tool in context.tools}
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 3, 14, 5)
         row.setSpacing(1)
-        for before, tool in zip((stage.tools[0], *stage.tools), stage.tools, strict=False):
+        for before, tool in zip((context.tools[0], *context.tools), context.tools, strict=False):
             if tool.group != before.group:
                 divider = QFrame()
                 divider.setObjectName("divider")
@@ -42,12 +42,12 @@ class ToolBar(QFrame):
         for extra in extras:
             row.addSpacing(7)
             row.addWidget(extra)
-        stage.tool_changed.connect(self._refresh)
+        context.tool_changed.connect(self._refresh)
         self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         widths = {title: max(round(text_width(title, 11)) + 12, 46) for title in self.buttons}
-        groups = len({tool.group for tool in self.stage.tools})
+        groups = len({tool.group for tool in self.context.tools})
         needed = sum(widths.values()) + len(widths) + 10 * groups + 20
         spare, last = (extra.sizeHint().width() + 8 for extra in self._extras)
         named = needed + last <= self.width()
@@ -60,7 +60,7 @@ class ToolBar(QFrame):
             button.setFixedSize(widths[title] if named else BARE, 48 if named else 36)
 
     def _button(self, tool: Tool) -> QToolButton:
-        button = icon_button(tool.icon, tool.title, lambda: self.stage.use_tool(tool.title))
+        button = icon_button(tool.icon, tool.title, lambda: self.context.use_tool(tool.title))
         button.setObjectName("tool")
         button.setText(caption(tool.title))
         button.setToolTip(tooltip(f"{tool.title}\n{tool.summary}".strip(), tool.key))
@@ -70,4 +70,4 @@ class ToolBar(QFrame):
 
     def _refresh(self) -> None:
         for title, button in self.buttons.items():
-            button.setChecked(title == self.stage.tool.title)
+            button.setChecked(title == self.context.tool.title)

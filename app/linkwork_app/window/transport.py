@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from linkwork_app.editing.command import Command
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.scene.look import font
 from linkwork_app.scene.painting import SMOOTH, draw_text, pen
 from linkwork_app.scene.scene import Timeline
@@ -32,9 +32,9 @@ class Scrubber(QWidget):
 
     INSET = 10
 
-    def __init__(self, stage: Stage[Any]) -> None:
+    def __init__(self, context: DocumentContext[Any]) -> None:
         super().__init__()
-        self.stage, self.playback = stage, stage.playback
+        self.context, self.playback = context, context.playback
         self._resume = False
         self.setAccessibleName("Timeline")
         self.setMinimumSize(220, 32)
@@ -48,7 +48,7 @@ class Scrubber(QWidget):
         return self.INSET + (time - line.start) / (line.duration or 1) * self._length()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, line, time = self.stage.look.theme, self.playback.timeline, self.playback.time
+        theme, line, time = self.context.look.theme, self.playback.timeline, self.playback.time
         y = self.height() / 2
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.panel))
@@ -103,16 +103,16 @@ class Scrubber(QWidget):
 class Transport(QFrame):
     """`extras` are further buttons for its right end."""
 
-    def __init__(self, stage: Stage[Any], extras: list[QToolButton]) -> None:
+    def __init__(self, context: DocumentContext[Any], extras: list[QToolButton]) -> None:
         super().__init__()
         self.setObjectName("transport")
-        self.stage = stage
-        playback = stage.playback
+        self.context = context
+        playback = context.playback
         self.play = icon_button("", "Play or pause", playback.toggle, "Space")
         self.play.setObjectName("play")
         self.play.setFixedSize(32, 32)
         self.play.setIconSize(QSize(14, 14))
-        self.scrubber = Scrubber(stage)
+        self.scrubber = Scrubber(context)
         self.speed = icon_button("", "Playback speed, against real time", self._offer_rates)
         self.speed.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.speed.setFont(font(12))
@@ -121,7 +121,9 @@ class Transport(QFrame):
         self.loop.setCheckable(True)
         self.progress = QProgressBar()
         self.progress.setFixedWidth(70)
-        self.stop = icon_button("x-circle", "Stop solving, and keep this much", stage.stop_solving)
+        self.stop = icon_button(
+            "x-circle", "Stop solving, and keep this much", context.stop_solving
+        )
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 5, 10, 5)
         row.setSpacing(3)
@@ -143,7 +145,7 @@ class Transport(QFrame):
         self._refresh()
 
     def rate_commands(self, menu: str = "") -> list[Command]:
-        playback = self.stage.playback
+        playback = self.context.playback
         own = playback.timeline.rate
 
         def command(rate: float) -> Command:
@@ -161,7 +163,7 @@ class Transport(QFrame):
         popup(self.rate_commands(), self, self.speed.mapToGlobal(self.speed.rect().bottomLeft()))
 
     def _refresh(self) -> None:
-        playback, scene = self.stage.playback, self.stage.scene
+        playback, scene = self.context.playback, self.context.scene
         progress = scene.progress if scene else None
         state = playback.playing, playback.looping, playback.timeline, playback.rate, progress
         if state == self._shown:

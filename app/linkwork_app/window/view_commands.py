@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from linkwork_app.editing.command import Command
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Tool
 from linkwork_app.window.document_view import DocumentView
 from linkwork_app.window.preferences import Preferences
@@ -13,13 +13,13 @@ from linkwork_app.window.preferences import Preferences
 ZOOM = 1.25
 
 
-def history(stage: Stage[Any]) -> list[Command]:
+def history(context: DocumentContext[Any]) -> list[Command]:
     """In the middle of a gesture, either one only cancels it."""
-    editor = stage.editor
+    editor = context.editor
     return [
         Command(
             f"Undo {_lowered(editor.undo_label)}".strip(),
-            lambda: None if stage.cancel_gesture() else editor.undo(),
+            lambda: None if context.cancel_gesture() else editor.undo(),
             "Edit",
             ("Ctrl+Z",),
             "arrow-u-up-left",
@@ -28,7 +28,7 @@ def history(stage: Stage[Any]) -> list[Command]:
         ),
         Command(
             f"Redo {_lowered(editor.redo_label)}".strip(),
-            lambda: None if stage.cancel_gesture() else editor.redo(),
+            lambda: None if context.cancel_gesture() else editor.redo(),
             "Edit",
             ("Ctrl+Shift+Z", "Ctrl+Y"),
             "arrow-u-up-right",
@@ -38,20 +38,20 @@ def history(stage: Stage[Any]) -> list[Command]:
     ]
 
 
-def tools(stage: Stage[Any]) -> list[Command]:
+def tools(context: DocumentContext[Any]) -> list[Command]:
     def command(tool: Tool) -> Command:
         keys = (tool.key,) if tool.key else ()
-        use = partial(stage.use_tool, tool.title)
+        use = partial(context.use_tool, tool.title)
         return Command(tool.title, use, "Tools", keys, tool.icon, tool.group)
 
-    return [command(tool) for tool in stage.tools]
+    return [command(tool) for tool in context.tools]
 
 
-def between_gestures(stage: Stage[Any], command: Command) -> Command:
+def between_gestures(context: DocumentContext[Any], command: Command) -> Command:
     """A workspace's command may change the document, so no gesture is left open across it."""
 
     def run() -> None:
-        stage.cancel_gesture()
+        context.cancel_gesture()
         command.run()
 
     return replace(command, run=run)
@@ -97,17 +97,19 @@ def appearance(preferences: Preferences) -> list[Command]:
 
 
 def playing(view: DocumentView) -> list[Command]:
-    stage, playback = view.stage, view.stage.playback
+    context, playback = view.context, view.context.playback
     command = partial(Command, menu="Simulate")
 
     def why_still() -> str:
-        if playback.playing or playback.timeline.duration or stage.worker.busy:
+        if playback.playing or playback.timeline.duration or context.worker.busy:
             return ""
         badge = view.workspace.badge()
         return "Nothing moves yet." + (f" {badge.text}" if badge else "")
 
     def why_not_stop() -> str:
-        return "" if stage.scene and stage.scene.progress is not None else "No run is under way."
+        return (
+            "" if context.scene and context.scene.progress is not None else "No run is under way."
+        )
 
     return [
         command("Play or pause", playback.toggle, keys=("Space",), icon="play", obstacle=why_still),
@@ -120,7 +122,7 @@ def playing(view: DocumentView) -> list[Command]:
             checked=lambda: playback.looping,
         ),
         *view.transport.rate_commands("Simulate/Speed"),
-        command("Stop solving", stage.stop_solving, icon="x-circle", obstacle=why_not_stop),
+        command("Stop solving", context.stop_solving, icon="x-circle", obstacle=why_not_stop),
     ]
 
 

@@ -20,8 +20,8 @@ from linkwork_app.kinds import workspace_for
 from linkwork_app.widgets import dialogs
 from linkwork_app.widgets.controls import button
 from linkwork_app.window import view_commands
+from linkwork_app.window.document_file import DocumentFile, origin_of
 from linkwork_app.window.document_view import DocumentView
-from linkwork_app.window.filing import Filing, origin_of
 from linkwork_app.window.gallery import Example, Gallery, examples
 from linkwork_app.window.manual import Manual
 from linkwork_app.window.menu_bar import menu_bar
@@ -39,7 +39,7 @@ OPENS = (
 
 
 class Window(QMainWindow):
-    """`view` and `filing` are made anew for each document."""
+    """`view` and `document_file` are made anew for each document."""
 
     another_wanted = Signal(object)  # the path to open in it, or None
     closed = Signal(object)  # the window
@@ -89,11 +89,11 @@ class Window(QMainWindow):
         elif left_out:
             listed = textwrap.shorten(" ".join(left_out), 200, placeholder=" …")
             where = "File > Import notes keeps this list."
-            self.view.stage.say(f"Imported, with changes to its look only. {where}\n{listed}")
+            self.view.context.say(f"Imported, with changes to its look only. {where}\n{listed}")
 
     def open_example(self, example: Example) -> None:
         if self.replace(example.document, Origin(example.title)):
-            self.view.stage.playback.play()
+            self.view.context.playback.play()
 
     def commands(self) -> list[Command]:
         """All that the menus hold, as it is now."""
@@ -104,11 +104,11 @@ class Window(QMainWindow):
 
     def _standing_commands(self) -> list[Command]:
         """All but the examples, whose files need not be read for the window to open."""
-        view, stage = self.view, self.view.stage
+        view, context = self.view, self.view.context
         return [
             *self._file_commands(),
-            *view_commands.history(stage),
-            *view_commands.tools(stage),
+            *view_commands.history(context),
+            *view_commands.tools(context),
             *view_commands.zooming(view),
             *view_commands.playing(view),
             *self._workspace_commands,
@@ -140,16 +140,16 @@ class Window(QMainWindow):
     def _install(self, document: Document, origin: Origin, recovered: Spare | None) -> None:
         self._left_out = []
         workspace = workspace_for(document)
-        stage = workspace.stage
+        context = workspace.context
         extras = (
             button("Examples", self._show_gallery, "squares-four"),
             button("Export…", self._export, primary=True),
         )
         self.view = DocumentView(workspace, self.preferences, extras)
-        self.filing = Filing(self.view, stage, self.preferences, origin, recovered)
-        self.filing.changed.connect(self._show_title)
+        self.document_file = DocumentFile(self.view, context, self.preferences, origin, recovered)
+        self.document_file.changed.connect(self._show_title)
         self._workspace_commands = [
-            view_commands.between_gestures(stage, command) for command in workspace.commands()
+            view_commands.between_gestures(context, command) for command in workspace.commands()
         ]
         self.setMenuBar(menu_bar(self.view, self._standing_commands(), self.commands))
         self.setCentralWidget(self.view)
@@ -159,16 +159,16 @@ class Window(QMainWindow):
 
     def _release(self) -> bool:
         self.view.finish_typing()
-        self.view.stage.cancel_gesture()
-        if not self.filing.may_close():
+        self.view.context.cancel_gesture()
+        if not self.document_file.may_close():
             return False
         self.view.stop()
-        self.filing.close()
+        self.document_file.close()
         return True
 
     def _file_commands(self) -> list[Command]:
-        filing, stage = self.filing, self.view.stage
-        is_linkage = isinstance(stage.editor.document, Linkage)
+        document_file, context = self.document_file, self.view.context
+        is_linkage = isinstance(context.editor.document, Linkage)
         recent = self.preferences.recent
         start, keep, leave = (partial(Command, menu="File", group=group) for group in "abc")
         return [
@@ -209,11 +209,13 @@ class Window(QMainWindow):
                 icon="list-bullets",
                 obstacle=lambda: "" if self._left_out else "No import has left anything out.",
             ),
-            keep("Save", filing.save, keys=("Ctrl+S",), icon="floppy-disk"),
-            keep("Save as…", filing.save_as, keys=("Ctrl+Shift+S",), icon="floppy-disk-back"),
+            keep("Save", document_file.save, keys=("Ctrl+S",), icon="floppy-disk"),
+            keep(
+                "Save as…", document_file.save_as, keys=("Ctrl+Shift+S",), icon="floppy-disk-back"
+            ),
             keep(
                 "Save a copy for Linkage…",
-                partial(filing.save_as, "Linkage file", "linkage2"),
+                partial(document_file.save_as, "Linkage file", "linkage2"),
                 icon="copy",
                 obstacle=lambda: "" if is_linkage else "Linkage's files hold only linkages.",
             ),
@@ -223,29 +225,31 @@ class Window(QMainWindow):
         ]
 
     def _show_title(self) -> None:
-        name = self.filing.origin.name.replace("[*]", "[*][*]")
+        name = self.document_file.origin.name.replace("[*]", "[*][*]")
         self.setWindowTitle(f"{name}[*] — Linkwork")
-        self.setWindowModified(self.filing.unsaved)
+        self.setWindowModified(self.document_file.unsaved)
 
     def _ask_to_open(self) -> None:
-        if path := dialogs.ask_to_read(self, self.view.stage.folder, FILTERS):
+        if path := dialogs.ask_to_read(self, self.view.context.folder, FILTERS):
             self.open(path)
 
     def _export(self) -> None:
         from linkwork_app.export.dialog import ExportDialog  # slow to import
 
-        stage, preferences = self.view.stage, self.preferences
+        context, preferences = self.view.context, self.preferences
         self.view.finish_typing()
-        stage.cancel_gesture()
-        if not stage.scene:
-            stage.say("There is nothing to export yet.")
+        context.cancel_gesture()
+        if not context.scene:
+            context.say("There is nothing to export yet.")
             return
-        dialog = ExportDialog(self, stage, stage.scene, preferences.export_folder or stage.folder)
+        dialog = ExportDialog(
+            self, context, context.scene, preferences.export_folder or context.folder
+        )
         dialog.exported.connect(preferences.remember_export)
         dialog.open()
 
     def _show_left_out(self) -> None:
-        heading = f"Not all of {Path(self.filing.origin.path).stem} could be carried over."
+        heading = f"Not all of {Path(self.document_file.origin.path).stem} could be carried over."
         dialogs.tell(self, heading, self._left_out, trouble=False)
 
     def _show_manual(self) -> None:

@@ -6,14 +6,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linkwork.dynamics.chart import Chart
 from linkwork.dynamics.linear import Rest
 from linkwork.dynamics.start import drawn_state, starting_rates
 from linkwork.dynamics.system import System
+from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.cycle import durations
-from linkwork.kinematics.joints import wheels
-from linkwork.vibration.roads import profile
+from linkwork.multibody.joints import wheel_offsets
+from linkwork.signals.roads import profile
 
 PERIODS = 3  # of the slowest mode
 FALLS = 8  # times as long as it takes to reach the rest pose, if that is longer
@@ -23,21 +23,23 @@ LONGEST = 60.0  # seconds
 ROAD = 20.0  # metres, at the most
 
 
-def default_duration(system: System, chart: Chart, find_rest: Callable[[], Rest]) -> float:
+def default_duration(
+    system: System, chart: TangentCoordinates, find_rest: Callable[[], Rest]
+) -> float:
     """The inputs' period; or else the time to pass the road, and then to swing a few times."""
-    structure, document = system.structure, system.rig.document
+    structure, document = system.structure, system.multibody.document
     if any(math.isfinite(law.period) for law in structure.laws):
         return durations(structure)[0]
     passing = 0.0
     if structure.laws:
         length = min(profile(document.road).knots[-1] or ROAD, ROAD) - min(
-            wheels(document).values()
+            wheel_offsets(document).values()
         )
         passing = float(length / document.speed)
     return min(passing + _swinging(system, chart, find_rest), LONGEST)
 
 
-def _swinging(system: System, chart: Chart, find_rest: Callable[[], Rest]) -> float:
+def _swinging(system: System, chart: TangentCoordinates, find_rest: Callable[[], Rest]) -> float:
     state = drawn_state(chart)
     accelerations = system.accelerations(state)[1]
     with contextlib.suppress(LinkworkError):

@@ -7,14 +7,14 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.loading import Loading
-from linkwork.kinematics.equations import Equations
-from linkwork.kinematics.joints import Joints
-from linkwork.kinematics.laws import law_of
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.newton import DEFICIENT, batch_size, solve
-from linkwork.kinematics.rig import Rig
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES, Rotary
+from linkwork.multibody.bodies import Multibody
+from linkwork.multibody.equations import Equations
+from linkwork.multibody.joints import Joints
+from linkwork.multibody.newton import DEFICIENT, batch_size, solve
+from linkwork.signals.laws import law_of
 from linkwork.table import Table
 
 
@@ -44,9 +44,9 @@ class Forces:
     def __init__(self, motion: Motion) -> None:
         self._motion, self._metres = motion, METRES[motion.document.units]
         # Every link is a body here, and every pin a particle, so that each pair has its reaction.
-        self._rig = rig = Rig(motion.document, merge=False)
-        self._joints = Joints(rig)
-        self._loading = Loading(rig)
+        self._multibody = multibody = Multibody(motion.document, merge=False)
+        self._joints = Joints(multibody)
+        self._loading = Loading(multibody)
 
     @cached_property
     def efforts(self) -> list[Floats]:
@@ -60,7 +60,7 @@ class Forces:
         moving = [index for index, drive in enumerate(document.inputs) if law_of(drive)]
         if len(moving) == 1 and not any(point.road for point in document.points.values()):
             speed = self._speed(moving[0])
-            by_power = (self._needed.conj() * self._slots[1]).real.sum(axis=0)
+            by_power = (self._needed.conj() * self._nodes[1]).real.sum(axis=0)
             by_power /= np.where(speed, speed, np.nan)
             efforts[moving[0]] = np.where(
                 np.isnan(efforts[moving[0]]), by_power, efforts[moving[0]]
@@ -91,7 +91,7 @@ class Forces:
         for row, force in zip(self._equations.rows, self._multipliers, strict=True):
             if row.part.kind == "sliders":
                 weights = np.array(row.weights, complex)[:, None]
-                normal = row.kind.gradient(self._slots[0][list(row.slots)], weights)[0]
+                normal = row.kind.gradient(self._nodes[0][list(row.nodes)], weights)[0]
                 found[int(row.part.key)] = force * normal / self._metres
         return found
 
@@ -99,13 +99,13 @@ class Forces:
     def shaking(self) -> Complexes:
         """−Σ m a: the force on the ground that is due to the parts' acceleration."""
         return np.asarray(
-            -(self._loading.masses * self._slots[2]).sum(axis=0) * self._metres, complex
+            -(self._loading.masses * self._nodes[2]).sum(axis=0) * self._metres, complex
         )
 
     @cached_property
     def energy(self) -> Energy:
         return Energy(
-            self._loading.kinetic(self._slots[1]), self._loading.potential(self._slots[0])
+            self._loading.kinetic(self._nodes[1]), self._loading.potential(self._nodes[0])
         )
 
     def table(self) -> Table:
@@ -136,46 +136,50 @@ class Forces:
         return law.at(times, 1) * self._lever(index) if law else 0 * times
 
     @cached_property
-    def _slots(self) -> Complexes:
-        """The values, velocities and accelerations of this rig's slots."""
-        rig, motion = self._rig, self._motion
-        slots = np.empty((3, len(rig.drawn), len(motion.times)), complex)
-        for order, each in enumerate(slots):
-            each[: len(rig.names)] = motion.derivative(order)[: len(rig.names)]
-            for slot in range(len(rig.names), len(rig.drawn)):
-                body = motion.rig.carrier(next(iter(rig.holders[slot][0].links), None))
-                each[slot] = (
+    def _nodes(self) -> Complexes:
+        """The values, velocities and accelerations of this multibody's nodes."""
+        multibody, motion = self._multibody, self._motion
+        nodes = np.empty((3, len(multibody.drawn), len(motion.times)), complex)
+        for order, each in enumerate(nodes):
+            each[: len(multibody.names)] = motion.derivative(order)[: len(multibody.names)]
+            for node in range(len(multibody.names), len(multibody.drawn)):
+                body = motion.multibody.carrier(next(iter(multibody.holders[node][0].links), None))
+                each[node] = (
                     motion.turned(body, order)
-                    if slot in rig.dials
-                    else motion.carried(body, rig.drawn[slot], order)
+                    if node in multibody.angle_nodes
+                    else motion.carried(body, multibody.drawn[node], order)
                 )
-        return slots
+        return nodes
 
     @cached_property
     def _needed(self) -> Complexes:
-        """The force on each slot that the joints and inputs must supply."""
-        values, v, a = self._slots
+        """The force on each node that the joints and inputs must supply."""
+        values, v, a = self._nodes
         return np.asarray(self._loading.inertias * a - self._loading.forces(values, v), complex)
 
     @cached_property
     def _equations(self) -> Equations:
-        rig, fixed = self._rig, set(self._rig.ground.places)
-        used = {slot for row in self._joints.rows for slot in row.slots}
-        pins = [s for s in range(len(rig.names)) if len(rig.holders[s]) > 1 or s in used]
-        pins = [slot for slot in pins if slot not in fixed]
-        return Equations(rig, [*map(rig.particle, pins), *rig.bodies], self._joints.rows, fixed)
+        multibody, fixed = self._multibody, set(self._multibody.ground.places)
+        used = {node for row in self._joints.rows for node in row.nodes}
+        pins = [
+            s for s in range(len(multibody.names)) if len(multibody.holders[s]) > 1 or s in used
+        ]
+        pins = [node for node in pins if node not in fixed]
+        return Equations(
+            multibody, [*map(multibody.particle, pins), *multibody.bodies], self._joints.rows, fixed
+        )
 
     @cached_property
     def _multipliers(self) -> Floats:
         """λ, where Jᵀ λ = M q̈ − Q: shape (rows, poses)."""
         equations, times = self._equations, self._motion.times
         multipliers, batch = np.empty((len(equations.rows), len(times))), batch_size(equations)
-        owned = len(equations.slots)
+        owned = len(equations.nodes)
         for start in range(0, len(times) if equations.rows else 0, batch):
             part = slice(start, start + batch)
-            values = self._slots[0][:, part]
+            values = self._nodes[0][:, part]
             pose = equations.at(equations.coordinates(values), equations.given(values, times[part]))
-            needed, shifts = self._needed[equations.slots, part], equations.shifts[:owned]
+            needed, shifts = self._needed[equations.nodes, part], equations.shifts[:owned]
             terms = (
                 needed.real * shifts,
                 needed.imag * shifts,

@@ -10,13 +10,13 @@ import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Complexes, Floats
-from linkwork.dynamics.chart import Chart, States
 from linkwork.dynamics.start import carried_over, drawn_state, starting_rates
 from linkwork.dynamics.system import System
-from linkwork.kinematics.clusters import ROUNDING
+from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.newton import batch_size
-from linkwork.kinematics.track import Limit
+from linkwork.kinematics.trajectory import Limit
+from linkwork.multibody.clusters import ROUNDING
+from linkwork.multibody.newton import batch_size
 
 TOLERANCE = 1e-9  # of each step, as a fraction of the size
 TURN = 0.2  # radians in one step, so that a guess stays on its branch
@@ -29,7 +29,7 @@ class Stride:
     """One step of the integrator, from its chart's time to `end`."""
 
     system: System
-    chart: Chart
+    chart: TangentCoordinates
     end: float
     dense: Callable[[Floats], Floats]  # y, then ẏ
 
@@ -50,19 +50,21 @@ class Stride:
             for stops in all_stops:
                 time = stops.first_met(grid, values, self._values, 1e-9 * (grid[-1] - grid[0]))
                 if time is not None:
-                    met.append(Limit(time, (stops.part, self.system.rig.point(stops.slots[0]))))
+                    met.append(
+                        Limit(time, (stops.part, self.system.multibody.point(stops.nodes[0])))
+                    )
         return min(met, key=lambda limit: limit.time, default=None)
 
     def _values(self, times: Floats) -> Complexes:
         return self.system.values(self.states(times).q)
 
 
-def free_motion(system: System, chart: Chart, times: Floats) -> Iterator[Motion]:
+def free_motion(system: System, chart: TangentCoordinates, times: Floats) -> Iterator[Motion]:
     """Ever longer motions at ascending times from zero, until the last or a lock.
 
     The integrator's steps do not depend on the times asked for.
     """
-    arrays = np.empty((3, len(system.rig.drawn), len(times)), complex)
+    arrays = np.empty((3, len(system.multibody.drawn), len(times)), complex)
     done, reached, batch = 0, 0.0, batch_size(system.equations)
     for count, stride in enumerate(_strides(system, chart, float(times[-1])), start=1):
         limits.require_at_most(count, limits.FREE_STEPS, "steps of the integrator")
@@ -87,18 +89,18 @@ def free_motion(system: System, chart: Chart, times: Floats) -> Iterator[Motion]
     yield system.motion(times[:done], list(arrays[:, :, :done]), limit)
 
 
-def _strides(system: System, chart: Chart, horizon: float) -> Iterator[Stride]:
+def _strides(system: System, chart: TangentCoordinates, horizon: float) -> Iterator[Stride]:
     """Runge–Kutta steps, each on a new chart, until the mechanism binds."""
-    equations, tempo = system.equations, system.structure.tempo
-    kinks = [law.kinks(0.0, horizon + tempo) for law in system.structure.laws]
+    equations, time_scale = system.equations, system.structure.time_scale
+    kinks = [law.kinks(0.0, horizon + time_scale) for law in system.structure.laws]
     edges = np.unique(np.concatenate([*kinks, [np.inf]]))
     state = replace(drawn_state(chart), rates=starting_rates(system, chart))
     time, since, length, jolted, stiff = 0.0, 0.0, np.inf, True, False
     while np.isfinite(state.q).all():
-        until = edges[np.searchsorted(edges, time + 1e-8 * tempo, "right")]
+        until = edges[np.searchsorted(edges, time + 1e-8 * time_scale, "right")]
         tangent = np.linalg.qr(state.tangent[:, :, 0])[0]
-        chart = Chart(
-            equations, tempo, time, state.q, state.rates, 0 * state.q, tangent, (since, until)
+        chart = TangentCoordinates(
+            equations, time_scale, time, state.q, state.rates, 0 * state.q, tangent, (since, until)
         )
         speeds, now = chart.basis @ state.rates, np.array([time])
         if jolted:
@@ -118,7 +120,9 @@ def _strides(system: System, chart: Chart, horizon: float) -> Iterator[Stride]:
         state, since = stride.states(np.array([time])), time if jolted else since
 
 
-def _solver(system: System, chart: Chart, speeds: Floats, length: float, stiff: bool) -> Any:
+def _solver(
+    system: System, chart: TangentCoordinates, speeds: Floats, length: float, stiff: bool
+) -> Any:
     """An integrator for one step of about `length` seconds: of eighth order, or implicit."""
     from scipy.integrate import DOP853, Radau
 
@@ -138,7 +142,7 @@ def _solver(system: System, chart: Chart, speeds: Floats, length: float, stiff: 
     return Radau(*span, **steps, rtol=100 * TOLERANCE, atol=100 * TOLERANCE * scales, jac=jacobian)
 
 
-def _slope(system: System, chart: Chart, time: float, point: Floats) -> Floats:
+def _slope(system: System, chart: TangentCoordinates, time: float, point: Floats) -> Floats:
     """ẏ and ÿ. NaN, where there is no such pose, makes the integrator shorten its step."""
     y, speeds = point.reshape(2, -1, 1)
     if np.isfinite(point).all():
@@ -148,11 +152,11 @@ def _slope(system: System, chart: Chart, time: float, point: Floats) -> Floats:
     return point * np.nan
 
 
-def _longest_step(chart: Chart) -> float:
+def _longest_step(chart: TangentCoordinates) -> float:
     """The time in which no body turns more than TURN. One that only slides may go far."""
     omega, alpha = (
         float(np.abs(each[2::3] / chart.equations.radius).max())
         for each in (chart.rates, chart.accelerations)
     )
     driven = any(row.law for row in chart.equations.rows)
-    return TURN / max(omega, math.sqrt(TURN * alpha / 2), driven / chart.tempo, 1e-3)
+    return TURN / max(omega, math.sqrt(TURN * alpha / 2), driven / chart.time_scale, 1e-3)

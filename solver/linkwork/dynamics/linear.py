@@ -7,18 +7,18 @@ from functools import cached_property
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.dynamics.chart import Chart
-from linkwork.dynamics.rest import FLAT, force_scale, rest_chart, stiffness
+from linkwork.dynamics.equilibrium import FLAT, force_scale, rest_chart, stiffness
 from linkwork.dynamics.system import System
+from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.findings import listed
-from linkwork.kinematics.joints import wheels
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.newton import null_space
+from linkwork.linear.modes import Mode, modes
+from linkwork.linear.system import Contact, LinearSystem
 from linkwork.model.linkage import METRES, Linkage
-from linkwork.vibration.modes import Mode, modes
-from linkwork.vibration.system import Contact, LinearSystem
+from linkwork.multibody.joints import wheel_offsets
+from linkwork.multibody.newton import null_space
 
 
 class Rest:
@@ -26,9 +26,13 @@ class Rest:
     "B.x" and "B.y" for each moving point; a link of one point gives "wheel.angle" in radians.
     """
 
-    def __init__(self, whole: System, chart: Chart) -> None:
-        document = whole.rig.document
-        self._whole, self._metres, self._wheels = whole, METRES[document.units], wheels(document)
+    def __init__(self, whole: System, chart: TangentCoordinates) -> None:
+        document = whole.multibody.document
+        self._whole, self._metres, self._wheels = (
+            whole,
+            METRES[document.units],
+            wheel_offsets(document),
+        )
         self.q, self._massless = chart.q, whole.massless(chart)
         self._free = chart.tangent.shape[1]
         self._chart = self._with_road(chart) if self._wheels else chart
@@ -49,7 +53,9 @@ class Rest:
         damping = whole.loading.damping(whole.values(chart.q), motions)
         springs = stiffness(whole, chart) / self._metres**2
         curves, axes = np.linalg.eigh(springs[own, own])
-        curves[curves < FLAT * force_scale(whole, chart.q) / whole.rig.size / self._metres**2] = 0
+        curves[
+            curves < FLAT * force_scale(whole, chart.q) / whole.multibody.size / self._metres**2
+        ] = 0
 
         names, outputs = self._outputs(motions)
         contacts = tuple(
@@ -86,33 +92,35 @@ class Rest:
         whole, chart = self._whole, self._chart
         shape = np.concatenate((vector, lifts or np.zeros(len(self._wheels))))[:, None]
         ways = whole.motions(chart.q, chart.tangent @ np.hstack((shape.real, shape.imag)))
-        ways[list(whole.rig.dials)] *= whole.rig.size / 2
+        ways[list(whole.multibody.angle_nodes)] *= whole.multibody.size / 2
         swing = shape * amplitude / (np.abs(ways).max() or 1.0) * np.exp(1j * omega * times)
         for _ in range(12):
             states = chart.locate(swing.real, -omega * swing.imag, np.zeros(len(times)))
-            accelerations = states.drift - omega**2 * (states.tangent * swing.real).sum(axis=1)
+            accelerations = states.bias_acceleration - omega**2 * (states.tangent * swing.real).sum(
+                axis=1
+            )
             arrays = whole.kinematics(states.q, states.rates, accelerations)
             strayed = np.abs(
                 (states.q - chart.q - chart.tangent @ swing.real) * chart.equations.measure
             )
             if strayed.max() < 0.15 and all(
-                s.room(arrays[0]).min() > -1e-6 for s in whole.joints.stops
+                s.clearance(arrays[0]).min() > -1e-6 for s in whole.joints.stops
             ):
                 return whole.motion(times, arrays)
             swing *= 0.6
         raise LinkworkError("At rest the mechanism has no room to swing: lengthen its slots.")
 
-    def _with_road(self, chart: Chart) -> Chart:
+    def _with_road(self, chart: TangentCoordinates) -> TangentCoordinates:
         """The chart with one more coordinate for the height of each wheel."""
-        whole, slots = self._whole, [self._whole.rig.slot_of[name] for name in self._wheels]
+        whole, nodes = self._whole, [self._whole.multibody.node_of[name] for name in self._wheels]
         rows = [
             row for row in whole.rows if not (row.part.kind == "points" and row.weights[0] == 1j)
         ]
         equations = whole.equations_of(rows)
         given = equations.given(whole.loading.drawn, np.zeros(1))
         ways = null_space(equations.at(chart.q, given).jacobian[0])
-        rises = whole.motions(chart.q, ways)[slots].imag
-        if np.linalg.matrix_rank(rises, 1e-6) < len(slots):
+        rises = whole.motions(chart.q, ways)[nodes].imag
+        if np.linalg.matrix_rank(rises, 1e-6) < len(nodes):
             raise LinkworkError(
                 "The wheels cannot rise one by one: add a spring or a joint between them."
             )
@@ -120,14 +128,14 @@ class Rest:
         return replace(chart, equations=equations, tangent=tangent)
 
     def _outputs(self, motions: Complexes) -> tuple[tuple[str, ...], Floats]:
-        rig, rows = self._whole.rig, {}
-        for name, slot in rig.slot_of.items():
-            if slot in self._whole.equations.owner:
-                rows[f"{name}.x"] = motions[slot].real * self._metres
-                rows[f"{name}.y"] = motions[slot].imag * self._metres
-        for name, link in rig.document.links.items():
-            if len({rig.document.at(point) for point in link.points}) == 1:
-                rows[f"{name}.angle"] = motions[rig.dial(rig.body_of[name])].real
+        multibody, rows = self._whole.multibody, {}
+        for name, node in multibody.node_of.items():
+            if node in self._whole.equations.owner:
+                rows[f"{name}.x"] = motions[node].real * self._metres
+                rows[f"{name}.y"] = motions[node].imag * self._metres
+        for name, link in multibody.document.links.items():
+            if len({multibody.document.at(point) for point in link.points}) == 1:
+                rows[f"{name}.angle"] = motions[multibody.angle_node(multibody.body_of[name])].real
         return tuple(rows), np.array(list(rows.values()))
 
 

@@ -1,7 +1,7 @@
-"""Masses, springs and loads, as they act on a rig's slots.
+"""Masses, springs and loads, as they act on a multibody's nodes.
 
-Everything is an energy in joules, divided by the slot's own unit: the document's length for a
-place, and radians for a dial. So one formula serves forces and torques, masses and inertias.
+Everything is an energy in joules, divided by the node's own unit: the document's length for a
+place, and radians for an angle node. So one formula serves forces and torques, masses and inertias.
 """
 
 import math
@@ -9,11 +9,11 @@ import math
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.kinematics.constraints import TINY
-from linkwork.kinematics.rig import Rig
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.loads import Torque
 from linkwork.model.mass import mass_properties
+from linkwork.multibody.bodies import Multibody
+from linkwork.multibody.constraints import TINY
 
 
 def is_loaded(document: Linkage) -> bool:
@@ -28,40 +28,44 @@ def is_loaded(document: Linkage) -> bool:
 
 
 class Loading:
-    """Gives the rig a slot for each link's centre and a dial for each body, and loads its slots.
+    """The masses and forces on each node, with one for every centre of mass and every angle.
 
-    Methods take values and rates of shape (slots, poses).
+    Methods take values and rates of shape (nodes, poses).
     """
 
-    def __init__(self, rig: Rig) -> None:
-        document, metres = rig.document, METRES[rig.document.units]
+    def __init__(self, multibody: Multibody) -> None:
+        document, metres = multibody.document, METRES[multibody.document.units]
         properties = {name: mass_properties(document, name) for name in document.links}
-        centres = {n: rig.place(rig.body_of[n], each.centre) for n, each in properties.items()}
-        dials = {link: rig.dial(rig.carrier(link)) for link in (None, *document.links)}
-        slots = len(rig.drawn)
+        centres = {
+            n: multibody.place(multibody.body_of[n], each.centre) for n, each in properties.items()
+        }
+        angle_nodes = {
+            link: multibody.angle_node(multibody.carrier(link)) for link in (None, *document.links)
+        }
+        nodes = len(multibody.drawn)
 
-        self.masses = np.zeros((slots, 1))  # kg
-        self.masses[: len(rig.names), 0] = [point.mass for point in document.points.values()]
+        self.masses = np.zeros((nodes, 1))  # kg
+        self.masses[: len(multibody.names), 0] = [point.mass for point in document.points.values()]
         self.masses[list(centres.values()), 0] = [each.mass for each in properties.values()]
         self.inertias = self.masses * metres**2
         for name, each in properties.items():
-            self.inertias[dials[name]] += each.inertia
+            self.inertias[angle_nodes[name]] += each.inertia
 
-        dial_inertias = self.inertias[list(dials.values())] / rig.size**2
-        self.heaviest = max(float(self.masses.max()) * metres**2, float(dial_inertias.max()))
+        rotary_inertias = self.inertias[list(angle_nodes.values())] / multibody.size**2
+        self.heaviest = max(float(self.masses.max()) * metres**2, float(rotary_inertias.max()))
 
         self.steady = self.masses * complex(*document.gravity) * metres
         for load in document.loads:
             if isinstance(load, Torque):
-                self.steady[dials[load.link]] += load.value
+                self.steady[angle_nodes[load.link]] += load.value
             else:
-                self.steady[rig.slot_of[load.point]] += complex(*load.value) * metres
-        self.drawn = np.array(rig.drawn, complex).reshape(-1, 1)
+                self.steady[multibody.node_of[load.point]] += complex(*load.value) * metres
+        self.drawn = np.array(multibody.drawn, complex).reshape(-1, 1)
 
         springs, coils = document.springs, document.torsion_springs
-        ends = [tuple(rig.slot_of[name] for name in spring.between) for spring in springs]
-        ends += [(dials[coil.link], dials[coil.against]) for coil in coils]
-        self._ends = np.zeros((len(ends), slots))
+        ends = [tuple(multibody.node_of[name] for name in spring.between) for spring in springs]
+        ends += [(angle_nodes[coil.link], angle_nodes[coil.against]) for coil in coils]
+        self._ends = np.zeros((len(ends), nodes))
         for row, (first, second) in zip(self._ends, ends, strict=True):
             row[first] += 1
             row[second] -= 1
@@ -71,7 +75,7 @@ class Loading:
         self._coiled = (np.arange(len(ends)) >= len(springs))[:, None]
 
     def forces(self, values: Complexes, v: Complexes) -> Complexes:
-        """The force on each slot."""
+        """The force on each node."""
         if not len(self._ends):
             return self.steady
         length, along = self._extent(values)
@@ -99,12 +103,12 @@ class Loading:
         return np.asarray(springs.sum(axis=0) - loads.sum(axis=0), float)
 
     def damping(self, values: Complexes, motions: Complexes) -> Floats:
-        """The damping matrix of some motions (slots, motions) in one pose."""
+        """The damping matrix of some motions (nodes, motions) in one pose."""
         rates = (self._extent(values)[1].conj() * (self._ends @ motions)).real
         return np.asarray(rates.T @ (self._damping * rates), float)
 
     def mass(self, motions: Complexes) -> Floats:
-        """The mass matrix of some motions (slots, motions)."""
+        """The mass matrix of some motions (nodes, motions)."""
         return np.asarray((motions.conj().T @ (self.inertias * motions)).real, float)
 
     def _extent(self, values: Complexes) -> tuple[Floats, Complexes]:

@@ -6,20 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from linkwork.arrays import Floats
-from linkwork.dynamics.chart import Chart, States
 from linkwork.dynamics.system import System
-from linkwork.kinematics.laws import Ride
-from linkwork.kinematics.newton import null_space
+from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates
 from linkwork.model.base import Finding
+from linkwork.multibody.newton import null_space
+from linkwork.signals.laws import Ride
 
 
-def drawn_state(chart: Chart) -> States:
+def drawn_state(chart: TangentCoordinates) -> States:
     """The drawn pose on a chart's branch, with ẏ = 0."""
     y = chart.basis @ (chart.equations.drawn() - chart.q)
     return chart.locate(y, 0 * y, np.zeros(1))
 
 
-def starting_rates(system: System, chart: Chart) -> Floats:
+def starting_rates(system: System, chart: TangentCoordinates) -> Floats:
     """q̇ just before time zero, when the motors are running but the road has not yet been met.
 
     Links turn as the document's `start` says. The others turn as little as they then can, and
@@ -27,32 +27,36 @@ def starting_rates(system: System, chart: Chart) -> Floats:
     """
     rows = [replace(row, law=None) if isinstance(row.law, Ride) else row for row in system.rows]
     state = drawn_state(replace(chart, equations=system.equations_of(rows)))
-    rig, rates, open_ways = system.rig, state.rates, state.tangent[:, :, 0]
-    spins = rig.document.start
+    multibody, rates, open_ways = system.multibody, state.rates, state.tangent[:, :, 0]
+    spins = multibody.document.start
     wishes = (
-        ([rig.dial(rig.body_of[spin.link]) for spin in spins], [spin.omega for spin in spins]),
-        ([rig.dial(body) for body in rig.bodies], [0.0] * len(rig.bodies)),
+        (
+            [multibody.angle_node(multibody.body_of[spin.link]) for spin in spins],
+            [spin.omega for spin in spins],
+        ),
+        ([multibody.angle_node(body) for body in multibody.bodies], [0.0] * len(multibody.bodies)),
     )
-    for dials, omegas in wishes:
-        turns = system.motions(state.q, np.hstack((rates, open_ways)))[dials].real
-        wanted, effects = np.array(omegas) - turns[:, 0], turns[:, 1:] * rig.size
+    for angle_nodes, omegas in wishes:
+        turns = system.motions(state.q, np.hstack((rates, open_ways)))[angle_nodes].real
+        wanted, effects = np.array(omegas) - turns[:, 0], turns[:, 1:] * multibody.size
         kept = null_space(effects)
         used = null_space(kept.T)
         rates = (
-            rates + open_ways @ used @ np.linalg.pinv(effects @ used) @ wanted[:, None] * rig.size
+            rates
+            + open_ways @ used @ np.linalg.pinv(effects @ used) @ wanted[:, None] * multibody.size
         )
         open_ways = open_ways @ kept
     return np.asarray(rates + open_ways @ carried_over(system, state.q, open_ways, -rates), float)
 
 
-def unmet_starts(system: System, chart: Chart) -> Iterator[Finding]:
+def unmet_starts(system: System, chart: TangentCoordinates) -> Iterator[Finding]:
     """The starting speeds that the joints and the other speeds do not allow."""
-    rig, spins = system.rig, system.rig.document.start
+    multibody, spins = system.multibody, system.multibody.document.start
     if not spins:
         return
     rates = system.motions(drawn_state(chart).q, starting_rates(system, chart))
     for spin in spins:
-        omega = rates[rig.dial(rig.body_of[spin.link]), 0].real
+        omega = rates[multibody.angle_node(multibody.body_of[spin.link]), 0].real
         if abs(omega - spin.omega) > 1e-5 * max(abs(each.omega) for each in spins) + 1e-9:
             problem = (
                 f"{spin.link} cannot start at {spin.omega:g} rad/s, given its joints and the other"

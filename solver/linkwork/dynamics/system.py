@@ -1,4 +1,4 @@
-"""A linkage as bodies with mass: what its states mean for its slots, and how it accelerates."""
+"""A linkage as bodies with mass: what its states mean for its nodes, and how it accelerates."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,67 +6,67 @@ from functools import partial
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.dynamics.chart import NEAR_SINGULAR, Chart, States
 from linkwork.dynamics.loading import Loading
-from linkwork.kinematics.constraints import Row
-from linkwork.kinematics.equations import Equations, Pose
-from linkwork.kinematics.joints import Joints
-from linkwork.kinematics.mobility import NUDGE, poses_near
+from linkwork.dynamics.tangent_coordinates import NEAR_SINGULAR, States, TangentCoordinates
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.newton import solve
-from linkwork.kinematics.rig import Rig
-from linkwork.kinematics.structure import Structure
-from linkwork.kinematics.track import Limit
-from linkwork.kinematics.verify import Verifier
+from linkwork.kinematics.structure.analysis import Structure
+from linkwork.kinematics.structure.mobility import NUDGE, poses_near
+from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
+from linkwork.multibody.bodies import Multibody
+from linkwork.multibody.constraints import Constraint
+from linkwork.multibody.equations import Equations, Pose
+from linkwork.multibody.joints import Joints
+from linkwork.multibody.newton import solve
+from linkwork.multibody.verify import Verifier
 
 
 class System:
     """All of a structure's bodies in one set of equations. With `held`, no input moves."""
 
     def __init__(self, structure: Structure, held: bool = False) -> None:
-        self.structure, self.rig = structure, Rig(structure.rig.document)
-        self.joints = Joints(self.rig)
-        self.loading = Loading(self.rig)
+        self.structure, self.multibody = structure, Multibody(structure.multibody.document)
+        self.joints = Joints(self.multibody)
+        self.loading = Loading(self.multibody)
         self.rows = [replace(row, law=None) if held else row for row in self.joints.rows]
         self.equations = self.equations_of(self.rows)
-        self.verify = Verifier(self.rig, self.rows)
+        self.verify = Verifier(self.multibody, self.rows)
 
-    def equations_of(self, rows: list[Row]) -> Equations:
-        bodies = [*map(self.rig.particle, self.structure.particles), *self.rig.bodies]
-        return Equations(self.rig, bodies, rows, set(self.rig.ground.places))
+    def equations_of(self, rows: list[Constraint]) -> Equations:
+        bodies = [*map(self.multibody.particle, self.structure.particles), *self.multibody.bodies]
+        return Equations(self.multibody, bodies, rows, set(self.multibody.ground.places))
 
-    def charts(self) -> list[Chart]:
+    def charts(self) -> list[TangentCoordinates]:
         """A chart at or near the drawn pose for each branch through it, least turning first."""
         equations, free = self.equations, self.structure.free
         q, drawn = equations.drawn(), self.loading.drawn
         sigma = np.linalg.svd(self._pose(q).jacobian[0], compute_uv=False)
         if sigma[: len(q) - free].min(initial=1.0) > NEAR_SINGULAR / 10:
             return [self._chart(q, 0.0)]
-        time = NUDGE * self.structure.tempo * any(row.law for row in self.rows)
-        given, found = equations.given(drawn, np.array([time])), list[Chart]()
+        time = NUDGE * self.structure.time_scale * any(row.law for row in self.rows)
+        given, found = equations.given(drawn, np.array([time])), list[TangentCoordinates]()
         for near in poses_near(equations, q, given):
             chart = self._chart(near, time)
             if all(_differ(chart, other) for other in found):
                 found.append(chart)
         return sorted(found, key=lambda chart: _turning(chart, q)) or [self._chart(q, 0.0)]
 
-    def slots(self, sites: Complexes, still: Complexes | float = 0.0) -> Complexes:
-        """The values of all slots, from those of the sites. The others are `still`."""
-        values = np.empty((len(self.rig.drawn), sites.shape[1]), complex)
+    def nodes(self, sites: Complexes, still: Complexes | float = 0.0) -> Complexes:
+        """The values of all nodes, from those of the sites. The others are `still`."""
+        values = np.empty((len(self.multibody.drawn), sites.shape[1]), complex)
         values[:] = still
-        values[self.equations.slots] = sites[: len(self.equations.slots)]
+        values[self.equations.nodes] = sites[: len(self.equations.nodes)]
         return values
 
     def values(self, q: Floats) -> Complexes:
-        return self.slots(self._pose(q).z, self.loading.drawn)
+        return self.nodes(self._pose(q).z, self.loading.drawn)
 
     def motions(self, q: Floats, directions: Floats) -> Complexes:
-        """How the slots move in one pose, for each column of `directions`."""
-        return self.slots(self._pose(q).site_rates(directions))
+        """How the nodes move in one pose, for each column of `directions`."""
+        return self.nodes(self._pose(q).site_rates(directions))
 
     def kinematics(self, q: Floats, rates: Floats, accelerations: Floats) -> list[Complexes]:
-        """The values, velocities and accelerations of all slots."""
+        """The values, velocities and accelerations of all nodes."""
         return self._kinematics(self._pose(q), rates, accelerations)
 
     def accelerations(self, states: States) -> tuple[Floats, Floats]:
@@ -74,22 +74,22 @@ class System:
 
         Only the reduced mass matrix is solved, so massless links and point masses are fine.
         """
-        pose, owned = self._pose(states.q), self.equations.slots
-        values, v, a = self._kinematics(pose, states.rates, states.drift)
+        pose, owned = self._pose(states.q), self.equations.nodes
+        values, v, a = self._kinematics(pose, states.rates, states.bias_acceleration)
         unbalanced = (self.loading.forces(values, v) - self.loading.inertias * a)[owned]
         motions = pose.site_rates(states.tangent.swapaxes(0, 1))[:, : len(owned)].transpose(2, 0, 1)
         across = motions.conj()
         mass = ((across * self.loading.inertias[owned, 0]) @ motions.swapaxes(1, 2)).real
         gains = solve(mass, (across @ unbalanced.T[:, :, None]).real)[:, :, 0].T
-        return gains, states.drift + (states.tangent * gains).sum(axis=1)
+        return gains, states.bias_acceleration + (states.tangent * gains).sum(axis=1)
 
-    def fastest_decay(self, chart: Chart) -> float:
+    def fastest_decay(self, chart: TangentCoordinates) -> float:
         """The highest rate, in 1/s, at which the dampers alone would stop a free motion."""
         motions = self.motions(chart.q, chart.tangent)
         damping = self.loading.damping(self.values(chart.q), motions)
         return float(np.trace(solve(self.loading.mass(motions)[None], damping[None])[0]))
 
-    def massless(self, chart: Chart, share: float = 1e-13) -> tuple[Part, ...]:
+    def massless(self, chart: TangentCoordinates, share: float = 1e-13) -> tuple[Part, ...]:
         """The parts that can move without moving more than a `share` of the heaviest mass."""
         masses, directions = np.linalg.eigh(self.loading.mass(self.motions(chart.q, chart.tangent)))
         weightless = chart.tangent @ directions[:, masses <= share * self.loading.heaviest]
@@ -99,19 +99,24 @@ class System:
         bodies = self.equations.bodies
         moves = np.abs(directions).reshape(len(bodies), -1).max(axis=1, initial=0.0) > 1e-2
         moving = (body for body, moved in zip(bodies, moves, strict=True) if moved)
-        return tuple(part for body in moving for part in self.rig.parts(body))
+        return tuple(part for body in moving for part in self.multibody.parts(body))
 
     def motion(self, times: Floats, arrays: list[Complexes], limit: Limit | None = None) -> Motion:
         """`arrays` is what `kinematics` gives."""
         values, v, a = arrays
         return Motion(
-            self.rig, times, values, lambda: (v, a), partial(self.rig.angle, values=values), limit
+            self.multibody,
+            times,
+            values,
+            lambda: (v, a),
+            partial(self.multibody.angle, values=values),
+            limit,
         )
 
     def _kinematics(self, pose: Pose, rates: Floats, accelerations: Floats) -> list[Complexes]:
         v, a = pose.site_rates(np.array((rates, accelerations)))
         a += pose.centripetal(rates)
-        return [self.slots(pose.z, self.loading.drawn), self.slots(v), self.slots(a)]
+        return [self.nodes(pose.z, self.loading.drawn), self.nodes(v), self.nodes(a)]
 
     def _pose(self, q: Floats) -> Pose:
         """Where the bodies are does not depend on what the rows are given."""
@@ -121,22 +126,24 @@ class System:
         given[: len(self.equations.fixed)] = self.loading.drawn[self.equations.fixed]
         return self.equations.at(q, given)
 
-    def _chart(self, q: Floats, time: float) -> Chart:
+    def _chart(self, q: Floats, time: float) -> TangentCoordinates:
         pose = self._pose(q)
         tangent = np.linalg.svd(pose.jacobian[0])[2][len(q) - self.structure.free :].T
         nu = pose.nu(self.equations.given(0 * self.loading.drawn, np.array([time]), 1))
         rates = np.linalg.lstsq(pose.jacobian[0], nu, rcond=1e-6)[0]
-        return Chart(self.equations, self.structure.tempo, time, q, rates, 0 * q, tangent)
+        return TangentCoordinates(
+            self.equations, self.structure.time_scale, time, q, rates, 0 * q, tangent
+        )
 
 
-def _differ(one: Chart, other: Chart) -> bool:
+def _differ(one: TangentCoordinates, other: TangentCoordinates) -> bool:
     """Whether two charts near a singular pose are on different branches."""
     aside = other.tangent - one.tangent @ (one.basis @ other.tangent)
     apart = np.linalg.norm(one.rates - other.rates)
     return bool(np.abs(aside).max() > 0.1 or apart > 0.2 * np.linalg.norm(one.rates))
 
 
-def _turning(chart: Chart, drawn: Floats) -> float:
+def _turning(chart: TangentCoordinates, drawn: Floats) -> float:
     """How far the links swing, for each radian of the one that turns most."""
     swings = np.abs(chart.q - drawn)[2::3]
     return float(swings.sum() / max((swings / chart.equations.radius).max(), 1e-12))

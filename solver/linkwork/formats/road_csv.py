@@ -14,7 +14,7 @@ from typing import NamedTuple
 from linkwork import limits
 from linkwork.errors import LinkworkError
 from linkwork.formats.disk import AnyPath, naming, read_bytes
-from linkwork.model import quantities
+from linkwork.model import notation
 from linkwork.model.road import Measured
 
 # A comma comes last, as it may be the decimal mark.
@@ -208,7 +208,7 @@ def _reader(column: int, header: str, mark: str, line: int) -> Callable[[Row], f
     digits = re.compile(rf"[-+]?(\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{mark}]\d*)?")
     plain = str.maketrans(mark, ".", group)
     try:
-        metres = {"": quantities.convert(1.0, _unit(header) or "m", "m")}
+        metres = {"": notation.convert(1.0, _unit(header) or "m", "m")}
     except LinkworkError as error:
         raise LinkworkError(f"line {line}: in {header!r}, {error}") from error
 
@@ -221,7 +221,7 @@ def _reader(column: int, header: str, mark: str, line: int) -> Callable[[Row], f
                 "numbers: use one mark throughout."
             )
         if (unit := number["unit"] or "") not in metres:
-            metres[unit] = quantities.convert(1.0, unit.replace("µ", "μ"), "m")
+            metres[unit] = notation.convert(1.0, unit.replace("µ", "μ"), "m")
         value = float(number["digits"].translate(plain) + (number["exponent"] or "")) * metres[unit]
         if abs(value) > limits.MAGNITUDE:
             raise LinkworkError(

@@ -7,19 +7,19 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.branches import fitting
-from linkwork.kinematics.clusters import ROUNDING
+from linkwork.kinematics.continuation.branches import fitting
 from linkwork.kinematics.driven import Driven
-from linkwork.kinematics.equations import Equations
 from linkwork.kinematics.findings import looseness
-from linkwork.kinematics.groups import Group
-from linkwork.kinematics.mobility import poses_near
-from linkwork.kinematics.newton import null_space
-from linkwork.kinematics.plan import Stage
 from linkwork.kinematics.redraw import redraw
-from linkwork.kinematics.structure import Structure
-from linkwork.kinematics.sweep import legs, plate_assemblies
+from linkwork.kinematics.structure.analysis import Structure
+from linkwork.kinematics.structure.groups import Group
+from linkwork.kinematics.structure.mobility import poses_near
+from linkwork.kinematics.structure.subsystem import Subsystem
+from linkwork.kinematics.triad.sub_simulation import legs, plate_assemblies
 from linkwork.model.linkage import Linkage
+from linkwork.multibody.clusters import ROUNDING
+from linkwork.multibody.equations import Equations
+from linkwork.multibody.newton import null_space
 
 MOST_LISTED = 1000
 GUESSES = 250  # for each body of a group that is searched
@@ -43,16 +43,21 @@ class Assemblies:
 def assemblies(mechanism: Driven) -> Assemblies:
     """All of them, each once. Sliders stay between their stops, and nothing rigid is mirrored."""
     structure = _determined(mechanism)
-    assembler, names = Assembler(structure), structure.rig.names
+    assembler, names = Assembler(structure), structure.multibody.names
     complete = all(_is_exhaustive(structure, group) for group in structure.groups)
     poses = [structure.drawn]
-    for stage in structure.stages:
-        poses = [way for pose in poses for way in assembler.ways(stage, pose)]
+    for subsystem in structure.subsystems:
+        poses = [way for pose in poses for way in assembler.ways(subsystem, pose)]
         if len(poses) > MOST_LISTED:
             by_group = {
                 group: [
-                    {name: complex(way[structure.rig.slot_of[name], 0]) for name in group.points}
-                    for way in assembler.ways(structure.stages[group.stage], structure.drawn)
+                    {
+                        name: complex(way[structure.multibody.node_of[name], 0])
+                        for name in group.points
+                    }
+                    for way in assembler.ways(
+                        structure.subsystems[group.subsystem], structure.drawn
+                    )
                 ]
                 for group in structure.groups
             }
@@ -70,56 +75,60 @@ def group_assemblies(mechanism: Driven, group: Group) -> list[Linkage]:
     """
     structure = _determined(mechanism)
     assembler = Assembler(structure)
-    ways = assembler.ways(structure.stages[group.stage], structure.drawn)
-    return [*filter(None, (assembler.completed(group.stage + 1, way) for way in ways))]
+    ways = assembler.ways(structure.subsystems[group.subsystem], structure.drawn)
+    return [*filter(None, (assembler.completed(group.subsystem + 1, way) for way in ways))]
 
 
 class Assembler:
-    """Finds the ways that one stage fits onto the stages before it."""
+    """Finds the ways that one subsystem fits onto the subsystems before it."""
 
     def __init__(self, structure: Structure) -> None:
         self.structure = structure
         self.met_endless = False  # a group that can spin where it is, and so has no list
-        self._solved: dict[tuple[Stage, bytes], Floats] = {}
+        self._solved: dict[tuple[Subsystem, bytes], Floats] = {}
 
-    def ways(self, stage: Stage, pose: Complexes) -> list[Complexes]:
-        """A pose (slots, 1) with the stage fitted in each way, most like the drawing first."""
-        if stage.turned:
+    def ways(self, subsystem: Subsystem, pose: Complexes) -> list[Complexes]:
+        """A pose (nodes, 1) with the subsystem fitted in each way, most like the drawing first."""
+        if subsystem.turned:
             found = [pose.copy()]
-            stage.turned.fill(found[0], ZERO)
-        elif stage.dyad:
-            found = list(self._elbows(stage, pose))
+            subsystem.turned.fill(found[0], ZERO)
+        elif subsystem.dyad:
+            found = list(self._elbows(subsystem, pose))
         else:
-            found = [placed_by(stage, q[:, None], pose) for q in self._roots(stage, pose).T]
+            found = [placed_by(subsystem, q[:, None], pose) for q in self._roots(subsystem, pose).T]
             found.sort(key=lambda way: float(np.abs(way - self.structure.drawn).sum()))
-        return [way for way in found if self.fits(stage, way)]
+        return [way for way in found if self.fits(subsystem, way)]
 
     def completed(self, first: int, pose: Complexes) -> Linkage | None:
-        """The document in a pose, with the stages from `first` on assembled to suit it."""
-        stages, rig = self.structure.stages, self.structure.rig
+        """The document in a pose, with the subsystems from `first` on assembled to suit it."""
+        subsystems, multibody = self.structure.subsystems, self.structure.multibody
         pending = [(first, pose)]
-        for _ in range(MOST_LISTED + len(stages)):
+        for _ in range(MOST_LISTED + len(subsystems)):
             if not pending:
                 break
             index, pose = pending.pop()
-            if index == len(stages):
+            if index == len(subsystems):
                 turns = {
-                    link: rig.angle(body, pose)[0] for body in rig.bodies for link in body.links
+                    link: multibody.angle(body, pose)[0]
+                    for body in multibody.bodies
+                    for link in body.links
                 }
-                return redraw(rig.document, pose[:, 0], turns)
-            pending += [(index + 1, way) for way in reversed(self.ways(stages[index], pose))]
+                return redraw(multibody.document, pose[:, 0], turns)
+            pending += [(index + 1, way) for way in reversed(self.ways(subsystems[index], pose))]
         return None
 
-    def fits(self, stage: Stage, pose: Complexes) -> bool:
+    def fits(self, subsystem: Subsystem, pose: Complexes) -> bool:
         """Whether its sliders are between their stops, with no prismatic joint turned about."""
         structure = self.structure
         stops = {each.part: each for each in structure.joints.stops}
-        for own in (stops[row.part] for row in stage.block.rows if row.part in stops):
+        for own in (stops[row.part] for row in subsystem.block.rows if row.part in stops):
             mate = stops[structure.prismatic.get(own.part, own.part)]
-            if structure.stage_of[mate.part] > structure.stage_of[own.part]:
+            if structure.subsystem_of[mate.part] > structure.subsystem_of[own.part]:
                 continue  # a prismatic joint is judged once it is whole
-            beside = replace(own, slots=(mate.slots[0], *own.slots[1:]))
-            now, then = (np.array((own.room(x), beside.room(x))) for x in (pose, structure.drawn))
+            beside = replace(own, nodes=(mate.nodes[0], *own.nodes[1:]))
+            now, then = (
+                np.array((own.clearance(x), beside.clearance(x))) for x in (pose, structure.drawn)
+            )
             if (
                 now.min() < -10 * ROUNDING
                 or (now[0] - now[1])[0, 0] * (then[0] - then[1])[0, 0] < 0
@@ -127,24 +136,24 @@ class Assembler:
                 return False
         return True
 
-    def _elbows(self, stage: Stage, pose: Complexes) -> Iterator[Complexes]:
-        assert stage.dyad
-        margin, side = stage.dyad.margin(pose)[0], stage.dyad.side
-        first, second = stage.dyad.bases
+    def _elbows(self, subsystem: Subsystem, pose: Complexes) -> Iterator[Complexes]:
+        assert subsystem.dyad
+        margin, side = subsystem.dyad.margin(pose)[0], subsystem.dyad.side
+        first, second = subsystem.dyad.bases
         if pose[first, 0] == pose[second, 0]:  # a folded kite can point anywhere
             self.met_endless = True
             yield from [pose] * bool(margin > -1e-12 and pose[first] == self.structure.drawn[first])
             return
         for each in (side, -side)[: int(margin > -1e-12) + int(margin > 1e-12)]:
             way = pose.copy()
-            for step in (replace(stage.dyad, side=each), *stage.after_dyad):
+            for step in (replace(subsystem.dyad, side=each), *subsystem.after_dyad):
                 step.fill(way, ZERO)
             yield way
 
-    def _roots(self, stage: Stage, pose: Complexes) -> Floats:
-        equations = stage.equations
+    def _roots(self, subsystem: Subsystem, pose: Complexes) -> Floats:
+        equations = subsystem.equations
         given = equations.given(pose, ZERO)
-        if (key := (stage, given.tobytes())) not in self._solved:
+        if (key := (subsystem, given.tobytes())) not in self._solved:
             if spinning := _spins(equations, given):
                 self.met_endless = True
             guesses = equations.drawn() if spinning else plate_assemblies(equations, given)
@@ -157,12 +166,12 @@ class Assembler:
         return self._solved[key]
 
 
-def placed_by(stage: Stage, q: Floats, pose: Complexes) -> Complexes:
-    """One pose (slots, 1) with a stage moved to each column of q: shape (slots, columns)."""
+def placed_by(subsystem: Subsystem, q: Floats, pose: Complexes) -> Complexes:
+    """One pose (nodes, 1) with a subsystem moved to each column of q: shape (nodes, columns)."""
     values, times = pose.repeat(q.shape[1], axis=1), np.zeros(q.shape[1])
-    equations = stage.equations
-    values[equations.slots] = equations.at(q, equations.given(values, times)).values
-    for step in stage.after_equations:
+    equations = subsystem.equations
+    values[equations.nodes] = equations.at(q, equations.given(values, times)).values
+    for step in subsystem.after_equations:
         step.fill(values, times)
     return values
 
@@ -188,5 +197,5 @@ def _determined(mechanism: Driven) -> Structure:
 def _is_exhaustive(structure: Structure, group: Group) -> bool:
     if group.kind == "dyad":
         return True
-    equations = structure.stages[group.stage].equations
+    equations = structure.subsystems[group.subsystem].equations
     return legs(equations, equations.given(structure.drawn, ZERO)) is not None

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkwork import limits
-from linkwork.kinematics.structure import Structure
-from linkwork.kinematics.track import STEP, Limit, Track
+from linkwork.kinematics.structure.analysis import Structure
+from linkwork.kinematics.trajectory import STEP, Limit, Trajectory
 
 STILL = 2.0  # seconds, where no input repeats
 MOST_PERIODS = 20  # of the slowest input
@@ -39,8 +39,8 @@ class Survey:
     """A cycle on one branch, with the tracks forwards and, if it locks, backwards."""
 
     cycle: Cycle
-    ahead: Track
-    behind: Track | None
+    ahead: Trajectory
+    behind: Trajectory | None
     choices: tuple[int, ...]
 
 
@@ -53,12 +53,12 @@ def surveys(structure: Structure) -> list[Survey]:
         return [first]
     if math.prod(counts) <= MOST_BRANCHES:
         found = [_survey(structure, choices) for choices in itertools.product(*map(range, counts))]
-    else:  # settle the stages one at a time
+    else:  # settle the subsystems one at a time
         found = [_survey(structure, (0,) * len(counts))]
-        for stage, count in enumerate(counts):
+        for subsystem, count in enumerate(counts):
             best = min(found, key=_merit).choices
             found += [
-                _survey(structure, (*best[:stage], choice, *best[stage + 1 :]))
+                _survey(structure, (*best[:subsystem], choice, *best[subsystem + 1 :]))
                 for choice in range(1, count)
             ]
     return sorted(found, key=_merit)
@@ -88,19 +88,19 @@ def _common_period(periods: list[float]) -> float:
 def _longest(structure: Structure, samples: int = 0) -> float:
     """The seconds that so many samples cover: by default, as many as are quick to solve."""
     samples = samples or MOST_SAMPLES * (10 if structure.is_plain else 1)
-    return min(samples, limits.VALUES // 8 // len(structure.drawn)) * STEP * structure.tempo
+    return min(samples, limits.VALUES // 8 // len(structure.drawn)) * STEP * structure.time_scale
 
 
 def _survey(structure: Structure, choices: tuple[int, ...]) -> Survey:
     period, most = durations(structure)
     for count in sorted({1, min(2, most), min(5, most), most}):
-        ahead = Track.until(structure, count * period, choices)
+        ahead = Trajectory.until(structure, count * period, choices)
         reach = ahead.limit.time if ahead.limit else math.inf
         for end in (period * np.arange(1, count + 1)).tolist():
             if end <= reach and _closes(structure, ahead, end):
                 return Survey(Cycle(0.0, end, end, closes=True), ahead, None, choices)
         if reach < end:
-            behind = Track.until(structure, -end, choices)
+            behind = Trajectory.until(structure, -end, choices)
             backward = behind.limit if behind.limit and behind.limit.time >= -end else None
             start, duration = backward.time if backward else -end, period * (reach // period + 1)
             cycle = Cycle(start, reach, duration, False, ahead.limit, backward)
@@ -110,14 +110,14 @@ def _survey(structure: Structure, choices: tuple[int, ...]) -> Survey:
     )
 
 
-def _closes(structure: Structure, track: Track, end: float) -> bool:
+def _closes(structure: Structure, track: Trajectory, end: float) -> bool:
     """Whether the pose repeats, and the next too: it may leave a change point another way."""
-    moment = min(STEP * structure.tempo, track.grid[-1] - end)
+    moment = min(STEP * structure.time_scale, track.grid[-1] - end)
     values = track.at(np.array([0.0, moment, end, end + moment]))
     gaps = values[:, 2:] - values[:, :2]
-    dials = list(structure.rig.dials)
-    gaps[dials] = (np.exp(1j * gaps[dials].real) - 1) * structure.rig.size
-    return bool(np.abs(gaps).max() < CLOSED * structure.rig.size)
+    angle_nodes = list(structure.multibody.angle_nodes)
+    gaps[angle_nodes] = (np.exp(1j * gaps[angle_nodes].real) - 1) * structure.multibody.size
+    return bool(np.abs(gaps).max() < CLOSED * structure.multibody.size)
 
 
 def _merit(survey: Survey) -> tuple[float, ...]:
@@ -130,8 +130,8 @@ def _merit(survey: Survey) -> tuple[float, ...]:
         survey.ahead.at(times[times >= 0]),
     )
     total = early = 0.0
-    for body in structure.rig.bodies:
-        angles = np.unwrap(structure.rig.angle(body, np.concatenate(values, axis=1)))
+    for body in structure.multibody.bodies:
+        angles = np.unwrap(structure.multibody.angle(body, np.concatenate(values, axis=1)))
         total += len(body.links) * np.abs(np.diff(angles)).sum()
         early += angles[100] - angles[0]
     # Mirror images tie on both counts; the one that starts more anticlockwise goes first.

@@ -10,16 +10,16 @@ from numpy.typing import ArrayLike
 from linkwork import limits
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
+from linkwork.geometry.angles import nearest_turn
 from linkwork.kinematics import findings
 from linkwork.kinematics.cycle import STILL, Cycle, Survey, durations, surveys
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.rig import Body
-from linkwork.kinematics.structure import Structure
-from linkwork.kinematics.track import Limit, Track
-from linkwork.kinematics.turning import nearest_turn
-from linkwork.kinematics.verify import Verifier
+from linkwork.kinematics.structure.analysis import Structure
+from linkwork.kinematics.trajectory import Limit, Trajectory
 from linkwork.model.base import Finding
 from linkwork.model.linkage import Linkage
+from linkwork.multibody.bodies import Body
+from linkwork.multibody.verify import Verifier
 
 LAPS = 25  # cycles, beyond which it pays to repeat one
 
@@ -32,12 +32,12 @@ class Driven:
         unreadable = tuple(document.faults())
         self.structure = Structure(Linkage(document.units) if unreadable else document)
         self._faults = (*unreadable, *(each for each in self.structure.findings if each.blocks))
-        self.verify = Verifier(self.structure.rig, self.structure.joints.rows)
+        self.verify = Verifier(self.structure.multibody, self.structure.joints.rows)
 
     @property
     def size(self) -> float:
         """The longest link, in the document's units."""
-        return self.structure.rig.size
+        return self.structure.multibody.size
 
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
@@ -71,7 +71,9 @@ class Driven:
         """The drawn pose alone, at rest."""
         values = self.structure.drawn
         rest = 0 * values, 0 * values
-        return Motion(self.structure.rig, np.zeros(1), values, lambda: rest, lambda _: np.zeros(1))
+        return Motion(
+            self.structure.multibody, np.zeros(1), values, lambda: rest, lambda _: np.zeros(1)
+        )
 
     def simulate(self, duration: float | None = None, steps: int = 360) -> Motion:
         """The poses at `steps` + 1 even times, over one cycle unless `duration` is given.
@@ -79,7 +81,7 @@ class Driven:
         A lock ends the motion early, and is its `limit`.
         """
         times = self.times(duration, steps)
-        track = Track.glance(self.structure, times)
+        track = Trajectory.glance(self.structure, times)
         if track:
             return self._motion(times, [track], track.values)
         if times[-1] > LAPS * durations(self.structure)[0] and (laps := self._in_laps(times)):
@@ -94,7 +96,7 @@ class Driven:
         self.require_ready()
         survey, moments = self._survey, np.atleast_1d(np.asarray(times, float))
         start, end = survey.cycle.start, survey.cycle.end
-        slack = 1e-9 * self.structure.tempo
+        slack = 1e-9 * self.structure.time_scale
         if not ((moments >= start - slack) & (moments <= end + slack)).all():
             raise LinkworkError(f"The motion runs only from {start:.9g} s to {end:.9g} s.")
         moments = np.clip(moments, start, end)
@@ -115,7 +117,7 @@ class Driven:
 
     def _in_laps(self, times: Floats) -> Motion | None:
         """A long run as repeats of one cycle, if that comes round exactly."""
-        cycle, dials = self.cycle, list(self.structure.rig.dials)
+        cycle, angle_nodes = self.cycle, list(self.structure.multibody.angle_nodes)
         if not cycle.closes or not all(math.isfinite(law.period) for law in self.structure.laws):
             return None
         lap = self.at(cycle.end)
@@ -124,16 +126,18 @@ class Driven:
         laps, within = np.divmod(times, cycle.end)
         motion = self.at(within)
         values = motion.values.copy()
-        values[dials] += laps * lap.values[dials]
+        values[angle_nodes] += laps * lap.values[angle_nodes]
 
         def find_angle(body: Body) -> Floats:
             return np.asarray(motion.turned(body) + laps * lap.turned(body), float)
 
         return replace(motion, times=times, values=values, find_angle=find_angle)
 
-    def _track(self, end: float) -> Track:
-        track = Track.until(self.structure, end)
-        return Track.until(self.structure, end, self._survey.choices) if track.options else track
+    def _track(self, end: float) -> Trajectory:
+        track = Trajectory.until(self.structure, end)
+        return (
+            Trajectory.until(self.structure, end, self._survey.choices) if track.options else track
+        )
 
     @cached_property
     def blockers(self) -> tuple[Finding, ...]:
@@ -174,7 +178,7 @@ class Driven:
         return np.arange(steps + 1) * (duration or self.cycle.duration) / steps
 
     def _motion(
-        self, times: Floats, tracks: list[Track], values: Complexes, limit: Limit | None = None
+        self, times: Floats, tracks: list[Trajectory], values: Complexes, limit: Limit | None = None
     ) -> Motion:
         """`tracks` holds the one forwards, then the one backwards if some times are negative."""
         if rounding := max(track.rounding for track in tracks):
@@ -184,23 +188,25 @@ class Driven:
             partial(_rates, tracks, values, times),
             partial(_angle, tracks, values, times),
         )
-        return Motion(self.structure.rig, times, values, rates, angle, limit)
+        return Motion(self.structure.multibody, times, values, rates, angle, limit)
 
 
-def _rates(tracks: list[Track], values: Complexes, times: Floats) -> tuple[Complexes, Complexes]:
+def _rates(
+    tracks: list[Trajectory], values: Complexes, times: Floats
+) -> tuple[Complexes, Complexes]:
     v, a = tracks[0].rates(values, times)
     if (behind := times < 0).any():
         v[:, behind], a[:, behind] = tracks[1].rates(values[:, behind], times[behind])
     return v, a
 
 
-def _angle(tracks: list[Track], values: Complexes, times: Floats, body: Body) -> Floats:
-    rig = tracks[0].structure.rig
-    angle = rig.angle(body, values)
-    if body.dial is not None:
+def _angle(tracks: list[Trajectory], values: Complexes, times: Floats, body: Body) -> Floats:
+    multibody = tracks[0].structure.multibody
+    angle = multibody.angle(body, values)
+    if body.angle_node is not None:
         return angle
     references = [
-        np.interp(times, *track.ascending(np.unwrap(rig.angle(body, track.values))))
+        np.interp(times, *track.ascending(np.unwrap(multibody.angle(body, track.values))))
         for track in tracks
     ]
     return nearest_turn(angle, np.where(times < 0, references[-1], references[0]))

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from linkwork.kinematics.structure import Structure
-from linkwork.kinematics.track import Limit
+from linkwork.kinematics.structure.analysis import Structure
+from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage, Rotary
 
@@ -27,7 +27,7 @@ def listed(parts: Sequence[Part]) -> str:
 
 def looseness(structure: Structure) -> Finding:
     """For a drawing with freedoms that nothing drives."""
-    document, loose = structure.rig.document, structure.loose
+    document, loose = structure.multibody.document, structure.loose
     if not any(point.anchor for point in document.points.values()):
         return Finding("Nothing is anchored", "anchor the points that stay still", loose)
     if structure.free == structure.mobility == 1:
@@ -40,7 +40,7 @@ def conflict(structure: Structure, limit: Limit) -> Finding:
     """For inputs that cannot move at all."""
     drives = [part for part in limit.parts if part.kind in ("inputs", "gears")]
     links = [part for part in limit.parts if part.kind == "links"]
-    named = " and ".join(_drive_name(structure.rig.document, part) for part in drives[:5])
+    named = " and ".join(_drive_name(structure.multibody.document, part) for part in drives[:5])
     if structure.joints.jammed:
         problem = f"Both ends of {named} are on one rigid body"
         return Finding(problem, "remove it, or free the link that it should move", limit.parts)
@@ -68,36 +68,41 @@ def binding(limit: Limit) -> str:
 
 def lookalikes(structure: Structure) -> Iterator[Finding]:
     """Points that lie on another point, a link or a slot without being joined to it."""
-    rig, document = structure.rig, structure.rig.document
-    for slot in structure.stray:
-        problem = f"{rig.names[slot]} is on no link"
-        yield Finding(problem, "attach it or delete it", (rig.point(slot),), blocks=False)
+    multibody, document = structure.multibody, structure.multibody.document
+    for node in structure.stray:
+        problem = f"{multibody.names[node]} is on no link"
+        yield Finding(problem, "attach it or delete it", (multibody.point(node),), blocks=False)
     # Parts of a working mechanism pass over each other all the time. Only a loose end is suspect.
     sliding = {slider.point for slider in document.sliders}
     loose = {part.key for part in structure.loose if part.kind == "links"}
     ends = [
-        slot
-        for slot, name in enumerate(rig.names)
+        node
+        for node, name in enumerate(multibody.names)
         if name not in sliding
         and not document.points[name].anchor
-        and len(rig.holders[slot]) <= 1
-        and all(loose.intersection(body.links) for body in rig.holders[slot])
+        and len(multibody.holders[node]) <= 1
+        and all(loose.intersection(body.links) for body in multibody.holders[node])
     ]
     if not ends:
         return
     targets = list(_targets(document))
     starts, stops = np.array([(document.at(a), document.at(b)) for _, a, b in targets]).T
     squares = np.abs(stops - starts) ** 2
-    for slot in ends[:100]:
-        name, place = rig.names[slot], rig.drawn[slot]
+    for node in ends[:100]:
+        name, place = multibody.names[node], multibody.drawn[node]
         along = ((place - starts) * (stops - starts).conj()).real / np.where(squares, squares, 1)
         gaps = np.abs(starts + np.clip(along, 0, 1) * (stops - starts) - place)
-        own = {rig.names[s] for b in rig.holders[slot] for s in b.places if s < len(rig.names)}
-        for index in np.flatnonzero(gaps < LOOKS_ON * rig.size):
+        own = {
+            multibody.names[s]
+            for b in multibody.holders[node]
+            for s in b.places
+            if s < len(multibody.names)
+        }
+        for index in np.flatnonzero(gaps < LOOKS_ON * multibody.size):
             part, *span = targets[index]
             if not own.union([name]).issuperset(span):
                 problem = f"{name} only looks connected to {listed([part])}"
-                parts = (rig.point(slot), part)
+                parts = (multibody.point(node), part)
                 yield Finding(problem, "drag it there until it snaps", parts, blocks=False)
                 break
 

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.kinematics.clusters import ROUNDING
 from linkwork.kinematics.driven import Driven
-from linkwork.kinematics.laws import law_of
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
+from linkwork.multibody.clusters import ROUNDING
+from linkwork.signals.laws import law_of
 
 ZOOM = np.linspace(0, 1, 65)  # each round narrows the time of an extreme 32-fold
 ROUNDS = 3
@@ -30,24 +30,31 @@ def instant_centre(motion: Motion, link: str) -> Complexes:
     """The place about which a link is turning, as x + iy. NaN while it does not turn."""
     part = Part("links", link)
     velocity, omega = motion.track(part, 1), motion.omega(part)
-    turning = np.abs(omega) * motion.rig.size > 1e-9 * np.abs(velocity)
+    turning = np.abs(omega) * motion.multibody.size > 1e-9 * np.abs(velocity)
     return motion.track(part) + 1j * velocity * (1 / np.where(turning, omega, np.nan))
 
 
 def grashof(mechanism: Driven) -> str | None:
     """The type of a four-bar, such as "crank-rocker". None for any other mechanism."""
-    rig = mechanism.structure.rig
-    pins = {b: [s for s in b.places if len(rig.holders[s]) > 1] for b in (rig.ground, *rig.bodies)}
-    sides = [body for body in rig.bodies if set(pins[body]) & set(pins[rig.ground])]
-    if rig.document.sliders or len(sides) != 2 or [len(each) for each in pins.values()] != 4 * [2]:
+    multibody = mechanism.structure.multibody
+    pins = {
+        b: [s for s in b.places if len(multibody.holders[s]) > 1]
+        for b in (multibody.ground, *multibody.bodies)
+    }
+    sides = [body for body in multibody.bodies if set(pins[body]) & set(pins[multibody.ground])]
+    if (
+        multibody.document.sliders
+        or len(sides) != 2
+        or [len(each) for each in pins.values()] != 4 * [2]
+    ):
         return None
-    lengths = {body: abs(rig.drawn[a] - rig.drawn[b]) for body, (a, b) in pins.items()}
+    lengths = {body: abs(multibody.drawn[a] - multibody.drawn[b]) for body, (a, b) in pins.items()}
     shortest, p, q, longest = sorted(lengths.values())
     if abs(shortest + longest - p - q) < ROUNDING * longest:
         return "change-point"
     if shortest + longest > p + q:
         return "triple-rocker"
-    if lengths[rig.ground] == shortest:
+    if lengths[multibody.ground] == shortest:
         return "double-crank"
     return "crank-rocker" if shortest in (lengths[side] for side in sides) else "double-rocker"
 
@@ -57,16 +64,16 @@ def transmission_angles(mechanism: Driven, motion: Motion) -> dict[str, Floats]:
 
     At a slider it is the angle between the link and the normal to the slot.
     """
-    rig, values, angles = mechanism.structure.rig, motion.values, {}
+    multibody, values, angles = mechanism.structure.multibody, motion.values, {}
     for group in mechanism.structure.groups:
-        stage = mechanism.structure.stages[group.stage]
-        rows, known = stage.block.rows, stage.block.known
-        if stage.dyad:
-            pin = stage.dyad.joint
-            one, two = (values[pin] - values[base] for base in stage.dyad.bases)
+        subsystem = mechanism.structure.subsystems[group.subsystem]
+        rows, known = subsystem.block.rows, subsystem.block.known
+        if subsystem.dyad:
+            pin = subsystem.dyad.joint
+            one, two = (values[pin] - values[base] for base in subsystem.dyad.bases)
         elif len(rows) == len(known) == 1 and rows[0].part.kind == "sliders":
-            pin, *track = rows[0].slots
-            if pin in known or pin not in stage.block.bodies[0].places:
+            pin, *track = rows[0].nodes
+            if pin in known or pin not in subsystem.block.bodies[0].places:
                 continue
             one = values[pin] - values[min(known)]
             two = (
@@ -76,7 +83,7 @@ def transmission_angles(mechanism: Driven, motion: Motion) -> dict[str, Floats]:
             )
         else:
             continue
-        angles[rig.names[pin]] = np.abs(np.angle(one / two))
+        angles[multibody.names[pin]] = np.abs(np.angle(one / two))
     return angles
 
 

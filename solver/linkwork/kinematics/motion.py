@@ -10,16 +10,16 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
+from linkwork.kinematics.closed_form.steps import spin
 from linkwork.kinematics.coordinates import as_pairs
 from linkwork.kinematics.frames import Frame, seen_turning
-from linkwork.kinematics.laws import law_of
 from linkwork.kinematics.redraw import redraw
-from linkwork.kinematics.rig import Body, Rig
-from linkwork.kinematics.steps import spin
-from linkwork.kinematics.track import Limit
+from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage, Rotary
 from linkwork.model.mass import mass_properties
+from linkwork.multibody.bodies import Body, Multibody
+from linkwork.signals.laws import law_of
 from linkwork.table import Table
 
 Name = str | Part  # a Part says which is meant where a point and a link share a name
@@ -33,21 +33,21 @@ class Motion:
     for; at a dead centre, where they have no value, they are NaN.
     """
 
-    rig: Rig
+    multibody: Multibody
     times: Floats
-    values: Complexes  # of the rig's slots: (slots, poses)
+    values: Complexes  # of the multibody's nodes: (nodes, poses)
     find_rates: Callable[[], tuple[Complexes, Complexes]]
     find_angle: Callable[[Body], Floats]  # θ with its whole turns
     limit: Limit | None = None
 
     @property
     def document(self) -> Linkage:
-        return self.rig.document
+        return self.multibody.document
 
     @property
     def paths(self) -> Complexes:
         """x + iy of every point, in the document's order: shape (points, poses)."""
-        return self.values[: len(self.rig.names)]
+        return self.values[: len(self.multibody.names)]
 
     def path(self, point: str) -> Complexes:
         """x + iy of one point: shape (poses,)."""
@@ -55,8 +55,8 @@ class Motion:
 
     def placement(self, link: str | None) -> tuple[Complexes, Complexes]:
         """Shift and turn: the place of a link that is drawn at z is now at shift + turn × z."""
-        body = self.rig.carrier(link)
-        turn = self.rig.turn(body, self.values)
+        body = self.multibody.carrier(link)
+        turn = self.multibody.turn(body, self.values)
         return self.carried(body, 0j, 0), turn
 
     def position(self, name: Name, frame: Name | None = None) -> Floats:
@@ -120,28 +120,28 @@ class Motion:
 
     def turns(self, row: int) -> dict[str, float]:
         """How far each moving link has turned from the drawing, in one pose."""
-        angles = {body: float(self.turned(body)[row]) for body in self.rig.bodies}
+        angles = {body: float(self.turned(body)[row]) for body in self.multibody.bodies}
         return {link: angle for body, angle in angles.items() for link in body.links}
 
     def track(self, part: Part, order: int = 0) -> Complexes:
         """x + iy of a point, a marker or a link's centre, or its first or second derivative."""
         name = str(self._find(part).key)
         if part.kind == "points":
-            return np.asarray(self.derivative(order)[self.rig.slot_of[name]], complex)
+            return np.asarray(self.derivative(order)[self.multibody.node_of[name]], complex)
         if part.kind == "links":
             centre = mass_properties(self.document, name).centre
-            return self.carried(self.rig.body_of[name], centre, order)
+            return self.carried(self.multibody.body_of[name], centre, order)
         marker = self.document.markers[name]
-        return self.carried(self.rig.carrier(marker.link), complex(*marker.at), order)
+        return self.carried(self.multibody.carrier(marker.link), complex(*marker.at), order)
 
     def derivative(self, order: int) -> Complexes:
-        """The values, velocities or accelerations of all slots."""
+        """The values, velocities or accelerations of all nodes."""
         return self._rates[order - 1] if order else self.values
 
     def turned(self, body: Body, order: int = 0) -> Floats:
         """θ of a body from the drawing, or its ω or α."""
-        if body.dial is not None:
-            return np.asarray(self.derivative(order)[body.dial].real, float)
+        if body.angle_node is not None:
+            return np.asarray(self.derivative(order)[body.angle_node].real, float)
         return spin(body, self.values, self.derivative(order)) if order else self.find_angle(body)
 
     @cached_property
@@ -150,10 +150,10 @@ class Motion:
 
     def carried(self, body: Body, drawn: complex, order: int) -> Complexes:
         """x + iy of the place of a body that is drawn at `drawn`, or one of its derivatives."""
-        if body is self.rig.ground:
+        if body is self.multibody.ground:
             return np.full(len(self.times), drawn * (order == 0), complex)
         origin = body.places[0]
-        arm = self.rig.turn(body, self.values) * (drawn - self.rig.drawn[origin])
+        arm = self.multibody.turn(body, self.values) * (drawn - self.multibody.drawn[origin])
         if order == 1:
             arm = arm * 1j * self.turned(body, 1)
         if order == 2:
@@ -165,7 +165,7 @@ class Motion:
         if part.kind == "markers":
             marker = document.markers[name]
             drawn = math.radians(marker.angle)
-            return self.turned(self.rig.carrier(marker.link), order) + drawn * (order == 0)
+            return self.turned(self.multibody.carrier(marker.link), order) + drawn * (order == 0)
         if part.kind == "points":
             links = [link for link, held in document.links.items() if name in held.points]
             if document.points[name].anchor or not links:
@@ -174,7 +174,7 @@ class Motion:
         first, *others = map(document.at, document.links[name].points)
         drawn = cmath.phase(others[0] - first) if others and order == 0 else 0.0
         drawn += math.tau * (drawn < 1e-12 - math.pi)  # 180°, never −180°
-        return self.turned(self.rig.body_of[name], order) + drawn
+        return self.turned(self.multibody.body_of[name], order) + drawn
 
     def _between(self, name: Name, against: Name | None, order: int) -> Floats:
         angle = self._turning(self._find(name, "markers", "links", "points"), order)

@@ -9,20 +9,20 @@ from msgspec.structs import replace
 
 from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.clusters import ROUNDING
-from linkwork.kinematics.constraints import Row
 from linkwork.kinematics.driven import Driven
-from linkwork.kinematics.equations import Equations, Pose
 from linkwork.kinematics.findings import listed
-from linkwork.kinematics.joints import Joints
-from linkwork.kinematics.laws import law_of
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.newton import null_space, settle
 from linkwork.kinematics.redraw import redraw
-from linkwork.kinematics.rig import Rig
 from linkwork.kinematics.steering import steer
 from linkwork.model.base import Part
 from linkwork.model.linkage import Input, Linkage, Rotary
+from linkwork.multibody.bodies import Multibody
+from linkwork.multibody.clusters import ROUNDING
+from linkwork.multibody.constraints import Constraint
+from linkwork.multibody.equations import Equations, Pose
+from linkwork.multibody.joints import Joints
+from linkwork.multibody.newton import null_space, project
+from linkwork.signals.laws import law_of
 
 STRIDE = 0.05  # radians
 JUST_BEFORE = 0.005  # radians
@@ -60,13 +60,15 @@ def set_input(document: Linkage, index: int, amount: float) -> Linkage:
     def posed(motion: Motion) -> Linkage:
         return redraw(document, motion.values[:, 0], motion.turns(0))
 
-    earlier = max(0.0, 1 - JUST_BEFORE * mechanism.structure.tempo)
+    earlier = max(0.0, 1 - JUST_BEFORE * mechanism.structure.time_scale)
     return _on_branch(posed(motion), lambda: posed(mechanism.towards(earlier)))
 
 
 def starting_at(mechanism: Driven, time: float) -> Linkage:
     """The document drawn at a time of its cycle, to go on along the branch that it is on."""
-    earlier = time - math.copysign(min(abs(time), JUST_BEFORE * mechanism.structure.tempo), time)
+    earlier = time - math.copysign(
+        min(abs(time), JUST_BEFORE * mechanism.structure.time_scale), time
+    )
     motion = mechanism.at([earlier, time])
     return _on_branch(motion.document_at(1), partial(motion.document_at, 0))
 
@@ -76,8 +78,8 @@ def _on_branch(document: Linkage, just_before: Callable[[], Linkage]) -> Linkage
     arrived = Driven(document)
     if not arrived.structure.is_singular or arrived.branches == 1:
         return document
-    before, tempo = Driven(just_before()), arrived.structure.tempo
-    time = 30 * JUST_BEFORE * tempo * (1 if arrived.cycle.end > 0.01 * tempo else -1)
+    before, time_scale = Driven(just_before()), arrived.structure.time_scale
+    time = 30 * JUST_BEFORE * time_scale * (1 if arrived.cycle.end > 0.01 * time_scale else -1)
     expected = before.towards(time).paths
 
     def distance(option: Linkage) -> float:
@@ -108,71 +110,79 @@ def pull(
     Motors and actuators give way; those that are held do so only if nothing else lets it move.
     Returns the document, and where the grabbed place has got to.
     """
-    rig = Rig(document)
-    joints = Joints(rig)
+    multibody = Multibody(document)
+    joints = Joints(multibody)
     if part.kind == "points":
-        slot = rig.slot_of[str(part.key)]
+        node = multibody.node_of[str(part.key)]
     else:
-        slot = rig.place(rig.body_of[str(part.key)], grabbed)
-    if slot in rig.ground.places:
-        return document, rig.drawn[slot]
+        node = multibody.place(multibody.body_of[str(part.key)], grabbed)
+    if node in multibody.ground.places:
+        return document, multibody.drawn[node]
 
     rows = [row for row in joints.rows if not row.is_input]
     held = [r for r in joints.rows if r.is_input and not law_of(document.inputs[int(r.part.key)])]
-    own = [row for row in held if any(body.dial in row.slots for body in rig.holders[slot])]
+    own = [
+        row for row in held if any(body.angle_node in row.nodes for body in multibody.holders[node])
+    ]
     for kept in dict.fromkeys((tuple(row for row in held if row not in own), ())):
-        slack = _Slack(joints, [*rows, *kept], slot)
-        if slack.moves(slot):
+        slack = _Slack(joints, [*rows, *kept], node)
+        if slack.moves(node):
             equations, given = slack.equations, slack.given(0.0)
-            q = steer(equations, slack.pose.q, given, {slot: target}, STRIDE, slack.within_stops)
+            q = steer(equations, slack.pose.q, given, {node: target}, STRIDE, slack.within_stops)
             slack.pose = equations.at(q, given)
-            return slack.redrawn(document), complex(slack.values(slack.pose)[slot, 0])
-    return document, rig.drawn[slot]
+            return slack.redrawn(document), complex(slack.values(slack.pose)[node, 0])
+    return document, multibody.drawn[node]
 
 
 class _Slack:
     """A whole mechanism under some rows, with freedoms to spare, and a pose that it has got to."""
 
-    def __init__(self, joints: Joints, rows: list[Row], *wanted: int) -> None:
-        self.rig = rig = joints.rig
-        used = {*wanted, *(slot for row in rows for slot in row.slots)}
-        particles = [rig.particle(slot) for slot in sorted(used) if not rig.holders[slot]]
-        self.dials = {body: rig.dial(body) for body in rig.bodies}
-        self.equations = Equations(rig, particles + rig.bodies, rows, set(rig.ground.places))
-        self._drawn = np.array(rig.drawn)[:, None]
+    def __init__(self, joints: Joints, rows: list[Constraint], *wanted: int) -> None:
+        self.multibody = multibody = joints.multibody
+        used = {*wanted, *(node for row in rows for node in row.nodes)}
+        particles = [
+            multibody.particle(node) for node in sorted(used) if not multibody.holders[node]
+        ]
+        self.angle_nodes = {body: multibody.angle_node(body) for body in multibody.bodies}
+        self.equations = Equations(
+            multibody, particles + multibody.bodies, rows, set(multibody.ground.places)
+        )
+        self._drawn = np.array(multibody.drawn)[:, None]
         self.pose = self.equations.at(self.equations.drawn(), self.given(0.0))
-        self._floors = [(s, np.minimum(s.room(self._drawn), 0) - 1e-12) for s in joints.stops]
+        self._floors = [(s, np.minimum(s.clearance(self._drawn), 0) - 1e-12) for s in joints.stops]
 
     def given(self, time: float) -> Complexes:
         return self.equations.given(self._drawn, np.array([time]))
 
-    def moves(self, slot: int) -> bool:
+    def moves(self, node: int) -> bool:
         effects = self.pose.site_rates(null_space(self.pose.jacobian[0]))
-        return bool(np.abs(effects[self.equations.slots.index(slot)]).sum() > ROUNDING)
+        return bool(np.abs(effects[self.equations.nodes.index(node)]).sum() > ROUNDING)
 
     def within_stops(self, pose: Pose) -> bool:
         values = self.values(pose)
-        return all((stops.room(values) >= floor).all() for stops, floor in self._floors)
+        return all((stops.clearance(values) >= floor).all() for stops, floor in self._floors)
 
     def values(self, pose: Pose) -> Complexes:
         values = self._drawn.copy()
-        values[self.equations.slots] = pose.values
+        values[self.equations.nodes] = pose.values
         return values
 
     def redrawn(self, document: Linkage) -> Linkage:
         values = self.values(self.pose)[:, 0]
         angles = {
-            link: values[dial].real for body, dial in self.dials.items() for link in body.links
+            link: values[angle_node].real
+            for body, angle_node in self.angle_nodes.items()
+            for link in body.links
         }
         return redraw(document, values, angles)
 
 
 def _coaxed(document: Linkage, mechanism: Driven) -> Linkage:
     """The pose after one second of a mechanism whose spare freedoms move as little as they can."""
-    joints = Joints(Rig(mechanism.document))
+    joints = Joints(Multibody(mechanism.document))
     slack = _Slack(joints, joints.rows)
-    for time in np.linspace(0, 1, 20 + math.ceil(1 / mechanism.structure.tempo / STRIDE))[1:]:
-        q, miss = settle(slack.equations, slack.pose.q, slack.given(time))
+    for time in np.linspace(0, 1, 20 + math.ceil(1 / mechanism.structure.time_scale / STRIDE))[1:]:
+        q, miss = project(slack.equations, slack.pose.q, slack.given(time))
         slack.pose = slack.equations.at(q, slack.given(time))
         if miss > ROUNDING or joints.jammed or not slack.within_stops(slack.pose):
             raise LinkworkError("The mechanism locks on the way there: move it less far.")

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from linkwork.arrays import Complexes
-from linkwork.kinematics.laws import Shuttle, law_of
 from linkwork.model.base import XY
 from linkwork.model.linkage import Input, Linkage, Rotary
+from linkwork.signals.laws import Shuttle, law_of
 
 
 def redraw(

@@ -5,12 +5,12 @@ import math
 from collections.abc import Callable, Collection
 
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.clusters import ROUNDING
 from linkwork.kinematics.scaffold import Places, Scaffold
 from linkwork.model.base import Part
 from linkwork.model.edits.placing import moved
-from linkwork.model.edits.slots import Track
+from linkwork.model.edits.slots import SlotCurve
 from linkwork.model.linkage import Actuator, Linkage, Slider
+from linkwork.multibody.clusters import ROUNDING
 
 SAME = 1e-10  # of the size: a point that has moved less keeps its digits
 STRIDE = 0.15  # of the size: further than this in one step may be another assembly
@@ -34,18 +34,18 @@ def move_points(document: Linkage, targets: Places) -> Linkage:
     # Without locks, the slots go where they are dragged and the sliders then find them.
     pins = {document.sliders[index].point for index in sliders}
     scaffold = tied({**drawn, **targets}, pins)
-    if links or len(scaffold.stops) < len(sliders) or not scaffold.settle():
+    if links or len(scaffold.stops) < len(sliders) or not scaffold.project():
         scaffold = tied(drawn, {*targets, *followers})
-        if not scaffold.settle():
+        if not scaffold.project():
             raise LinkworkError("A slider cannot reach its slot: unlock a link, or move the slot.")
         if targets:
             scaffold.steer(targets)
     if overruns := scaffold.overruns():
         for overrun in overruns:
             scaffold.keep_at_end(*overrun)
-        if not scaffold.settle():
+        if not scaffold.project():
             raise LinkworkError("A slider would leave its slot: lengthen the slot.")
-    return placed(document, scaffold.places, scaffold.rig.size, targets)
+    return placed(document, scaffold.places, scaffold.multibody.size, targets)
 
 
 def set_length(document: Linkage, start: str, end: str, length: float) -> Linkage:
@@ -153,8 +153,8 @@ def _gradually(
         places, done, share = places_of(document), 0.0, longest
         while done < 1 and share > 1e-4:
             scaffold = ties(min(1.0, done + share), places, hold_inputs)
-            scaffold.held |= {scaffold.rig.slot_of[pivot]} if hold_pivot else set()
-            fits, size = scaffold.settle(), scaffold.rig.size
+            scaffold.held |= {scaffold.multibody.node_of[pivot]} if hold_pivot else set()
+            fits, size = scaffold.project(), scaffold.multibody.size
             moves = (abs(place - places[name]) for name, place in scaffold.places.items())
             if (
                 fits
@@ -216,5 +216,5 @@ def _entangled(document: Linkage, targets: Places) -> tuple[list[str], list[int]
 
 
 def _is_off(document: Linkage, slider: Slider) -> bool:
-    track, pin = Track.of(document, slider), document.at(slider.point)
+    track, pin = SlotCurve.of(document, slider), document.at(slider.point)
     return abs(track.nearest(pin) - pin) > ROUNDING * abs(track.end - track.start) > 0

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.kinematics.clusters import ROUNDING
-from linkwork.kinematics.equations import Equations, Pose
-from linkwork.kinematics.newton import DEFICIENT, settle
+from linkwork.multibody.clusters import ROUNDING
+from linkwork.multibody.equations import Equations, Pose
+from linkwork.multibody.newton import DEFICIENT, project
 
 MOST_STEPS = 300
 NEAR_SINGULAR = 1e-3  # a step this long crosses a change point, but no real gap between branches
@@ -21,12 +21,12 @@ def steer(
     stride: float,
     allowed: Callable[[Pose], bool] = lambda _: True,
 ) -> Floats:
-    """Bring some slots as near their targets as small steps downhill can.
+    """Bring some nodes as near their targets as small steps downhill can.
 
     A step is at most `stride` radians or fractions of the size, and shorter near a singular pose,
     where another branch is close.
     """
-    sites = [equations.slots.index(slot) for slot in targets]
+    sites = [equations.nodes.index(node) for node in targets]
     goal = np.array(list(targets.values()))
     pose, reach = equations.at(q, given), stride
     for _ in range(MOST_STEPS):
@@ -41,7 +41,7 @@ def steer(
         reach = min(reach, length, max(10 * stride * sigma[:rank].min(initial=1.0), NEAR_SINGULAR))
         if reach < 1e-11:
             break
-        moved, miss = settle(equations, pose.q + step * (reach / length), given)
+        moved, miss = project(equations, pose.q + step * (reach / length), given)
         trial = equations.at(moved, given)
         gain = np.linalg.norm(gap) - np.linalg.norm(goal - trial.z[sites, 0])
         if miss < ROUNDING and gain > 0 and allowed(trial):

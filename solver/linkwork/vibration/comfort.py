@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
+from linkwork.linear.frequency import frequency_response
+from linkwork.linear.modes import Mode
+from linkwork.linear.system import LinearSystem
 from linkwork.model.road import Rough
 from linkwork.model.vibration import ROAD
+from linkwork.signals.roads import BAND, roughness
 from linkwork.table import Table
-from linkwork.vibration.frequency import frequency_response
-from linkwork.vibration.modes import Mode
-from linkwork.vibration.roads import BAND, roughness
-from linkwork.vibration.system import LinearSystem
 
 Weighting = Literal["Wk", "Wb"]
 

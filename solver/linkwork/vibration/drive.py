@@ -7,8 +7,8 @@ import numpy as np
 
 from linkwork.arrays import Floats
 from linkwork.model.vibration import Force, Pulse, Vibration
-from linkwork.vibration.roads import profile
-from linkwork.vibration.waveform import Waveform, levels, sine
+from linkwork.signals.roads import profile
+from linkwork.signals.waveform import Waveform, levels, sine
 
 HEIGHT, RATE, ONE, FIRST_FORCE = 0, 1, 2, 4  # places in w
 

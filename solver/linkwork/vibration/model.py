@@ -11,18 +11,18 @@ from numpy.typing import ArrayLike
 
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
+from linkwork.linear.frequency import FrequencyResponse, frequency_response, sweep
+from linkwork.linear.modes import Mode, frequency_matrix, mode_table, modes
+from linkwork.linear.system import LinearSystem
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import ROAD, Pulse, Vibration
+from linkwork.signals.roads import BAND, profile
 from linkwork.table import Table
 from linkwork.vibration import diagnosis
 from linkwork.vibration.comfort import Comfort, Weighting, require_damping, steady_rms, weighted_rms
-from linkwork.vibration.frequency import FrequencyResponse, frequency_response, sweep
-from linkwork.vibration.modes import Mode, frequency_matrix, mode_table, modes
 from linkwork.vibration.network import Network
 from linkwork.vibration.response import Response
-from linkwork.vibration.roads import BAND, profile
 from linkwork.vibration.run import run
-from linkwork.vibration.system import LinearSystem
 
 PERIODS = 3  # of the slowest mode, that a default run goes on for after the last disturbance
 MOST_PERIODS = 10_000  # of the fastest; a decay may be as many times faster again

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from linkwork.arrays import Floats
+from linkwork.linear.system import Contact, LinearSystem, Roots
 from linkwork.model.vibration import GROUND, ROAD, SUPPORTS, Suspension, Vibration
-from linkwork.vibration.system import Contact, LinearSystem, Roots
 
 GRAVITY = 9.81
 

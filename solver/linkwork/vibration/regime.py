@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from linkwork.arrays import Floats
+from linkwork.linear.state_space import state_space
+from linkwork.linear.transition import StateTransition
 from linkwork.vibration.drive import HEIGHT, ONE, RATE, Drive
-from linkwork.vibration.flow import Flow
 from linkwork.vibration.network import Network
-from linkwork.vibration.state_space import state_space
 
 KICKS_AT_ONCE = 16_384
 
@@ -36,7 +36,7 @@ class Regime:
             ]
         )
         rate = np.abs(space.dynamics).sum(axis=1).max(initial=1.0)
-        self.flow = Flow(matrix, max(rate, drive.fastest))
+        self.flow = StateTransition(matrix, max(rate, drive.fastest))
         displacement = np.hstack([space.displacement, space.compliance @ pushes])
         velocity = displacement @ matrix
         self.motion = np.array([displacement, velocity, velocity @ matrix])

@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from linkwork.model.linkage import Linkage
-from linkwork_app.editing.stage import Stage
+from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Tool
 from linkwork_app.editing.worker import Worker
 from linkwork_app.scene.scene import Scene
@@ -51,7 +51,7 @@ def test_a_started_request_shows_and_those_overtaken_while_waiting_never_run(wor
 
 
 def test_stopping_an_endless_run_keeps_what_there_is(qapp):
-    stage, ended = Stage(Linkage("mm")), threading.Event()
+    context, ended = DocumentContext(Linkage("mm")), threading.Event()
 
     def endless(document):
         try:
@@ -61,11 +61,11 @@ def test_stopping_an_endless_run_keeps_what_there_is(qapp):
         finally:
             ended.set()
 
-    stage.start(endless, [Tool()])
-    wait_until(lambda: stage.scene)
-    stage.stop_solving()
+    context.start(endless, [Tool()])
+    wait_until(lambda: context.scene)
+    context.stop_solving()
     wait_until(ended.is_set)
-    assert (stage.scene.progress, stage.worker.busy) == (None, False)
+    assert (context.scene.progress, context.worker.busy) == (None, False)
 
 
 def test_a_failure_is_delivered_and_the_worker_lives_on(worker):

@@ -76,7 +76,7 @@ def test_a_picture_of_the_chosen_size_and_look(hands, tmp_path):
         hands.click(hands.dialog.form.field(label))
     assert hands.dialog.preview.grab().toImage() != before
     order = hands.dialog.choices.order
-    assert (order.charts, order.look.grid) == (hands.driver.stage.charts, False)
+    assert (order.charts, order.look.grid) == (hands.driver.context.charts, False)
     hands.type("Height", 222, enter=False)
     hands.finish(tmp_path / "pose")
     image = QImage(str(tmp_path / "pose.png"))
@@ -193,9 +193,9 @@ def test_playback_pauses_meanwhile(open_window):
     driver = open_window("four-bar")
     driver.key("Space")
     hands = Hands(driver)
-    assert not driver.stage.playback.playing
+    assert not driver.context.playback.playing
     hands.click(hands.dialog.cancel)
-    assert hands.closed and driver.stage.playback.playing
+    assert hands.closed and driver.context.playback.playing
 
 
 def test_the_next_export_starts_in_the_last_ones_folder(hands, open_window, tmp_path):

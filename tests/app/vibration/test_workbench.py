@@ -18,14 +18,14 @@ from linkwork_app.widgets.form import Form
 
 def place(user, kind, key):
     """Where a part is drawn just now."""
-    scene = user.stage.scene
-    return scene.layout.outlines(scene.rises(user.stage.playback.time))[Part(kind, key)].centre
+    scene = user.context.scene
+    return scene.layout.outlines(scene.rises(user.context.playback.time))[Part(kind, key)].centre
 
 
 def watch(user, title):
     buttons = user.view.findChild(ViewSwitch).buttons
     user.click_on(next(button for button in buttons if button.text() == title))
-    user.stage.playback.pause()
+    user.context.playback.pause()
 
 
 def choose(user, label, title):
@@ -35,7 +35,7 @@ def choose(user, label, title):
 
 
 def chart(user, title):
-    return next(chart for chart in user.stage.charts if chart.title == title)
+    return next(chart for chart in user.context.charts if chart.title == title)
 
 
 def test_building_a_quarter_car_from_nothing_and_undoing_it(open_window):
@@ -62,7 +62,7 @@ def test_building_a_quarter_car_from_nothing_and_undoing_it(open_window):
         Suspension(("road", "wheel"), 163250, tyre=True),
     )
     assert (user.document.speed, user.document.masses["m1"].at[0]) == (20, 0)
-    assert [mode.omega for mode in user.stage.scene.modes] == approx([7.767923, 67.578398])
+    assert [mode.omega for mode in user.context.scene.modes] == approx([7.767923, 67.578398])
     assert chart(user, "Displacement").curves[1].y.max() > 5
     user.key(*["Ctrl+Z"] * 12)
     assert user.document == Vibration()
@@ -82,7 +82,7 @@ def test_an_edit_shows_in_the_mode_table_and_a_pinned_curve_stays(open_window):
     table = user.view.findChild(ModeTable)
     assert [table.item(0, column).text() for column in (1, 3)] == ["1.447 Hz", "15.7 km/h"]
     before = chart(user, "Acceleration of body")
-    user.stage.pin([before])
+    user.context.pin([before])
     user.click(place(user, "springs", 2))
     user.type_into("Stiffness", "4.9 MN/m")
     assert table.item(0, 1).text() != "1.447 Hz"
@@ -106,7 +106,7 @@ def test_dragging_a_mass_is_one_step_and_tidying_gives_the_layout_back(open_wind
     before, start = user.document, place(user, "masses", "body")
     user.drag(start, start + 1, start + 2)
     assert user.document.masses["body"].at == approx((2, start.imag), abs=0.03)
-    assert user.stage.editor.undo_label == "Move mass"
+    assert user.context.editor.undo_label == "Move mass"
     user.key("Ctrl+T")
     assert user.document == before
 
@@ -130,12 +130,12 @@ def test_pulling_a_mass_aside_and_letting_go(open_window):
     before, body = user.document, place(user, "masses", "body")
     user.key("P")
     user.drag(body, body + 0.4j)
-    assert user.stage.playback.playing and user.document == before
+    assert user.context.playback.playing and user.document == before
     wheel, held = (curve.y[0] for curve in chart(user, "Displacement").curves)
     assert held == approx(40, abs=1.5)
     assert wheel == approx(held * 15825 / (15825 + 163250))
-    user.stage.playback.pause()
-    user.stage.editor.select([Part("masses", "body")])
+    user.context.playback.pause()
+    user.context.editor.select([Part("masses", "body")])
     user.key("Delete")
     assert user.workspace.bench.options.view == "ride"
 
@@ -153,25 +153,25 @@ def test_the_modes_by_table_by_key_and_side_by_side(open_window):
     user = open_window("subway-car")
     table = user.view.findChild(ModeTable)
     user.click_on(table.viewport(), table.visualItemRect(table.item(1, 1)).center())
-    assert user.stage.scene.subject == "mode 2" and user.stage.playback.playing
+    assert user.context.scene.subject == "mode 2" and user.context.playback.playing
     user.key("]")
-    assert user.stage.scene.subject == "mode 3"
+    assert user.context.scene.subject == "mode 3"
     choose(user, "Shape", "Mass-normalised")
     shape = [float(user.field(name).text().replace("−", "-")) for name in user.document.masses]
     assert np.square(shape) @ [3256, 1971, 15780] == approx(1, rel=1e-3)
     watch(user, "All modes")
-    user.click(user.stage.scene.figures[0].offset + 2j)
-    assert user.stage.scene.subject == "mode 1"
+    user.click(user.context.scene.figures[0].offset + 2j)
+    assert user.context.scene.subject == "mode 1"
 
 
 def test_clicking_a_frequency_shows_the_steady_motion_there(open_window):
     user = open_window("quarter-car")
     watch(user, "Frequency")
-    magnitude = user.stage.charts[0]
+    magnitude = user.context.charts[0]
     assert [mark.at for mark in magnitude.marks] == approx([1.2363, 10.7554], abs=1e-4)
     user.click_on(user.view.plots.plots[0])
-    hz, film = user.stage.charts[0].cursor, user.stage.scene.figures[0].film
-    assert 1.5 < hz < 5 and user.stage.scene.timeline.end == approx(1 / hz)
+    hz, film = user.context.charts[0].cursor, user.context.scene.figures[0].film
+    assert 1.5 < hz < 5 and user.context.scene.timeline.end == approx(1 / hz)
     expected = np.interp(hz, magnitude.curves[1].x, magnitude.curves[1].y)
     assert film.heights[:, 1].max() == approx(0.01 * expected, rel=0.01)
 
@@ -180,8 +180,8 @@ def test_clicking_a_speed_sets_it(open_window):
     user = open_window("subway-car")
     watch(user, "Speed")
     user.click_on(user.view.plots.plots[1])
-    assert user.stage.editor.undo_label == "Set speed" and 60 < 3.6 * user.document.speed < 90
-    assert user.stage.charts[1].cursor == approx(3.6 * user.document.speed)
+    assert user.context.editor.undo_label == "Set speed" and 60 < 3.6 * user.document.speed < 90
+    assert user.context.charts[1].cursor == approx(3.6 * user.document.speed)
 
 
 def test_tuning_the_damping_for_comfort(open_window):
@@ -195,12 +195,12 @@ def test_tuning_the_damping_for_comfort(open_window):
         user.type_into("Damping", f"{damping} kN s/m")
         figures.append(float(user.field("R.m.s.").text().split()[0]))
     assert figures[0] > figures[1] < figures[2]
-    assert "a little uncomfortable" in user.stage.scene.figures[0].remark
+    assert "a little uncomfortable" in user.context.scene.figures[0].remark
 
 
 def test_a_measured_road_is_stored_and_a_bad_one_changes_nothing(open_window, tmp_path):
     user, path, said = open_window("quarter-car"), tmp_path / "lane.csv", []
-    user.stage.said.connect(lambda message, trouble: said.append(message))
+    user.context.said.connect(lambda message, trouble: said.append(message))
     for text in ("x;z [mm]\n10;0\n10,5;4\n12;0\n", "x;z\n0;0\n1;oops\n2;0\n"):
         path.write_text(text)
         user.activate()
@@ -215,7 +215,7 @@ def test_plots_are_added_and_removed(open_window):
     user.view.perform(next(c for c in user.workspace.add_chart_menu() if c.title == "Energy"))
     user.view.perform(user.workspace.chart_menu(0)[0])
     user.settle()
-    assert [c.title for c in user.stage.charts] == ["Acceleration of body", "Energy"]
+    assert [c.title for c in user.context.charts] == ["Acceleration of body", "Energy"]
     total = chart(user, "Energy").curves[2].y
     assert total[200:] == approx(total[-1])
 

@@ -28,7 +28,7 @@ def path(tmp_path):
 def user(desk, path):
     """With a file open, and a change not yet saved."""
     user = Driver(desk.start(path))
-    user.stage.editor.commit("Retitle", replace(user.document, title="changed"))
+    user.context.editor.commit("Retitle", replace(user.document, title="changed"))
     return user
 
 
@@ -92,7 +92,7 @@ def test_a_full_disk_leaves_the_file_and_the_document_whole(user, path, monkeypa
     assert not user.window.close()
     assert "No space left" in user.messages()[0]
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
-    assert user.window.filing.unsaved and user.document.title == "changed"
+    assert user.window.document_file.unsaved and user.document.title == "changed"
     wait_until(lambda: user.view.overlay.message.isVisible())
     assert "Autosave failed" in user.view.overlay.message.badge.text
 
@@ -108,7 +108,7 @@ def test_a_read_only_folder_leaves_the_file_and_the_document_whole(user, path, m
     monkeypatch.setattr(os, "open", refuse)
     user.key("Ctrl+S")
     assert f"{path}: Permission denied" in user.messages()[0]
-    assert path.read_bytes() == before and user.window.filing.unsaved
+    assert path.read_bytes() == before and user.window.document_file.unsaved
 
 
 def test_a_file_changed_by_someone_else_is_not_replaced_unasked(user, path):
@@ -125,13 +125,13 @@ def test_an_imported_file_is_never_overwritten(desk, path):
     before = original.read_bytes()
     user = Driver(desk.start(original))
     user.messages()
-    user.stage.editor.commit("Retitle", replace(user.document, title="changed"))
-    assert not user.window.filing.save_to(original)
+    user.context.editor.commit("Retitle", replace(user.document, title="changed"))
+    assert not user.window.document_file.save_to(original)
     assert "imported original" in user.messages()[0]
     user.answer(path.with_name("mine"))
     user.key("Ctrl+S")
     assert load(path.with_name("mine.linkwork")).title == "changed"
-    assert not user.window.filing.save_to(original)
+    assert not user.window.document_file.save_to(original)
     assert original.read_bytes() == before
 
 
@@ -186,7 +186,7 @@ def test_a_dropped_file_opens_and_is_then_recent(open_window, path):
     for kind in (QDragEnterEvent, QDropEvent):
         how = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, held("")
         QApplication.sendEvent(user.window.windowHandle(), kind(QPoint(400, 300), *how))
-    wait_until(lambda: user.window.filing.path == path)
+    wait_until(lambda: user.window.document_file.path == path)
     user.key("Ctrl+N")
     assert not user.document.points
     user.command(f"wiper.linkwork  —  {path.parent}")

@@ -26,10 +26,10 @@ def test_the_work_of_two_windows_survives_a_kill(desk, tmp_path, pytestconfig, m
 
     Driver(desk.start(None)).answer("Recover", "Recover")
     desk.offer_unsaved_work()
-    windows = {window.view.stage.editor.document.title: window for window in desk.windows}
+    windows = {window.view.context.editor.document.title: window for window in desk.windows}
     assert sorted(windows) == ["first", "second"]
-    assert all(window.filing.unsaved for window in desk.windows)
-    assert windows["first"].filing.save()
+    assert all(window.document_file.unsaved for window in desk.windows)
+    assert windows["first"].document_file.save()
     assert load(path) == replace(load(example("four-bar")), title="first")
 
 
@@ -47,8 +47,8 @@ def test_work_that_is_not_recovered_goes_only_if_discarded(desk, answer, left):
 
 def test_a_window_closed_properly_leaves_nothing_behind(open_window, desk):
     user = open_window("four-bar")
-    user.stage.editor.commit("Retitle", replace(user.document, title="changed"))
-    wait_until(user.window.filing.spare.file.exists)
+    user.context.editor.commit("Retitle", replace(user.document, title="changed"))
+    wait_until(user.window.document_file.spare.file.exists)
     user.answer("Discard")
     user.window.close()
     assert not list((desk.preferences.folder / "unsaved").iterdir())

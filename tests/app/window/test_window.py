@@ -21,15 +21,15 @@ KINDS = ["four-bar", "subway-car"]
 
 def test_the_first_start_is_a_moving_example(desk):
     user = Driver(desk.start(None))
-    wait_until(lambda: user.stage.playback.time > 0)
+    wait_until(lambda: user.context.playback.time > 0)
     assert user.window.windowHandle().title() == f"{user.document.title} — Linkwork"
-    assert not user.window.filing.unsaved
+    assert not user.window.document_file.unsaved
 
 
 @pytest.mark.parametrize("name", KINDS)
 def test_keys_and_the_scrubber_work_the_transport(open_window, name):
     user = open_window(name)
-    playback, scrubber = user.stage.playback, user.view.transport.scrubber
+    playback, scrubber = user.context.playback, user.view.transport.scrubber
     still = user.canvas.grab().toImage()
     user.key("Space")
     wait_until(lambda: playback.time > 0)
@@ -62,20 +62,20 @@ def test_letters_typed_in_a_field_are_no_shortcuts(open_window):
     user.click(user.document.at("B"))
     user.click_on(user.field("Name"))
     user.key("L", "Space", "M")
-    assert user.stage.tool.title == "Select" and not user.stage.playback.playing
+    assert user.context.tool.title == "Select" and not user.context.playback.playing
     user.key("Return", "L")
     assert "l m" in user.document.points
-    assert user.stage.tool.title == "Link"
+    assert user.context.tool.title == "Link"
     user.key("Esc")
-    assert user.stage.tool.title == "Select"
+    assert user.context.tool.title == "Select"
 
 
 def test_a_plot_scrubs_pins_and_exports(open_window, tmp_path):
     user = open_window("subway-car")
     plot = user.view.plots.plots[0]
-    time, live = user.stage.playback.timeline.end / 4, plot.chart.curves
+    time, live = user.context.playback.timeline.end / 4, plot.chart.curves
     user.click_on(plot, QPoint(round(plot.chart_layout().across(time)), 100))
-    assert user.stage.playback.time == pytest.approx(time, rel=0.02)
+    assert user.context.playback.time == pytest.approx(time, rel=0.02)
     user.click_on(plot.pin)
     user.type_into("Height", "0.125 m")
     assert [curve.pinned for curve in plot.chart.curves] == [True] * len(live) + [False] * len(live)
@@ -104,7 +104,7 @@ def test_the_theme_follows_the_system(open_window, monkeypatch):
     for scheme, theme in ((Qt.ColorScheme.Dark, DARK), (Qt.ColorScheme.Light, LIGHT)):
         monkeypatch.setattr(hints, "colorScheme", lambda scheme=scheme: scheme)
         hints.colorSchemeChanged.emit(scheme)
-        assert user.stage.look.theme == theme
+        assert user.context.look.theme == theme
 
 
 def test_the_layout_is_remembered(open_window):
@@ -140,7 +140,7 @@ def test_the_gallery_pictures_every_example_and_opens_one(open_window):
         assert np.frombuffer(card.thumbnail.constBits(), np.uint32).any(), card.example.name
     QTest.keyClicks(gallery.search, "jansen\r")
     user.settle()
-    assert "Jansen" in user.document.title and user.stage.playback.playing
+    assert "Jansen" in user.document.title and user.context.playback.playing
 
 
 def test_the_shortcut_sheet_lists_the_tools(open_window):
@@ -154,7 +154,7 @@ def test_the_shortcut_sheet_lists_the_tools(open_window):
 def test_a_document_that_was_replaced_is_freed(open_window, name):
     user = open_window(name)
     user.key("Space", "Space")
-    scene = weakref.ref(user.stage.scene)
+    scene = weakref.ref(user.context.scene)
     user.key("Ctrl+N")
     user.settle()
     gc.collect()

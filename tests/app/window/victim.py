@@ -25,12 +25,14 @@ if __name__ == "__main__":
     desk = Desk(Path(folder))
     first, second = desk.start(Path(path)), desk.add_window(Vibration(), Origin())
     for window, title in ((first, "first"), (second, "second")):
-        editor = window.view.stage.editor
+        editor = window.view.context.editor
         editor.commit("Retitle", replace(editor.document, title=title))
-    wait_until(lambda: first.filing.spare.file.exists() and second.filing.spare.file.exists())
+    wait_until(
+        lambda: first.document_file.spare.file.exists() and second.document_file.spare.file.exists()
+    )
     if moment == "mid-save":
         os.fsync = hang
-        first.filing.save()
-    editor = first.view.stage.editor
+        first.document_file.save()
+    editor = first.view.context.editor
     editor.preview(replace(editor.document, title="half done"))
     hang()

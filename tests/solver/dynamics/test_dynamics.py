@@ -28,11 +28,11 @@ from linkwork import (
     TorsionSpring,
 )
 from linkwork.dynamics import Forces
+from linkwork.linear.frequency import frequency_response
 from linkwork.model.mass import mass_properties
 from linkwork.model.road import HalfSine
 from linkwork.model.vibration import Mass, Suspension, Vibration
 from linkwork.vibration import Model
-from linkwork.vibration.frequency import frequency_response
 from linkwork_resources import example
 from tests.solver.drawings import RPM, Grower, drawing, four_bar, mapped, slider_crank
 from tests.solver.dynamics.published import (

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 import linkwork
 from linkwork import LinkworkError, Mechanism, Rotary, Slider
 from linkwork.kinematics.assemblies import assemblies, group_assemblies
-from linkwork.kinematics.sweep import Sweep, legs
-from linkwork.kinematics.triad import sub_simulation, switch
+from linkwork.kinematics.triad.sub_simulation import ReleasedLeg, legs
+from linkwork.kinematics.trials import sub_simulation, switch
 from linkwork_resources import example
 from tests.solver.drawings import (
     RPM,
@@ -61,7 +61,7 @@ def test_the_crossings_are_the_roots_of_the_sextic(seed):
 def test_a_whole_cycle_by_sub_simulation_alone_agrees_with_the_fast_path():
     mechanism = Mechanism(linkwork.load(example("pinwheel-triad")))
     motion = mechanism.simulate(steps=90)
-    equations = mechanism.structure.stages[mechanism.structure.groups[0].stage].equations
+    equations = mechanism.structure.subsystems[mechanism.structure.groups[0].subsystem].equations
     first, second = equations.bodies[0].places[:2]
     drawn = mechanism.structure.drawn[[first, second], 0]
     last = drawn
@@ -69,7 +69,7 @@ def test_a_whole_cycle_by_sub_simulation_alone_agrees_with_the_fast_path():
         released, *kept = legs(
             equations, equations.given(motion.values[:, [row]], motion.times[[row]])
         )
-        sweep = Sweep(kept, released, equations.size)
+        sweep = ReleasedLeg(kept, released, equations.size)
         poses = (sweep.pose(circuit, np.array([phase])) for circuit, phase in sweep.crossings)
         found = [origin + np.exp(1j * angle) * (drawn - drawn[0]) for origin, angle in poses]
         last = min(found, key=lambda corners, last=last: np.abs(corners - last).sum())

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 import linkwork
 from linkwork import Actuator, Link, LinkworkError, Mechanism, Part, Point, Rotary
 from linkwork.kinematics.posing import input_range, pull, set_input, starting_at
+from linkwork.kinematics.rebase import rebase_to_start
 from linkwork.kinematics.refit import move_points, set_angle, set_length
-from linkwork.kinematics.rewind import redrawn
 from linkwork_resources import example
 from tests.solver.drawings import (
     Grower,
@@ -165,7 +165,7 @@ def test_a_typed_angle_moves_the_mechanism():
 def test_an_edit_in_mid_cycle_is_what_the_user_sees_and_keeps_the_start(time):
     posed = Mechanism(FOUR_BAR).at(2.5).document_at(0)
     edited = move_points(posed, {"C": posed.at("C") + 4j})
-    result = redrawn(FOUR_BAR, posed, edited, time)
+    result = rebase_to_start(FOUR_BAR, posed, edited, time)
     assert result.points["B"] == FOUR_BAR.points["B"]
     assert Mechanism(result).at(2.5).path("C")[0] == pytest.approx(edited.at("C"))
 
@@ -177,7 +177,7 @@ def test_a_dangling_link_drawn_in_mid_cycle_leaves_the_rest_alone():
         points={**posed.points, "E": Point((0, 90))},
         links={**posed.links, "CE": Link(("C", "E"))},
     )
-    result = redrawn(FOUR_BAR, posed, edited, 2.5)
+    result = rebase_to_start(FOUR_BAR, posed, edited, 2.5)
     assert {name: result.points[name] for name in "ABCD"} == FOUR_BAR.points
     assert stretch(edited, places(result)) < 1e-9
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from linkwork import Actuator, Gear, Link, Mechanism, Rotary, Slider
-from linkwork.kinematics.equations import Equations
+from linkwork.multibody.equations import Equations
 from tests.solver.drawings import RPM, Grower, mapped, paths, shuffled, stretch
 
 few = settings(max_examples=20)
@@ -126,10 +126,12 @@ def test_rates_are_the_derivatives_of_the_positions(seed, count):
 @given(seeds, counts)
 def test_every_jacobian_and_acceleration_term_matches_finite_differences(seed, count):
     structure = Mechanism(Grower(seed).grown(count)).structure
-    rig, random, h = structure.rig, np.random.default_rng(seed), 1e-3
-    equations = Equations(rig, rig.bodies, structure.joints.rows, set(rig.ground.places))
+    multibody, random, h = structure.multibody, np.random.default_rng(seed), 1e-3
+    equations = Equations(
+        multibody, multibody.bodies, structure.joints.rows, set(multibody.ground.places)
+    )
     q, rates = (
-        equations.drawn() * k + random.normal(size=(3 * len(rig.bodies), 1)) for k in (1, 0)
+        equations.drawn() * k + random.normal(size=(3 * len(multibody.bodies), 1)) for k in (1, 0)
     )
     time = np.array([0.3])
 

@@ -19,7 +19,7 @@ from linkwork import (
     Rotary,
     Slider,
 )
-from linkwork.kinematics.steps import Dyad
+from linkwork.kinematics.closed_form.steps import Dyad
 from tests.solver.drawings import RPM, drawing, elbow, four_bar, slider_crank
 
 FOUR_BAR = four_bar(20, 70, 60, 80, 1.0)

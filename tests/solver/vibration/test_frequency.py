@@ -4,11 +4,11 @@ from msgspec.structs import replace
 from pytest import approx
 
 from linkwork import LinkworkError, load
+from linkwork.linear.frequency import frequency_response
+from linkwork.linear.system import Contact, LinearSystem
 from linkwork.model.road import HalfSine, Rough, Sine
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort, weight, weighted_rms
-from linkwork.vibration.frequency import frequency_response
-from linkwork.vibration.system import Contact, LinearSystem
 from linkwork_resources import example
 from tests.solver.vibration.networks import network, subway_car
 

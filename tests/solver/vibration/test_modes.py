@@ -7,9 +7,9 @@ import scipy.linalg
 from pytest import approx
 
 from linkwork import LinkworkError, load
+from linkwork.linear.modes import modes, modes_json
+from linkwork.linear.system import LinearSystem
 from linkwork.vibration import Model
-from linkwork.vibration.modes import modes, modes_json
-from linkwork.vibration.system import LinearSystem
 from linkwork_resources import example
 from tests.solver.vibration.networks import matrices, network, random_network, subway_car
 

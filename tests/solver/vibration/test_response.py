@@ -7,8 +7,8 @@ from pytest import approx
 from linkwork import LinkworkError, limits
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import Harmonic, Mass, Pulse, Vibration
+from linkwork.signals.roads import profile
 from linkwork.vibration import Model
-from linkwork.vibration.roads import profile
 from tests.solver.vibration.networks import (
     assert_near,
     half_sine,

@@ -4,7 +4,7 @@ import cmath
 import math
 
 from linkwork.errors import LinkworkError
-from linkwork.model import quantities
+from linkwork.model import notation
 
 OPENERS = frozenset("0123456789.,-")
 LONGEST = 60
@@ -43,17 +43,17 @@ class Entry:
         """
         if ";" in self.text:
             x, _, y = self.text.partition(";")
-            return complex(quantities.parse(x, unit), quantities.parse(y, unit))
+            return complex(notation.parse(x, unit), notation.parse(y, unit))
         length, polar, angle = self.text.partition("<")
         if polar:
-            turn = cmath.rect(1, math.radians(quantities.parse(angle, "°")))
+            turn = cmath.rect(1, math.radians(notation.parse(angle, "°")))
             # Rounding makes a right angle exact.
             turn = complex(round(turn.real, 15), round(turn.imag, 15))
-            return (origin or 0) + quantities.parse(length, unit) * turn
+            return (origin or 0) + notation.parse(length, unit) * turn
         if origin is None:
             raise LinkworkError("Type a place as x; y, with a semicolon, such as 40; 25.")
         heading = towards - origin or 1
-        return origin + quantities.parse(length, unit) * heading / abs(heading)
+        return origin + notation.parse(length, unit) * heading / abs(heading)
 
 
 def is_return(key: str) -> bool:

@@ -90,7 +90,7 @@ class FittingTool(Tool, ABC):
     def _offer(self) -> Offer | None:
         if self._pointer is None:
             return None
-        document, viewport, at = self.drawing.shown, self.drawing.stage.viewport, self._pointer.at
+        document, viewport, at = self.drawing.shown, self.drawing.context.viewport, self._pointer.at
         part = point_near(document, viewport, at) or next(
             iter(links_under(document, viewport, at)), None
         )
@@ -180,7 +180,7 @@ class TraceTool(FittingTool):
             return Offer(caption, (part,), lambda d: (change(d, part, trace=trace), part), False)
 
         def trace_here(shown: Linkage) -> tuple[Linkage, Part]:
-            place = snap(shown, self.drawing.stage.viewport, pointer, skip=slots_of(shown)).at
+            place = snap(shown, self.drawing.context.viewport, pointer, skip=slots_of(shown)).at
             shown, name = point_at(shown, place, part)
             return change(shown, Part("points", name), trace=True), Part("points", name)
 

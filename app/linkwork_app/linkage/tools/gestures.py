@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from linkwork.errors import LinkworkError
-from linkwork.model import quantities
+from linkwork.model import notation
 from linkwork.model.base import Part
 from linkwork.model.edits.connecting import connect
 from linkwork.model.edits.parts import links_at
@@ -59,7 +59,7 @@ class Move:
 
     def __init__(self, drawing: Drawing, grabbed: complex) -> None:
         self._drawing, self._parts = drawing, drawing.editor.selection
-        self._before = self._after = drawing.sight
+        self._before = self._after = drawing.state
         shown = self._before.shown
         self._start = min(places_of(shown, self._parts), key=lambda place: abs(place - grabbed))
         self._offset = self._start - grabbed
@@ -69,7 +69,7 @@ class Move:
         self._skip: frozenset[Part] = frozenset()
         self._pivot = self._start
         if self._joint:
-            self._skip = _already_near(shown, drawing.stage.viewport, self._joint)
+            self._skip = _already_near(shown, drawing.context.viewport, self._joint)
             self._pivot = _neighbour(shown, self._joint)
         self.aim = Snap(self._start)
         self._label, self._selected, self._trouble = "", self._parts, ""
@@ -80,7 +80,7 @@ class Move:
 
     def drag(self, pointer: Pointer) -> None:
         held = Pointer(pointer.at + self._offset, pointer.pixel, pointer.shift, pointer.ctrl)
-        shown, viewport = self._before.shown, self._drawing.stage.viewport
+        shown, viewport = self._before.shown, self._drawing.context.viewport
         origin = self._pivot if pointer.shift else None
         aim = snap(shown, viewport, held, origin, self._skip, self._moving, bool(self._joint))
         self.aim, self._trouble = Snap(aim.at, None, aim.guides), ""
@@ -104,7 +104,7 @@ class Move:
 
     def _connect(self, joint: str, aim: Snap) -> None:
         """Make the connection, unless a lock or a slot has kept the joint from getting there."""
-        if abs(self._after.shown.at(joint) - aim.at) * self._drawing.stage.viewport.scale < 1:
+        if abs(self._after.shown.at(joint) - aim.at) * self._drawing.context.viewport.scale < 1:
             edited, name = connect(self._after.shown, joint, aim.onto)
             self._after, self.aim = self._before.showing(edited), aim
             self._label, self._selected = f"Connect {joint}", (Part("points", name),)
@@ -147,7 +147,7 @@ class Handle:
 
     def __init__(self, drawing: Drawing, frame: Frame, handle: complex) -> None:
         self._drawing, self._parts = drawing, drawing.editor.selection
-        self._before = self._after = drawing.sight
+        self._before = self._after = drawing.state
         self._centre, self._handle, self._turns = frame.centre, handle, handle == frame.stalk[1]
         self._mouse, self._caption = handle, ""
 
@@ -160,11 +160,11 @@ class Handle:
             angle = stepped_angle(cmath.phase(ratio)) if pointer.shift else cmath.phase(ratio)
             factor, self._caption = (
                 cmath.rect(1, angle),
-                quantities.show(math.degrees(angle), "°", 4),
+                notation.show(math.degrees(angle), "°", 4),
             )
         else:
             scale = max(0.1, round(ratio.real, 1 if pointer.shift else 2))
-            factor, self._caption = complex(scale), quantities.show(100 * scale, "%")
+            factor, self._caption = complex(scale), notation.show(100 * scale, "%")
         self._mouse = pointer.at
         self._after = arranged(self._before, self._parts, Transform.about(self._centre, factor))
         self._drawing.preview(self._after)

@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from linkwork.errors import LinkworkError
-from linkwork.model import quantities
+from linkwork.model import notation
 from linkwork.model.edits.placing import Transform
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.edit_state import EditState
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picture import choose_picture, with_picture
-from linkwork_app.linkage.sight import Sight
 from linkwork_app.linkage.tools.entry import Entry, is_return
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Viewport
@@ -25,8 +25,8 @@ class PictureTool(Tool):
         self.drawing = drawing
         self._marks: list[complex] = []
         self._mouse: complex | None = None
-        self._pressed: tuple[complex, Sight] | None = None
-        self._moved: Sight | None = None
+        self._pressed: tuple[complex, EditState] | None = None
+        self._moved: EditState | None = None
         self._entry = Entry()
 
     def hint(self) -> str:
@@ -72,14 +72,14 @@ class PictureTool(Tool):
             return False
         if not (is_return(key) and self._entry.text):
             return self._entry.take(key)
-        distance = quantities.parse(self._entry.text, document.units)
+        distance = notation.parse(self._entry.text, document.units)
         if distance <= 0:
             raise LinkworkError("The distance must be more than zero.")
         first, second = self._marks
         scale = Transform.about(first, distance / abs(second - first))
         self.drawing.amend("Scale picture", lambda pose: _placed(pose, scale))
-        self.drawing.stage.use_tool("Select")
-        self.drawing.stage.fit_wanted.emit()
+        self.drawing.context.use_tool("Select")
+        self.drawing.context.fit_wanted.emit()
         return True
 
     def cancel(self) -> bool:

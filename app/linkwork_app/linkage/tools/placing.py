@@ -66,7 +66,7 @@ class PlacingTool(Tool, ABC):
         return f"{step}   Or type x; y.   Ctrl: no snapping"
 
     def hover(self, pointer: Pointer) -> None:
-        document, viewport = self.drawing.shown, self.drawing.stage.viewport
+        document, viewport = self.drawing.shown, self.drawing.context.viewport
         self.aim = snap(document, viewport, pointer, self._origin, self.skipped(document))
 
     def press(self, pointer: Pointer) -> None:
@@ -147,20 +147,20 @@ class PlacingTool(Tool, ABC):
 
     def _enter(self) -> None:
         """A slip in typing is reported, and costs none of the stops so far."""
-        document, stage = self.drawing.freeze().shown, self.drawing.stage
+        document, context = self.drawing.freeze().shown, self.drawing.context
         try:
             place = self.entry.place(document.units, self._origin, self.aim.at if self.aim else 0)
             if any(stop.at == place for stop in self.stops):
                 raise LinkworkError("That place has been used already: type another.")
         except LinkworkError as error:
-            stage.say(str(error), trouble=True)
+            context.say(str(error), trouble=True)
             return
         self.entry.clear()
-        reach = TYPED_REACH / stage.viewport.scale
+        reach = TYPED_REACH / context.viewport.scale
         there = next((n for n in document.points if abs(document.at(n) - place) < reach), None)
         self._add(Snap(document.at(there), Part("points", there)) if there else Snap(place))
-        if not self.stops and not in_view(stage.viewport, place):
-            stage.fit_wanted.emit()
+        if not self.stops and not in_view(context.viewport, place):
+            context.fit_wanted.emit()
 
     def _add(self, stop: Snap) -> None:
         self.stops.append(stop)

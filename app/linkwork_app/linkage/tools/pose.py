@@ -10,9 +10,9 @@ from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.edit_state import EditState
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picking import links_under, point_near
-from linkwork_app.linkage.sight import Sight
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Viewport
 
@@ -21,7 +21,7 @@ from linkwork_app.scene.viewport import Viewport
 class Grip:
     """A part in the hand: the place on it that is held, and how far that is from the mouse."""
 
-    before: Sight
+    before: EditState
     part: Part
     pose: Linkage
     grabbed: complex
@@ -40,7 +40,7 @@ class PoseTool(Tool):
     def hint(self) -> str:
         if self._grip:
             return "The mechanism follows as far as it can.   Esc: put it back"
-        if self.drawing.sight.held:
+        if self.drawing.state.held:
             return "Drag to pose.   Ctrl+Enter: use this pose as the start   Shift+Home: back to it"
         return "Drag any moving joint or link. No length changes, nor does the start pose."
 
@@ -77,7 +77,7 @@ class PoseTool(Tool):
     def cancel(self) -> bool:
         grip, self._grip = self._grip, None
         if grip:
-            self.drawing.stage.playback.seek(grip.before.time)
+            self.drawing.context.playback.seek(grip.before.time)
         return grip is not None
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
@@ -93,7 +93,7 @@ class PoseTool(Tool):
 
     def _under(self) -> Part | None:
         assert self._mouse is not None
-        document, viewport = self.drawing.shown, self.drawing.stage.viewport
+        document, viewport = self.drawing.shown, self.drawing.context.viewport
         near = point_near(document, viewport, self._mouse)
         if near and not document.points[str(near.key)].anchor:
             return near

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from linkwork.errors import LinkworkError
 from linkwork.kinematics import refit
-from linkwork.model import quantities
+from linkwork.model import notation
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
 from linkwork.model.edits.placing import Transform
@@ -82,7 +82,7 @@ class SelectTool(Tool):
         part = self._part_at(pointer)
         handle = None if part and part.kind == "points" else self._handle(pointer)
         if part or handle:
-            self._resume = self.drawing.stage.playback.playing
+            self._resume = self.drawing.context.playback.playing
             self.drawing.freeze()
         if handle:
             self._gesture = Handle(self.drawing, *handle)
@@ -122,7 +122,7 @@ class SelectTool(Tool):
     def cancel(self) -> bool:
         busy = self._entry.clear() or self._gesture is not None
         if self._resume:
-            self.drawing.stage.playback.play()
+            self.drawing.context.playback.play()
         self._gesture = self._pressed = None
         self._dragged = self._resume = False
         return busy
@@ -139,14 +139,14 @@ class SelectTool(Tool):
         if self._entry.text:
             places = places_of(overlay.document, self.editor.selection) or [viewport.centre]
             overlay.entry(sum(places) / len(places), self._entry.text)
-        elif self._pointer and not self.drawing.stage.playback.playing:
+        elif self._pointer and not self.drawing.context.playback.playing:
             part = self._part_at(self._pointer)
             if part and part not in self.editor.selection:
                 overlay.highlight([part], strong=False)
 
     def _part_at(self, pointer: Pointer) -> Part | None:
         """With Alt, the part beneath the selected one, so that each in a pile can be reached."""
-        shown, viewport = self.drawing.shown, self.drawing.stage.viewport
+        shown, viewport = self.drawing.shown, self.drawing.context.viewport
         if not pointer.alt:
             return part_at(shown, viewport, pointer.at)
         pile = list(parts_under(shown, viewport, pointer.at))
@@ -163,9 +163,9 @@ class SelectTool(Tool):
             self._gesture = Move(self.drawing, pointer.at)
 
     def _frame(self) -> Frame | None:
-        if self.drawing.stage.playback.playing:
+        if self.drawing.context.playback.playing:
             return None
-        scale = self.drawing.stage.viewport.scale
+        scale = self.drawing.context.viewport.scale
         return Frame.around(self.drawing.shown, self.editor.selection, scale)
 
     def _handle(self, pointer: Pointer) -> tuple[Frame, complex] | None:
@@ -175,12 +175,12 @@ class SelectTool(Tool):
 
     def _nudge(self, key: str) -> bool:
         """While it plays, or with nothing to move, the arrows are the transport's."""
-        way, stage = ARROWS.get(key.removeprefix("Shift+")), self.drawing.stage
+        way, context = ARROWS.get(key.removeprefix("Shift+")), self.drawing.context
         parts = self.editor.selection
-        if not way or stage.playback.playing or not places_of(self.editor.document, parts):
+        if not way or context.playback.playing or not places_of(self.editor.document, parts):
             return False
-        step = stage.viewport.grid_step / (1 if key.startswith("Shift+") else NUDGES)
-        moved = arranged(self.drawing.sight, parts, Transform(way * step))
+        step = context.viewport.grid_step / (1 if key.startswith("Shift+") else NUDGES)
+        moved = arranged(self.drawing.state, parts, Transform(way * step))
         self.drawing.commit("Nudge", moved, merge=True)
         return True
 
@@ -205,7 +205,7 @@ class SelectTool(Tool):
             return refit.move_points(
                 shown, {str(part.key): self._entry.place(shown.units, None, 0)}
             )
-        length = quantities.parse(self._entry.text, shown.units)
+        length = notation.parse(self._entry.text, shown.units)
         if length <= 0:
             raise LinkworkError("A length must be more than zero.")
         start, end = record(shown, part).points

@@ -9,11 +9,11 @@ from linkwork.dynamics.loading import is_loaded
 from linkwork.kinematics import measures
 from linkwork.model.base import Part
 from linkwork.model.linkage import Rotary
-from linkwork.model.quantities import show
-from linkwork_app.linkage.view.easel import DASHED, DOTTED, Easel, direction
+from linkwork.model.notation import show
 from linkwork_app.linkage.view.figure import DRIVEN, Figure
 from linkwork_app.linkage.view.loads import amount
 from linkwork_app.linkage.view.options import ViewOptions
+from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter, direction
 from linkwork_app.linkage.view.quantities import name_of
 from linkwork_app.linkage.view.run import Run
 from linkwork_app.scene.look import faded
@@ -98,38 +98,44 @@ def arrows_of(run: Run, figure: Figure, options: ViewOptions) -> list[Arrows]:
     return found
 
 
-def paint_arrows(easel: Easel, kinds: list[Arrows], row: int) -> None:
+def paint_arrows(pose_painter: PosePainter, kinds: list[Arrows], row: int) -> None:
     """The arrows at one sample, and a key to their lengths in the lower right corner."""
     for line, kind in enumerate(kinds):
         vectors = (kind.vectors[:, row].conj() * kind.pixels_per_unit).tolist()
         for name, vector, colour in zip(kind.points, vectors, kind.colours, strict=True):
-            _paint_arrow(easel, kind, easel.at[name], vector, colour)
+            _paint_arrow(pose_painter, kind, pose_painter.at[name], vector, colour)
         for name in dict.fromkeys(np.array(kind.points)[np.isnan(kind.vectors).all(axis=1)]):
-            easel.tag(easel.at[name] + 20 + 19j, "undetermined", easel.theme.warning, -1)
-        if easel.look.labels:
-            corner = _key_corner(easel, line)
+            pose_painter.tag(
+                pose_painter.at[name] + 20 + 19j, "undetermined", pose_painter.theme.warning, -1
+            )
+        if pose_painter.look.labels:
+            corner = _key_corner(pose_painter, line)
             colour = kind.colours[0] if len(set(kind.colours)) == 1 else "muted"
-            _paint_arrow(easel, kind, corner - kind.key_pixels, kind.key_pixels, colour)
+            _paint_arrow(pose_painter, kind, corner - kind.key_pixels, kind.key_pixels, colour)
             end, text = corner - kind.key_pixels - 8, f"{kind.title}, {kind.key}"
-            draw_text(easel.painter, end, text, easel.theme.muted, align=1, size=11)
+            draw_text(pose_painter.painter, end, text, pose_painter.theme.muted, align=1, size=11)
 
 
-def paint_efforts(easel: Easel, run: Run, row: int, below: int) -> None:
+def paint_efforts(pose_painter: PosePainter, run: Run, row: int, below: int) -> None:
     """The torque of each motor and the force of each actuator, over `below` lines of the key."""
-    document = easel.document
+    document = pose_painter.document
     for index, efforts in enumerate(run.forces.efforts[:MOST_EFFORTS]):
         unit = "N·m" if isinstance(document.inputs[index], Rotary) else "N"
         value = amount(efforts[row], unit) if np.isfinite(efforts[row]) else "undetermined"
         text = f"{name_of(document, Part('inputs', index))}: {value}"
-        easel.tag(_key_corner(easel, below + index) + 4, text, easel.colour(DRIVEN), 1)
+        pose_painter.tag(
+            _key_corner(pose_painter, below + index) + 4, text, pose_painter.colour(DRIVEN), 1
+        )
 
 
-def paint_instant_centres(easel: Easel, run: Run, figure: Figure, options: ViewOptions) -> None:
+def paint_instant_centres(
+    pose_painter: PosePainter, run: Run, figure: Figure, options: ViewOptions
+) -> None:
     """For the links selected, or else the first that is not pinned to the ground.
 
     The dotted curve is the centre's own path, the fixed centrode.
     """
-    document, viewport = easel.document, easel.viewport
+    document, viewport = pose_painter.document, pose_painter.viewport
     floating = [
         name
         for name, link in document.links.items()
@@ -137,22 +143,22 @@ def paint_instant_centres(easel: Easel, run: Run, figure: Figure, options: ViewO
     ]
     chosen = [name for name in document.links if Part("links", name) in options.selection]
     for name in chosen or floating[:1]:
-        colour = easel.colour(figure.colours[name])
+        colour = pose_painter.colour(figure.colours[name])
         path = viewport.to_pixels(measures.instant_centre(run.motion, name))
         path[~(np.abs(path) < FAR) | ~(np.abs(np.diff(path, append=path[-1])) < 200)] = np.nan
-        draw_curve(easel.painter, path, pen(faded(colour, 0.7), 1, DOTTED))
-        place = complex(measures.instant_centre(easel.motion, name)[easel.row])
+        draw_curve(pose_painter.painter, path, pen(faded(colour, 0.7), 1, DOTTED))
+        place = complex(measures.instant_centre(pose_painter.motion, name)[pose_painter.row])
         centre = viewport.to_pixels(place)
         if abs(centre) < FAR:
-            easel.use(pen(colour, 1, DASHED))
+            pose_painter.use(pen(colour, 1, DASHED))
             for point in document.links[name].points:
-                easel.line(centre, easel.at[point])
-            easel.use(pen(colour, 1.5), easel.theme.paper)
-            easel.circle(centre, 5)
+                pose_painter.line(centre, pose_painter.at[point])
+            pose_painter.use(pen(colour, 1.5), pose_painter.theme.paper)
+            pose_painter.circle(centre, 5)
             for arm in (9, 9j):
-                easel.line(centre - arm, centre + arm)
-            away = direction(centre - easel.middle(name))
-            easel.tag(
+                pose_painter.line(centre - arm, centre + arm)
+            away = direction(centre - pose_painter.middle(name))
+            pose_painter.tag(
                 centre + 12 * away,
                 f"centre of {name}",
                 colour,
@@ -161,13 +167,13 @@ def paint_instant_centres(easel: Easel, run: Run, figure: Figure, options: ViewO
 
 
 def _paint_arrow(
-    easel: Easel, kind: Arrows, start: complex, vector: complex, choice: int | str
+    pose_painter: PosePainter, kind: Arrows, start: complex, vector: complex, choice: int | str
 ) -> None:
-    colour = easel.colour(choice)
-    easel.arrow(start, vector, colour, kind.width)
+    colour = pose_painter.colour(choice)
+    pose_painter.arrow(start, vector, colour, kind.width)
     if kind.heads > 1 and 16 < abs(vector) < FAR:
-        easel.head(start + vector - 6 * direction(vector), vector, colour)
+        pose_painter.head(start + vector - 6 * direction(vector), vector, colour)
 
 
-def _key_corner(easel: Easel, line: int) -> complex:
-    return complex(easel.viewport.width - 16, easel.viewport.height - 18 - 20 * line)
+def _key_corner(pose_painter: PosePainter, line: int) -> complex:
+    return complex(pose_painter.viewport.width - 16, pose_painter.viewport.height - 18 - 20 * line)

@@ -10,8 +10,8 @@ from PySide6.QtGui import QImage
 
 from linkwork.model.artwork import Background, Sketch
 from linkwork.model.linkage import Linkage
-from linkwork.model.quantities import show
-from linkwork_app.linkage.view.easel import DASHED, Easel, direction
+from linkwork.model.notation import show
+from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter, direction
 from linkwork_app.scene.look import faded, text_width
 from linkwork_app.scene.painting import draw_text, pen, point
 
@@ -28,42 +28,46 @@ def background_corners(document: Linkage) -> list[complex]:
     return [complex(*background.centre) - half, complex(*background.centre) + half]
 
 
-def paint_background(easel: Easel, background: Background) -> None:
-    if corners := background_corners(easel.document):
-        first, last = (point(easel.viewport.to_pixels(corner)) for corner in corners)
-        easel.painter.save()
-        easel.painter.setOpacity(background.opacity)
-        easel.painter.drawImage(QRectF(first, last), _decoded(background.image))
-        easel.painter.restore()
+def paint_background(pose_painter: PosePainter, background: Background) -> None:
+    if corners := background_corners(pose_painter.document):
+        first, last = (point(pose_painter.viewport.to_pixels(corner)) for corner in corners)
+        pose_painter.painter.save()
+        pose_painter.painter.setOpacity(background.opacity)
+        pose_painter.painter.drawImage(QRectF(first, last), _decoded(background.image))
+        pose_painter.painter.restore()
 
 
-def paint_sketch(easel: Easel, sketch: Sketch) -> None:
+def paint_sketch(pose_painter: PosePainter, sketch: Sketch) -> None:
     drawn = [complex(*place) for place in sketch.through]
-    pixels = [easel.carried(sketch.link, place) for place in drawn]
+    pixels = [pose_painter.carried(sketch.link, place) for place in drawn]
     if sketch.point and not sketch.link:
-        moved = easel.at[sketch.point] - easel.carried(None, easel.document.at(sketch.point))
+        moved = pose_painter.at[sketch.point] - pose_painter.carried(
+            None, pose_painter.document.at(sketch.point)
+        )
         pixels = [pixel + moved for pixel in pixels]
-    colour = easel.colour(sketch.colour or "muted")
+    colour = pose_painter.colour(sketch.colour or "muted")
     stroke = pen(colour, 1, DASHED) if sketch.style == "guide" else pen(faded(colour, 0.85), 1)
-    easel.use(stroke, faded(colour, 0.06))
+    pose_painter.use(stroke, faded(colour, 0.06))
     if sketch.radius:
-        easel.circle(pixels[0], sketch.radius * easel.viewport.scale)
+        pose_painter.circle(pixels[0], sketch.radius * pose_painter.viewport.scale)
     elif len(pixels) == 1:
-        easel.use(None, colour)
-        easel.circle(pixels[0], 2.5)
+        pose_painter.use(None, colour)
+        pose_painter.circle(pixels[0], 2.5)
     if len(pixels) > 1:
-        (easel.shape if sketch.closed else easel.line)(*pixels)
+        (pose_painter.shape if sketch.closed else pose_painter.line)(*pixels)
     if sketch.style == "dimension":
         for start, end in pairwise(pixels):
             across = 5j * direction(end - start)
-            easel.use(stroke)
+            pose_painter.use(stroke)
             for tick in (start, end):
-                easel.line(tick - across, tick + across)
-            length = abs(end - start) / easel.viewport.scale
-            easel.text_along(start, end, show(length, easel.document.units, 5), colour)
-    if sketch.label and easel.look.labels:
-        for line, start, _ in note_lines(easel.document, sketch):
-            draw_text(easel.painter, pixels[0] + start, line, colour, align=-1, size=NOTE)
+                pose_painter.line(tick - across, tick + across)
+            length = abs(end - start) / pose_painter.viewport.scale
+            pose_painter.text_along(
+                start, end, show(length, pose_painter.document.units, 5), colour
+            )
+    if sketch.label and pose_painter.look.labels:
+        for line, start, _ in note_lines(pose_painter.document, sketch):
+            draw_text(pose_painter.painter, pixels[0] + start, line, colour, align=-1, size=NOTE)
 
 
 def note_lines(document: Linkage, sketch: Sketch) -> Iterator[tuple[str, complex, complex]]:

@@ -18,8 +18,8 @@ from linkwork.model.linkage import Rotary
 from linkwork.model.loads import Force
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.artwork import note_lines
-from linkwork_app.linkage.view.easel import Easel, direction
 from linkwork_app.linkage.view.figure import Figure
+from linkwork_app.linkage.view.pose_painter import PosePainter, direction
 from linkwork_app.linkage.view.shapes import is_plate
 from linkwork_app.scene.look import font
 from linkwork_app.scene.painting import draw_text
@@ -103,13 +103,19 @@ def plan_labels(figure: Figure, scale: float, size: float) -> Labels:
     return Labels(names, motion.times[rows], offsets)
 
 
-def paint_labels(easel: Easel, figure: Figure, labels: Labels, time: float) -> None:
+def paint_labels(pose_painter: PosePainter, figure: Figure, labels: Labels, time: float) -> None:
     for name, offset in zip(labels.names, labels.at(time).tolist(), strict=True):
-        marker = easel.document.markers.get(name)
-        pixel = easel.carried(marker.link, complex(*marker.at)) if marker else easel.at[name]
+        marker = pose_painter.document.markers.get(name)
+        pixel = (
+            pose_painter.carried(marker.link, complex(*marker.at))
+            if marker
+            else pose_painter.at[name]
+        )
         minor = marker is not None or name in figure.stops
-        colour = easel.theme.muted if minor else easel.theme.ink
-        draw_text(easel.painter, pixel + offset, name, colour, size=HEIGHT - minor, bold=not minor)
+        colour = pose_painter.theme.muted if minor else pose_painter.theme.ink
+        draw_text(
+            pose_painter.painter, pixel + offset, name, colour, size=HEIGHT - minor, bold=not minor
+        )
 
 
 def _offsets(bearings: Complexes, gaps: Floats, stretch: Floats, size: float) -> Complexes:

@@ -8,11 +8,11 @@ import numpy as np
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.findings import counted
 from linkwork.kinematics.motion import Motion
+from linkwork.linear.frequency import frequency_response, sweep
+from linkwork.linear.modes import Mode
 from linkwork.mechanism import Mechanism
-from linkwork.model.quantities import show
+from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
-from linkwork.vibration.frequency import frequency_response, sweep
-from linkwork.vibration.modes import Mode
 from linkwork_app.linkage.view.options import Shaking, ViewOptions
 from linkwork_app.linkage.view.run import Run
 from linkwork_app.modal.charts import response_charts, watching_rate

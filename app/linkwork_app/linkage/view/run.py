@@ -12,7 +12,7 @@ from linkwork.dynamics import Forces
 from linkwork.errors import LinkworkError
 from linkwork.kinematics import measures
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.track import Limit
+from linkwork.kinematics.trajectory import Limit
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
@@ -141,7 +141,7 @@ def _driven_run(mechanism: Mechanism) -> Run:
         return Run(mechanism, mechanism.drawn(), limits=limits)
     if _only_repeats_backwards(mechanism):
         cycle, limits = replace(cycle, start=0.0), tuple(filter(None, [cycle.forward]))
-    hz = 1 / (tau * mechanism.structure.tempo)
+    hz = 1 / (tau * mechanism.structure.time_scale)
     turns = (cycle.end - cycle.start) * hz
     steps = int(np.clip(round(turns * STEPS_PER_TURN), STEPS_PER_TURN, MOST_STEPS))
     parts = np.linspace(0, 1, steps + 1)

@@ -10,10 +10,10 @@ from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import METRES, Linkage
 from linkwork_app.linkage.view import annotations, arrows, artwork, gears, labels, loads, parts
-from linkwork_app.linkage.view.easel import DASHED, Easel
 from linkwork_app.linkage.view.figure import Figure, Outlines
 from linkwork_app.linkage.view.modal import Study, Vibrating
 from linkwork_app.linkage.view.options import ViewOptions
+from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter
 from linkwork_app.linkage.view.run import Run
 from linkwork_app.linkage.view.triad import TriadView
 from linkwork_app.scene.look import Look
@@ -67,64 +67,66 @@ class LinkageScene(Scene):
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:
         figure = self.figure
         outlines, names = self._layout(viewport.scale)
-        easel = Easel(painter, viewport, look, *self.run.pose(time), outlines.size)
+        pose_painter = PosePainter(painter, viewport, look, *self.run.pose(time), outlines.size)
         if self.document.background:
-            artwork.paint_background(easel, self.document.background)
+            artwork.paint_background(pose_painter, self.document.background)
         if self.editable:
-            loads.paint_road(easel, self.document.speed * time)
+            loads.paint_road(pose_painter, self.document.speed * time)
         else:
-            loads.paint_shakers(easel)
-        for sketch in easel.document.sketches:
-            artwork.paint_sketch(easel, sketch)
-        gears.paint_gears(easel, figure.colours)
-        parts.paint_ground(easel, figure, outlines)
+            loads.paint_shakers(pose_painter)
+        for sketch in pose_painter.document.sketches:
+            artwork.paint_sketch(pose_painter, sketch)
+        gears.paint_gears(pose_painter, figure.colours)
+        parts.paint_ground(pose_painter, figure, outlines)
         dimmed = self.triad.dimmed(time, self.options) if self.triad else set()
-        parts.paint_links(easel, figure, outlines, dimmed)
-        loads.paint_springs(easel)
-        parts.paint_drives(easel)
-        self._paint_traces(easel, time)
-        parts.paint_blocks(easel, figure)
-        loads.paint_masses(easel, figure)
-        arrows.paint_arrows(easel, self.vectors, self.run.row(time))
-        loads.paint_loads(easel)
-        parts.paint_pins(easel, figure)
+        parts.paint_links(pose_painter, figure, outlines, dimmed)
+        loads.paint_springs(pose_painter)
+        parts.paint_drives(pose_painter)
+        self._paint_traces(pose_painter, time)
+        parts.paint_blocks(pose_painter, figure)
+        loads.paint_masses(pose_painter, figure)
+        arrows.paint_arrows(pose_painter, self.vectors, self.run.row(time))
+        loads.paint_loads(pose_painter)
+        parts.paint_pins(pose_painter, figure)
         if self.triad:
-            self.triad.paint(easel, time, self.options)
-        self._paint_annotations(easel, time)
+            self.triad.paint(pose_painter, time, self.options)
+        self._paint_annotations(pose_painter, time)
         if look.labels:
-            labels.paint_labels(easel, figure, names, time)
+            labels.paint_labels(pose_painter, figure, names, time)
 
-    def _paint_traces(self, easel: Easel, time: float) -> None:
+    def _paint_traces(self, pose_painter: PosePainter, time: float) -> None:
         """A motion that never repeats shows only its path so far."""
-        theme, to_pixels = easel.theme, easel.viewport.to_pixels
+        theme, to_pixels = pose_painter.theme, pose_painter.viewport.to_pixels
         for path in self.options.pinned:
             pixels = to_pixels(path / METRES[self.document.units])
-            draw_curve(easel.painter, pixels, pen(theme.muted, 1, DASHED))
+            draw_curve(pose_painter.painter, pixels, pen(theme.muted, 1, DASHED))
         for path, colour in self.figure.traces:
-            pixels, ink = to_pixels(path), easel.colour(colour)
+            pixels, ink = to_pixels(path), pose_painter.colour(colour)
             if self.mechanism.is_free and self.editable:
-                draw_curve(easel.painter, pixels, pen(theme.tint(ink, 0.16), 1))
+                draw_curve(pose_painter.painter, pixels, pen(theme.tint(ink, 0.16), 1))
                 pixels = pixels[: self.run.row(time) + 1]
-            draw_curve(easel.painter, pixels, pen(theme.tint(ink, 0.85), easel.line_width))
+            draw_curve(
+                pose_painter.painter, pixels, pen(theme.tint(ink, 0.85), pose_painter.line_width)
+            )
 
-    def _paint_annotations(self, easel: Easel, time: float) -> None:
+    def _paint_annotations(self, pose_painter: PosePainter, time: float) -> None:
         options, run = self.options, self.run
-        annotations.paint_markers(easel)
-        annotations.paint_padlocks(easel)
+        annotations.paint_markers(pose_painter)
+        annotations.paint_padlocks(pose_painter)
         if options.dimensions:
-            annotations.paint_dimensions(easel)
+            annotations.paint_dimensions(pose_painter)
         if options.frames:
-            annotations.paint_body_frames(easel)
+            annotations.paint_body_frames(pose_painter)
         if options.groups:
-            annotations.paint_group_numbers(easel, self.figure)
+            annotations.paint_group_numbers(pose_painter, self.figure)
         if options.transmission:
-            annotations.paint_transmission(easel, run)
+            annotations.paint_transmission(pose_painter, run)
         if run.moves and self.editable:
             if options.instant_centre:
-                arrows.paint_instant_centres(easel, run, self.figure, options)
+                arrows.paint_instant_centres(pose_painter, run, self.figure, options)
             if options.reactions and is_loaded(self.document):
-                arrows.paint_efforts(easel, run, run.row(time), len(self.vectors))
-        annotations.paint_faults(easel, self.figure, run, time)
+                arrows.paint_efforts(pose_painter, run, run.row(time), len(self.vectors))
+        annotations.paint_faults(pose_painter, self.figure, run, time)
 
     def planned_labels(self, scale: float) -> labels.Labels:
         return self._layout(scale)[1]

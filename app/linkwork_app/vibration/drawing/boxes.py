@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from statistics import fmean
 
-from linkwork.model.quantities import convert, fitting_unit, show
+from linkwork.model.notation import convert, fitting_unit, show
 from linkwork.model.vibration import ROAD, Suspension, Vibration
 from linkwork.vibration.network import neighbours, storeys
 from linkwork_app.vibration.drawing.room import Box, Room

@@ -41,13 +41,13 @@ class Pull(BenchTool):
             self._before = self._before or self.bench.options
             name, origin = self._held
             distance = round((pointer.at.imag - origin) / PULL_GAIN, 3)
-            self.bench.stage.playback.pause()
-            self.bench.stage.playback.seek(0.0)
+            self.bench.context.playback.pause()
+            self.bench.context.playback.seek(0.0)
             self.bench.watch(view="release", pull=(name, min(max(distance, -FURTHEST), FURTHEST)))
 
     def release(self, pointer: Pointer) -> None:
         if self._before:
-            self.bench.stage.playback.play()
+            self.bench.context.playback.play()
         self._held = self._before = None
 
     def cancel(self) -> bool:

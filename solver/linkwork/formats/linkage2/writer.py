@@ -8,7 +8,7 @@ from linkwork.formats.linkage2.drives import DEFAULT_CPM
 from linkwork.formats.linkage2.markup import Tag
 from linkwork.formats.linkage2.notes import Notes
 from linkwork.formats.linkage2.sheet import Sheet, paint, put, reference
-from linkwork.kinematics.structure import Structure
+from linkwork.kinematics.structure.analysis import Structure
 from linkwork.model.artwork import Sketch
 from linkwork.model.base import Part
 from linkwork.model.linkage import Actuator, Gear, Linkage, Rotary, Slider

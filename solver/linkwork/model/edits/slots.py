@@ -18,7 +18,7 @@ BLOCK = 0.08  # the length of a new sliding block, as a part of its slot
 
 
 @dataclass(frozen=True)
-class Track:
+class SlotCurve:
     """A straight line between two places, or the shorter arc of a signed radius, as in `Slider`."""
 
     start: complex
@@ -26,11 +26,11 @@ class Track:
     radius: float | None = None
 
     @classmethod
-    def of(cls, document: Linkage, slider: Slider) -> "Track":
+    def of(cls, document: Linkage, slider: Slider) -> "SlotCurve":
         return cls(document.at(slider.along[0]), document.at(slider.along[1]), slider.radius)
 
     @classmethod
-    def through(cls, start: complex, middle: complex, end: complex) -> "Track":
+    def through(cls, start: complex, middle: complex, end: complex) -> "SlotCurve":
         """The arc through three places."""
         if ((start - middle) * (end - middle).conjugate()).real > 0 or middle in (start, end):
             raise LinkworkError("A curved slot is at most half a circle: aim between its ends.")
@@ -85,14 +85,14 @@ def add_slider(document: Linkage, slider: Slider) -> tuple[Linkage, Part]:
         raise LinkworkError(f"{point} is fixed to what the slot is cut in, so it cannot slide.")
     if any(old.point == point and {*old.along} == {*slider.along} for old in document.sliders):
         raise LinkworkError(f"{point} is in that slot already.")
-    seated = moved(document, {point: Track.of(document, slider).nearest(document.at(point))})
+    seated = moved(document, {point: SlotCurve.of(document, slider).nearest(document.at(point))})
     return add(seated, "sliders", slider)
 
 
 def make_prismatic(document: Linkage, index: int, link: str | None) -> Linkage:
     """Stop a link turning in a slot, with a second slider. With no link, add a sliding block."""
     slider = document.sliders[index]
-    track = Track.of(document, slider)
+    track = SlotCurve.of(document, slider)
     along = track.fraction(document.at(slider.point))
     beside = track.at(along + math.copysign(BLOCK, 0.5 - along))
     document, second = add(document, "points", Point(xy(beside)))
@@ -107,13 +107,13 @@ def make_prismatic(document: Linkage, index: int, link: str | None) -> Linkage:
 def set_radius(document: Linkage, index: int, radius: float | None) -> Linkage:
     """Bend a slot, or straighten it, for all of its sliders. They move with it."""
     slot = document.sliders[index]
-    old = Track.of(document, slot)
+    old = SlotCurve.of(document, slot)
     least = abs(old.end - old.start) / 2
     if radius and abs(radius) < least:
         raise LinkworkError(
             f"The radius must be at least half the slot's length: {least:.6g} {document.units}."
         )
-    new = Track(old.start, old.end, radius or None)
+    new = SlotCurve(old.start, old.end, radius or None)
     sliders, places = list(document.sliders), {}
     for number, slider in enumerate(sliders):
         if {*slider.along} == {*slot.along}:

@@ -31,8 +31,8 @@ def test_a_newcomer_draws_drags_undoes_plays_and_saves(open_window, tmp_path):
     assert user.document == drawn
 
     user.key("Space")
-    wait_until(lambda: user.stage.playback.time > 0.05)
-    assert user.stage.tool.title == "Select"
+    wait_until(lambda: user.context.playback.time > 0.05)
+    assert user.context.tool.title == "Select"
     assert user.workspace.drawing.shown.at("B") != drawn.at("B")
     user.answer(tmp_path / "first.linkwork")
     user.key("Ctrl+S")
@@ -142,7 +142,7 @@ def test_stephensons_valve_gear(blank, write, choose):
 
     def lead_of_valve():
         """The part of the valve's travel that is a quarter of a turn from the crank."""
-        motion = user.stage.scene.mechanism.simulate(steps=72)
+        motion = user.context.scene.mechanism.simulate(steps=72)
         return np.mean(motion.path("L").real[:-1] * np.sin(np.pi * motion.times[:-1]))
 
     ahead = lead_of_valve()

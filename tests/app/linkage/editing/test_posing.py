@@ -10,7 +10,7 @@ from linkwork import Mechanism, load
 from linkwork.model.base import Part
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.removal import delete
-from linkwork_app.linkage.sight import Sight
+from linkwork_app.linkage.edit_state import EditState
 from linkwork_resources import example
 from tests.app.driver import wait_until
 
@@ -20,11 +20,11 @@ def lengths(document):
 
 
 def on_screen(user):
-    return user.stage.scene.document_at(user.stage.playback.time)
+    return user.context.scene.document_at(user.context.playback.time)
 
 
 def pause_at_a_quarter_turn(user):
-    user.stage.playback.seek(0.5)
+    user.context.playback.seek(0.5)
     user.settle()
     assert on_screen(user).at("B") == approx(-20 + 5j)
 
@@ -78,7 +78,7 @@ def test_a_joint_dragged_mid_cycle_lands_under_the_mouse_and_the_start_stays(use
     pause_at_a_quarter_turn(user)
     user.drag(on_screen(user).at("C"), 50 + 40j)
     assert on_screen(user).at("C") == approx(50 + 40j)
-    assert user.stage.playback.time == 0.5
+    assert user.context.playback.time == 0.5
     assert user.document.at("B") == approx(25j)
     assert lengths(user.document) == approx(lengths(on_screen(user)))
 
@@ -100,10 +100,10 @@ def test_a_dyad_drawn_mid_cycle_is_drawn_on_what_is_seen(user):
 def test_a_drag_during_playback_pauses_it_only_while_it_lasts(user):
     user.key("Space")
     user.press(90 + 10j)
-    assert not user.stage.playback.playing
+    assert not user.context.playback.playing
     user.hover(85 + 5j)
     user.release(85 + 5j)
-    assert user.stage.playback.playing
+    assert user.context.playback.playing
     assert (user.document.at("D"), user.document.at("B")) == approx((85 + 5j, 25j))
 
 
@@ -111,7 +111,7 @@ def test_an_edit_on_top_of_the_bump_leaves_the_start_pose_on_the_flat():
     start = load(example("four-bar-suspension"))
     shown = Mechanism(start).simulate(0.22, steps=4).document_at(4)
     edited, _ = point_at(shown, 0j, Part("links", next(iter(start.links))))
-    after = Sight(start, start, 0.22, shown).showing(edited)
+    after = EditState(start, start, 0.22, shown).showing(edited)
     assert after.shown == edited
     assert any(point.road and shown.points[name] != point for name, point in start.points.items())
     assert {name: after.document.points[name] for name in start.points} == start.points

@@ -15,7 +15,7 @@ def test_the_whole_trace_follows_a_drag_which_is_one_undo_step(user, four_bar):
     user.press(60 + 50j)
     for place in (50 + 60j, 70 + 60j):
         user.hover(place)
-        path = user.stage.scene.motion.path("C")
+        path = user.context.scene.motion.path("C")
         assert len(path) > 100
         assert abs(path - (90 + 10j)) == approx(abs(place - (90 + 10j)))
     user.release(70 + 60j)
@@ -28,19 +28,19 @@ def test_escape_abandons_a_drag(user, four_bar):
     user.hover(70 + 60j)
     user.key("Esc")
     user.release(70 + 60j)
-    assert (user.document, user.stage.editor.undo_label) == (four_bar, None)
+    assert (user.document, user.context.editor.undo_label) == (four_bar, None)
 
 
 def test_a_joint_snaps_into_line_unless_ctrl_is_held(user):
     user.drag(25j, 3.3 + 26.7j, modifiers="Ctrl")
     height = user.document.at("B").imag
     assert height == approx(26.7, abs=0.5)
-    user.drag(60 + 50j, 40 + (height + 2.5 / user.stage.viewport.scale) * 1j)
+    user.drag(60 + 50j, 40 + (height + 2.5 / user.context.viewport.scale) * 1j)
     assert user.document.at("C") == approx(40 + height * 1j)
 
 
 def test_a_bar_does_not_snap_down_to_no_length(user):
-    user.drag(25j, 5j + 3 / user.stage.viewport.scale)
+    user.drag(25j, 5j + 3 / user.context.viewport.scale)
     assert lengths(user.document)[0] > 0
 
 
@@ -89,24 +89,24 @@ def test_a_slider_stays_in_its_slot(user):
 
 def test_a_box_and_shift_clicks_select(user):
     user.drag(-15 - 10j, 15 + 40j)
-    assert user.stage.editor.selection == (("points", "A"), ("points", "B"), ("links", "crank"))
+    assert user.context.editor.selection == (("points", "A"), ("points", "B"), ("links", "crank"))
     user.click(90 + 10j, "Shift")
     user.click(25j, "Shift")
-    assert [key for _, key in user.stage.editor.selection] == ["A", "crank", "D"]
+    assert [key for _, key in user.context.editor.selection] == ["A", "crank", "D"]
 
 
 def test_alt_reaches_the_parts_beneath(user):
     reached = set()
     for _ in range(3):
         user.click(25j, "Alt")
-        reached.update(key for _, key in user.stage.editor.selection)
+        reached.update(key for _, key in user.context.editor.selection)
     assert reached == {"B", "crank", "coupler"}
 
 
 def test_nudges_are_one_undo_step(user, four_bar):
     user.click(60 + 50j)
     user.key("Right", "Right", "Shift+Up")
-    step = user.stage.viewport.grid_step
+    step = user.context.viewport.grid_step
     assert user.document.at("C") == approx(60 + 50j + step * (0.2 + 1j))
     user.key("Ctrl+Z")
     assert user.document == four_bar
@@ -114,7 +114,7 @@ def test_nudges_are_one_undo_step(user, four_bar):
 
 def test_handles_rotate_and_scale_and_a_key_flips(user, four_bar):
     user.key("Ctrl+A")
-    scale, centre = user.stage.viewport.scale, 45 + 27.5j
+    scale, centre = user.context.viewport.scale, 45 + 27.5j
     user.drag(45 + (50 + 46 / scale) * 1j, centre - 30, modifiers="Shift")
     assert user.document.at("B") == approx(centre + 1j * (25j - centre))
     user.key("Ctrl+Z")
@@ -147,4 +147,4 @@ def test_parts_are_copied_between_windows_at_their_true_size(user, open_window, 
     other.key("Ctrl+V")
     assert lengths(other.document) == approx([2, 6.5, 5])
     assert other.document.inputs == four_bar.inputs
-    assert Part("links", "rocker") in other.stage.editor.selection
+    assert Part("links", "rocker") in other.context.editor.selection

@@ -21,7 +21,7 @@ TICK = QPoint(8, 8)  # within a check box
 
 def said(user):
     messages = []
-    user.stage.said.connect(lambda message, trouble: messages.append(message))
+    user.context.said.connect(lambda message, trouble: messages.append(message))
     return messages
 
 
@@ -195,7 +195,7 @@ def test_renaming_and_changing_units(user, choose):
     user.click(COUPLER)
     user.key("F2")
     user.type_into("Name", "<b>rod")
-    assert user.stage.editor.selection == (("links", "<b>rod"),)
+    assert user.context.editor.selection == (("links", "<b>rod"),)
     user.key("Esc")
     choose(user, "Units", "cm")
     assert (user.document.units, user.document.at("C")) == ("cm", approx(6 + 5j))
@@ -221,10 +221,10 @@ def test_the_way_out_of_a_singular_pose_can_be_chosen(blank, write, choose):
     blank.key("M")
     blank.click(0)
     blank.key("Esc", "Esc")
-    first = blank.stage.scene.document_at(0.25).at("C")
+    first = blank.context.scene.document_at(0.25).at("C")
     choose(blank, "Way out", "2 of 2")
     assert blank.document.branch == 1
-    assert blank.stage.scene.document_at(0.25).at("C").imag * first.imag < 0
+    assert blank.context.scene.document_at(0.25).at("C").imag * first.imag < 0
 
 
 def test_a_picture_is_scaled_from_two_points_and_saved(blank, write, tmp_path):
@@ -253,13 +253,13 @@ def test_a_file_that_is_no_picture_is_refused(user, four_bar, tmp_path, content)
 
 
 def test_a_tool_forgets_a_joint_that_is_renamed_under_it(user, four_bar):
-    user.stage.editor.select([Part("points", "C")])
+    user.context.editor.select([Part("points", "C")])
     user.key("L")
     user.click(four_bar.at("C"))
-    assert user.stage.tool.aim.onto == Part("points", "C")
+    assert user.context.tool.aim.onto == Part("points", "C")
     user.type_into("Name", "tip")
     assert "tip" in user.document.points
-    assert (user.stage.tool.aim, user.stage.tool.stops) == (None, [])
+    assert (user.context.tool.aim, user.context.tool.stops) == (None, [])
 
 
 def test_a_paste_that_is_too_large_for_the_view_is_fitted(user):
@@ -267,4 +267,4 @@ def test_a_paste_that_is_too_large_for_the_view_is_fitted(user):
     user.key("Ctrl+V")
     pasted = user.document
     assert "piston" in pasted.points
-    assert all(in_view(user.stage.viewport, pasted.at(name)) for name in pasted.points)
+    assert all(in_view(user.context.viewport, pasted.at(name)) for name in pasted.points)

@@ -9,7 +9,7 @@ from linkwork.model.base import Part
 from linkwork.model.linkage import Link, Linkage, Marker, Point, Rotary
 from linkwork.model.loads import Force
 from linkwork.model.plots import SUBJECTS, Plot, Quantity
-from linkwork_app.linkage.view.easel import legible
+from linkwork_app.linkage.view.pose_painter import legible
 from linkwork_app.linkage.view.quantities import MEASURES, parts_of
 from linkwork_app.scene.look import DARK, LIGHT
 from linkwork_resources import example

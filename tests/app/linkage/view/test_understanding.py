@@ -16,15 +16,15 @@ from tests.app.linkage.view.samples import scene_of, without
 
 
 def titles(driver):
-    return [chart.title for chart in driver.stage.charts]
+    return [chart.title for chart in driver.context.charts]
 
 
 def simulation(driver):
-    return driver.stage.scene.triad.at(driver.stage.playback.time)
+    return driver.context.scene.triad.at(driver.context.playback.time)
 
 
 def shown(driver, point):
-    return driver.stage.scene.document_at(driver.stage.playback.time).at(point)
+    return driver.context.scene.document_at(driver.context.playback.time).at(point)
 
 
 def offered(commands, title):
@@ -53,7 +53,7 @@ def test_the_badge_gives_the_remedy_and_selects_the_culprits(open_window):
     driver = open_window(without(load(example("four-bar")), "rocker"))
     assert driver.workspace.badge().text.startswith("2 freedoms, 1 motor: add ")
     driver.workspace.badge_clicked()
-    assert driver.stage.editor.selection == (Part("links", "coupler"),)
+    assert driver.context.editor.selection == (Part("links", "coupler"),)
 
 
 def test_the_badge_names_a_joint_that_only_looks_connected(open_window):
@@ -62,7 +62,7 @@ def test_the_badge_names_a_joint_that_only_looks_connected(open_window):
     links = document.links | {"rocker": Link(("D", "Z"))}
     driver = open_window(replace(document, points=points, links=links))
     assert "only looks connected" in driver.workspace.badge().text
-    assert driver.stage.scene.figure.suspects
+    assert driver.context.scene.figure.suspects
 
 
 def test_the_panel_gives_the_grashof_type(open_window):
@@ -75,12 +75,12 @@ def test_the_panel_gives_the_grashof_type(open_window):
 def test_a_click_on_a_crossing_switches_assembly_in_one_undo_step(open_window, time):
     driver = open_window("six-assembly-triad")
     before = driver.document
-    driver.stage.playback.seek(time)
+    driver.context.playback.seek(time)
     crossings = simulation(driver).crossings
     assert [each.current for each in crossings].count(True) == 1 and len(crossings) == 6
     target = min(crossings, key=lambda each: each.corner.imag)
     driver.hover(target.corner)
-    assert driver.stage.tool.hint() == "Click to switch to this assembly."
+    assert driver.context.tool.hint() == "Click to switch to this assembly."
     driver.click(target.corner)
     for name, place in target.points.items():
         assert shown(driver, name) == pytest.approx(place, abs=1e-5)
@@ -115,12 +115,12 @@ def test_a_dyad_flips_to_its_mirror_image(open_window):
 def test_stepping_through_ends_on_a_refined_crossing_and_playing_leaves_it(open_window):
     driver = open_window("pinwheel-triad")
     driver.key("]", "]")
-    assert driver.stage.scene.options.step == 1
+    assert driver.context.scene.options.step == 1
     driver.key("[", "[", "[")
-    last = simulation(driver).steps[driver.stage.scene.options.step]
+    last = simulation(driver).steps[driver.context.scene.options.step]
     assert last.round > 1 and abs(last.miss) < 1e-3
     driver.key("Space")
-    assert driver.stage.scene.options.step is None
+    assert driver.context.scene.options.step is None
 
 
 def test_plots_follow_the_selection_until_one_is_chosen(open_window):
@@ -145,40 +145,40 @@ def test_the_dialog_plots_any_quantity_against_any_other(open_window):
     choose(form.field("Against"), "Travel")
     driver.settle()
     assert titles(driver)[2] == "x of valve in rocker against travel of motor on crank"
-    assert np.ptp(driver.stage.charts[2].curves[0].x) == pytest.approx(360)
+    assert np.ptp(driver.context.charts[2].curves[0].x) == pytest.approx(360)
 
 
 def test_a_pinned_trace_and_plot_outlast_a_change_of_design(open_window):
     driver = open_window("four-bar")
-    old = driver.stage.scene.motion.path("P")
+    old = driver.context.scene.motion.path("P")
     driver.key("Ctrl+Shift+P")
     driver.drag(driver.document.at("P"), driver.document.at("P") + 8)
-    (pinned,) = driver.stage.scene.options.pinned
+    (pinned,) = driver.context.scene.options.pinned
     assert 1000 * pinned == pytest.approx(old)
-    assert np.abs(driver.stage.scene.motion.path("P") - old).min() > 4
-    assert [curve.pinned for curve in driver.stage.charts[0].curves] == [True, True, False, False]
+    assert np.abs(driver.context.scene.motion.path("P") - old).min() > 4
+    assert [curve.pinned for curve in driver.context.charts[0].curves] == [True, True, False, False]
     driver.key("Ctrl+Shift+P")
-    assert not driver.stage.scene.options.pinned and len(driver.stage.charts[0].curves) == 2
+    assert not driver.context.scene.options.pinned and len(driver.context.charts[0].curves) == 2
 
 
 def test_a_stopped_free_motion_stays_stopped(open_window):
     driver = open_window(replace(load(example("bounce-and-pitch-car")), road=None))
-    stage = driver.stage
-    stage.editor.commit("Change duration", replace(driver.document, duration=3000.0))
-    wait_until(lambda: stage.scene.progress)
-    stage.stop_solving()
-    end = stage.scene.timeline.end
+    context = driver.context
+    context.editor.commit("Change duration", replace(driver.document, duration=3000.0))
+    wait_until(lambda: context.scene.progress)
+    context.stop_solving()
+    end = context.scene.timeline.end
     driver.command("Dimensions")
-    assert stage.scene.options.dimensions and stage.scene.timeline.end == end < 3000
+    assert context.scene.options.dimensions and context.scene.timeline.end == end < 3000
 
 
 def test_modes_and_frequency_response_on_the_drawing(open_window):
     driver = open_window("bounce-and-pitch-car")
-    watch, motion = driver.workspace.understanding.watch, driver.stage.scene.motion
+    watch, motion = driver.workspace.understanding.watch, driver.context.scene.motion
     second = watch.table.visualItemRect(watch.table.item(1, 1)).center()
     QTest.mouseClick(watch.table.viewport(), Qt.MouseButton.LeftButton, pos=second)
     driver.settle()
-    assert driver.stage.scene.subject == "Mode 2" and driver.stage.playback.playing
+    assert driver.context.scene.subject == "Mode 2" and driver.context.playback.playing
     assert titles(driver) == ["Response to the road", "Phase"]
     heading, table, amplitude, *_ = driver.workspace.understanding.rows([])
     assert (heading.label, table.widget) == ("Modes", watch.table)
@@ -187,15 +187,17 @@ def test_modes_and_frequency_response_on_the_drawing(open_window):
     driver.workspace.chart_clicked(0, 3.0)
     driver.settle()
     assert driver.workspace.badge().text == "Steady motion at 3 Hz"
-    assert driver.stage.scene.timeline.end == pytest.approx(1 / 3)
+    assert driver.context.scene.timeline.end == pytest.approx(1 / 3)
 
     before = driver.document
-    driver.stage.playback.pause()
+    driver.context.playback.pause()
     driver.drag(shown(driver, "front"), shown(driver, "front") + 0.3)
-    assert driver.document is before and driver.stage.editor.selection == (Part("points", "front"),)
+    assert driver.document is before and driver.context.editor.selection == (
+        Part("points", "front"),
+    )
 
     driver.click_on(watch.switch.buttons[0])
-    assert driver.stage.scene.motion is motion
+    assert driver.context.scene.motion is motion
 
 
 def test_with_no_stable_rest_pose_the_panel_says_so(open_window):
@@ -209,18 +211,18 @@ def test_duration_and_plots_are_saved_and_undone_and_a_plot_solves_nothing_again
     driver = open_window(replace(load(example("double-pendulum")), duration=0.3))
     driver.workspace.inspector.refresh()
     driver.type_into("Duration", "0.5")
-    motion = driver.stage.scene.motion
+    motion = driver.context.scene.motion
     offered(driver.workspace.add_chart_menu(), "Velocity of C").run()
     driver.settle()
-    assert driver.stage.scene.motion is motion and motion.times[-1] == pytest.approx(0.5)
+    assert driver.context.scene.motion is motion and motion.times[-1] == pytest.approx(0.5)
 
     reopened = scene_of(native.loads(native.dumps(driver.document)))
     assert [chart.title for chart in reopened.charts] == titles(driver)
     assert titles(driver)[2] == "Velocity of C" and reopened.timeline.end == pytest.approx(0.5)
 
-    driver.stage.playback.seek(0.2)
+    driver.context.playback.seek(0.2)
     assert driver.workspace.drawing.shown.plots == driver.document.plots
-    driver.stage.editor.undo()
+    driver.context.editor.undo()
     assert (driver.document.plots, driver.document.duration) == (None, 0.5)
     (row,) = (row for row in driver.workspace.understanding.rows([]) if hasattr(row, "above"))
     row.commands[0].run()
@@ -235,8 +237,8 @@ def test_the_plot_dialog_keeps_its_plot_only_if_accepted(open_window, key, count
     assert len(titles(driver)) == 3
     QTest.keyClick(driver.workspace.understanding.plots.dialog, key)
     driver.settle()
-    assert len(titles(driver)) == count and not driver.stage.editor.previewing
-    assert (driver.stage.editor.committed.plots is None) == (count == 2)
+    assert len(titles(driver)) == count and not driver.context.editor.previewing
+    assert (driver.context.editor.committed.plots is None) == (count == 2)
 
 
 def test_a_motor_is_plotted_and_removed_from_its_anchor(open_window):
@@ -251,7 +253,7 @@ def test_a_motor_is_plotted_and_removed_from_its_anchor(open_window):
 
 def test_designing_to_a_swing_by_the_distance_between_anchors(open_window):
     driver = open_window("four-bar")
-    driver.stage.editor.select([Part("points", "D")])
+    driver.context.editor.select([Part("points", "D")])
     driver.type_into("To A", "90")
     driver.workspace.inspector.refresh()
     assert driver.document.at("D") - driver.document.at("A") == pytest.approx(90)

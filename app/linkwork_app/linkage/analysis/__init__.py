@@ -1,1 +1,0 @@
-"""The controls for understanding a linkage: layers, plots, assemblies, modes and measures."""

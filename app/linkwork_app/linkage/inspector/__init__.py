@@ -1,1 +1,0 @@
-"""The side panel: the exact values of whatever is selected."""

@@ -1,0 +1,192 @@
+"""Switching a group to another assembly, and stepping through its sub-simulation."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from linkwork.errors import LinkworkError
+from linkwork.kinematics.assemblies import group_assemblies
+from linkwork.kinematics.findings import listed
+from linkwork.kinematics.structure.groups import Group
+from linkwork.kinematics.trials import SubSimulation, Trial, switch
+from linkwork.mechanism import Mechanism
+from linkwork.model.base import Part
+from linkwork.model.linkage import Linkage
+from linkwork_app.editing.command import Command
+from linkwork_app.editing.tool import Pointer
+from linkwork_app.linkage.panels.settings import Settings
+from linkwork_app.linkage.view.triad import chosen_group
+from linkwork_app.widgets.rows import Buttons, Heading, Note, Readout, Row, Slide, Toggle
+
+Reshape = Callable[[str, Callable[[Linkage], Linkage]], object]
+
+
+class AssemblyControls:
+    """`reshape` records an edit of the pose that is shown, as one labelled undo step."""
+
+    def __init__(self, settings: Settings, reshape: Reshape) -> None:
+        self._settings, self._reshape, self._playback = settings, reshape, settings.context.playback
+        self.show = Command(
+            "Sub-simulation",
+            lambda: self._show(not self._shown()),
+            "View",
+            ("Y",),
+            "triad",
+            "triad",
+            self._no_group,
+            self._shown,
+        )
+        self.next = Command(
+            "Next assembly", self._next, "Simulate", ("Shift+Y",), "swap", "triad", self._no_group
+        )
+        self.back, self.on = (
+            Command(title, partial(self._step_by, by), "Simulate", (key,), icon, "triad", self._hid)
+            for title, by, key, icon in (
+                ("Previous trial", -1, "[", "caret-left"),
+                ("Next trial", 1, "]", "caret-right"),
+            )
+        )
+
+    def commands(self) -> list[Command]:
+        return [self.show, self.next, self.back, self.on]
+
+    def menu(self, part: Part | None) -> list[Command]:
+        scene = self._settings.scene
+        group = chosen_group(scene.run, (part,)) if scene and part else None
+        if not (group and part and part.key in (*group.links, *group.points)):
+            return []
+        title = "Flip dyad" if group.kind == "dyad" else self.next.title
+        return [Command(title, self._next, icon="swap", group="triad", obstacle=self._no_group)]
+
+    def rows(self) -> Iterator[Row]:
+        if not (group := self._group()):
+            return
+        title = "Group" if group.kind == "general" else group.kind.capitalize()
+        yield Heading(title)
+        yield Note(listed([Part("links", link) for link in group.links]), "ink")
+        yield Toggle("Sub-simulation", self._shown(), self._show)
+        if found := self._simulation():
+            ranked = sorted(found.crossings, key=lambda each: _rank(group, each.points))
+            number = next((k for k, each in enumerate(ranked, 1) if each.current), None)
+            if number:
+                yield Readout("Assembly", f"{number} of {len(ranked)}")
+            yield Note(
+                f"With {listed([found.released])} let go, {found.corner} draws the solid curve."
+                " Each crossing of the dashed one is an assembly: click it to switch."
+            )
+            if group.kind != "dyad":
+                yield from self._step_rows(found)
+        elif self._shown():
+            yield Note("This group is not one plate on legs, so its assemblies are searched for.")
+        yield Buttons([self.next])
+
+    def click(self, pointer: Pointer) -> bool:
+        """Switch to the assembly whose crossing is under the mouse, if there is one."""
+        crossing, group = self._crossing(pointer), self._group()
+        if not (crossing and group):
+            return False
+
+        def switched(pose: Linkage) -> Linkage:
+            mechanism = Mechanism(pose)
+            return switch(mechanism, _same(mechanism, group), mechanism.drawn(), 0, crossing)
+
+        self._switch(switched)
+        return True
+
+    def hint(self, pointer: Pointer) -> str:
+        """What a click would do. The assembly that it would give is shown meanwhile."""
+        crossing = self._crossing(pointer)
+        pointed = crossing.corner if crossing else None
+        if pointed != self._settings.options.pointed:
+            self._settings.change(pointed=pointed)
+        return "Click to switch to this assembly." if crossing else ""
+
+    def _group(self) -> Group | None:
+        scene = self._settings.scene
+        if scene is None or scene.mechanism.is_free:
+            return None
+        return chosen_group(scene.run, self._settings.context.editor.selection)
+
+    def _simulation(self) -> SubSimulation | None:
+        scene = self._settings.scene
+        return scene.triad.at(self._playback.time) if scene and scene.triad else None
+
+    def _crossing(self, pointer: Pointer) -> Trial | None:
+        scene = self._settings.scene
+        if scene is None or scene.triad is None:
+            return None
+        return scene.triad.crossing_near(self._playback.time, pointer.at, pointer.pixel)
+
+    def _shown(self) -> bool:
+        scene, wanted = self._settings.scene, self._settings.options.assemblies
+        return bool(scene and scene.triad) if wanted is None else wanted
+
+    def _show(self, shown: bool) -> None:
+        self._settings.change(assemblies=shown, step=None)
+
+    def _no_group(self) -> str:
+        return "" if self._group() else "it needs a dyad or a triad that its inputs drive"
+
+    def _hid(self) -> str:
+        return "" if self._simulation() else "show the sub-simulation first"
+
+    def _step_rows(self, found: SubSimulation) -> Iterator[Row]:
+        """The trials take time to list, so that waits until one is shown."""
+        step = self._settings.options.step
+        number, count = (0, 0) if step is None else (step + 1, len(found.steps))
+        yield Slide("Step through", min(1, number / max(count, 1)), 0, 1, self._slide)
+        yield Buttons([self.back, self.on])
+        if 0 < number <= count:
+            depth = found.steps[number - 1].round
+            context = f"refinement {depth} of a crossing" if depth else "the sweep"
+            yield Note(f"Trial {number} of {count}: {context}.", "ink")
+
+    def _slide(self, part: float) -> None:
+        if found := self._simulation():
+            self._step_to(round(part * len(found.steps)))
+
+    def _step_by(self, count: int) -> None:
+        step = self._settings.options.step
+        if found := self._simulation():
+            self._step_to(((0 if step is None else step + 1) + count) % (len(found.steps) + 1))
+
+    def _step_to(self, number: int) -> None:
+        """Trials count from 1, and 0 is the solved pose."""
+        self._playback.pause()
+        self._settings.change(step=number - 1 if number else None)
+
+    def _next(self) -> None:
+        if group := self._group():
+            self._switch(partial(_next_assembly, group))
+
+    def _switch(self, edit: Callable[[Linkage], Linkage]) -> None:
+        playing = self._playback.playing
+        self._playback.pause()
+        self._reshape("Switch assembly", edit)
+        self._settings.change(pointed=None, step=None)
+        if playing:
+            self._playback.play()
+
+
+def _same(mechanism: Mechanism, group: Group) -> Group:
+    for other in mechanism.structure.groups:
+        if other.links == group.links:
+            return other
+    raise LinkworkError("These links are no longer a group.")
+
+
+def _rank(group: Group, places: dict[str, complex]) -> float:
+    """What puts a group's assemblies in order."""
+    return sum((places[name] * (k + 0.7j)).real for k, name in enumerate(group.points, 1))
+
+
+def _next_assembly(group: Group, pose: Linkage) -> Linkage:
+    """The assemblies are taken in a fixed order, so that repeating this visits them all."""
+    mechanism = Mechanism(pose)
+    current, *others = group_assemblies(mechanism, _same(mechanism, group))
+    if not others:
+        raise LinkworkError("These links fit together in no other way here.")
+
+    def rank(document: Linkage) -> float:
+        return _rank(group, {name: document.at(name) for name in group.points})
+
+    return min(others, key=lambda other: (rank(other) < rank(current), rank(other)))

@@ -1,0 +1,129 @@
+"""Adding, changing and removing plots. Until the first change, they follow the selection."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from linkwork.dynamics.loading import is_loaded
+from linkwork.model.base import Part
+from linkwork.model.edits.parts import fittings_at
+from linkwork.model.plots import SUBJECTS, Plot, Quantity
+from linkwork_app.editing.command import Command
+from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.edit_state import EditState
+from linkwork_app.linkage.panels.plot_dialog import PlotDialog
+from linkwork_app.linkage.panels.settings import Settings
+from linkwork_app.linkage.view.charts import describe, plots_of, subject
+from linkwork_app.linkage.view.quantities import MEASURES, parts_of
+
+Plots = tuple[Plot, ...]
+
+
+class PlotList:
+    """The chosen plots are in the document, so each change is a step to undo."""
+
+    def __init__(self, settings: Settings, drawing: Drawing) -> None:
+        self._settings, self._drawing, self._editor = settings, drawing, drawing.editor
+        self.dialog: PlotDialog | None = None
+
+    @property
+    def plots(self) -> Plots:
+        scene, editor = self._settings.scene, self._editor
+        return plots_of(editor.document, scene.run, editor.selection) if scene else ()
+
+    def add_menu(self) -> list[Command]:
+        document = self._editor.document
+        part = subject(document, self._editor.selection)
+        if part is None:
+            return []
+        others = [each for each in parts_of(document, ("inputs",)) if each != part]
+        return [
+            *self._offers(part),
+            *self._efforts(others),
+            *self._offers(None),
+            Command("Any quantity against any other…", partial(self._compose, part), group="any"),
+            Command(
+                "Plots follow the selection",
+                self._toggle_following,
+                group="any",
+                checked=lambda: self._editor.document.plots is None,
+            ),
+        ]
+
+    def part_menu(self, part: Part | None) -> list[Command]:
+        """What can be plotted of a part and the motors at it, or else of the whole mechanism."""
+        fittings = []
+        if part and part.kind == "points":
+            fittings = fittings_at(self._editor.document, str(part.key))
+        return [*self._offers(part, "Plot"), *self._efforts(fittings, "Plot")]
+
+    def chart_menu(self, index: int) -> list[Command]:
+        scene, plots = self._settings.scene, self.plots
+        if index >= len(plots) or not (scene and scene.editable):
+            return []
+        rest = (*plots[:index], *plots[index + 1 :])
+        return [
+            Command("Change…", partial(self._edit, index, plots[index]), icon="pencil-simple"),
+            Command("Remove", partial(self._keep, "Remove plot", rest), icon="trash"),
+        ]
+
+    def add(self, plot: Plot) -> None:
+        self._settings.change(watching=None)
+        if plot not in self.plots:
+            self._keep("Add plot", (*self.plots, plot))
+
+    def _offers(self, part: Part | None, menu: str = "") -> list[Command]:
+        """A command for each quantity of a part, or of the whole mechanism."""
+        loaded = is_loaded(self._editor.document)
+        return [
+            self._offer(Quantity(key, part), menu, str(part))
+            for key, gauge in MEASURES.items()
+            if (part.kind in SUBJECTS.get(key, ()) if part else key not in (*SUBJECTS, "time"))
+            and (loaded or not gauge.loaded)
+        ]
+
+    def _efforts(self, parts: list[Part], menu: str = "") -> list[Command]:
+        """The torque or force, and the power, of the inputs among some parts."""
+        return [
+            self._offer(quantity, menu, "efforts")
+            for part in parts
+            if part.kind == "inputs" and is_loaded(self._editor.document)
+            for quantity in (Quantity("effort", part), Quantity("power", part))
+        ]
+
+    def _offer(self, quantity: Quantity, menu: str, group: str) -> Command:
+        title = describe(self._editor.document, quantity)
+        return Command(title, partial(self.add, Plot(quantity)), menu, group=group)
+
+    def _toggle_following(self) -> None:
+        self._keep("Choose plots", self.plots if self._editor.document.plots is None else None)
+
+    def _compose(self, part: Part) -> None:
+        x, y = (Quantity("position", part, curve=curve) for curve in "xy")
+        first = Plot(Quantity("travel", part)) if part.kind == "inputs" else Plot(y, x)
+        self._settings.change(watching=None)
+        self._edit(len(self.plots), first)
+
+    def _edit(self, index: int, plot: Plot) -> None:
+        """The dialog's choices are a preview until it is accepted."""
+        scene, plots = self._settings.scene, self.plots
+        if scene is None:
+            return
+
+        def among_the_rest(chosen: Plot) -> Plots:
+            return (*plots[:index], chosen, *plots[index + 1 :])
+
+        def preview(chosen: Plot) -> None:
+            self._drawing.preview(self._with(among_the_rest(chosen)))
+
+        self.dialog = dialog = PlotDialog(scene.run, plot, preview)
+        dialog.accepted.connect(lambda: self._keep("Choose plot", among_the_rest(dialog.plot)))
+        dialog.rejected.connect(self._editor.cancel)
+        dialog.open()
+        preview(plot)
+
+    def _keep(self, label: str, plots: Plots | None) -> None:
+        self._drawing.commit(label, self._with(plots))
+
+    def _with(self, plots: Plots | None) -> EditState:
+        return self._drawing.still.amended(lambda pose: replace(pose, plots=plots))

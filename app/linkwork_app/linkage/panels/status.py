@@ -1,0 +1,78 @@
+"""The badge: freedoms against inputs, and then how the mechanism runs or what it still needs."""
+
+from collections import Counter
+
+from linkwork.kinematics.findings import binding, counted
+from linkwork.kinematics.trajectory import Limit
+from linkwork.mechanism import Mechanism
+from linkwork.model.base import Part
+from linkwork.model.linkage import Rotary
+from linkwork.model.notation import show
+from linkwork_app.editing.workspace import Badge
+from linkwork_app.linkage.view.run import Run
+
+
+def badge(run: Run) -> Badge | None:
+    mechanism = run.mechanism
+    if not mechanism.document.points:
+        return None
+    balance, findings = _balance(mechanism), mechanism.findings
+    details = [*map(str, findings), *map(_binding, run.limits)]
+    if culprits(run):
+        details.append("Click to select these parts.")
+    if mechanism.structure.redundant:
+        repeated = counted(mechanism.structure.redundant, "redundant constraint")
+        details.append(f"It has {repeated}.")
+    detail = "\n".join(details)
+    if run.trouble:
+        return Badge(f"{balance} · {run.trouble}", "bad", detail)
+    if not mechanism.runs:
+        first = findings[0]
+        if mechanism.structure.loose and first.parts == mechanism.structure.loose:
+            doubts = [each.problem for each in findings if not each.blocks]
+            words = " · ".join([f"{balance}: {first.remedy}", *doubts[:1]])
+            return Badge(words, "warning", detail)
+        return Badge(f"{balance} · {first.problem}: {first.remedy}", "bad", detail)
+    if findings:
+        return Badge(f"{balance} · {findings[0].problem}: {findings[0].remedy}", "warning", detail)
+    words = " · ".join(filter(None, (balance, groups_in_words(mechanism), _course(run))))
+    return Badge(words, "warning" if run.limits else "good", detail)
+
+
+def culprits(run: Run) -> tuple[Part, ...]:
+    """The parts of the first finding that names any, or else those that bind at the limits."""
+    named = (finding.parts for finding in run.mechanism.findings if finding.parts)
+    return next(named, tuple(part for limit in run.limits for part in limit.parts))
+
+
+def groups_in_words(mechanism: Mechanism) -> str:
+    """As "2 dyads, 1 triad"."""
+    kinds = Counter(group.kind for group in mechanism.structure.groups)
+    return ", ".join(
+        counted(count, "larger group" if kind == "general" else kind)
+        for kind, count in kinds.items()
+    )
+
+
+def _balance(mechanism: Mechanism) -> str:
+    inputs = mechanism.document.inputs
+    motors = sum(isinstance(drive, Rotary) for drive in inputs)
+    noun = "motor" if motors == len(inputs) else "input" if motors else "actuator"
+    return f"{counted(mechanism.structure.mobility, 'freedom')}, {counted(len(inputs), noun)}"
+
+
+def _course(run: Run) -> str:
+    if run.mechanism.is_free:
+        stops = (
+            f"stops at {show(each.time, 's', 4)}, since {binding(each)}" for each in run.limits
+        )
+        return next(stops, "free motion")
+    if run.limits:
+        return "rocks between its limits" if run.moves else "locked"
+    if not run.moves:
+        return "held" if run.mechanism.document.inputs else "rigid"
+    return "full cycle" if run.timeline.closes else f"first {show(run.timeline.end, 's', 4)}"
+
+
+def _binding(limit: Limit) -> str:
+    return f"It locks at {show(limit.time, 's', 6)}: {binding(limit)}."

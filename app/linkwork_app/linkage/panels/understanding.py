@@ -1,0 +1,164 @@
+"""All that the linkage workspace offers for understanding a mechanism, behind one door."""
+
+from collections.abc import Callable, Iterator
+
+from PySide6.QtCore import QObject, Slot
+from PySide6.QtWidgets import QWidget
+
+from linkwork.dynamics.loading import is_loaded
+from linkwork.model.base import Part
+from linkwork.model.linkage import METRES, Linkage
+from linkwork_app.editing.command import Command
+from linkwork_app.editing.tool import Pointer
+from linkwork_app.editing.workspace import Badge
+from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.panels import status
+from linkwork_app.linkage.panels.assembly import AssemblyControls
+from linkwork_app.linkage.panels.plot_list import PlotList
+from linkwork_app.linkage.panels.settings import Settings
+from linkwork_app.linkage.panels.summary import summary_rows
+from linkwork_app.linkage.panels.watching import WatchControls
+from linkwork_app.linkage.picking import part_at
+from linkwork_app.linkage.view.options import Shaking
+from linkwork_app.linkage.view.scene import LinkageScene
+from linkwork_app.widgets.rows import Row
+
+Switch = tuple[str, str, tuple[str, ...]]  # a view option, its title and its keys
+SWITCHES: tuple[Switch, ...] = (
+    ("dimensions", "Dimensions", ("D",)),
+    ("groups", "Colour by Assur group", ()),
+    ("frames", "Body frames", ()),
+    ("velocities", "Velocity arrows", ()),
+    ("accelerations", "Acceleration arrows", ()),
+    ("instant_centre", "Instant centre", ()),
+    ("transmission", "Transmission angles", ()),
+)
+
+
+class Understanding(QObject):
+    def __init__(self, drawing: Drawing) -> None:
+        super().__init__()
+        self.context = context = drawing.context
+        self.settings = Settings(context)
+        self.plots = PlotList(self.settings, drawing)
+        self.assembly = AssemblyControls(self.settings, drawing.reshape)
+        self.watch = WatchControls(self.settings, drawing)
+        context.scene_changed.connect(self._follow_scene)
+        context.tool_changed.connect(self._follow_tool)
+        context.playback.changed.connect(self._stop_stepping)
+        context.editor.selection_changed.connect(self._follow_selection)
+
+    def scenes(self, document: Linkage) -> Iterator[LinkageScene]:
+        return self.settings.scenes(document)
+
+    def commands(self) -> list[Command]:
+        return [
+            *(self._switch(switch, "layers", str) for switch in SWITCHES),
+            self._switch(("reactions", "Joint reactions", ()), "forces", self._unloaded),
+            self._switch(("shaking", "Shaking force", ()), "forces", self._undriven),
+            *self.assembly.commands(),
+            Command(
+                "Pin traces and plots",
+                self._toggle_pins,
+                "View",
+                ("Ctrl+Shift+P",),
+                "push-pin",
+                "pins",
+                checked=lambda: bool(self.settings.options.pinned or self.context.pins),
+            ),
+        ]
+
+    def badge(self) -> Badge | None:
+        scene = self.settings.scene
+        if scene and scene.vibrating:
+            return Badge(scene.vibrating.caption)
+        return status.badge(scene.run) if scene else None
+
+    def badge_clicked(self) -> None:
+        if scene := self.settings.scene:
+            self.context.editor.select(status.culprits(scene.run))
+
+    def toolbar(self) -> QWidget:
+        return self.watch.switch
+
+    def rows(self, own: list[Row]) -> list[Row]:
+        """The side panel, round the selection's own rows. Modes come first while one is watched."""
+        scene = self.settings.scene
+        if scene is None:
+            return own
+        rows = [*own, *summary_rows(scene), *self.assembly.rows()]
+        return [*self.watch.rows(), *rows] if scene.vibrating else [*rows, *self.watch.rows()]
+
+    def menu(self, part: Part | None) -> list[Command]:
+        """What a right click on a part, or on the paper, offers."""
+        return [*self.assembly.menu(part), *self.plots.part_menu(part)]
+
+    def click(self, pointer: Pointer) -> bool:
+        """Take a press of the Select tool: on a crossing, or anywhere on a vibrating mechanism."""
+        scene, context = self.settings.scene, self.context
+        if scene is None or scene.editable:
+            return self.assembly.click(pointer)
+        part = part_at(scene.document_at(context.playback.time), context.viewport, pointer.at)
+        context.editor.select([part] if part else [])
+        return True
+
+    def hint(self, pointer: Pointer) -> str:
+        return self.assembly.hint(pointer)
+
+    def add_chart_menu(self) -> list[Command]:
+        return self.plots.add_menu()
+
+    def chart_menu(self, index: int) -> list[Command]:
+        return self.plots.chart_menu(index)
+
+    def chart_clicked(self, index: int, x: float) -> None:
+        if (scene := self.settings.scene) and scene.vibrating:
+            self.watch.watch(Shaking(x))
+
+    def _switch(self, switch: Switch, group: str, obstacle: Callable[[], str]) -> Command:
+        option, title, keys = switch
+
+        def checked() -> bool:
+            return bool(getattr(self.settings.options, option))
+
+        def toggle() -> None:
+            self.settings.change(**{option: not checked()})
+
+        return Command(title, toggle, "View", keys, "", group, obstacle, checked)
+
+    def _unloaded(self) -> str:
+        return "" if is_loaded(self.context.editor.document) else "add a mass, a spring or a load"
+
+    def _undriven(self) -> str:
+        scene = self.settings.scene
+        return "in free motion, plot it" if scene and scene.mechanism.is_free else self._unloaded()
+
+    def _toggle_pins(self) -> None:
+        scene = self.settings.scene
+        if scene is None or self.settings.options.pinned or self.context.pins:
+            self.context.pin(())
+            self.settings.change(pinned=())
+        else:
+            metres = METRES[scene.document.units]
+            self.context.pin(scene.charts)
+            self.settings.change(pinned=tuple(path * metres for path, _ in scene.figure.traces))
+
+    @Slot()
+    def _follow_scene(self) -> None:
+        self.watch.follow_scene()
+
+    @Slot()
+    def _follow_tool(self) -> None:
+        """Tools work on the drawing, so choosing one leaves a mode."""
+        drawing = self.context.tool is not self.context.tools[0]
+        if drawing and self.settings.options.watching is not None:
+            self.watch.watch(None)
+
+    @Slot()
+    def _stop_stepping(self) -> None:
+        if self.context.playback.playing and self.settings.options.step is not None:
+            self.settings.change(step=None)
+
+    @Slot()
+    def _follow_selection(self) -> None:
+        self.context.solve()

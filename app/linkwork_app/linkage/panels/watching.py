@@ -1,0 +1,96 @@
+"""Choosing between a free mechanism's motion, its modes and its frequency response."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from linkwork.model.notation import show
+from linkwork.model.vibration import ROAD
+from linkwork_app.editing.command import Command
+from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.panels.settings import Settings
+from linkwork_app.linkage.view.modal import amplitudes, sources
+from linkwork_app.linkage.view.options import Shaking
+from linkwork_app.modal.table import ModeTable
+from linkwork_app.widgets.controls import Segments
+from linkwork_app.widgets.rows import Choice, Custom, Heading, Note, Number, Readout, Row
+
+LONGEST = 3600.0  # seconds of free motion
+
+
+class WatchControls:
+    """`switch` floats over the canvas, and `table` lists the modes in the side panel."""
+
+    def __init__(self, settings: Settings, drawing: Drawing) -> None:
+        self._settings, self._drawing = settings, drawing
+        self.switch, self.table = Segments(), ModeTable()
+        self.switch.hide()
+        # The table has no parent to delete it until it is first shown.
+        settings.context.destroyed.connect(self.table.deleteLater)
+        self.switch.chosen.connect(self._choose)
+        self.table.chosen.connect(self.watch)
+
+    def watch(self, watching: int | Shaking | None) -> None:
+        self._settings.change(watching=watching)
+        if watching is not None:
+            self._settings.context.playback.play()
+
+    def follow_scene(self) -> None:
+        """While a free motion is still being solved, the last modes found stay on show."""
+        scene = self._settings.scene
+        if scene is None or (scene.mechanism.is_free and scene.study is None):
+            return
+        modes = scene.study.modes if scene.study else ()
+        watching = scene.options.watching if scene.vibrating else None
+        view = "motion" if watching is None else "mode" if isinstance(watching, int) else "response"
+        views = [("motion", "Motion"), ("mode", "Modes"), ("response", "Frequency response")]
+        self.switch.show_options(views, view)
+        self.switch.setVisible(bool(modes) and self.switch.parent() is not None)
+        self.table.show_modes(modes, watching if isinstance(watching, int) else None)
+
+    def rows(self) -> Iterator[Row]:
+        scene, change = self._settings.scene, self._settings.change
+        if scene is None or not scene.mechanism.is_free:
+            return
+        if not scene.vibrating:
+            yield Heading("Free motion")
+            yield self._duration_row(scene.mechanism.cycle.end)
+        yield Heading("Modes")
+        if scene.study and scene.study.trouble:
+            yield Note(scene.study.trouble, "warning")
+        elif self.table.rowCount():
+            yield Custom(self.table)
+        if scene.vibrating:
+            for name, amplitude in amplitudes(scene.motion).items():
+                yield Readout(f"Amplitude of {name}", show(amplitude, scene.unit, 3))
+            yield Note(
+                "Shown about the rest pose, with the inputs held."
+                " The amplitudes are scaled to be seen: only their ratios count."
+            )
+            yield Heading("Frequency response")
+            offered = [
+                (name, "the road" if name == ROAD else f"a force on {name}")
+                for name in sources(scene.mechanism)
+            ]
+            yield Choice("Shaken by", scene.vibrating.source, offered, lambda to: change(source=to))
+            hz = scene.vibrating.hz
+            yield Number("Frequency", hz, "Hz", lambda to: self.watch(Shaking(to)), above=0)
+
+    def _duration_row(self, solved: float) -> Number:
+        def put(seconds: float | None) -> None:
+            self._drawing.amend("Change duration", lambda pose: replace(pose, duration=seconds))
+
+        typed = self._drawing.editor.document.duration
+        reset = Command(
+            "Use the default duration",
+            lambda: put(None),
+            icon="arrow-counter-clockwise",
+            obstacle=lambda: "" if typed else "It has the default duration.",
+        )
+        return Number(
+            "Duration", typed or solved, "s", put, above=0, at_most=LONGEST, commands=[reset]
+        )
+
+    def _choose(self, view: Any) -> None:
+        self.watch({"motion": None, "mode": 0, "response": Shaking()}[view])

@@ -1,0 +1,80 @@
+"""The rows of the document as a whole, shown while nothing is selected."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from linkwork.model.edits.placing import converted
+from linkwork.model.linkage import METRES, Units
+from linkwork_app.editing.command import Command
+from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.picture import with_picture
+from linkwork_app.linkage.view.scene import LinkageScene
+from linkwork_app.widgets.road_rows import road_rows
+from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row, Text, Toggle
+
+GRAVITY = (0.0, -9.81)
+FIELD_CHARACTERS = 20  # that a field has room to show
+
+
+def document_rows(drawing: Drawing) -> Iterator[Row]:
+    document = drawing.editor.document
+
+    def convert(units: Units) -> None:
+        drawing.amend("Change units", lambda pose: converted(pose, units))
+        drawing.context.fit_wanted.emit()
+
+    yield Heading("Linkage")
+    yield Text("Title", document.title, lambda text: _set(drawing, title=text))
+    yield Text("Description", document.description, lambda text: _set(drawing, description=text))
+    if len(document.description) > FIELD_CHARACTERS:
+        yield Note(document.description, "ink")
+    yield Choice("Units", document.units, [(unit, unit) for unit in METRES], convert)
+    yield from _branch_rows(drawing)
+    x, y = document.gravity
+    yield Toggle(
+        "Gravity", bool(x or y), lambda on: _set(drawing, gravity=GRAVITY if on else (0, 0))
+    )
+    if x or y:
+        yield Number("Gravity x", x, "m/s²", lambda to: _set(drawing, gravity=(to, y)))
+        yield Number("Gravity y", y, "m/s²", lambda to: _set(drawing, gravity=(x, to)))
+    if document.road or any(point.road for point in document.points.values()):
+        yield from travel_rows(drawing)
+    if document.background:
+        yield from _picture_rows(drawing)
+
+
+def travel_rows(drawing: Drawing) -> Iterator[Row]:
+    """The road that some anchors follow, and the speed along it."""
+    document = drawing.editor.document
+    yield Heading("Road")
+    yield from road_rows(
+        document.road, lambda road: _set(drawing, road=road), drawing.context.folder
+    )
+    yield Number("Speed", document.speed, "m/s", lambda to: _set(drawing, speed=to), "km/h", 0)
+
+
+def _branch_rows(drawing: Drawing) -> Iterator[Row]:
+    scene, branch = drawing.context.scene, drawing.editor.document.branch
+    count = scene.mechanism.branches if isinstance(scene, LinkageScene) else 1
+    if count > 1:
+        options = [(number, f"{number + 1} of {count}") for number in range(count)]
+        yield Choice("Way out", branch, options, lambda chosen: _set(drawing, branch=chosen))
+        yield Note("The start pose is singular: the mechanism can leave it in more than one way.")
+
+
+def _picture_rows(drawing: Drawing) -> Iterator[Row]:
+    picture = drawing.editor.document.background
+    assert picture
+
+    def set_opacity(percent: float) -> None:
+        drawing.amend("Fade picture", lambda pose: with_picture(pose, opacity=percent / 100))
+
+    place = Command("Move or scale it", lambda: drawing.context.use_tool("Picture"), icon="ruler")
+    remove = Command("Remove it", lambda: _set(drawing, background=None), icon="trash")
+    yield Heading("Background picture", [place, remove])
+    yield Number("Opacity", 100 * picture.opacity, "%", set_opacity, at_least=0, at_most=100)
+
+
+def _set(drawing: Drawing, **fields: object) -> None:
+    drawing.amend(f"Change {' and '.join(fields)}", lambda pose: replace(pose, **fields))

@@ -1,0 +1,1 @@
+"""The general method: following a group along one branch, in certified steps."""

@@ -1,0 +1,1 @@
+"""A linkage's Assur groups in solving order, and its freedoms."""

@@ -1,0 +1,170 @@
+"""What a linkage is made of: its groups in solving order, its freedoms, and what is wrong."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from linkwork import limits
+from linkwork.arrays import Complexes
+from linkwork.kinematics.continuation.branches import SINGULAR
+from linkwork.kinematics.structure.blocks import Block, split
+from linkwork.kinematics.structure.groups import Group, group_of
+from linkwork.kinematics.structure.mobility import Freedoms, freedoms
+from linkwork.kinematics.structure.subsystem import Subsystem
+from linkwork.model.base import Finding, Part
+from linkwork.model.linkage import Linkage, references
+from linkwork.multibody.bodies import Multibody
+from linkwork.multibody.joints import Joints, bobs
+from linkwork.multibody.newton import DEFICIENT
+from linkwork.multibody.prismatic import simplify_prismatic
+from linkwork.signals.laws import Steady
+
+
+class Structure:
+    """The analysis of a document whose names all exist.
+
+    `mobility` is the number of freedoms with the inputs off, `free` the number with them on, and
+    `loose` the parts that those move. `redundant` counts the dependent constraint equations.
+    """
+
+    def __init__(self, document: Linkage) -> None:
+        self.multibody = multibody = Multibody(document)
+        self.joints = Joints(multibody)
+        self.prismatic = simplify_prismatic(self.joints)
+        self.drawn = np.array(multibody.drawn, complex).reshape(-1, 1)
+        self.findings = list(self.joints.findings)
+        self.laws = [row.law for row in self.joints.rows if row.law]
+        self.time_scale = min((law.time_scale for law in self.laws), default=1.0)
+
+        bare = {node for node in range(len(multibody.names)) if not multibody.holders[node]}
+        self.particles = sorted(bare & self._in_use())
+        self.stray = sorted(bare.difference(self.particles))
+        self.still = np.array(
+            [*multibody.ground.places, multibody.angle_node(multibody.ground), *self.stray]
+        )
+        self.blocks = split(multibody, self.joints.rows, self.particles)
+        self.subsystems = [Subsystem(multibody, block) for block in self.blocks if not block.loose]
+
+        counted = self._count()
+        self.mobility, self.free = counted.mobility, counted.free
+        self.loose = tuple(part for body in counted.loose for part in multibody.parts(body))
+        self.redundant = self._equations_less_unknowns() + self.mobility
+
+    @cached_property
+    def groups(self) -> tuple[Group, ...]:
+        loose, groups = set(self.loose), dict[int, Group]()
+        for index, subsystem in enumerate(self.subsystems):
+            if not loose.isdisjoint(subsystem.parts):
+                continue
+            rows = subsystem.block.rows
+            partner = self.prismatic.get(rows[0].part) if len(rows) == 1 else None
+            # A piston's second slider only keeps it straight, so it belongs with the first.
+            if (
+                partner
+                and len(subsystem.block.bodies) == 1
+                and self.subsystem_of.get(partner) in groups
+            ):
+                host = groups[self.subsystem_of[partner]]
+                links = (*host.links, *subsystem.block.bodies[0].links)
+                groups[host.subsystem] = replace(host, links=links)
+            elif group := group_of(subsystem, index, self.prismatic):
+                groups[index] = group
+        return tuple(groups.values())
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it is just steady cranks, gears and pinned dyads."""
+        steady = all(isinstance(law, Steady) for law in self.laws)
+        return steady and all(subsystem.turned or subsystem.dyad for subsystem in self.subsystems)
+
+    @cached_property
+    def is_singular(self) -> bool:
+        """Whether some group is drawn at a dead centre or a change point, or as good as."""
+        return any(
+            _least_gain(subsystem, self.drawn) < 10 * SINGULAR for subsystem in self.subsystems
+        )
+
+    @cached_property
+    def subsystem_of(self) -> dict[Part, int]:
+        """The index of the subsystem that solves each slider, gear and input."""
+        return {
+            row.part: n
+            for n, subsystem in enumerate(self.subsystems)
+            for row in subsystem.block.rows
+        }
+
+    def _in_use(self) -> set[int]:
+        """The points that something acts on."""
+        document = self.multibody.document
+        used = {node for row in self.joints.rows for node in row.nodes}
+        used |= {node for node, point in enumerate(document.points.values()) if point.mass}
+        for record in (*document.springs, *document.loads):
+            used |= {
+                self.multibody.node_of[str(p.key)] for p in references(record) if p.kind == "points"
+            }
+        return used
+
+    def _count(self) -> Freedoms:
+        """Each input of a regular block is one freedom. Only the other blocks need a rank."""
+        if large := [b for b in self.blocks if len(b.bodies) > limits.GROUP_LINKS]:
+            return self._too_large(large[0])
+        doubtful = [
+            subsystem.block
+            for subsystem in self.subsystems
+            if subsystem.block.surplus or _least_gain(subsystem, self.drawn) < DEFICIENT
+        ]
+        loose = [block for block in self.blocks if block.loose]
+        if loose and not doubtful:
+            counted = freedoms(self.multibody, loose)
+            if counted.free == -loose[0].surplus:
+                return Freedoms(counted.mobility + self._inputs(loose), counted.free, counted.loose)
+        examined = self._with_sources(doubtful + loose)
+        if sum(len(block.bodies) for block in examined) > limits.GROUP_LINKS:
+            examined = doubtful + loose
+        counted = freedoms(self.multibody, examined) if examined else Freedoms()
+        return Freedoms(counted.mobility + self._inputs(examined), counted.free, counted.loose)
+
+    def _inputs(self, besides: list[Block]) -> int:
+        return sum(row.is_input for b in self.blocks if b not in besides for row in b.rows)
+
+    def _with_sources(self, blocks: list[Block]) -> list[Block]:
+        """Some blocks and all that they hang from, in solving order."""
+        wanted, needed = [], set[int]()
+        for block in reversed(self.blocks if blocks else []):
+            own = {
+                s for body in block.bodies for s in (*body.places, body.angle_node)
+            } - block.known
+            if block in blocks or not own.isdisjoint(needed):
+                wanted.append(block)
+                needed.update(block.known, *(row.nodes for row in block.rows))
+        return wanted[::-1]
+
+    def _too_large(self, block: Block) -> Freedoms:
+        problem = (
+            f"{len(block.bodies):,} links must be solved together,"
+            f" and the limit is {limits.GROUP_LINKS}"
+        )
+        parts = Subsystem(self.multibody, block).parts
+        self.findings.append(Finding(problem, "anchor or drive more of them", parts))
+        free = max(0, -sum(block.surplus for block in self.blocks))
+        return Freedoms(free + self._inputs([]), free)
+
+    def _equations_less_unknowns(self) -> int:
+        """By count alone, for the links as they are drawn and with the inputs off."""
+        document = self.multibody.document
+        pinned = sum(len(link.points) for link in document.links.values())
+        moving = sum(not point.anchor for point in document.points.values()) - len(self.stray)
+        equations = 2 * pinned + len(document.sliders) + len(document.gears) + len(bobs(document))
+        return equations - 3 * len(document.links) - 2 * moving
+
+
+def _least_gain(subsystem: Subsystem, drawn: Complexes) -> float:
+    """The least singular value of its Jacobian as drawn, or the like for a closed form."""
+    if subsystem.turned:
+        return 1.0
+    if subsystem.dyad:
+        return float(np.sqrt(np.abs(subsystem.dyad.margin(drawn)[0])))
+    equations = subsystem.equations
+    pose = equations.at(equations.drawn(), equations.given(drawn, np.zeros(1)))
+    return float(np.linalg.svd(pose.jacobian[0], compute_uv=False)[-1])

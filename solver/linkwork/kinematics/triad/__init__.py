@@ -1,0 +1,1 @@
+"""Every assembly of a plate on three legs."""

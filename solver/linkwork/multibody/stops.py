@@ -1,0 +1,59 @@
+"""The ends of slots."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from linkwork.arrays import Complexes, Floats
+from linkwork.model.base import Part
+from linkwork.multibody.clusters import ROUNDING
+from linkwork.multibody.constraints import TINY
+from linkwork.signals.zeros import dips, last_inside, lowest
+
+
+@dataclass(frozen=True)
+class Stops:
+    """The ends of a slider's track. The nodes are the pin, both ends, and an arc's centre."""
+
+    part: Part
+    nodes: tuple[int, ...]
+    length: float
+    radius: float = 0.0
+
+    def clearance(self, values: Complexes) -> Floats:
+        """The distance to each end, as a fraction of the slot's length: shape (2, poses)."""
+        pin, start, end, *centre = values[list(self.nodes)]
+        if not centre:
+            along = ((pin - start) / np.where(end == start, TINY**0.5, end - start)).real
+            return np.array((along, 1 - along))
+        middle = -1j * self.radius * (end - start)
+        half = math.asin(min(1.0, self.length / 2 / abs(self.radius)))
+        along = np.angle((pin - centre[0]) / middle) / (2 * half)
+        return np.array((0.5 + along, 0.5 - along))
+
+    def first_met(
+        self,
+        grid: Floats,
+        values: Complexes,
+        values_at: Callable[[Floats], Complexes],
+        within: float,
+    ) -> float | None:
+        """When on a grid's way the pin passes an end, if it does. A touch is no pass."""
+        met = []
+        for end, clearance in enumerate(self.clearance(values)):
+            slack = ROUNDING - min(clearance[0], 0.0)
+
+            def clearance_at(times: Floats, end: int = end) -> Floats:
+                return np.asarray(self.clearance(values_at(times))[end], float)
+
+            for index in np.flatnonzero(dips(grid, clearance, -slack) | (clearance[1:] < -slack)):
+                outside, least = grid[index + 1], clearance[index + 1]
+                if least >= -slack:
+                    outside, least = lowest(clearance_at, *grid[index : index + 2])
+                if least < -slack:
+                    inside = grid[np.flatnonzero(clearance[: index + 1] >= 0).max(initial=0)]
+                    met.append(last_inside(clearance_at, inside, outside, within))
+                    break
+        return min(met, key=abs, default=None)
