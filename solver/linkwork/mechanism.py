@@ -79,7 +79,7 @@ class Mechanism(Driven):
     def freedom_findings(self) -> list[Finding]:
         if not is_loaded(self.document):
             return super().freedom_findings()
-        if jammed := self.structure.joints.jammed:
+        if jammed := self.structure.multibody.jammed:
             return [conflict(self.structure, Limit(0.0, tuple(jammed), conflict=True))]
         if massless := self._system.massless(self._chart):
             problem = f"{listed(massless)} can move freely without moving any mass"

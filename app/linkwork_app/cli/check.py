@@ -38,7 +38,9 @@ def run(arguments: argparse.Namespace) -> int:
 def _linkage(mechanism: Mechanism) -> tuple[dict[str, object], list[tuple[str, object]]]:
     structure, cycle = mechanism.structure, mechanism.cycle
     forward = cycle.forward
-    if mechanism.is_free and (structure.laws or structure.joints.stops):  # else nothing can lock it
+    if mechanism.is_free and (
+        structure.laws or structure.multibody.stops
+    ):  # else nothing can lock it
         forward = mechanism.simulate(steps=1).limit
     report: dict[str, object] = {
         "mobility": structure.mobility,

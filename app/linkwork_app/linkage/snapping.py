@@ -5,8 +5,9 @@ import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 
+from linkwork.geometry.curves import between
 from linkwork.model.base import Part
-from linkwork.model.edits.slots import SlotCurve
+from linkwork.model.edits.slots import slot_curve
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.picking import links_under, point_near
@@ -52,7 +53,7 @@ def snap(
     if free.at in others:  # a point that was skipped: landing on it would only look like a pin
         free = Snap(pointer.at)
     for index, slider in enumerate(document.sliders):
-        track, slot = SlotCurve.of(document, slider), Part("sliders", index)
+        track, slot = slot_curve(document, slider), Part("sliders", index)
         if (
             abs(track.nearest(pointer.at) - pointer.at) * viewport.scale <= SLOT
             and slot not in skip
@@ -63,7 +64,7 @@ def snap(
             ends = document.links[str(link.key)].points
             if len(ends) == 2:
                 return Snap(
-                    SlotCurve(document.at(ends[0]), document.at(ends[1])).nearest(free.at), link
+                    between(document.at(ends[0]), document.at(ends[1])).nearest(free.at), link
                 )
             return replace(free, onto=link)
     return free

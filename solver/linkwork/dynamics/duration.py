@@ -12,7 +12,7 @@ from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.cycle import durations
-from linkwork.multibody.joints import wheel_offsets
+from linkwork.multibody.joints.road import wheel_offsets
 from linkwork.signals.roads import profile
 
 PERIODS = 3  # of the slowest mode

@@ -93,7 +93,7 @@ def rest_chart(system: System, chart: TangentCoordinates) -> TangentCoordinates:
 
 
 def _require_room(system: System, q: Floats) -> None:
-    for stops in system.joints.stops:
+    for stops in system.multibody.stops:
         if stops.clearance(system.values(q)).min() < -1e-6:
             raise LinkworkError(
                 f"There is no stable rest pose, since {system.multibody.names[stops.nodes[0]]}"

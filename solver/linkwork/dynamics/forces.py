@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.dynamics.loading import Loading
+from linkwork.dynamics.loading import Loading, compile_loaded
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES, Rotary
-from linkwork.multibody.bodies import Multibody
+from linkwork.multibody.draft import Merge
 from linkwork.multibody.equations import Equations
-from linkwork.multibody.joints import Joints
 from linkwork.multibody.newton import DEFICIENT, batch_size, solve
 from linkwork.signals.laws import law_of
 from linkwork.table import Table
@@ -44,8 +43,8 @@ class Forces:
     def __init__(self, motion: Motion) -> None:
         self._motion, self._metres = motion, METRES[motion.document.units]
         # Every link is a body here, and every pin a particle, so that each pair has its reaction.
-        self._multibody = multibody = Multibody(motion.document, merge=False)
-        self._joints = Joints(multibody)
+        self._multibody = multibody = compile_loaded(motion.document, Merge.NONE)
+
         self._loading = Loading(multibody)
 
     @cached_property
@@ -160,13 +159,16 @@ class Forces:
     @cached_property
     def _equations(self) -> Equations:
         multibody, fixed = self._multibody, set(self._multibody.ground.places)
-        used = {node for row in self._joints.rows for node in row.nodes}
+        used = {node for row in self._multibody.constraints for node in row.nodes}
         pins = [
             s for s in range(len(multibody.names)) if len(multibody.holders[s]) > 1 or s in used
         ]
         pins = [node for node in pins if node not in fixed]
         return Equations(
-            multibody, [*map(multibody.particle, pins), *multibody.bodies], self._joints.rows, fixed
+            multibody,
+            [*map(multibody.particle, pins), *multibody.bodies],
+            self._multibody.constraints,
+            fixed,
         )
 
     @cached_property

@@ -44,7 +44,7 @@ class Stride:
     def stop_met(self) -> Limit | None:
         """The first end of a slot that a slider reaches."""
         met = []
-        if all_stops := self.system.joints.stops:
+        if all_stops := self.system.multibody.stops:
             grid = np.linspace(self.chart.time, self.end, 6)
             values = self._values(grid)
             for stops in all_stops:

@@ -17,7 +17,7 @@ from linkwork.kinematics.motion import Motion
 from linkwork.linear.modes import Mode, modes
 from linkwork.linear.system import Contact, LinearSystem
 from linkwork.model.linkage import METRES, Linkage
-from linkwork.multibody.joints import wheel_offsets
+from linkwork.multibody.joints.road import wheel_offsets
 from linkwork.multibody.newton import null_space
 
 
@@ -104,7 +104,7 @@ class Rest:
                 (states.q - chart.q - chart.tangent @ swing.real) * chart.equations.measure
             )
             if strayed.max() < 0.15 and all(
-                s.clearance(arrays[0]).min() > -1e-6 for s in whole.joints.stops
+                s.clearance(arrays[0]).min() > -1e-6 for s in whole.multibody.stops
             ):
                 return whole.motion(times, arrays)
             swing *= 0.6

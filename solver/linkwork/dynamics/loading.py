@@ -12,8 +12,10 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.loads import Torque
 from linkwork.model.mass import mass_properties
-from linkwork.multibody.bodies import Multibody
+from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import TINY
+from linkwork.multibody.draft import Merge
+from linkwork.multibody.system import Multibody
 
 
 def is_loaded(document: Linkage) -> bool:
@@ -27,8 +29,14 @@ def is_loaded(document: Linkage) -> bool:
     )
 
 
+def compile_loaded(document: Linkage, merge: Merge = Merge.RIGID) -> Multibody:
+    """The multibody with a node for every centre of mass and every angle."""
+    centres = ((name, mass_properties(document, name).centre) for name in document.links)
+    return compile_multibody(document, merge, angles=True, carry=centres)
+
+
 class Loading:
-    """The masses and forces on each node, with one for every centre of mass and every angle.
+    """The masses and forces on each node of what `compile_loaded` gives.
 
     Methods take values and rates of shape (nodes, poses).
     """
@@ -36,9 +44,7 @@ class Loading:
     def __init__(self, multibody: Multibody) -> None:
         document, metres = multibody.document, METRES[multibody.document.units]
         properties = {name: mass_properties(document, name) for name in document.links}
-        centres = {
-            n: multibody.place(multibody.body_of[n], each.centre) for n, each in properties.items()
-        }
+        centres = dict(zip(document.links, multibody.carried, strict=True))
         angle_nodes = {
             link: multibody.angle_node(multibody.carrier(link)) for link in (None, *document.links)
         }

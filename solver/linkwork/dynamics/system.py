@@ -6,17 +6,15 @@ from functools import partial
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.dynamics.loading import Loading
+from linkwork.dynamics.loading import Loading, compile_loaded
 from linkwork.dynamics.tangent_coordinates import NEAR_SINGULAR, States, TangentCoordinates
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.structure.mobility import NUDGE, poses_near
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
-from linkwork.multibody.bodies import Multibody
 from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.equations import Equations, Pose
-from linkwork.multibody.joints import Joints
 from linkwork.multibody.newton import solve
 from linkwork.multibody.verify import Verifier
 
@@ -25,10 +23,10 @@ class System:
     """All of a structure's bodies in one set of equations. With `held`, no input moves."""
 
     def __init__(self, structure: Structure, held: bool = False) -> None:
-        self.structure, self.multibody = structure, Multibody(structure.multibody.document)
-        self.joints = Joints(self.multibody)
+        self.structure, self.multibody = structure, compile_loaded(structure.multibody.document)
+
         self.loading = Loading(self.multibody)
-        self.rows = [replace(row, law=None) if held else row for row in self.joints.rows]
+        self.rows = [replace(row, law=None) if held else row for row in self.multibody.constraints]
         self.equations = self.equations_of(self.rows)
         self.verify = Verifier(self.multibody, self.rows)
 

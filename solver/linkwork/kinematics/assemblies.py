@@ -120,9 +120,9 @@ class Assembler:
     def fits(self, subsystem: Subsystem, pose: Complexes) -> bool:
         """Whether its sliders are between their stops, with no prismatic joint turned about."""
         structure = self.structure
-        stops = {each.part: each for each in structure.joints.stops}
+        stops = {each.part: each for each in structure.multibody.stops}
         for own in (stops[row.part] for row in subsystem.block.rows if row.part in stops):
-            mate = stops[structure.prismatic.get(own.part, own.part)]
+            mate = stops[structure.multibody.prismatic.get(own.part, own.part)]
             if structure.subsystem_of[mate.part] > structure.subsystem_of[own.part]:
                 continue  # a prismatic joint is judged once it is whole
             beside = replace(own, nodes=(mate.nodes[0], *own.nodes[1:]))

@@ -32,7 +32,7 @@ class Driven:
         unreadable = tuple(document.faults())
         self.structure = Structure(Linkage(document.units) if unreadable else document)
         self._faults = (*unreadable, *(each for each in self.structure.findings if each.blocks))
-        self.verify = Verifier(self.structure.multibody, self.structure.joints.rows)
+        self.verify = Verifier(self.structure.multibody, self.structure.multibody.constraints)
 
     @property
     def size(self) -> float:

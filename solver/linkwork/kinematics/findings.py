@@ -41,7 +41,7 @@ def conflict(structure: Structure, limit: Limit) -> Finding:
     drives = [part for part in limit.parts if part.kind in ("inputs", "gears")]
     links = [part for part in limit.parts if part.kind == "links"]
     named = " and ".join(_drive_name(structure.multibody.document, part) for part in drives[:5])
-    if structure.joints.jammed:
+    if structure.multibody.jammed:
         problem = f"Both ends of {named} are on one rigid body"
         return Finding(problem, "remove it, or free the link that it should move", limit.parts)
     if len(drives) > 1:

@@ -8,6 +8,7 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
+from linkwork.model.edits.slots import slot_curve
 from linkwork.multibody.clusters import ROUNDING
 from linkwork.signals.laws import law_of
 
@@ -72,15 +73,14 @@ def transmission_angles(mechanism: Driven, motion: Motion) -> dict[str, Floats]:
             pin = subsystem.dyad.joint
             one, two = (values[pin] - values[base] for base in subsystem.dyad.bases)
         elif len(rows) == len(known) == 1 and rows[0].part.kind == "sliders":
-            pin, *track = rows[0].nodes
+            pin = rows[0].nodes[0]
             if pin in known or pin not in subsystem.block.bodies[0].places:
                 continue
             one = values[pin] - values[min(known)]
-            two = (
-                1j * (values[track[1]] - values[track[0]])
-                if track[1:]
-                else values[pin] - values[track[0]]
-            )
+            weights = np.array(rows[0].weights, complex)[:, None]
+            two = rows[0].kind.gradient(values[list(rows[0].nodes)], weights)[0]
+            if arc := rows[0].arc:
+                two *= -np.sign(arc.radius)  # from the arc's centre
         else:
             continue
         angles[multibody.names[pin]] = np.abs(np.angle(one / two))
@@ -135,8 +135,7 @@ def _travel(motion: Motion, part: Part) -> Floats:
     if part.kind == "links":
         return motion.angle(part)
     slider = motion.document.sliders[int(part.key)]
-    chord: Floats = np.abs(motion.path(slider.point) - motion.path(slider.along[0]))
-    if not slider.radius:
-        return chord
-    diameter = 2 * abs(slider.radius)
-    return diameter * np.arcsin(np.minimum(chord / diameter, 1))
+    pin, start, end = map(motion.path, (slider.point, *slider.along))
+    curve = slot_curve(motion.document, slider)
+    drawn = curve.start + (pin - start) / (end - start) * (curve.end - curve.start)
+    return curve.along(drawn) * curve.length

@@ -18,7 +18,8 @@ from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage, Rotary
 from linkwork.model.mass import mass_properties
-from linkwork.multibody.bodies import Body, Multibody
+from linkwork.multibody.bodies import Body
+from linkwork.multibody.system import Multibody
 from linkwork.signals.laws import law_of
 from linkwork.table import Table
 

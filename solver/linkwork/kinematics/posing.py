@@ -1,7 +1,7 @@
 """Moving a mechanism by hand, with every length kept. Each gives the document in the new pose."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -16,12 +16,12 @@ from linkwork.kinematics.redraw import redraw
 from linkwork.kinematics.steering import steer
 from linkwork.model.base import Part
 from linkwork.model.linkage import Input, Linkage, Rotary
-from linkwork.multibody.bodies import Multibody
 from linkwork.multibody.clusters import ROUNDING
+from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.equations import Equations, Pose
-from linkwork.multibody.joints import Joints
 from linkwork.multibody.newton import null_space, project
+from linkwork.multibody.system import Multibody
 from linkwork.signals.laws import law_of
 
 STRIDE = 0.05  # radians
@@ -110,22 +110,23 @@ def pull(
     Motors and actuators give way; those that are held do so only if nothing else lets it move.
     Returns the document, and where the grabbed place has got to.
     """
-    multibody = Multibody(document)
-    joints = Joints(multibody)
-    if part.kind == "points":
-        node = multibody.node_of[str(part.key)]
-    else:
-        node = multibody.place(multibody.body_of[str(part.key)], grabbed)
+    carry = [(str(part.key), grabbed)] if part.kind == "links" else []
+    multibody = compile_multibody(document, angles=True, carry=carry)
+    node = multibody.carried[0] if carry else multibody.node_of[str(part.key)]
     if node in multibody.ground.places:
         return document, multibody.drawn[node]
 
-    rows = [row for row in joints.rows if not row.is_input]
-    held = [r for r in joints.rows if r.is_input and not law_of(document.inputs[int(r.part.key)])]
+    rows = [row for row in multibody.constraints if not row.is_input]
+    held = [
+        r
+        for r in multibody.constraints
+        if r.is_input and not law_of(document.inputs[int(r.part.key)])
+    ]
     own = [
         row for row in held if any(body.angle_node in row.nodes for body in multibody.holders[node])
     ]
     for kept in dict.fromkeys((tuple(row for row in held if row not in own), ())):
-        slack = _Slack(joints, [*rows, *kept], node)
+        slack = _Slack(multibody, [*rows, *kept], node)
         if slack.moves(node):
             equations, given = slack.equations, slack.given(0.0)
             q = steer(equations, slack.pose.q, given, {node: target}, STRIDE, slack.within_stops)
@@ -137,19 +138,21 @@ def pull(
 class _Slack:
     """A whole mechanism under some rows, with freedoms to spare, and a pose that it has got to."""
 
-    def __init__(self, joints: Joints, rows: list[Constraint], *wanted: int) -> None:
-        self.multibody = multibody = joints.multibody
+    def __init__(self, multibody: Multibody, rows: Sequence[Constraint], *wanted: int) -> None:
+        self.multibody = multibody
         used = {*wanted, *(node for row in rows for node in row.nodes)}
         particles = [
             multibody.particle(node) for node in sorted(used) if not multibody.holders[node]
         ]
         self.angle_nodes = {body: multibody.angle_node(body) for body in multibody.bodies}
         self.equations = Equations(
-            multibody, particles + multibody.bodies, rows, set(multibody.ground.places)
+            multibody, [*particles, *multibody.bodies], rows, set(multibody.ground.places)
         )
         self._drawn = np.array(multibody.drawn)[:, None]
         self.pose = self.equations.at(self.equations.drawn(), self.given(0.0))
-        self._floors = [(s, np.minimum(s.clearance(self._drawn), 0) - 1e-12) for s in joints.stops]
+        self._floors = [
+            (s, np.minimum(s.clearance(self._drawn), 0) - 1e-12) for s in multibody.stops
+        ]
 
     def given(self, time: float) -> Complexes:
         return self.equations.given(self._drawn, np.array([time]))
@@ -179,11 +182,11 @@ class _Slack:
 
 def _coaxed(document: Linkage, mechanism: Driven) -> Linkage:
     """The pose after one second of a mechanism whose spare freedoms move as little as they can."""
-    joints = Joints(Multibody(mechanism.document))
-    slack = _Slack(joints, joints.rows)
+    multibody = compile_multibody(mechanism.document, angles=True)
+    slack = _Slack(multibody, multibody.constraints)
     for time in np.linspace(0, 1, 20 + math.ceil(1 / mechanism.structure.time_scale / STRIDE))[1:]:
         q, miss = project(slack.equations, slack.pose.q, slack.given(time))
         slack.pose = slack.equations.at(q, slack.given(time))
-        if miss > ROUNDING or joints.jammed or not slack.within_stops(slack.pose):
+        if miss > ROUNDING or multibody.jammed or not slack.within_stops(slack.pose):
             raise LinkworkError("The mechanism locks on the way there: move it less far.")
     return slack.redrawn(document)

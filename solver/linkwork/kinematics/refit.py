@@ -8,7 +8,7 @@ from linkwork.errors import LinkworkError
 from linkwork.kinematics.scaffold import Places, Scaffold
 from linkwork.model.base import Part
 from linkwork.model.edits.placing import moved
-from linkwork.model.edits.slots import SlotCurve
+from linkwork.model.edits.slots import slot_curve
 from linkwork.model.linkage import Actuator, Linkage, Slider
 from linkwork.multibody.clusters import ROUNDING
 
@@ -216,5 +216,5 @@ def _entangled(document: Linkage, targets: Places) -> tuple[list[str], list[int]
 
 
 def _is_off(document: Linkage, slider: Slider) -> bool:
-    track, pin = SlotCurve.of(document, slider), document.at(slider.point)
+    track, pin = slot_curve(document, slider), document.at(slider.point)
     return abs(track.nearest(pin) - pin) > ROUNDING * abs(track.end - track.start) > 0

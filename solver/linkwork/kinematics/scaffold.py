@@ -2,17 +2,20 @@
 
 import itertools
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.geometry.curves import between
 from linkwork.kinematics.steering import steer
 from linkwork.model.base import Part
-from linkwork.model.edits.slots import SlotCurve
 from linkwork.model.linkage import Linkage
-from linkwork.multibody.bodies import Multibody
+from linkwork.multibody.bodies import Dimensions
 from linkwork.multibody.clusters import ROUNDING
-from linkwork.multibody.constraints import Constraint, Distance, Linear, PointOnLine
+from linkwork.multibody.compiler import compile_multibody
+from linkwork.multibody.constraints import Constraint, Distance, Linear, on_curve
+from linkwork.multibody.draft import Merge
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import project
 from linkwork.multibody.stops import Stops
@@ -25,15 +28,15 @@ class Scaffold:
     """Points that start at `places`. Add ties, then `project` or `steer`; the `held` ones stay."""
 
     def __init__(self, document: Linkage, places: Places, held: Collection[str]) -> None:
-        self.document, self.multibody = document, Multibody(document, merge=False)
-        self.multibody.drawn[: len(document.points)] = [places[name] for name in document.points]
+        self.document, self.multibody = document, compile_multibody(document, Merge.NONE)
+        self.drawn = [places[name] for name in document.points]
         self.held = {self.multibody.node_of[name] for name in held}
         self.rows: list[Constraint] = []
         self.stops: list[Stops] = []
 
     @property
     def places(self) -> dict[str, complex]:
-        return dict(zip(self.multibody.names, self.multibody.drawn, strict=False))
+        return dict(zip(self.multibody.names, self.drawn, strict=False))
 
     def keep_apart(self, part: Part, a: str, b: str, length: float) -> None:
         self.rows.append(Constraint(Distance, self._nodes(a, b), part, length))
@@ -57,17 +60,13 @@ class Scaffold:
     def keep_in_slot(self, index: int) -> None:
         slider, part = self.document.sliders[index], Part("sliders", index)
         nodes = self._nodes(slider.point, *slider.along)
-        start, end = (self.multibody.drawn[node] for node in nodes[1:])
-        length, radius = abs(end - start), slider.radius or 0.0
-        if length and not radius:
-            self.rows.append(Constraint(PointOnLine, nodes, part, 0.0, (1 / length,)))
-            self.stops.append(Stops(part, nodes, length))
-        elif 0 < length <= 2 * abs(radius) * (1 + ROUNDING):
-            centre = self.multibody.place(
-                self.multibody.ground, SlotCurve(start, end, radius).centre
-            )
-            self.rows += [Constraint(Distance, (node, centre), part, abs(radius)) for node in nodes]
-            self.stops.append(Stops(part, (*nodes, centre), length, radius))
+        start, end = (self.drawn[node] for node in nodes[1:])
+        if start != end and abs(end - start) <= 2 * abs(slider.radius or end - start) * (
+            1 + ROUNDING
+        ):
+            curve = between(start, end, slider.radius)
+            self.rows.append(on_curve(curve, nodes, part))
+            self.stops.append(Stops(part, nodes, curve))
 
     def project(self) -> bool:
         """Move the points as little as possible, so that the ties hold. False if they cannot."""
@@ -84,7 +83,7 @@ class Scaffold:
 
     def overruns(self) -> list[tuple[Stops, int]]:
         """The sliders that are past an end of their slot, and which end."""
-        values = np.array(self.multibody.drawn)[:, None]
+        values = np.array(self.drawn)[:, None]
         clearances = ((stops, stops.clearance(values)[:, 0]) for stops in self.stops)
         return [
             (stops, int(clearance.argmin()))
@@ -108,9 +107,10 @@ class Scaffold:
     def _equations(self, *wanted: int) -> tuple[Equations, Complexes]:
         free = {*wanted, *(node for row in self.rows for node in row.nodes)} - self.held
         particles = [self.multibody.particle(node) for node in sorted(free)]
-        equations = Equations(self.multibody, particles, self.rows, self.held)
-        return equations, equations.given(np.array(self.multibody.drawn)[:, None], np.zeros(1))
+        multibody = replace(self.multibody, dimensions=Dimensions(self.drawn, {}))
+        equations = Equations(multibody, particles, self.rows, self.held)
+        return equations, equations.given(np.array(self.drawn)[:, None], np.zeros(1))
 
     def _adopt(self, equations: Equations, q: Floats) -> None:
         for node, place in zip(equations.nodes, (q[0::3] + 1j * q[1::3])[:, 0], strict=True):
-            self.multibody.drawn[node] = complex(place)
+            self.drawn[node] = complex(place)

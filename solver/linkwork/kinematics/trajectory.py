@@ -62,8 +62,8 @@ class Trajectory:
         self._choices, self._adapt = choices, adapt
         self._way = -1.0 if grid[-1] < 0 else 1.0
         self.values = self.at(grid)
-        if structure.joints.jammed:
-            self._lock(0.0, tuple(structure.joints.jammed), conflict=True)
+        if structure.multibody.jammed:
+            self._lock(0.0, tuple(structure.multibody.jammed), conflict=True)
         with np.errstate(divide="ignore", invalid="ignore"):
             for subsystem in structure.subsystems:
                 if subsystem.turned:
@@ -76,7 +76,7 @@ class Trajectory:
                 else:
                     self._follow(subsystem)
                     self._add(*subsystem.after_equations)
-        for stops in structure.joints.stops:
+        for stops in structure.multibody.stops:
             time = stops.first_met(self.grid, self.values, self.at, LOCK_WITHIN * self.time_scale)
             if time is not None:
                 self._lock(time, (stops.part, structure.multibody.point(stops.nodes[0])))

@@ -1,20 +1,19 @@
-"""A document compiled into bodies, nodes and equations.
+"""Rigid bodies, and their dimensions.
 
 A pose is a column of complex values, one to a node. The first nodes are the document's points, in
-order; the rest are the ends and centres of sliders' tracks, and angle nodes, which hold a body's
-angle.
+order. The rest are other places that bodies carry, such as the ends of slots, and angle nodes,
+which hold a body's θ.
 """
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-import numpy as np
-
-from linkwork.arrays import Complexes, Floats
-from linkwork.geometry.angles import unit
 from linkwork.model.base import Part
-from linkwork.model.linkage import Linkage
-from linkwork.multibody.clusters import GROUND, Clusters
+from linkwork.multibody.constraints import Constraint
+
+# A number for one design, or an array of shape (candidates,) that broadcasts against the poses.
+Size = Any
 
 
 @dataclass(eq=False)
@@ -35,95 +34,28 @@ class Body:
         return tuple(Part("links", name) for name in self.links)
 
 
-class Multibody:
-    """The bodies of a linkage, and the nodes that say where they are.
+@dataclass(frozen=True)
+class Dimensions:
+    """Where each body carries its nodes at θ = 0, and each constraint's value at time zero.
 
-    Links that are rigid together make one body, unless `merge` is off.
+    They are as `drawn`, but for those in `places` and `constants`. Bodies need not agree on where
+    a pin is, so dimensions that do not assemble are dimensions too. A node in `copies` is wherever
+    its body carries that point.
     """
 
-    def __init__(self, document: Linkage, merge: bool = True) -> None:
-        self.document = document
-        points = {name: complex(*point.at) for name, point in document.points.items()}
-        self.names = list(points)
-        self.node_of = {name: node for node, name in enumerate(points)}
-        self.drawn = list(points.values())
-        self.angle_nodes: set[int] = set()
-        self.holders: dict[int, list[Body]] = defaultdict(list)
+    drawn: Sequence[complex]
+    copies: Mapping[int, int]
+    places: Mapping[tuple[Body, int], Size] = field(default_factory=dict)
+    constants: Mapping[Constraint, Size] = field(default_factory=dict)
 
-        anchors = [n for n, point in document.points.items() if point.anchor and not point.road]
-        clusters = Clusters(points, {n: link.points for n, link in document.links.items()})
-        if merge:
-            clusters.merge_rigid(anchors)
-        else:
-            clusters.add_ground(anchors)
-        self.ground = self._body(clusters.links.pop(GROUND), clusters.points[GROUND])
-        self.bodies = [self._body(links, clusters.points[n]) for n, links in clusters.links.items()]
-        self.body_of = {link: body for body in (self.ground, *self.bodies) for link in body.links}
+    def at(self, body: Body, node: int) -> Size:
+        if not self.places:
+            return self.drawn[node]
+        return self.places.get((body, self.copies.get(node, node)), self.drawn[node])
 
-        self.extent = max(np.ptp(np.real(self.drawn or 0)), np.ptp(np.imag(self.drawn or 0))) or 1.0
-        self.size: float = max((body.radius for body in self.bodies), default=0.0) or self.extent
-        self.angle_node(self.ground)
-        for body in self.bodies:
-            if not body.radius:
-                body.radius = self.size
-                self.angle_node(body)
+    def arm(self, body: Body, start: int, end: int) -> Size:
+        """From one place of a body to another, as x + iy."""
+        return self.at(body, end) - self.at(body, start)
 
-    def place(self, body: Body, drawn: complex) -> int:
-        """A new node, for a place that a body carries."""
-        self.drawn.append(drawn)
-        node = len(self.drawn) - 1
-        body.places.append(node)
-        self.holders[node].append(body)
-        return node
-
-    def angle_node(self, body: Body) -> int:
-        """The node that holds a body's angle."""
-        if body.angle_node is None:
-            body.angle_node = len(self.drawn)
-            self.drawn.append(0j)
-            self.angle_nodes.add(body.angle_node)
-            self.holders[body.angle_node].append(body)
-        return body.angle_node
-
-    def carrier(self, link: str | None) -> Body:
-        """A link's body; no link is the ground."""
-        return self.ground if link is None else self.body_of[link]
-
-    def turn(self, body: Body, values: Complexes) -> Complexes:
-        """exp(iθ) of a body in each pose, given the values of all nodes (nodes, poses)."""
-        if body.angle_node is not None:
-            return unit(values[body.angle_node].real)
-        if not body.links:
-            return np.ones(values.shape[1], complex)
-        first, second = body.places[:2]
-        back = 1 / (self.drawn[second] - self.drawn[first])
-        return np.asarray((values[second] - values[first]) * back, complex)
-
-    def angle(self, body: Body, values: Complexes) -> Floats:
-        """θ of a body in each pose. Only an angle node counts whole turns."""
-        return (
-            np.angle(self.turn(body, values))
-            if body.angle_node is None
-            else values[body.angle_node].real
-        )
-
-    def particle(self, node: int) -> Body:
-        """A body for a point to be solved for by itself."""
-        return Body((), [node], self.size)
-
-    def parts(self, body: Body) -> tuple[Part, ...]:
-        """A body's links, or a particle's point."""
-        return body.parts or (self.point(body.places[0]),)
-
-    def point(self, node: int) -> Part:
-        return Part("points", self.names[node])
-
-    def _body(self, links: list[str], points: set[str]) -> Body:
-        places = [self.node_of[name] for name in sorted(points)]
-        origin = self.drawn[places[0]] if places else 0j
-        places[1:] = sorted(places[1:], key=lambda node: -abs(self.drawn[node] - origin))
-        radius = abs(self.drawn[places[1]] - origin) if len(places) > 1 else 0.0
-        body = Body(tuple(sorted(links)), places, radius)
-        for node in places:
-            self.holders[node].append(body)
-        return body
+    def constant(self, constraint: Constraint) -> Size:
+        return self.constants.get(constraint, constraint.drawn)

@@ -29,9 +29,14 @@ class Clusters:
         self.add_ground(anchors)
         self._grow(GROUND)
 
-    def add_ground(self, anchors: Iterable[str]) -> None:
+    def add_ground(self, anchors: Iterable[str], with_links: bool = False) -> None:
+        """Add the ground, and if asked let it take the links that lie between anchors alone."""
         self._add(GROUND, anchors)
         self.links[GROUND] = []
+        for name in list(self.links) if with_links else ():
+            points = self.points[name]
+            if name and points <= self.points[GROUND] and len({self._drawn[p] for p in points}) > 1:
+                self._absorb(GROUND, name)
 
     def _add(self, name: str, points: Iterable[str]) -> None:
         self.links[name], self.points[name] = [name], set(points)
@@ -41,11 +46,14 @@ class Clusters:
     def _grow(self, name: str) -> None:
         while name in self.links and (others := self._rigid_with(name)):
             for other in others:
-                self.links[name] += self.links.pop(other)
-                for point in self.points.pop(other):
-                    self._holders[point].discard(other)
-                    self._holders[point].add(name)
-                    self.points[name].add(point)
+                self._absorb(name, other)
+
+    def _absorb(self, name: str, other: str) -> None:
+        self.links[name] += self.links.pop(other)
+        for point in self.points.pop(other):
+            self._holders[point].discard(other)
+            self._holders[point].add(name)
+            self.points[name].add(point)
 
     def _rigid_with(self, name: str) -> set[str]:
         pins: dict[str, complex] = {}

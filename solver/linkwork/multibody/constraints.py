@@ -1,19 +1,31 @@
-"""The three kinds of constraint equation, Φ(z) = target(t). Every joint is made of these.
-
-z holds the equation's nodes: places x + iy, or angle nodes, which are a body's angle θ. Each
-function takes arrays of shape (nodes, rows, poses). Φ is a length, and changes by Σ
-Re(conj(gradient) dz). `quadratic_velocity` is the part of Φ̈ that the velocities v give alone.
-"""
+"""The kinds of constraint equation, Φ(z) = target(t). Every joint is made of these."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.geometry.curves import Arc, Curve, Line, Offset
 from linkwork.model.base import Part
 from linkwork.signals.laws import Law
 
 TINY = 1e-300
+
+
+class Kind(Protocol):
+    """z holds the equation's nodes: places x + iy, or angles θ. w holds its weights.
+
+    Arrays have shape (nodes, rows, poses), or just (nodes, poses). Φ is a length.
+    """
+
+    def value(self, z: Complexes, w: Complexes) -> Floats: ...
+
+    def gradient(self, z: Complexes, w: Complexes) -> Complexes:
+        """Φ changes by Σ Re(conj(gradient) dz)."""
+
+    def quadratic_velocity(self, z: Complexes, v: Complexes, w: Complexes) -> Floats:
+        """The part of Φ̈ that the velocities v give alone."""
 
 
 class Linear:
@@ -26,7 +38,7 @@ class Linear:
 
     @staticmethod
     def gradient(z: Complexes, w: Complexes) -> Complexes:
-        return w.repeat(z.shape[2], axis=2)
+        return w.repeat(z.shape[-1], axis=-1)
 
     @staticmethod
     def quadratic_velocity(z: Complexes, v: Complexes, w: Complexes) -> Floats:
@@ -34,7 +46,7 @@ class Linear:
 
 
 class Distance:
-    """The distance between two places: a bar, an actuator, a pin in a curved slot."""
+    """The distance between two places: a bar or an actuator."""
 
     @staticmethod
     def value(z: Complexes, w: Complexes) -> Floats:
@@ -72,7 +84,36 @@ class PointOnLine:
         return 2 * PointOnLine.value(v, w)
 
 
-Kind = type[Linear] | type[Distance] | type[PointOnLine]
+@dataclass(frozen=True)
+class PointOnCurve:
+    """How far a place is to the left of a curve, which moves with two other places.
+
+    In the curve's own coordinates, those two are `first` and `second`.
+    """
+
+    curve: Curve
+    first: complex
+    second: complex
+
+    def value(self, z: Complexes, w: Complexes) -> Floats:
+        return self._seen(z)[1].distance
+
+    def gradient(self, z: Complexes, w: Complexes) -> Complexes:
+        share, offset = self._seen(z)
+        normal = offset.normal * ((self.second - self.first) / (z[2] - z[1])).conj()
+        return np.array((normal, (share.conj() - 1) * normal, -share.conj() * normal))
+
+    def quadratic_velocity(self, z: Complexes, v: Complexes, w: Complexes) -> Floats:
+        (share, offset), chord = self._seen(z), z[2] - z[1]
+        sliding = (v[0] - v[1] - share * (v[2] - v[1])) * (self.second - self.first) / chord
+        sliding *= offset.normal.conj()
+        coriolis = -2 * sliding * (v[2] - v[1]) / chord
+        return np.asarray(coriolis.real + offset.bending * sliding.imag**2, float)
+
+    def _seen(self, z: Complexes) -> tuple[Complexes, Offset]:
+        """The place as a complex share of the way between the other two, and its offset."""
+        share = (z[0] - z[1]) / (z[2] - z[1])
+        return share, self.curve.offset(self.first + share * (self.second - self.first))
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +132,27 @@ class Constraint:
     def is_input(self) -> bool:
         return self.part.kind == "inputs"
 
+    @property
+    def arc(self) -> Arc | None:
+        """Its curve, if it keeps a point on an arc."""
+        curve = self.kind.curve if isinstance(self.kind, PointOnCurve) else None
+        return curve if isinstance(curve, Arc) else None
+
+    def travel(self, times: Floats, order: int = 0) -> Floats | float:
+        """How far the target has moved since time zero, or its first or second derivative."""
+        return self.gain * self.law.at(times, order) if self.law else 0.0
+
     def target(self, times: Floats, order: int = 0) -> Floats | float:
-        """The target, or its first or second derivative."""
-        still = self.drawn * (order == 0)
-        return still + self.gain * self.law.at(times, order) if self.law else still
+        return self.travel(times, order) if order else self.drawn + self.travel(times)
 
     def miss(self, values: Complexes, times: Floats) -> Floats:
         """How far from holding it is in each pose, given every node's value (nodes, poses)."""
         weights = np.array(self.weights, complex)[:, None]
         return np.abs(self.kind.value(values[list(self.nodes)], weights) - self.target(times))
+
+
+def on_curve(curve: Curve, nodes: tuple[int, ...], part: Part, offset: float = 0.0) -> Constraint:
+    """Keeps the first of three nodes on a curve whose ends are the other two."""
+    if isinstance(curve, Line):  # all of these are evaluated together, with no division
+        return Constraint(PointOnLine, nodes, part, offset, (1 / curve.length,))
+    return Constraint(PointOnCurve(curve, curve.start, curve.end), nodes, part, offset)

@@ -13,8 +13,9 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.model.base import Part
-from linkwork.multibody.bodies import Body, Multibody
+from linkwork.multibody.bodies import Body, Dimensions, Size
 from linkwork.multibody.constraints import Constraint, Distance, Kind, Linear
+from linkwork.multibody.system import Multibody
 
 KNOWN = -1  # in place of a body's index
 SPIN = -1  # in place of a particle's angle node
@@ -32,6 +33,13 @@ class Batch:
     weights: Complexes
 
 
+def stacked(sizes: Sequence[Size]) -> Complexes:
+    """Sizes as rows: shape (sizes, 1), or (sizes, candidates) if any of them varies."""
+    if any(isinstance(size, np.ndarray) for size in sizes):
+        return np.array(np.broadcast_arrays(*sizes))
+    return np.array(sizes).reshape(-1, 1)
+
+
 class Equations:
     """The pins of `bodies`, and `rows`, where the `known` nodes and all other bodies are given."""
 
@@ -46,7 +54,8 @@ class Equations:
         self.owner: dict[int, int] = {}
         sited = self._pins(known)
         sited += [(row, [(s, self.owner.get(s, KNOWN)) for s in row.nodes]) for row in rows]
-        sited.sort(key=lambda entry: entry[0].kind.__name__)
+        kinds = {kind: n for n, kind in enumerate(Counter(row.kind for row, _ in sited))}
+        sited.sort(key=lambda entry: kinds[entry[0].kind])
         self.rows = [row for row, _ in sited]
         self.row_sites = [sites for _, sites in sited]
 
@@ -58,28 +67,27 @@ class Equations:
         self.radius = np.array([body.radius for body in bodies])[:, None]
         is_angle = [node in multibody.angle_nodes or node == SPIN for node, _ in self.moving]
         self.angle_sites = np.flatnonzero(is_angle)
-        self.arm = np.array(
-            [
-                multibody.drawn[node] - multibody.drawn[bodies[body].places[0]]
-                for node, body in self.moving
-            ],
-            complex,
-        )[:, None]
-        self.arm[self.angle_sites] = 0
+        self.arm = self.arms(multibody.dimensions)
         self.shifts = 1.0 - np.array(is_angle)[:, None]
 
-        spans = [
-            row.drawn for row in self.rows if row.kind is Distance and row.part.kind != "sliders"
-        ]
+        spans = [row.drawn for row in self.rows if row.kind is Distance]
         self.size: float = max([body.radius for body in bodies] + spans, default=multibody.size)
         # What turns a change of q into fractions of the size, and radians.
         scales = [(self.size, self.size, body.radius) for body in bodies]
         self.measure = 1 / np.array(scales).reshape(-1, 1)
         self._lay_out()
 
+    def arms(self, dimensions: Dimensions) -> Complexes:
+        """s′ of each moving site: shape (sites, 1), or (sites, candidates)."""
+        bodies = self.bodies
+        arms = [dimensions.arm(bodies[k], bodies[k].places[0], node) for node, k in self.moving]
+        for site in self.angle_sites:
+            arms[site] = 0j
+        return stacked(arms).astype(complex)
+
     def drawn(self) -> Floats:
         """q as drawn, of shape (3 × bodies, 1)."""
-        return self.coordinates(np.array(self.multibody.drawn)[:, None])
+        return self.coordinates(self.multibody.drawing)
 
     def coordinates(self, values: Complexes) -> Floats:
         """q, from the values of all nodes (nodes, poses)."""

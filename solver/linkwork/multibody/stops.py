@@ -1,12 +1,12 @@
 """The ends of slots."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.geometry.curves import Curve
 from linkwork.model.base import Part
 from linkwork.multibody.clusters import ROUNDING
 from linkwork.multibody.constraints import TINY
@@ -15,23 +15,18 @@ from linkwork.signals.zeros import dips, last_inside, lowest
 
 @dataclass(frozen=True)
 class Stops:
-    """The ends of a slider's track. The nodes are the pin, both ends, and an arc's centre."""
+    """The ends of a slider's curve. The nodes are the pin and both ends."""
 
     part: Part
     nodes: tuple[int, ...]
-    length: float
-    radius: float = 0.0
+    curve: Curve
 
     def clearance(self, values: Complexes) -> Floats:
         """The distance to each end, as a fraction of the slot's length: shape (2, poses)."""
-        pin, start, end, *centre = values[list(self.nodes)]
-        if not centre:
-            along = ((pin - start) / np.where(end == start, TINY**0.5, end - start)).real
-            return np.array((along, 1 - along))
-        middle = -1j * self.radius * (end - start)
-        half = math.asin(min(1.0, self.length / 2 / abs(self.radius)))
-        along = np.angle((pin - centre[0]) / middle) / (2 * half)
-        return np.array((0.5 + along, 0.5 - along))
+        pin, start, end = values[list(self.nodes)]
+        share, curve = (pin - start) / np.where(end == start, TINY**0.5, end - start), self.curve
+        along = curve.along(curve.start + share * (curve.end - curve.start))
+        return np.array((along, 1 - along))
 
     def first_met(
         self,

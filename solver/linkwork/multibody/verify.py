@@ -7,8 +7,8 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
-from linkwork.multibody.bodies import Multibody
 from linkwork.multibody.constraints import Constraint
+from linkwork.multibody.system import Multibody
 
 EXACT = 1e-9  # of the size
 CACHED = 6000  # values to check at a time

@@ -128,7 +128,7 @@ def test_every_jacobian_and_acceleration_term_matches_finite_differences(seed, c
     structure = Mechanism(Grower(seed).grown(count)).structure
     multibody, random, h = structure.multibody, np.random.default_rng(seed), 1e-3
     equations = Equations(
-        multibody, multibody.bodies, structure.joints.rows, set(multibody.ground.places)
+        multibody, multibody.bodies, structure.multibody.constraints, set(multibody.ground.places)
     )
     q, rates = (
         equations.drawn() * k + random.normal(size=(3 * len(multibody.bodies), 1)) for k in (1, 0)

@@ -6,10 +6,11 @@ from contextlib import suppress
 import numpy as np
 
 from linkwork.errors import LinkworkError
+from linkwork.geometry.curves import Arc, Line, between, through
 from linkwork.model.base import Part
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.joints import attach, set_anchor
-from linkwork.model.edits.slots import SlotCurve, add_slider
+from linkwork.model.edits.slots import add_slider
 from linkwork.model.linkage import Linkage, Slider
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.snapping import Snap
@@ -26,8 +27,8 @@ class SlotTool(PlacingTool):
         "Click the joint that slides in it, or a place in the slot for a new one.",
     )
 
-    def track(self, start: complex, end: complex, slider: complex) -> SlotCurve:
-        return SlotCurve(start, end)
+    def track(self, start: complex, end: complex, slider: complex) -> Line | Arc:
+        return between(start, end)
 
     def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
         *ends, slider = stops
@@ -57,7 +58,7 @@ class SlotTool(PlacingTool):
         return f"{sliding} slides in {link or 'the ground'}"
 
     def paint_ghost(self, overlay: Overlay, places: Sequence[complex]) -> None:
-        track = SlotCurve(places[0], places[1])
+        track = between(places[0], places[1])
         if len(places) == 3:
             with suppress(LinkworkError):
                 track = self.track(*places)
@@ -70,8 +71,8 @@ class CurvedSlotTool(SlotTool):
     summary = "Draw a slot along an arc: its two ends, then the joint that it passes through."
     steps = (*SlotTool.steps[:2], "Click the joint that slides in it: the arc passes through it.")
 
-    def track(self, start: complex, end: complex, slider: complex) -> SlotCurve:
-        return SlotCurve.through(start, slider, end)
+    def track(self, start: complex, end: complex, slider: complex) -> Line | Arc:
+        return through(start, slider, end)
 
 
 def _cut_in(document: Linkage, ends: Sequence[Snap], slider: Snap | None = None) -> str | None:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPolygonF
 
 from linkwork.arrays import Complexes
 from linkwork.kinematics.coordinates import as_pairs
-from linkwork.model.edits.slots import SlotCurve
+from linkwork.model.edits.slots import slot_curve
 from linkwork.model.linkage import Linkage, Slider
 
 ARC_PIECES = 24
@@ -17,7 +17,7 @@ ARC_PIECES = 24
 
 def slot_line(document: Linkage, slider: Slider) -> Complexes:
     """The middle of a slot as drawn, from one end stop to the other."""
-    track = SlotCurve.of(document, slider)
+    track = slot_curve(document, slider)
     fractions = np.linspace(0, 1, ARC_PIECES + 1 if track.radius else 2)
     return np.array([track.at(fraction) for fraction in fractions])
 

@@ -11,8 +11,9 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.geometry.angles import nearest_turn, unit
-from linkwork.multibody.bodies import Body, Multibody
+from linkwork.multibody.bodies import Body
 from linkwork.multibody.constraints import Constraint
+from linkwork.multibody.system import Multibody
 
 REGULAR = 0.02  # a dyad's margin above which no singular pose can hide between samples
 

@@ -14,10 +14,8 @@ from linkwork.kinematics.structure.mobility import Freedoms, freedoms
 from linkwork.kinematics.structure.subsystem import Subsystem
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage, references
-from linkwork.multibody.bodies import Multibody
-from linkwork.multibody.joints import Joints, bobs
+from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.newton import DEFICIENT
-from linkwork.multibody.prismatic import simplify_prismatic
 from linkwork.signals.laws import Steady
 
 
@@ -29,12 +27,10 @@ class Structure:
     """
 
     def __init__(self, document: Linkage) -> None:
-        self.multibody = multibody = Multibody(document)
-        self.joints = Joints(multibody)
-        self.prismatic = simplify_prismatic(self.joints)
-        self.drawn = np.array(multibody.drawn, complex).reshape(-1, 1)
-        self.findings = list(self.joints.findings)
-        self.laws = [row.law for row in self.joints.rows if row.law]
+        self.multibody = multibody = compile_multibody(document)
+        self.drawn = multibody.drawing
+        self.findings = list(multibody.findings)
+        self.laws = [row.law for row in self.multibody.constraints if row.law]
         self.time_scale = min((law.time_scale for law in self.laws), default=1.0)
 
         bare = {node for node in range(len(multibody.names)) if not multibody.holders[node]}
@@ -43,7 +39,7 @@ class Structure:
         self.still = np.array(
             [*multibody.ground.places, multibody.angle_node(multibody.ground), *self.stray]
         )
-        self.blocks = split(multibody, self.joints.rows, self.particles)
+        self.blocks = split(multibody, self.particles)
         self.subsystems = [Subsystem(multibody, block) for block in self.blocks if not block.loose]
 
         counted = self._count()
@@ -58,7 +54,7 @@ class Structure:
             if not loose.isdisjoint(subsystem.parts):
                 continue
             rows = subsystem.block.rows
-            partner = self.prismatic.get(rows[0].part) if len(rows) == 1 else None
+            partner = self.multibody.prismatic.get(rows[0].part) if len(rows) == 1 else None
             # A piston's second slider only keeps it straight, so it belongs with the first.
             if (
                 partner
@@ -68,7 +64,7 @@ class Structure:
                 host = groups[self.subsystem_of[partner]]
                 links = (*host.links, *subsystem.block.bodies[0].links)
                 groups[host.subsystem] = replace(host, links=links)
-            elif group := group_of(subsystem, index, self.prismatic):
+            elif group := group_of(subsystem, index, self.multibody.prismatic):
                 groups[index] = group
         return tuple(groups.values())
 
@@ -97,7 +93,7 @@ class Structure:
     def _in_use(self) -> set[int]:
         """The points that something acts on."""
         document = self.multibody.document
-        used = {node for row in self.joints.rows for node in row.nodes}
+        used = {node for row in self.multibody.constraints for node in row.nodes}
         used |= {node for node, point in enumerate(document.points.values()) if point.mass}
         for record in (*document.springs, *document.loads):
             used |= {
@@ -155,7 +151,7 @@ class Structure:
         document = self.multibody.document
         pinned = sum(len(link.points) for link in document.links.values())
         moving = sum(not point.anchor for point in document.points.values()) - len(self.stray)
-        equations = 2 * pinned + len(document.sliders) + len(document.gears) + len(bobs(document))
+        equations = 2 * pinned + self.multibody.joint_equations
         return equations - 3 * len(document.links) - 2 * moving
 
 

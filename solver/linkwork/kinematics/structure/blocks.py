@@ -12,8 +12,9 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
-from linkwork.multibody.bodies import Body, Multibody
+from linkwork.multibody.bodies import Body
 from linkwork.multibody.constraints import Constraint
+from linkwork.multibody.system import Multibody
 
 # What an equation touches: for each node, its number and which of its unknowns.
 Touches = tuple[tuple[int, tuple[int, ...]], ...]
@@ -31,10 +32,10 @@ class Block:
     loose: bool = False  # some unknown has no equation
 
 
-def split(multibody: Multibody, rows: list[Constraint], particles: Iterable[int]) -> list[Block]:
+def split(multibody: Multibody, particles: Iterable[int]) -> list[Block]:
     """The blocks in solving order. Any with spare equations is first, and any loose one last."""
-    fixed = set(multibody.ground.places)
-    shared = {node for node, held in multibody.holders.items() if len(held) > 1}
+    fixed, rows = set(multibody.ground.places), multibody.constraints
+    shared = {node for node, held in enumerate(multibody.holders) if len(held) > 1}
     steered = {node for row in rows for node in row.nodes if node < len(multibody.names)}
     joints = sorted({*shared, *steered, *particles} - fixed)
     number = {body: index for index, body in enumerate(multibody.bodies)}

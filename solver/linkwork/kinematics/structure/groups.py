@@ -1,6 +1,7 @@
 """The names of Assur groups."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -21,7 +22,7 @@ class Group:
     subsystem: int
 
 
-def group_of(subsystem: Subsystem, index: int, prismatic: dict[Part, Part]) -> Group | None:
+def group_of(subsystem: Subsystem, index: int, prismatic: Mapping[Part, Part]) -> Group | None:
     """A subsystem as a group, unless an input or the road simply moves it."""
     block, multibody = subsystem.block, subsystem.multibody
     if subsystem.turned or (block.rows and all(row.part.kind == "points" for row in block.rows)):
@@ -37,7 +38,7 @@ def group_of(subsystem: Subsystem, index: int, prismatic: dict[Part, Part]) -> G
     )
 
 
-def _kind(subsystem: Subsystem, prismatic: dict[Part, Part]) -> GroupKind:
+def _kind(subsystem: Subsystem, prismatic: Mapping[Part, Part]) -> GroupKind:
     """A pin in a slot stands for a sliding block, and an actuator for a bar: a link each."""
     block, multibody = subsystem.block, subsystem.multibody
     geared = (row for row in block.rows if row.part not in prismatic)

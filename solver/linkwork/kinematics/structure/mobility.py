@@ -8,10 +8,11 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.kinematics.continuation.branches import SINGULAR
 from linkwork.kinematics.structure.blocks import Block
-from linkwork.multibody.bodies import Body, Multibody
+from linkwork.multibody.bodies import Body
 from linkwork.multibody.clusters import ROUNDING
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import null_space, project
+from linkwork.multibody.system import Multibody
 
 NUDGE = 0.03  # radians: far enough for curvature to show above rounding
 TRIES = 12

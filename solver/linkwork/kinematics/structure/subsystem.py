@@ -7,9 +7,10 @@ from functools import cached_property
 from linkwork.kinematics.closed_form.steps import BodyAngle, Carried, Dyad, Turned
 from linkwork.kinematics.structure.blocks import Block
 from linkwork.model.base import Part
-from linkwork.multibody.bodies import Body, Multibody
+from linkwork.multibody.bodies import Body
 from linkwork.multibody.constraints import Constraint, Distance
 from linkwork.multibody.equations import Equations
+from linkwork.multibody.system import Multibody
 
 SHORTEST_BAR = 1e-3  # of its body's radius; a shorter one would magnify rounding
 

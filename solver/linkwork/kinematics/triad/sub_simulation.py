@@ -13,7 +13,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.multibody.constraints import TINY, Constraint, Distance, PointOnLine
+from linkwork.multibody.constraints import TINY, Constraint, Distance, Linear, PointOnLine
 from linkwork.multibody.equations import KNOWN, Equations
 
 SAMPLES, MOST_SAMPLES = 240, 20_000
@@ -67,8 +67,15 @@ def legs(equations: Equations, given: Complexes) -> list[Leg] | None:
             return None
         if row.kind is Distance:
             found.append(Leg(row, own[0], other[0], radius=target))
-        elif row.kind is not PointOnLine:
+        elif row.kind is Linear and len(sites) == 2 and len({*row.nodes}) == 1:  # a pin
             found.append(Leg(row, own[0], other[0], normal=row.weights[0]))
+        elif arc := row.arc:
+            start, end = (own if sites[1][1] != KNOWN else other)[-2:]
+            centre = start + (end - start) * (arc.centre - arc.start) / (arc.end - arc.start)
+            corner, base = (centre, other[0]) if sites[1][1] != KNOWN else (own[0], centre)
+            found.append(Leg(row, corner, base, radius=abs(arc.radius - target)))
+        elif row.kind is not PointOnLine:
+            return None
         elif sites[1][1] == KNOWN:
             normal = 1j * (other[1] - other[0]) * row.weights[0]
             found.append(Leg(row, own[0], other[0] + normal * target, normal=normal))

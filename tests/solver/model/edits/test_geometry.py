@@ -4,10 +4,10 @@ import pytest
 from pytest import approx
 
 from linkwork.errors import LinkworkError
+from linkwork.geometry.curves import through
 from linkwork.model.base import Part
 from linkwork.model.edits import placing, slots
 from linkwork.model.edits.placing import Transform
-from linkwork.model.edits.slots import SlotCurve
 from linkwork.model.linkage import Slider
 
 
@@ -53,14 +53,14 @@ def test_changing_units_converts_every_length_and_nothing_else(machine):
 
 
 def test_an_arc_through_three_places_of_a_circle_has_its_radius():
-    track = SlotCurve.through(5, 4 + 3j, 5j)
+    track = through(5, 4 + 3j, 5j)
     assert track.radius == approx(5)
     assert track.nearest(10 + 10j) == approx(5 * (1 + 1j) / math.sqrt(2))
     assert track.nearest(5 - 9j) == approx(5)
-    assert SlotCurve.through(5j, 4 + 3j, 5).radius == approx(-5)
-    assert SlotCurve.through(0, 1, 3).radius is None
+    assert through(5j, 4 + 3j, 5).radius == approx(-5)
+    assert through(0, 1, 3).radius is None
     with pytest.raises(LinkworkError, match="half a circle"):
-        SlotCurve.through(5, -5, 5j)
+        through(5, -5, 5j)
 
 
 def test_bending_a_slot_keeps_its_sliders_in_it(machine):

@@ -1,0 +1,49 @@
+"""The one way from a document to its bodies and constraints: for motion, refits and forces."""
+
+from collections.abc import Iterable
+
+from linkwork.model.linkage import Linkage
+from linkwork.multibody.draft import Draft, Merge, Shapes
+from linkwork.multibody.joints import JOINTS, prismatic
+from linkwork.multibody.system import Multibody
+
+
+def compile_multibody(
+    document: Linkage,
+    merge: Merge = Merge.RIGID,
+    angles: bool = False,
+    carry: Iterable[tuple[str, complex]] = (),
+    shapes: Shapes | None = None,
+) -> Multibody:
+    """The multibody of a document whose names all exist.
+
+    `angles` gives every body an angle node, and `carry` gives a node to each (link, drawn place).
+    `shapes` resizes some links or the ground, which the drawn pose then no longer fits; their
+    links must not be merged with others.
+    """
+    draft = Draft(document, merge, shapes or {})
+    for constrain in JOINTS:
+        constrain(draft)
+    partners = prismatic.pair(draft, restate=merge is Merge.RIGID)
+    carried = [draft.place(draft.body_of[link], place) for link, place in carry]
+    for body in draft.bodies if angles else ():
+        draft.angle_node(body)
+    return Multibody(
+        document=document,
+        names=tuple(draft.node_of),
+        node_of=draft.node_of,
+        angle_nodes=frozenset(draft.angle_nodes),
+        holders=draft.holders,
+        ground=draft.ground,
+        bodies=draft.bodies,
+        body_of=draft.body_of,
+        size=draft.size,
+        dimensions=draft.dimensions,
+        constraints=draft.constraints,
+        stops=draft.stops,
+        prismatic=partners,
+        carried=carried,
+        findings=draft.findings,
+        jammed=draft.jammed,
+        joint_equations=draft.joint_equations,
+    )

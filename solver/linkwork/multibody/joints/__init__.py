@@ -1,0 +1,12 @@
+"""One module for each kind of joint, whose `constrain` adds its equations to a draft."""
+
+from linkwork.multibody.joints import actuators, gears, motors, point_masses, road, sliders
+
+JOINTS = (
+    sliders.constrain,
+    gears.constrain,
+    motors.constrain,
+    actuators.constrain,
+    road.constrain,
+    point_masses.constrain,
+)
