@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 
@@ -34,6 +34,13 @@ def shape_text(value: complex, mode: Mode, digits: int = 4) -> str:
     return f"{show(abs(value), digits=digits)} at {phase}°".replace("-", "−")
 
 
+def source_name(source: str, angles: Container[str]) -> str:
+    """What shakes a system, in words."""
+    if source in angles:
+        return f"a torque on {source.rpartition('.')[0]}"
+    return "the road" if source == ROAD else f"a force on {source}"
+
+
 def response_charts(
     response: FrequencyResponse,
     modes: Sequence[Mode],
@@ -45,17 +52,18 @@ def response_charts(
 
     `cursor` is the frequency being watched, and `length` the unit of the outputs.
     """
-    from_road = response.source == ROAD
-    source = "the road" if from_road else f"a force on {response.source}"
+    source = source_name(response.source, response.angles)
     resonant = [(number, mode) for number, mode in enumerate(modes, start=1) if mode.pole.imag]
     marks = tuple(Mark(mode.hz, str(number)) for number, mode in resonant[:MOST_MARKS])
     floor = max((response.magnitude(name).max() for name in colours), default=0) / 10**DECADES
     magnitudes, phases = [], []
+    units = dict.fromkeys(response.unit(name, length) for name in colours)
     for name, colour in colours.items():
         shown = np.where(response.magnitude(name) > floor, 1.0, np.nan)
-        magnitudes.append(Curve(name, response.hz, response.magnitude(name) * shown, colour))
+        label = f"{name} ({response.unit(name, length)})" if len(units) > 1 else name
+        magnitudes.append(Curve(label, response.hz, response.magnitude(name) * shown, colour))
         phases.append(Curve(name, response.hz, response.phase(name) * shown, colour))
-    size = Axis("magnitude", f"{length}/{'m' if from_road else 'N'}", log=True)
+    size = Axis("magnitude", " or ".join(units), log=True)
     return (
         Chart(f"Response to {source}", FREQUENCY, size, (*magnitudes,), cursor=cursor, marks=marks),
         Chart("Phase", FREQUENCY, Axis("phase", "°"), (*phases,), cursor=cursor, marks=marks),

@@ -23,7 +23,7 @@ from linkwork.multibody.newton import null_space
 
 class Rest:
     """A linkage at rest. The coordinates of its `system` are in metres, and so are its outputs,
-    "B.x" and "B.y" for each moving point; a link of one point gives "wheel.angle" in radians.
+    "B.x" and "B.y" for each moving point; each moving link gives "arm.angle" in radians.
     """
 
     def __init__(self, whole: System, chart: TangentCoordinates) -> None:
@@ -57,7 +57,8 @@ class Rest:
             curves < FLAT * force_scale(whole, chart.q) / whole.multibody.size / self._metres**2
         ] = 0
 
-        names, outputs = self._outputs(motions)
+        places, angles = self._outputs(motions)
+        outputs = np.array([*places.values(), *angles.values()])
         contacts = tuple(
             Contact(lead, -springs[own, k], -damping[own, k], -mass[own, k], outputs[:, k])
             for k, lead in enumerate(self._wheels.values(), start=self._free)
@@ -65,7 +66,15 @@ class Rest:
         lift = (whole.loading.masses * motions[:, own].imag).sum(axis=0) * self._metres
         influence = np.linalg.pinv(mass[own, own]) @ lift
         matrices = mass[own, own], damping[own, own], (axes * curves) @ axes.T
-        return LinearSystem(*matrices, names, outputs[:, own], contacts, influence)
+        return LinearSystem(
+            *matrices,
+            (*places, *angles),
+            outputs[:, own],
+            contacts,
+            influence,
+            angles=frozenset(angles),
+            speed=whole.multibody.document.speed,
+        )
 
     def modes(self) -> list[Mode]:
         """The natural modes, in ascending order of frequency."""
@@ -127,16 +136,19 @@ class Rest:
         tangent = np.hstack((chart.tangent, ways @ np.linalg.pinv(rises)))
         return replace(chart, equations=equations, tangent=tangent)
 
-    def _outputs(self, motions: Complexes) -> tuple[tuple[str, ...], Floats]:
-        multibody, rows = self._whole.multibody, {}
+    def _outputs(self, motions: Complexes) -> tuple[dict[str, Floats], dict[str, Floats]]:
+        """The output matrix's rows for the points, and those for the links, with wheels first."""
+        multibody, document = self._whole.multibody, self._whole.multibody.document
+        places, angles = {}, {}
         for name, node in multibody.node_of.items():
             if node in self._whole.equations.owner:
-                rows[f"{name}.x"] = motions[node].real * self._metres
-                rows[f"{name}.y"] = motions[node].imag * self._metres
-        for name, link in multibody.document.links.items():
-            if len({multibody.document.at(point) for point in link.points}) == 1:
-                rows[f"{name}.angle"] = motions[multibody.angle_node(multibody.body_of[name])].real
-        return tuple(rows), np.array(list(rows.values()))
+                places[f"{name}.x"] = motions[node].real * self._metres
+                places[f"{name}.y"] = motions[node].imag * self._metres
+        spans = {n: len({*map(document.at, link.points)}) > 1 for n, link in document.links.items()}
+        for name in sorted(spans, key=spans.__getitem__):
+            if (body := multibody.body_of[name]) is not multibody.ground or not spans[name]:
+                angles[f"{name}.angle"] = motions[multibody.angle_node(body)].real
+        return places, angles
 
 
 def linearise(mechanism: Driven) -> Rest:

@@ -23,7 +23,7 @@ class FrequencyResponse:
     """Under the source Re(exp(iωt)), each output moves as Re(value exp(iωt)).
 
     `values` (frequencies, outputs) and `vectors` (frequencies, coordinates) are per metre of road,
-    or per newton of force.
+    per newton of force, or per N·m if the source is one of the `angles`.
     """
 
     source: str
@@ -31,6 +31,12 @@ class FrequencyResponse:
     outputs: tuple[str, ...]
     values: Complexes
     vectors: Complexes
+    angles: frozenset[str] = frozenset()
+
+    def unit(self, output: str, length: str = "m") -> str:
+        """That of an output's magnitude. `length` is the unit of the outputs that are no angles."""
+        per = "m" if self.source == ROAD else "(N·m)" if self.source in self.angles else "N"
+        return f"{'rad' if output in self.angles else length}/{per}"
 
     def magnitude(self, output: str) -> Floats:
         """An output's amplitude at each frequency."""
@@ -42,21 +48,22 @@ class FrequencyResponse:
 
     def table(self, length: str = "m") -> Table:
         """One row to a frequency. `length` is the unit of the outputs."""
-        unit = f"{length}/{'m' if self.source == ROAD else 'N'}"
         table = {"frequency [Hz]": self.hz}
         for name in self.outputs:
-            table[f"{name}.magnitude [{unit}]"] = self.magnitude(name)
+            table[f"{name}.magnitude [{self.unit(name, length)}]"] = self.magnitude(name)
             table[f"{name}.phase [deg]"] = self.phase(name)
         return table
 
 
 def frequency_response(
-    system: LinearSystem, source: str, hz: ArrayLike, speed: float = 0.0
+    system: LinearSystem, source: str, hz: ArrayLike, speed: float | None = None
 ) -> FrequencyResponse:
     """The response to "road", or to a force on the output that `source` names.
 
-    `speed` in m/s sets the delays between road contacts; at zero they all move together.
+    `speed` in m/s sets the delays between road contacts; at zero they all move together. By
+    default it is the system's own.
     """
+    speed = system.speed if speed is None else speed
     hz = np.atleast_1d(np.asarray(hz, dtype=float))
     if not hz.size or not (np.isfinite(hz) & (hz >= 0)).all():
         raise LinkworkError("a frequency must be a finite number of Hz, zero or more.")
@@ -78,7 +85,7 @@ def frequency_response(
     batches = np.array_split(np.arange(len(hz)), 1 + min(forces.size // BATCH, len(hz) - 1))
     vectors = np.vstack([_solve(system, s[rows], forces[rows]) for rows in batches])
     values = vectors @ system.output_matrix.T + direct
-    return FrequencyResponse(source, hz, system.outputs, values, vectors)
+    return FrequencyResponse(source, hz, system.outputs, values, vectors, system.angles)
 
 
 def sweep(found: Sequence[Mode], count: int = 400) -> Floats:
