@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.continuation.branches import fitting
 from linkwork.kinematics.driven import Driven
@@ -104,6 +105,7 @@ class Assembler:
         subsystems, multibody = self.structure.subsystems, self.structure.multibody
         pending = [(first, pose)]
         for _ in range(MOST_LISTED + len(subsystems)):
+            checkpoint()
             if not pending:
                 break
             index, pose = pending.pop()

@@ -8,6 +8,7 @@ import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Complexes, Floats, Indices
+from linkwork.cancellation import checkpoint
 from linkwork.kinematics.closed_form.steps import REGULAR, BodyAngle, Carried, Dyad, Step, Turned
 from linkwork.kinematics.continuation.branch_path import BranchPath
 from linkwork.kinematics.continuation.branches import starts
@@ -66,6 +67,7 @@ class Trajectory:
             self._lock(0.0, tuple(structure.multibody.jammed), conflict=True)
         with np.errstate(divide="ignore", invalid="ignore"):
             for subsystem in structure.subsystems:
+                checkpoint()
                 if subsystem.turned:
                     self._turn(subsystem.turned)
                 elif subsystem.dyad and subsystem.dyad.fill_if_regular(self.values):
@@ -103,6 +105,7 @@ class Trajectory:
 
     def at(self, times: Floats) -> Complexes:
         """Every node's value at some times: shape (nodes, poses)."""
+        checkpoint()
         drawn = self.structure.drawn
         values = np.empty((len(drawn), len(times)), complex)
         still = self.structure.still
@@ -114,6 +117,7 @@ class Trajectory:
 
     def rates(self, values: Complexes, times: Floats) -> tuple[Complexes, Complexes]:
         """Every node's velocity and acceleration."""
+        checkpoint()
         v, a = np.zeros((2, *values.shape), complex)
         with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
             for count, step in enumerate(self.steps):
@@ -150,6 +154,7 @@ class Trajectory:
         self._need_samples()
         flat = 20 * ROUNDING * max(dyad.reaches) / min(dyad.reaches)
         while True:
+            checkpoint()
             margin = dyad.margin(self.values)
             out = np.flatnonzero(margin < 0)
             end = out[0] if len(out) else len(margin)

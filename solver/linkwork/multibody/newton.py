@@ -3,6 +3,7 @@
 import numpy as np
 
 from linkwork.arrays import Complexes, Flags, Floats
+from linkwork.cancellation import checkpoint
 from linkwork.multibody.equations import Equations
 
 SETTLED = 1e-7  # a step this small leaves an error of about its square
@@ -51,6 +52,7 @@ def newton(
     for start in range(0, len(converged), batch):
         active = np.arange(start, min(start + batch, len(converged)))
         for _ in range(iterations):
+            checkpoint()
             pose = equations.at(q.take(active, axis=1), given.take(active, axis=1))
             step = solve_each(pose.jacobian, pose.residual)
             length = np.abs(step * equations.measure).max(axis=0)
@@ -71,6 +73,7 @@ def project(equations: Equations, guess: Floats, given: Complexes) -> tuple[Floa
     pose = equations.at(guess, given)
     miss, caution = float(np.linalg.norm(pose.residual)) / equations.size, 0.1
     for _ in range(80):
+        checkpoint()
         if miss < 1e-14 or caution > 1e4:
             break
         u, sigma, vt = np.linalg.svd(pose.jacobian[0], full_matrices=False)
