@@ -3,10 +3,21 @@
 from linkwork.errors import LinkworkError
 from linkwork.formats.files import load, save
 from linkwork.mechanism import Mechanism
-from linkwork.model.artwork import Background, Sketch
+from linkwork.model.background import Background
 from linkwork.model.base import Part
-from linkwork.model.linkage import Actuator, Gear, Link, Linkage, Marker, Point, Rotary, Slider
-from linkwork.model.loads import Force, Spin, Spring, Stock, Torque, TorsionSpring
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.gears import Gear
+from linkwork.model.parts.links import Link, Stock
+from linkwork.model.parts.loads import Force, Torque
+from linkwork.model.parts.markers import Marker
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.points import Point
+from linkwork.model.parts.sketches import Sketch
+from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.spins import Spin
+from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.torsion_springs import TorsionSpring
 
 __all__ = [
     "Actuator",

@@ -15,8 +15,8 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from linkwork import load
-from linkwork.model.linkage import Link, Linkage, Point, Rotary
+from linkwork import Link, Point, Rotary, load
+from linkwork.model.linkage import Linkage
 from linkwork_app.application import Desk
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example

@@ -12,7 +12,8 @@ from linkwork.kinematics.findings import binding
 from linkwork.kinematics.posing import set_input
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.document import Document
-from linkwork.model.linkage import Linkage, Rotary
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.motors import Rotary
 
 LOCKED = 3
 

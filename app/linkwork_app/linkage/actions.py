@@ -4,10 +4,10 @@ import cmath
 import math
 from collections.abc import Callable
 
+from linkwork.geometry.transforms import Transform
 from linkwork.model.base import Part
 from linkwork.model.edits import joints, removal
 from linkwork.model.edits.parts import change, links_at, named
-from linkwork.model.edits.placing import Transform
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage import clipboard

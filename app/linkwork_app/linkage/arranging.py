@@ -4,10 +4,11 @@ import math
 from collections.abc import Collection
 
 from linkwork.errors import LinkworkError
+from linkwork.geometry.transforms import Transform
 from linkwork.kinematics import refit
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
-from linkwork.model.edits.placing import Transform, points_of, transformed, within
+from linkwork.model.edits.placing import points_of, transformed, within
 from linkwork.model.linkage import Linkage
 from linkwork_app.linkage.edit_state import EditState
 

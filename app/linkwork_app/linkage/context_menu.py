@@ -10,7 +10,10 @@ from linkwork.model.edits import drives, joints, slots
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.parts import add, change, fittings_at, links_at, record, xy
 from linkwork.model.edits.removal import delete
-from linkwork.model.linkage import Link, Linkage, Marker, Slider
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.links import Link
+from linkwork.model.parts.markers import Marker
+from linkwork.model.parts.sliders import Slider
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage import clipboard

@@ -9,13 +9,22 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainterPath, QPainterPathStroker
 
-from linkwork.model.artwork import Sketch
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
 from linkwork.model.edits.placing import within
-from linkwork.model.linkage import Actuator, Gear, Link, Linkage, Marker, Point, Rotary, Slider
-from linkwork.model.loads import Force, Spring, Torque, TorsionSpring
+from linkwork.model.linkage import Linkage
 from linkwork.model.mass import mass_properties
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.gears import Gear
+from linkwork.model.parts.links import Link
+from linkwork.model.parts.loads import Force, Torque
+from linkwork.model.parts.markers import Marker
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.points import Point
+from linkwork.model.parts.sketches import Sketch
+from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.model.wheels import wheels
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.shapes import rounded, skeleton, slot_line

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImageReader
 
 from linkwork import limits
 from linkwork.errors import LinkworkError
-from linkwork.model.artwork import Background
+from linkwork.model.background import Background
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import Linkage
 from linkwork_app.linkage.drawing import Drawing

@@ -9,7 +9,8 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.loading import Loading, compile_loaded
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
-from linkwork.model.linkage import METRES, Rotary
+from linkwork.model.linkage import METRES
+from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.draft import Merge
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import DEFICIENT, batch_size, solve

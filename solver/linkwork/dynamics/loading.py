@@ -10,8 +10,8 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.model.linkage import METRES, Linkage
-from linkwork.model.loads import Torque
 from linkwork.model.mass import mass_properties
+from linkwork.model.parts.loads import Torque
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import TINY
 from linkwork.multibody.draft import Merge

@@ -7,7 +7,8 @@ import numpy as np
 from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Finding, Part
-from linkwork.model.linkage import Linkage, Rotary
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.motors import Rotary
 
 LOOKS_ON = 2e-3  # of the longest link
 

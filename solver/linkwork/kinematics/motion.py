@@ -16,8 +16,9 @@ from linkwork.kinematics.frames import Frame, seen_turning
 from linkwork.kinematics.redraw import redraw
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
-from linkwork.model.linkage import Linkage, Rotary
+from linkwork.model.linkage import Linkage
 from linkwork.model.mass import mass_properties
+from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.system import Multibody
 from linkwork.signals.laws import law_of

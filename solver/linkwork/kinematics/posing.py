@@ -15,7 +15,8 @@ from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.redraw import redraw
 from linkwork.kinematics.steering import steer
 from linkwork.model.base import Part
-from linkwork.model.linkage import Input, Linkage, Rotary
+from linkwork.model.linkage import Input, Linkage
+from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.clusters import ROUNDING
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import Constraint

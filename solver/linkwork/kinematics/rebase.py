@@ -12,7 +12,8 @@ from linkwork.kinematics.refit import placed, places_of, tied_whole
 from linkwork.kinematics.scaffold import Places
 from linkwork.model.edits.drives import travel
 from linkwork.model.edits.placing import moved
-from linkwork.model.linkage import Actuator, Input, Linkage
+from linkwork.model.linkage import Input, Linkage
+from linkwork.model.parts.actuators import Actuator
 
 
 def rebase_to_start(

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from linkwork.arrays import Complexes
 from linkwork.model.base import XY
-from linkwork.model.linkage import Input, Linkage, Rotary
+from linkwork.model.linkage import Input, Linkage
+from linkwork.model.parts.motors import Rotary
 from linkwork.signals.laws import Shuttle, law_of
 
 

@@ -9,7 +9,9 @@ from linkwork.kinematics.scaffold import Places, Scaffold
 from linkwork.model.base import Part
 from linkwork.model.edits.placing import moved
 from linkwork.model.edits.slots import slot_curve
-from linkwork.model.linkage import Actuator, Linkage, Slider
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.sliders import Slider
 from linkwork.multibody.clusters import ROUNDING
 
 SAME = 1e-10  # of the size: a point that has moved less keeps its digits

@@ -8,115 +8,34 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from linkwork.model.artwork import Background, Sketch
+from linkwork.model.background import Background
 from linkwork.model.base import (
     XY,
-    Colour,
     Finding,
-    Fraction,
     Name,
     NonNegative,
     Part,
     Positive,
     Record,
 )
-from linkwork.model.loads import Load, Spin, Spring, Stock, TorsionSpring
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.component import Component
+from linkwork.model.parts.gears import Gear
+from linkwork.model.parts.links import Link
+from linkwork.model.parts.loads import Load
+from linkwork.model.parts.markers import Marker
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.points import Point
+from linkwork.model.parts.sketches import Sketch
+from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.spins import Spin
+from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.model.plots import Plot
 from linkwork.model.road import Road
 
 Units = Literal["mm", "cm", "m", "in"]
 METRES: dict[Units, float] = {"mm": 0.001, "cm": 0.01, "m": 1.0, "in": 0.0254}
-
-# Which keys of a part hold the names of points, and which the names of links.
-NAMING_KEYS = {
-    "points": ("points", "point", "along", "about", "between"),
-    "links": ("links", "link", "against", "carrier"),
-}
-
-
-class Point(Record, frozen=True):
-    """A place on the links that list it, which it pins together.
-
-    An anchor is fixed to the ground, or with `road` rises and falls with the road. `mass` is in kg.
-    """
-
-    at: XY
-    anchor: bool = False
-    trace: bool = False
-    mass: NonNegative = 0.0
-    road: bool = False
-    colour: Colour | None = None
-
-
-class Link(Record, frozen=True):
-    """A rigid body, of `mass` kg and `inertia` kg·m² about its `centre`, or cut from `stock`.
-
-    `locked` keeps its lengths while a joint is dragged. `outline` only changes how it is drawn.
-    """
-
-    points: Annotated[tuple[Name, ...], Meta(min_length=1)]
-    mass: NonNegative = 0.0
-    inertia: NonNegative = 0.0
-    centre: XY | None = None
-    stock: Stock | None = None
-    locked: bool = False
-    colour: Colour | None = None
-    outline: Literal["hull", "polygon", "polyline"] = "hull"
-
-
-class Slider(Record, frozen=True):
-    """A point that turns and slides in the slot between two end stops.
-
-    With a `radius` the slot is the shorter arc, its centre on the left if that is positive.
-    """
-
-    point: Name
-    along: tuple[Name, Name]
-    radius: float | None = None
-
-
-class Gear(Record, frozen=True):
-    """The second link turns `ratio` times as far as the first, against `carrier` or the ground."""
-
-    links: tuple[Name, Name]
-    ratio: float
-    carrier: Name | None = None
-
-
-class Rotary(Record, frozen=True, tag_field="type", tag="rotary"):
-    """A motor that turns `link` against another link or the ground. At 0 rpm it holds the link.
-
-    With a `swing` it goes that many degrees out and back at constant speed, and `phase` is the
-    fraction of that round trip already done at time zero.
-    """
-
-    link: Name
-    about: Name
-    rpm: float
-    against: Name | None = None
-    swing: NonNegative = 0.0
-    phase: Fraction = 0.0
-
-
-class Actuator(Record, frozen=True, tag_field="type", tag="actuator"):
-    """A ram that goes `stroke` out (in, if negative) and back, `cpm` times a minute.
-
-    `phase` is the fraction of that round trip already done at time zero.
-    """
-
-    between: tuple[Name, Name]
-    stroke: float
-    cpm: float
-    law: Literal["harmonic", "linear"] = "harmonic"
-    phase: Fraction = 0.0
-
-
-class Marker(Record, frozen=True):
-    """A named frame on a link or the ground: its origin and the angle of its x axis, as drawn."""
-
-    at: XY
-    angle: float = 0.0
-    link: Name | None = None
 
 
 Input = Rotary | Actuator
@@ -156,30 +75,39 @@ class Linkage(Record, frozen=True, tag_field="kind", tag="linkage"):
         """Where a point is drawn, as x + iy."""
         return complex(*self.points[point].at)
 
-    def parts(self) -> Iterator[tuple[Part, Record]]:
+    def has(self, part: Part) -> bool:
+        held = getattr(self, part.kind, None)
+        if isinstance(held, dict):
+            return part.key in held
+        return isinstance(held, tuple) and part.key in range(len(held))
+
+    def bodies_at(self, point: str) -> list[str | None]:
+        """The links that a point is on, after None if it is on the ground."""
+        ground: list[str | None] = [None] if self.points[point].anchor else []
+        return ground + [name for name, link in self.links.items() if point in link.points]
+
+    def hinges(self, link: str, against: str | None, point: str) -> bool:
+        """Whether a point pins a link to another, or for None to the ground."""
+        base = point in self.links[against].points if against else self.points[point].anchor
+        return base and link != against and point in self.links[link].points
+
+    def parts(self) -> Iterator[tuple[Part, Component]]:
         """Every part, with its handle."""
         for kind in self.__struct_fields__:
             held = getattr(self, kind)
             if isinstance(held, dict | tuple) and kind != "plots":
                 for key, part in held.items() if isinstance(held, dict) else enumerate(held):
-                    if isinstance(part, Record):
+                    if isinstance(part, Component):
                         yield Part(kind, key), part
 
     def faults(self) -> Iterator[Finding]:
         """What makes the document unreadable, such as a name that it does not define."""
         for part, record in self.parts():
-            for named in references(record):
+            for named in record.references():
                 if named.key not in getattr(self, named.kind):
                     problem = f"{part} names {named}, which does not exist"
                     yield Finding(problem, "add it or correct the name", (part,))
-        for name, link in self.links.items():
-            if len(set(link.points)) < len(link.points):
-                part = Part("links", name)
-                yield Finding(f"{part} lists a point twice", "list each point once", (part,))
-        for name in self.markers:
-            if name in self.points or name in self.links:
-                part = Part("markers", name)
-                yield Finding(f"{part} has the name of a point or link", "rename it", (part,))
+            yield from record.faults(part, self)
         handles = {part for part, _ in self.parts()}
         for number, plot in enumerate(self.plots or (), start=1):
             for misfit in (*plot.y.misfits(), *plot.x.misfits()):
@@ -188,12 +116,3 @@ class Linkage(Record, frozen=True, tag_field="kind", tag="linkage"):
                 if named not in handles:
                     problem = f"plot {number} names {named}, which does not exist"
                     yield Finding(problem, "correct it or remove the plot")
-
-
-def references(record: Record) -> Iterator[Part]:
-    """The points and links that a part names."""
-    for kind, keys in NAMING_KEYS.items():
-        for key in keys:
-            named = getattr(record, key, None) or ()
-            for name in (named,) if isinstance(named, str) else named:
-                yield Part(kind, name)

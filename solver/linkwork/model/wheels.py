@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from linkwork.model.linkage import Gear, Linkage
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.gears import Gear
 
 PULLEYS = 0.6  # the two radii together, as a part of the distance between their centres
 

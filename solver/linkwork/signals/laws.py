@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkwork.arrays import Floats
-from linkwork.model.linkage import Actuator, Input
+from linkwork.model.linkage import Input
+from linkwork.model.parts.actuators import Actuator
 from linkwork.signals.waveform import Waveform
 
 RADIANS_PER_RPM = math.tau / 60

@@ -1,7 +1,8 @@
 from msgspec.structs import replace
 
+from linkwork import Point
 from linkwork.model.base import Part
-from linkwork.model.linkage import Linkage, Point
+from linkwork.model.linkage import Linkage
 from linkwork_app.editing.editor import Editor
 
 EMPTY, A = Linkage("mm"), Part("points", "A")

@@ -17,7 +17,8 @@ from pypdf import PdfReader
 from PySide6.QtGui import QImage, QImageReader
 
 import linkwork
-from linkwork.model.linkage import Link, Linkage, Point, Rotary, Slider
+from linkwork import Link, Point, Rotary, Slider
+from linkwork.model.linkage import Linkage
 from linkwork_app.cli import main
 from linkwork_app.export import frames, settings
 from linkwork_resources import example

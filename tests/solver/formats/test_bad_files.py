@@ -6,8 +6,8 @@ import os
 import pytest
 
 import linkwork
-from linkwork import LinkworkError, limits
-from linkwork.model.linkage import Link, Linkage, Point
+from linkwork import Link, LinkworkError, Point, limits
+from linkwork.model.linkage import Linkage
 
 GOOD = """{
  "format": 1, "kind": "linkage", "units": "mm",

@@ -10,10 +10,9 @@ from msgspec.structs import replace
 
 import linkwork
 import linkwork_resources
-from linkwork import LinkworkError
+from linkwork import Background, Gear, Link, LinkworkError, Point, Rotary
 from linkwork.formats import linkage2
-from linkwork.model.artwork import Background
-from linkwork.model.linkage import METRES, Gear, Link, Linkage, Point, Rotary
+from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.vibration import Vibration
 from tests.solver.formats.linkage2_files import anchor, connector, gear, link, motor, ratios, read
 

@@ -5,10 +5,8 @@ import re
 import pytest
 
 import linkwork
-from linkwork import LinkworkError
+from linkwork import Background, LinkworkError, Sketch, Slider
 from linkwork.formats import files, linkage2
-from linkwork.model.artwork import Background, Sketch
-from linkwork.model.linkage import Slider
 from tests.solver.formats.linkage2_files import (
     anchor,
     connector,

@@ -12,14 +12,14 @@ from PySide6.QtSvg import QSvgRenderer
 
 import linkwork
 import linkwork_resources
-from linkwork import LinkworkError
+from linkwork import Link, LinkworkError, Point, Rotary, Slider
 from linkwork.formats.csv import save_csv
 from linkwork.formats.making.blanks import Cut, usual_cut
 from linkwork.formats.making.drawing import Contour, Hole, box
 from linkwork.formats.making.dxf import save_dxf
 from linkwork.formats.making.layout import assembled, laid_flat, parts_list
 from linkwork.formats.making.svg import svg_bytes
-from linkwork.model.linkage import Link, Linkage, Point, Rotary, Slider
+from linkwork.model.linkage import Linkage
 
 CUT = Cut(10, 4)
 

@@ -12,11 +12,12 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 import linkwork
-from linkwork import limits
+from linkwork import Link, Point, limits
 from linkwork.formats import native
 from linkwork.model.base import Part
 from linkwork.model.document import Document
-from linkwork.model.linkage import NAMING_KEYS, Link, Linkage, Point
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.component import Component
 from linkwork.model.plots import Plot, Quantity
 from linkwork.model.road import Measured
 from linkwork.model.vibration import Suspension, Vibration
@@ -117,9 +118,11 @@ def draw_document(draw, kind, named, chosen):
 
 @st.composite
 def linkages(draw):
-    named = {kind: draw(st.lists(NAMES, min_size=1, max_size=3)) for kind in NAMING_KEYS}
+    named = {kind: draw(st.lists(NAMES, min_size=1, max_size=3)) for kind in ("points", "links")}
     chosen = {
-        key: st.sampled_from(named[kind]) for kind, keys in NAMING_KEYS.items() for key in keys
+        key: st.sampled_from(named[kind])
+        for each in Component.__subclasses__()
+        for key, kind in each.naming
     }
     places = st.sampled_from([Part(kind, name) for kind in named for name in named[kind]])
     quantities = st.builds(Quantity, st.just("velocity"), places, places | st.none(), NAMES)

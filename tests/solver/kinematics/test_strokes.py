@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from linkwork import Mechanism, load
+from linkwork import Link, Mechanism, Point, Rotary, Slider, load
 from linkwork.kinematics.measures import stroke
 from linkwork.model.base import Part
-from linkwork.model.linkage import Link, Linkage, Point, Rotary, Slider
+from linkwork.model.linkage import Linkage
 from linkwork_resources import example
 
 

@@ -6,7 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from linkwork.errors import LinkworkError
 from linkwork.kinematics import posing
 from linkwork.model.edits.drives import travel
-from linkwork.model.linkage import Linkage, Rotary
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.edit_state import EditState
 from linkwork_app.linkage.panels.fields import tidy

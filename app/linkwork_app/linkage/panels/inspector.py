@@ -2,21 +2,20 @@
 
 from collections.abc import Callable, Iterator
 
-from linkwork.model.artwork import Sketch
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import fittings_at
-from linkwork.model.linkage import (
-    Actuator,
-    Gear,
-    Link,
-    Linkage,
-    Marker,
-    Point,
-    Rotary,
-    Slider,
-    references,
-)
-from linkwork.model.loads import Force, Spring, Torque, TorsionSpring
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.gears import Gear
+from linkwork.model.parts.links import Link
+from linkwork.model.parts.loads import Force, Torque
+from linkwork.model.parts.markers import Marker
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.points import Point
+from linkwork.model.parts.sketches import Sketch
+from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork_app.editing.delay import Delay
 from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.context_menu import removal_command
@@ -111,7 +110,7 @@ class Inspector(Form):
         indices = [
             index
             for index, item in enumerate(shown.inputs)
-            if not selection or {Part("inputs", index), *references(item)}.intersection(selection)
+            if not selection or {Part("inputs", index), *item.references()}.intersection(selection)
         ][:MOST_CONTROLS]
         if rows := [row for index in indices for row in self._hand.rows(index)]:
             yield Heading("Move by hand")

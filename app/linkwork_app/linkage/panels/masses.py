@@ -8,8 +8,8 @@ from linkwork.model import notation
 from linkwork.model.edits import drives
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import METRES
-from linkwork.model.loads import Stock
 from linkwork.model.mass import mass_properties
+from linkwork.model.parts.links import Stock
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.panels.fields import Fields
 from linkwork_app.widgets.rows import Choice, Heading, Number, Readout, Row

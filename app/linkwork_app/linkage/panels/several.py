@@ -5,8 +5,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
+from linkwork.geometry.transforms import Transform
 from linkwork.model.edits.parts import change, named, record
-from linkwork.model.edits.placing import Transform
 from linkwork.model.linkage import Linkage
 from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.arranging import arranged, places_of

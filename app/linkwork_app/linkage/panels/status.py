@@ -6,8 +6,8 @@ from linkwork.kinematics.findings import binding, counted
 from linkwork.kinematics.trajectory import Limit
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Part
-from linkwork.model.linkage import Rotary
 from linkwork.model.notation import show
+from linkwork.model.parts.motors import Rotary
 from linkwork_app.editing.workspace import Badge
 from linkwork_app.linkage.view.run import Run
 

@@ -12,9 +12,10 @@ from linkwork.model.base import Part
 from linkwork.model.edits import drives
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.parts import add, change, links_at, record
-from linkwork.model.linkage import Linkage, Rotary
-from linkwork.model.loads import Torque
+from linkwork.model.linkage import Linkage
 from linkwork.model.mass import mass_properties
+from linkwork.model.parts.loads import Torque
+from linkwork.model.parts.motors import Rotary
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.linkage.drawing import Addition, Drawing
 from linkwork_app.linkage.overlay import Overlay

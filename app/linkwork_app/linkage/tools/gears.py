@@ -7,7 +7,8 @@ from linkwork.model.edits import drives
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.joints import set_anchor
 from linkwork.model.edits.parts import add, links_at
-from linkwork.model.linkage import Link, Linkage
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.links import Link
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.snapping import Snap
 from linkwork_app.linkage.tools.placing import PlacingTool, slots_of

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from linkwork.errors import LinkworkError
+from linkwork.geometry.transforms import Transform
 from linkwork.model import notation
 from linkwork.model.base import Part
 from linkwork.model.edits.connecting import connect
 from linkwork.model.edits.parts import links_at
-from linkwork.model.edits.placing import Transform, points_of
+from linkwork.model.edits.placing import points_of
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.arranging import arranged, places_of

@@ -3,10 +3,11 @@
 import sys
 from collections.abc import Sequence
 
-from linkwork.model.artwork import Sketch
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import add, xy
-from linkwork.model.linkage import Linkage, Marker
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.markers import Marker
+from linkwork.model.parts.sketches import Sketch
 from linkwork_app.linkage.snapping import Snap
 from linkwork_app.linkage.tools.placing import PlacingTool, links_of, slots_of
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from linkwork.errors import LinkworkError
+from linkwork.geometry.transforms import Transform
 from linkwork.model import notation
-from linkwork.model.edits.placing import Transform
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.linkage.drawing import Drawing

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from linkwork.errors import LinkworkError
+from linkwork.geometry.transforms import Transform
 from linkwork.kinematics import refit
 from linkwork.model import notation
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
-from linkwork.model.edits.placing import Transform
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.linkage.arranging import arranged, places_of

@@ -11,7 +11,8 @@ from linkwork.model.base import Part
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.joints import attach, set_anchor
 from linkwork.model.edits.slots import add_slider
-from linkwork.model.linkage import Linkage, Slider
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.sliders import Slider
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.snapping import Snap
 from linkwork_app.linkage.tools.placing import PlacingTool, links_of, slots_of

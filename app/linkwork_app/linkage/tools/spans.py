@@ -9,7 +9,7 @@ from linkwork.model.edits import drives
 from linkwork.model.edits.joints import set_anchor
 from linkwork.model.edits.parts import add, xy
 from linkwork.model.linkage import Linkage
-from linkwork.model.loads import Force
+from linkwork.model.parts.loads import Force
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.snapping import Snap
 from linkwork_app.linkage.tools.placing import PlacingTool, slots_of, with_points

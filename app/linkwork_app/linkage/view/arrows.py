@@ -8,8 +8,8 @@ from linkwork.arrays import Complexes
 from linkwork.dynamics.loading import is_loaded
 from linkwork.kinematics import measures
 from linkwork.model.base import Part
-from linkwork.model.linkage import Rotary
 from linkwork.model.notation import show
+from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.view.figure import DRIVEN, Figure
 from linkwork_app.linkage.view.loads import amount
 from linkwork_app.linkage.view.options import ViewOptions

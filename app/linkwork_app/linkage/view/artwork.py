@@ -8,9 +8,10 @@ from textwrap import wrap
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage
 
-from linkwork.model.artwork import Background, Sketch
+from linkwork.model.background import Background
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
+from linkwork.model.parts.sketches import Sketch
 from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter, direction
 from linkwork_app.scene.look import faded, text_width
 from linkwork_app.scene.painting import draw_text, pen, point

@@ -3,8 +3,8 @@
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
-from linkwork.model.edits.parts import exists
-from linkwork.model.linkage import Linkage, Rotary
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import FRAMES, PLACES, Measure, Plot, Quantity
 from linkwork_app.linkage.view.quantities import MEASURES, name_of, read
 from linkwork_app.linkage.view.run import Run
@@ -43,7 +43,7 @@ def subject(document: Linkage, selection: tuple[Part, ...]) -> Part | None:
     moving = [name for name, point in document.points.items() if not point.anchor]
     for part in reversed(selection):
         still = part.kind == "points" and part.key not in moving
-        if part.kind in (*PLACES, "inputs") and exists(document, part) and not still:
+        if part.kind in (*PLACES, "inputs") and document.has(part) and not still:
             return part
     traced = [name for name in moving if document.points[name].trace]
     points = [Part("points", name) for name in traced + moving[-1:]]

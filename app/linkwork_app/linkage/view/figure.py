@@ -13,8 +13,8 @@ from linkwork.arrays import Complexes
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.edits.slots import slot_link
-from linkwork.model.linkage import Rotary
 from linkwork.model.mass import mass_properties
+from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.view import shapes, sizes
 
 BAR, DRIVEN = 0, 1  # places in a theme's series

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from linkwork.model.linkage import Gear
+from linkwork.model.parts.gears import Gear
 from linkwork.model.wheels import Wheel, is_internal, wheels
 from linkwork_app.linkage.view.pose_painter import PosePainter, direction
 from linkwork_app.linkage.view.shapes import polygon

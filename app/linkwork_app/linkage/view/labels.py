@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QFontMetricsF
 
 from linkwork.arrays import Complexes, Floats, Indices
-from linkwork.model.linkage import Rotary
-from linkwork.model.loads import Force
+from linkwork.model.parts.loads import Force
+from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.artwork import note_lines
 from linkwork_app.linkage.view.figure import Figure

@@ -5,8 +5,10 @@ from PySide6.QtCore import QRectF
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.model.linkage import METRES
-from linkwork.model.loads import Force, Spring, TorsionSpring
 from linkwork.model.notation import convert, fitting_unit, show
+from linkwork.model.parts.loads import Force
+from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.signals.roads import profile
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.figure import Figure

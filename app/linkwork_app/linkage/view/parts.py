@@ -3,7 +3,8 @@
 import numpy as np
 
 from linkwork.model.base import Part
-from linkwork.model.linkage import Actuator, Rotary
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.figure import DRIVEN, Figure, Outlines
 from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter, direction

@@ -10,7 +10,8 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.kinematics import measures
 from linkwork.model.base import Part
-from linkwork.model.linkage import METRES, Linkage, Rotary
+from linkwork.model.linkage import METRES, Linkage
+from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import Measure, Quantity
 from linkwork_app.linkage.view.run import Run
 

@@ -10,7 +10,8 @@ from PySide6.QtGui import QPolygonF
 from linkwork.arrays import Complexes
 from linkwork.kinematics.coordinates import as_pairs
 from linkwork.model.edits.slots import slot_curve
-from linkwork.model.linkage import Linkage, Slider
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.sliders import Slider
 
 ARC_PIECES = 24
 

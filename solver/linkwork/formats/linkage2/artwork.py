@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from linkwork.formats.linkage2.bodies import GEAR_RADIUS, Bodies
 from linkwork.formats.linkage2.slots import ROUNDING
 from linkwork.formats.linkage2.source import Connector, Element, Link, Source
-from linkwork.model.artwork import Background, Sketch
+from linkwork.model.background import Background
+from linkwork.model.parts.sketches import Sketch
 
 Carrier = tuple[str | None, str | None]  # the link that a sketch moves with, or else the point
 STILL: Carrier = None, None

@@ -3,7 +3,10 @@
 from msgspec.structs import replace
 
 from linkwork.formats.linkage2.source import Connector, Link, Source
-from linkwork.model import linkage as model
+from linkwork.model.parts import links
+from linkwork.model.parts.gears import Gear
+from linkwork.model.parts.points import Point
+from linkwork.model.parts.sliders import Slider
 
 GEAR_RADIUS = 30.0  # of a gear in no mesh, in the file's units
 
@@ -14,13 +17,13 @@ class Bodies:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.points = {
-            each.name: model.Point(each.xy, each.anchor, each.tag.flag("draw"), colour=each.colour)
+            each.name: Point(each.xy, each.anchor, each.tag.flag("draw"), colour=each.colour)
             for each in source.connectors
             if each.simulated
         }
-        self.links: dict[str, model.Link] = {}
-        self.sliders: list[model.Slider] = []
-        self.ties: list[model.Gear] = []
+        self.links: dict[str, links.Link] = {}
+        self.sliders: list[Slider] = []
+        self.ties: list[Gear] = []
         self.fixed: set[str] = set()  # bodies that no motor turns
         self._names: dict[Link, str] = {}
         self._joined: dict[Link, Link] = {}
@@ -41,7 +44,7 @@ class Bodies:
         if link not in self._names:
             self._names[link] = link.name
             points = self._barrel(link) if link.actuator else tuple(m.name for m in link.members)
-            shape = model.Link(points, locked=link.tag.flag("locked"), colour=link.colour)
+            shape = links.Link(points, locked=link.tag.flag("locked"), colour=link.colour)
             if link.outline in ("polygon", "polyline"):
                 shape = replace(shape, outline=link.outline)
             self.links[link.name] = shape
@@ -97,8 +100,8 @@ class Bodies:
             self.links[name] = replace(body, points=(*body.points, other))
         else:
             frame = self.source.link_names.claim(f"{gear.name} frame")
-            self.links[frame] = model.Link((anchor.name, self._anchor_beside(anchor, gear)))
-            self.ties.append(model.Gear((frame, name), 1.0))
+            self.links[frame] = links.Link((anchor.name, self._anchor_beside(anchor, gear)))
+            self.ties.append(Gear((frame, name), 1.0))
 
     def _anchor_beside(self, anchor: Connector, gear: Link) -> str:
         at = anchor.at + GEAR_RADIUS * self.source.scale
@@ -111,10 +114,10 @@ class Bodies:
         stroke = abs(actuator.tag.number("throw")) * self.source.scale or abs(span) / 2
         reach = span * (1 + 1.1 * stroke / (abs(span) or 1))
         tip = self._add_point(f"{actuator.name} tip", base.at + reach)
-        self.sliders.append(model.Slider(rod.name, (base.name, tip)))
+        self.sliders.append(Slider(rod.name, (base.name, tip)))
         return base.name, tip
 
     def _add_point(self, wanted: str, at: complex, anchor: bool = False) -> str:
         name = self.source.point_names.claim(wanted)
-        self.points[name] = model.Point((at.real, at.imag), anchor)
+        self.points[name] = Point((at.real, at.imag), anchor)
         return name

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from linkwork.formats.linkage2.bodies import Bodies
 from linkwork.formats.linkage2.markup import Tag
 from linkwork.formats.linkage2.source import Connector, Link
-from linkwork.model.linkage import Actuator, Gear, Rotary
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.gears import Gear
+from linkwork.model.parts.motors import Rotary
 
 DEFAULT_CPM = 15.0
 

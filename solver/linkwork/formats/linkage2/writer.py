@@ -9,9 +9,13 @@ from linkwork.formats.linkage2.markup import Tag
 from linkwork.formats.linkage2.notes import Notes
 from linkwork.formats.linkage2.sheet import Sheet, paint, put, reference
 from linkwork.kinematics.structure.analysis import Structure
-from linkwork.model.artwork import Sketch
 from linkwork.model.base import Part
-from linkwork.model.linkage import Actuator, Gear, Linkage, Rotary, Slider
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.gears import Gear
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.sketches import Sketch
+from linkwork.model.parts.sliders import Slider
 
 MANUAL_RPM = 15.0  # a manual motor needs a speed too, as the most that a hand may give it
 

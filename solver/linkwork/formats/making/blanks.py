@@ -12,7 +12,8 @@ from linkwork import limits
 from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.drawing import Contour, Hole, Shape, arc
-from linkwork.model.linkage import METRES, Link, Linkage
+from linkwork.model.linkage import METRES, Linkage
+from linkwork.model.parts.links import Link
 from linkwork.model.wheels import Wheel, is_internal, wheels
 
 GROUND = "ground"

@@ -13,7 +13,7 @@ from linkwork.kinematics.structure.groups import Group, group_of
 from linkwork.kinematics.structure.mobility import Freedoms, freedoms
 from linkwork.kinematics.structure.subsystem import Subsystem
 from linkwork.model.base import Finding, Part
-from linkwork.model.linkage import Linkage, references
+from linkwork.model.linkage import Linkage
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.newton import DEFICIENT
 from linkwork.signals.laws import Steady
@@ -97,7 +97,9 @@ class Structure:
         used |= {node for node, point in enumerate(document.points.values()) if point.mass}
         for record in (*document.springs, *document.loads):
             used |= {
-                self.multibody.node_of[str(p.key)] for p in references(record) if p.kind == "points"
+                self.multibody.node_of[str(p.key)]
+                for p in record.references()
+                if p.kind == "points"
             }
         return used
 

@@ -6,7 +6,8 @@ from linkwork.model.base import Part
 from linkwork.model.edits.joints import attach, join
 from linkwork.model.edits.parts import add, record, xy
 from linkwork.model.edits.slots import add_slider
-from linkwork.model.linkage import Linkage, Point
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.points import Point
 
 
 def connect(document: Linkage, point: str, onto: Part | None) -> tuple[Linkage, str]:

@@ -3,16 +3,17 @@
 from collections.abc import Collection
 
 from linkwork import limits
+from linkwork.geometry.transforms import Transform
 from linkwork.model.base import Part
 from linkwork.model.edits.naming import relabelled
 from linkwork.model.edits.parts import assembled, fresh_name, names, record
-from linkwork.model.edits.placing import Transform, converted, points_of, transformed, within
-from linkwork.model.linkage import Linkage, references
+from linkwork.model.edits.placing import converted, points_of, transformed, within
+from linkwork.model.linkage import Linkage
 
 
 def extract(document: Linkage, parts: Collection[Part]) -> Linkage:
     """A document of these parts alone, with what they need and what lies wholly among them."""
-    needed = {*parts, *(other for part in parts for other in references(record(document, part)))}
+    needed = {*parts, *(other for part in parts for other in record(document, part).references())}
     taken = needed | within(document, points_of(document, needed))
     chosen = (entry for entry in document.parts() if entry[0] in taken)
     return assembled(Linkage(document.units), chosen)

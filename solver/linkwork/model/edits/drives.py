@@ -9,8 +9,13 @@ from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.edits.joints import hinge, set_anchor
 from linkwork.model.edits.parts import add, links_at
-from linkwork.model.linkage import Actuator, Gear, Linkage, Rotary
-from linkwork.model.loads import Spin, Spring, TorsionSpring
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.gears import Gear
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.spins import Spin
+from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.torsion_springs import TorsionSpring
 
 RATE = 30.0  # turns or round trips a minute
 STROKE = 0.25  # of a new ram's length

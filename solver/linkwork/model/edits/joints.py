@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
-from linkwork.model.base import Part, Record
-from linkwork.model.edits.naming import redirected, replotted
+from linkwork.model.base import Part
+from linkwork.model.edits.naming import replotted
 from linkwork.model.edits.parts import add, assembled, change, links_at, xy
 from linkwork.model.edits.placing import moved
 from linkwork.model.edits.removal import pruned
-from linkwork.model.linkage import METRES, Link, Linkage, Point, Rotary, Slider
-from linkwork.model.loads import TorsionSpring
+from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.mass import mass_properties
+from linkwork.model.parts.component import Component
+from linkwork.model.parts.links import Link
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.points import Point
+from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.torsion_springs import TorsionSpring
 
 
 def set_anchor(document: Linkage, point: str, anchor: bool) -> Linkage:
@@ -54,12 +59,12 @@ def detach(document: Linkage, point: str, link: str) -> tuple[Linkage, Part]:
     result, own = add(document, "points", Point(document.points[point].at))
     new_name = {Part("points", point): str(own.key)}
 
-    def follows(part: Part, item: Record) -> bool:
+    def follows(part: Part, item: Component) -> bool:
         if isinstance(item, Slider):
             return point in item.along and set(item.along) <= set(document.links[link].points)
         return part == Part("links", link)
 
-    parts = ((p, redirected(i, new_name) if follows(p, i) else i) for p, i in result.parts())
+    parts = ((p, i.redirected(new_name) if follows(p, i) else i) for p, i in result.parts())
     return pruned(document, assembled(result, parts)), own
 
 
@@ -106,8 +111,8 @@ def set_hinge(document: Linkage, part: Part, link: str) -> Linkage:
 def _absorbed(document: Linkage, into: dict[Part, str]) -> Linkage:
     """Remove parts, and point whatever mentioned them at the parts that take their place."""
 
-    def merged(item: Record) -> Record:
-        item = redirected(item, into)
+    def merged(item: Component) -> Component:
+        item = item.redirected(into)
         if isinstance(item, Link):
             return replace(item, points=tuple(dict.fromkeys(item.points)))
         return item

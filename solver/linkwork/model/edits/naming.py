@@ -1,17 +1,14 @@
 """Renaming points, links and markers."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
-from linkwork.model.base import Name, Part, Record
+from linkwork.model.base import Name, Part
 from linkwork.model.edits.parts import assembled, names
-from linkwork.model.linkage import NAMING_KEYS, Linkage
-
-R = TypeVar("R", bound=Record)
+from linkwork.model.linkage import Linkage
 
 
 def rename(document: Linkage, part: Part, name: str) -> Linkage:
@@ -33,7 +30,7 @@ def relabelled(document: Linkage, new_names: Mapping[Part, str]) -> Linkage:
     return assembled(
         replotted(document, new_names),
         (
-            (Part(part.kind, new_names.get(part, part.key)), redirected(item, new_names))
+            (Part(part.kind, new_names.get(part, part.key)), item.redirected(new_names))
             for part, item in document.parts()
         ),
     )
@@ -44,16 +41,3 @@ def replotted(document: Linkage, new_names: Mapping[Part, str]) -> Linkage:
     handles = {part: Part(part.kind, name) for part, name in new_names.items()}
     plots = document.plots and tuple(plot.following(handles) for plot in document.plots)
     return replace(document, plots=plots)
-
-
-def redirected(item: R, new_names: Mapping[Part, str]) -> R:
-    """A part that mentions the new names in place of the old."""
-    fields: dict[str, object] = {}
-    for kind, keys in NAMING_KEYS.items():
-        for key in keys:
-            held = getattr(item, key, None)
-            if isinstance(held, str):
-                fields[key] = new_names.get(Part(kind, held), held)
-            elif held:
-                fields[key] = tuple(new_names.get(Part(kind, name), name) for name in held)
-    return replace(item, **fields)

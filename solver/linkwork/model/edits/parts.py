@@ -7,9 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from linkwork.model.base import XY, Part, Record
-from linkwork.model.linkage import Link, Linkage, Marker, Point, Rotary, Slider
-from linkwork.model.loads import Force, TorsionSpring
+from linkwork.model.base import XY, Part
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.component import Component
+from linkwork.model.parts.links import Link
+from linkwork.model.parts.markers import Marker
+from linkwork.model.parts.points import Point
 
 
 def xy(place: complex) -> XY:
@@ -20,11 +23,6 @@ def xy(place: complex) -> XY:
 def record(document: Linkage, part: Part) -> Any:
     """The record that a handle stands for."""
     return getattr(document, part.kind)[part.key]
-
-
-def exists(document: Linkage, part: Part) -> bool:
-    held = getattr(document, part.kind)
-    return part.key < len(held) if isinstance(part.key, int) else part.key in held
 
 
 def named(parts: Iterable[Part], kind: str) -> list[str]:
@@ -39,20 +37,15 @@ def links_at(document: Linkage, point: str) -> list[str]:
 
 def fittings_at(document: Linkage, point: str) -> list[Part]:
     """The motors, torsion springs, slots and forces at a joint."""
-    return [
-        part
-        for part, item in document.parts()
-        if (isinstance(item, Rotary | TorsionSpring) and item.about == point)
-        or (isinstance(item, Slider | Force) and item.point == point)
-    ]
+    return [part for part, item in document.parts() if item.joint == point]
 
 
-def assembled(document: Linkage, parts: Iterable[tuple[Part, Record]]) -> Linkage:
+def assembled(document: Linkage, parts: Iterable[tuple[Part, Component]]) -> Linkage:
     """The document with these parts in place of all of its own.
 
     Indices close up. The plots follow them, and those of parts that have gone are dropped.
     """
-    held: dict[str, dict[str | int, Record]] = {part.kind: {} for part, _ in document.parts()}
+    held: dict[str, dict[str | int, Component]] = {part.kind: {} for part, _ in document.parts()}
     for part, item in parts:
         held.setdefault(part.kind, {})[part.key] = item
     fields: dict[str, object] = {
@@ -79,7 +72,7 @@ def change(document: Linkage, part: Part, **fields: object) -> Linkage:
     return replace(document, **{part.kind: {**held, part.key: changed}})
 
 
-def add(document: Linkage, kind: str, item: Record) -> tuple[Linkage, Part]:
+def add(document: Linkage, kind: str, item: Component) -> tuple[Linkage, Part]:
     """Add a part under the document's key `kind`, with a new name if that kind has names."""
     held = getattr(document, kind)
     if isinstance(held, tuple):
@@ -93,7 +86,7 @@ def names(document: Linkage) -> set[str]:
     return {*document.points, *document.links, *document.markers}
 
 
-def fresh_name(item: Record, taken: Container[str]) -> str:
+def fresh_name(item: Component, taken: Container[str]) -> str:
     """The first free name: A, B, … for a point, and link1, plate1 or marker1 for the rest."""
     candidates = _letters() if isinstance(item, Point) else (f"{_noun(item)}{n}" for n in count(1))
     return next(name for name in candidates if name not in taken)
@@ -104,7 +97,7 @@ def _letters() -> Iterator[str]:
         yield from map("".join, product(ascii_uppercase, repeat=length))
 
 
-def _noun(item: Record) -> str:
+def _noun(item: Component) -> str:
     if isinstance(item, Link):
         return {1: "wheel", 2: "link"}.get(len(item.points), "plate")
     return "marker" if isinstance(item, Marker) else "part"

@@ -4,10 +4,11 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from linkwork.model.base import Part, Record
-from linkwork.model.edits.parts import assembled, exists, named
-from linkwork.model.linkage import Actuator, Gear, Link, Linkage, Rotary, Slider, references
-from linkwork.model.loads import Spring, TorsionSpring
+from linkwork.model.base import Part
+from linkwork.model.edits.parts import assembled, named
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.component import Component
+from linkwork.model.parts.links import Link
 
 
 def delete(document: Linkage, parts: Collection[Part]) -> Linkage:
@@ -18,7 +19,7 @@ def delete(document: Linkage, parts: Collection[Part]) -> Linkage:
     """
     doomed = set(parts)
     lost = set(named(doomed, "points"))
-    kept: list[tuple[Part, Record]] = []
+    kept: list[tuple[Part, Component]] = []
     for part, item in document.parts():
         if isinstance(item, Link) and lost.intersection(item.points):
             item = replace(item, points=tuple(name for name in item.points if name not in lost))
@@ -42,39 +43,18 @@ def pruned(before: Linkage, after: Linkage) -> Linkage:
 
     A part that was meaningless already stays, so that the user can still put it right.
     """
-    excused = {item for _, item in before.parts() if not _makes_sense(before, item)}
+    excused = {item for _, item in before.parts() if not item.makes_sense(before)}
     return assembled(
         after,
         (
             (part, item)
             for part, item in after.parts()
-            if all(exists(after, mentioned) for mentioned in references(item))
-            and (item in excused or _makes_sense(after, item))
+            if all(after.has(mentioned) for mentioned in item.references())
+            and (item in excused or item.makes_sense(after))
         ),
     )
 
 
 def _mentioned_points(document: Linkage) -> set[Part]:
-    mentioned = (part for _, item in document.parts() for part in references(item))
+    mentioned = (part for _, item in document.parts() for part in item.references())
     return {part for part in mentioned if part.kind == "points"}
-
-
-def _makes_sense(document: Linkage, item: Record) -> bool:
-    match item:
-        case Slider(point=point, along=(start, end)):
-            bodies = [None, *document.links]
-            held = any(_holds(document, on, start) and _holds(document, on, end) for on in bodies)
-            return held and len({point, start, end}) == 3
-        case Rotary() | TorsionSpring():
-            pinned = (_holds(document, body, item.about) for body in (item.link, item.against))
-            return item.link != item.against and all(pinned)
-        case Gear(links=(first, second), carrier=carrier):
-            return len({first, second, carrier}) == 3
-        case Actuator(between=(start, end)) | Spring(between=(start, end)):
-            return start != end
-    return True
-
-
-def _holds(document: Linkage, link: str | None, point: str) -> bool:
-    """Whether a point is on a link or, for None, on the ground."""
-    return document.points[point].anchor if link is None else point in document.links[link].points

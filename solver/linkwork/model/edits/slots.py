@@ -10,7 +10,10 @@ from linkwork.model.base import Part
 from linkwork.model.edits.joints import attach
 from linkwork.model.edits.parts import add, links_at, xy
 from linkwork.model.edits.placing import moved
-from linkwork.model.linkage import Link, Linkage, Point, Slider
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.links import Link
+from linkwork.model.parts.points import Point
+from linkwork.model.parts.sliders import Slider
 
 BLOCK = 0.08  # the length of a new sliding block, as a part of its slot
 

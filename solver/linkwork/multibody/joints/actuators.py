@@ -1,7 +1,7 @@
 """An actuator: the distance between two points follows a law."""
 
 from linkwork.model.base import Part
-from linkwork.model.linkage import Actuator
+from linkwork.model.parts.actuators import Actuator
 from linkwork.multibody.constraints import Constraint, Distance
 from linkwork.multibody.draft import Draft
 from linkwork.signals.laws import law_of

@@ -1,7 +1,7 @@
 """A motor: a link's angle against another link, or the ground, follows a law."""
 
 from linkwork.model.base import Part
-from linkwork.model.linkage import Rotary
+from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.draft import Draft
 from linkwork.signals.laws import law_of
 

@@ -1,14 +1,13 @@
 """A link that is just a mass on one point. Nothing turns it, so it is held straight."""
 
 from linkwork.model.base import Part
-from linkwork.model.linkage import references
 from linkwork.multibody.draft import Draft
 
 
 def constrain(draft: Draft) -> None:
     document = draft.document
     turning = (*document.gears, *document.inputs, *document.torsion_springs, *document.loads)
-    turned = {part for each in (*turning, *document.start) for part in references(each)}
+    turned = {part for each in (*turning, *document.start) for part in each.references()}
     for name, link in document.links.items():
         if (
             len(link.points) == 1

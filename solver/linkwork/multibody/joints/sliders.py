@@ -4,7 +4,7 @@ import numpy as np
 
 from linkwork.geometry.curves import between
 from linkwork.model.base import Part
-from linkwork.model.linkage import Slider
+from linkwork.model.parts.sliders import Slider
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.constraints import on_curve
 from linkwork.multibody.draft import Draft

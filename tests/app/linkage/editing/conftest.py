@@ -2,7 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from linkwork.model.linkage import Link, Linkage, Point, Rotary
+from linkwork import Link, Point, Rotary
+from linkwork.model.linkage import Linkage
 
 
 @pytest.fixture

@@ -5,12 +5,21 @@ from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication, QImage
 from pytest import approx
 
-from linkwork import Mechanism
+from linkwork import (
+    Actuator,
+    Force,
+    Gear,
+    Marker,
+    Mechanism,
+    Rotary,
+    Spin,
+    Spring,
+    Torque,
+    TorsionSpring,
+)
 from linkwork.errors import LinkworkError
 from linkwork.formats import native
 from linkwork.model.base import Part
-from linkwork.model.linkage import Actuator, Gear, Marker, Rotary
-from linkwork.model.loads import Force, Spin, Spring, Torque, TorsionSpring
 from linkwork_app.linkage.picking import in_view
 from linkwork_app.linkage.picture import load_picture
 from linkwork_resources import example

@@ -7,10 +7,23 @@ from msgspec.structs import replace
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QPainter
 
-from linkwork import load
-from linkwork.model.artwork import Background, Sketch
-from linkwork.model.linkage import Actuator, Gear, Link, Linkage, Marker, Point, Rotary, Slider
-from linkwork.model.loads import Force, Spring, Torque, TorsionSpring
+from linkwork import (
+    Actuator,
+    Background,
+    Force,
+    Gear,
+    Link,
+    Marker,
+    Point,
+    Rotary,
+    Sketch,
+    Slider,
+    Spring,
+    Torque,
+    TorsionSpring,
+    load,
+)
+from linkwork.model.linkage import Linkage
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.run import Runs
 from linkwork_app.linkage.view.scenes import scenes

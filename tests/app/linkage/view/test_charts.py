@@ -4,10 +4,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from linkwork import load
+from linkwork import Force, Link, Marker, Point, Rotary, load
 from linkwork.model.base import Part
-from linkwork.model.linkage import Link, Linkage, Marker, Point, Rotary
-from linkwork.model.loads import Force
+from linkwork.model.linkage import Linkage
 from linkwork.model.plots import SUBJECTS, Plot, Quantity
 from linkwork_app.linkage.view.pose_painter import legible
 from linkwork_app.linkage.view.quantities import MEASURES, parts_of

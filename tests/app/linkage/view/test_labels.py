@@ -8,7 +8,7 @@ import shapely
 from msgspec.structs import replace
 from PySide6.QtGui import QFontMetricsF
 
-from linkwork.model.artwork import Sketch
+from linkwork import Sketch
 from linkwork_app.linkage.view import sizes
 from linkwork_app.scene.look import font
 from tests.app.linkage.view.samples import fitted, scene_of

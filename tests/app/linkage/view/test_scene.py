@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from linkwork import LinkworkError, load
+from linkwork import Gear, LinkworkError, Point, load
 from linkwork.model.base import Part
-from linkwork.model.linkage import Gear, Linkage, Point
+from linkwork.model.linkage import Linkage
 from linkwork.model.wheels import wheels
 from linkwork_app.kinds import final_scene
 from linkwork_app.linkage.view.options import Shaking

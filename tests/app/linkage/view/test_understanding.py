@@ -6,10 +6,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from linkwork import load
+from linkwork import Link, Point, load
 from linkwork.formats import native
 from linkwork.model.base import Part
-from linkwork.model.linkage import Link, Point
 from linkwork_resources import example
 from tests.app.driver import wait_until
 from tests.app.linkage.view.samples import scene_of, without

@@ -1,8 +1,23 @@
 import pytest
 
-from linkwork.model.artwork import Background, Sketch
-from linkwork.model.linkage import Actuator, Gear, Link, Linkage, Marker, Point, Rotary, Slider
-from linkwork.model.loads import Force, Spin, Spring, Stock, Torque, TorsionSpring
+from linkwork import (
+    Actuator,
+    Background,
+    Force,
+    Gear,
+    Link,
+    Marker,
+    Point,
+    Rotary,
+    Sketch,
+    Slider,
+    Spin,
+    Spring,
+    Stock,
+    Torque,
+    TorsionSpring,
+)
+from linkwork.model.linkage import Linkage
 
 
 @pytest.fixture(scope="session")

@@ -3,12 +3,12 @@ import math
 import pytest
 from pytest import approx
 
+from linkwork import Slider
 from linkwork.errors import LinkworkError
 from linkwork.geometry.curves import through
+from linkwork.geometry.transforms import Transform
 from linkwork.model.base import Part
 from linkwork.model.edits import placing, slots
-from linkwork.model.edits.placing import Transform
-from linkwork.model.linkage import Slider
 
 
 def everything(document):

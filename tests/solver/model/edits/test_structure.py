@@ -3,11 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from linkwork import Link, Point, Rotary
 from linkwork.errors import LinkworkError
 from linkwork.formats import native
 from linkwork.model.base import Part
 from linkwork.model.edits import copying, drives, joints, naming, parts, removal
-from linkwork.model.linkage import Link, Linkage, Point, Rotary
+from linkwork.model.linkage import Linkage
 
 
 def test_new_points_take_the_first_free_letters():

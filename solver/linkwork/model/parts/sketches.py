@@ -1,13 +1,16 @@
-"""What is drawn with a linkage but constrains nothing. Lengths are in the document's units."""
+"""Sketches, which are drawn with a linkage but constrain nothing."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec import Meta
+from msgspec.structs import replace
 
-from linkwork.model.base import XY, Colour, Fraction, Name, NonNegative, Positive, Record
+from linkwork.geometry.transforms import Transform
+from linkwork.model.base import XY, Colour, Name, NonNegative
+from linkwork.model.parts.component import Component
 
 
-class Sketch(Record, frozen=True):
+class Sketch(Component, frozen=True):
     """A line through the places in `through`, as drawn; a single place is a dot.
 
     It moves with `link`, or follows `point` without turning, or else stays still. `radius` adds
@@ -25,11 +28,8 @@ class Sketch(Record, frozen=True):
     link: Name | None = None
     point: Name | None = None
 
+    naming = (("point", "points"), ("link", "links"))
 
-class Background(Record, frozen=True):
-    """A picture to trace over: an image file's bytes, its centre, and the length of one pixel."""
-
-    image: bytes
-    centre: XY
-    pixel: Positive
-    opacity: Fraction = 0.5
+    def transformed(self, transform: Transform) -> Self:
+        through = tuple(map(transform.of, self.through))
+        return replace(self, through=through, radius=self.radius * transform.scale)

@@ -1,0 +1,63 @@
+"""What every part of a linkage answers, so that no edit needs to know its kind."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar, Protocol, Self
+
+from msgspec.structs import replace
+
+from linkwork.geometry.transforms import Transform
+from linkwork.model.base import Finding, Part, Record
+
+
+class Layout(Protocol):
+    """What a part may ask of its linkage. A link of None is the ground."""
+
+    def has(self, part: Part) -> bool: ...
+
+    def bodies_at(self, point: str) -> list[str | None]: ...
+
+    def hinges(self, link: str, against: str | None, point: str) -> bool: ...
+
+
+class Component(Record, frozen=True):
+    """The record of one part. The defaults suit a part that names nothing and has no size."""
+
+    naming: ClassVar[tuple[tuple[str, str], ...]] = ()  # keys that hold names, and of which kind
+
+    def references(self) -> Iterator[Part]:
+        """The parts that it names. It is renamed and deleted along with them."""
+        for key, kind in self.naming:
+            held = getattr(self, key) or ()
+            for name in (held,) if isinstance(held, str) else held:
+                yield Part(kind, name)
+
+    def redirected(self, new_names: Mapping[Part, str]) -> Self:
+        """With the new names in place of the old."""
+        fields: dict[str, object] = {}
+        for key, kind in self.naming:
+            if isinstance(held := getattr(self, key), str):
+                fields[key] = new_names.get(Part(kind, held), held)
+            elif held:
+                fields[key] = tuple(new_names.get(Part(kind, name), name) for name in held)
+        return replace(self, **fields)
+
+    @property
+    def joint(self) -> str | None:
+        """The point that it is fitted at, if it is a fitting."""
+        return None
+
+    def transformed(self, transform: Transform) -> Self:
+        """Moved, turned, scaled or mirrored, together with all that it names."""
+        return self
+
+    def converted(self, scale: float) -> Self:
+        """In a unit of length that makes every length `scale` times as many."""
+        return self.transformed(Transform(0, scale))
+
+    def faults(self, part: Part, layout: Layout) -> Iterator[Finding]:
+        """What makes it unreadable, beyond its types and the names that do not exist."""
+        return iter(())
+
+    def makes_sense(self, layout: Layout) -> bool:
+        """If an edit makes this false, the part is dropped."""
+        return True

@@ -1,0 +1,36 @@
+"""Motors."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from linkwork.geometry.transforms import Transform
+from linkwork.model.base import Fraction, Name, NonNegative
+from linkwork.model.parts.component import Component, Layout
+
+
+class Rotary(Component, frozen=True, tag_field="type", tag="rotary"):
+    """A motor that turns `link` against another link or the ground. At 0 rpm it holds the link.
+
+    With a `swing` it goes that many degrees out and back at constant speed, and `phase` is the
+    fraction of that round trip already done at time zero.
+    """
+
+    link: Name
+    about: Name
+    rpm: float
+    against: Name | None = None
+    swing: NonNegative = 0.0
+    phase: Fraction = 0.0
+
+    naming = (("about", "points"), ("link", "links"), ("against", "links"))
+
+    @property
+    def joint(self) -> str:
+        return self.about
+
+    def transformed(self, transform: Transform) -> Self:
+        return replace(self, rpm=self.rpm * transform.sense)
+
+    def makes_sense(self, layout: Layout) -> bool:
+        return layout.hinges(self.link, self.against, self.about)

@@ -1,0 +1,21 @@
+"""Starting speeds."""
+
+from typing import Self
+
+from msgspec.structs import replace
+
+from linkwork.geometry.transforms import Transform
+from linkwork.model.base import Name
+from linkwork.model.parts.component import Component
+
+
+class Spin(Component, frozen=True):
+    """A link's angular velocity at time zero of a free motion, in rad/s."""
+
+    link: Name
+    omega: float
+
+    naming = (("link", "links"),)
+
+    def transformed(self, transform: Transform) -> Self:
+        return replace(self, omega=self.omega * transform.sense)
