@@ -27,10 +27,11 @@ class Tool:
     raises a LinkworkError, the gesture is cancelled and the message shown.
     """
 
-    title = ""  # on its button, so keep it short; `Stage.use_tool` takes it
+    title = ""  # on its button, so keep it short; `use_tool` takes it
     key = ""
     icon = ""
     group = ""  # a line divides neighbours of different groups
+    shares = ""  # the title of the tool whose button it shares, if it has none of its own
     summary = ""  # its tooltip
 
     def hint(self) -> str:

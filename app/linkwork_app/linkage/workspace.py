@@ -18,9 +18,8 @@ from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.panels.inspector import Inspector
 from linkwork_app.linkage.panels.understanding import Understanding
+from linkwork_app.linkage.parts.base.kind import part_tools
 from linkwork_app.linkage.picking import part_at
-from linkwork_app.linkage.tools import bodies, fittings, notes, slots, spans
-from linkwork_app.linkage.tools.gears import GearTool
 from linkwork_app.linkage.tools.picture import PictureTool
 from linkwork_app.linkage.tools.placing import PlacingTool
 from linkwork_app.linkage.tools.pose import PoseTool
@@ -29,13 +28,6 @@ from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
 
-TOOLS = (
-    *(PoseTool, bodies.LinkTool, bodies.PlateTool, bodies.PointTool, bodies.AnchorTool),
-    *(slots.SlotTool, slots.CurvedSlotTool, fittings.MotorTool, spans.ActuatorTool, GearTool),
-    *(spans.SpringTool, fittings.TorsionSpringTool, fittings.MassTool),
-    *(spans.ForceTool, fittings.TorqueTool),
-    *(fittings.TraceTool, notes.MarkerTool, notes.SketchTool, PictureTool),
-)
 FIRST_STEPS = (
     "Press L and drag to draw a link. Ends that meet are pinned.\n"
     "Press G and click a joint to fix it to the ground.\n"
@@ -61,7 +53,12 @@ class LinkageWorkspace(Workspace[Linkage]):
 
     def tools(self) -> Sequence[Tool]:
         select = SelectTool(self.drawing, self.understanding)
-        return [select, *(tool(self.drawing) for tool in TOOLS)]
+        return [
+            select,
+            PoseTool(self.drawing),
+            *part_tools(self.drawing),
+            PictureTool(self.drawing),
+        ]
 
     def commands(self) -> Sequence[Command]:
         return [*self.actions.all(), *self.understanding.commands()]

@@ -10,7 +10,7 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.edit_state import EditState
-from linkwork_app.linkage.panels.fields import tidy
+from linkwork_app.linkage.parts.base.coordinates import tidy
 from linkwork_app.linkage.view.quantities import link_name
 from linkwork_app.widgets.rows import Number, Row, Slide
 

@@ -5,41 +5,21 @@ from collections.abc import Callable, Iterator
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import fittings_at
 from linkwork.model.linkage import Linkage
-from linkwork.model.parts.actuators import Actuator
-from linkwork.model.parts.gears import Gear
-from linkwork.model.parts.links import Link
-from linkwork.model.parts.loads import Force, Torque
-from linkwork.model.parts.markers import Marker
-from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.points import Point
-from linkwork.model.parts.sketches import Sketch
-from linkwork.model.parts.sliders import Slider
-from linkwork.model.parts.springs import Spring
-from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork_app.editing.delay import Delay
 from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.context_menu import removal_command
-from linkwork_app.linkage.panels import bodies, drives, loads, masses, notes, several, world
-from linkwork_app.linkage.panels.coordinates import Coordinates
-from linkwork_app.linkage.panels.fields import Fields
+from linkwork_app.linkage.panels import several, world
 from linkwork_app.linkage.panels.hand import HandControls
+from linkwork_app.linkage.parts.base.coordinates import Coordinates
+from linkwork_app.linkage.parts.base.fields import Fields
+from linkwork_app.linkage.parts.base.kind import kind_of
 from linkwork_app.widgets.form import Form
 from linkwork_app.widgets.rows import Buttons, Heading, Note, Row
 
 PAUSE_MS = 60  # between refreshes while things move
 MOST_CONTROLS = 8
 AT_ZERO = "While it plays, these are the values at time zero."
-ROWS: dict[type, Callable[[Fields], Iterator[Row]]] = {
-    Rotary: drives.motor_rows,
-    Actuator: drives.actuator_rows,
-    Gear: drives.gear_rows,
-    Slider: drives.slider_rows,
-    Spring: loads.spring_rows,
-    TorsionSpring: loads.torsion_spring_rows,
-    Torque: loads.torque_rows,
-    Force: loads.force_rows,
-    Sketch: notes.sketch_rows,
-}
 
 
 class Inspector(Form):
@@ -75,11 +55,10 @@ class Inspector(Form):
         shown, selection = drawing.still.shown, drawing.editor.selection
         if selection and drawing.context.playback.playing:
             yield Note(AT_ZERO)
-        if len(selection) > 1:
-            yield from several.selection_rows(self._actions, shown)
-        elif selection:
-            fields = Fields(drawing, shown, selection[0])
-            yield from self._part_rows(fields)
+        if selection:
+            fields = Fields(drawing, shown, selection[0], self._coordinates)
+            many = len(selection) > 1
+            yield from several.selection_rows(self._actions, fields) if many else self._rows(fields)
         else:
             yield from world.document_rows(drawing)
         yield from self._hand_rows(shown, selection)
@@ -88,22 +67,15 @@ class Inspector(Form):
             yield Note("The pose shown is not the one that is saved. Edits leave that one be.")
             yield Buttons([self._actions.use_as_start, self._actions.go_to_start])
 
-    def _part_rows(self, fields: Fields) -> Iterator[Row]:
-        item = fields.item
-        if isinstance(item, Point):
-            yield from bodies.point_rows(fields, self._coordinates)
+    def _rows(self, fields: Fields) -> Iterator[Row]:
+        """A joint's rows are followed by those of whatever is fitted at it."""
+        yield from kind_of(fields.shown, fields.part).rows(fields)
+        if isinstance(fields.item, Point):
             for part in fittings_at(fields.shown, fields.name):
-                yield from self._part_rows(fields.of(part))
+                yield from self._rows(fields.of(part))
                 yield Buttons([removal_command(self._drawing, part, fields.name)])
-            if item.road:
+            if fields.item.road:
                 yield from world.travel_rows(self._drawing)
-        elif isinstance(item, Link):
-            yield from bodies.link_rows(fields)
-            yield from masses.mass_rows(fields)
-        elif isinstance(item, Marker):
-            yield from notes.marker_rows(fields, self._coordinates)
-        else:
-            yield from ROWS[type(item)](fields)
 
     def _hand_rows(self, shown: Linkage, selection: tuple[Part, ...]) -> Iterator[Row]:
         """The controls of the inputs that act on the selection, or with none of them all."""

@@ -10,18 +10,18 @@ from linkwork.model.edits.parts import change, named, record
 from linkwork.model.linkage import Linkage
 from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.arranging import arranged, places_of
-from linkwork_app.linkage.panels.bodies import length_row
-from linkwork_app.linkage.panels.fields import Fields
+from linkwork_app.linkage.parts.base.fields import Fields, length_row
 from linkwork_app.widgets.rows import Buttons, Heading, Number, Row, Swatches, Toggle
 
 
-def selection_rows(actions: Actions, shown: Linkage) -> Iterator[Row]:
-    drawing, parts = actions.drawing, actions.editor.selection
+def selection_rows(actions: Actions, first: Fields) -> Iterator[Row]:
+    """`first` are the fields of the part that was selected first."""
+    shown, parts = first.shown, actions.editor.selection
     points, links = named(parts, "points"), named(parts, "links")
     counts = Counter({"points": "joint", "links": "link"}.get(p.kind, "other part") for p in parts)
     yield Heading(", ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items()))
     if len(points) == len(parts) == 2:
-        yield length_row(Fields(drawing, shown, parts[0]), "Distance", points[0], points[1], None)
+        yield length_row(first, "Distance", points[0], points[1], None)
     if places_of(shown, parts):
         yield from _transform_rows(actions, shown.units)
     if links:

@@ -19,6 +19,7 @@ from linkwork_app.scene.viewport import Viewport
 
 class PictureTool(Tool):
     title, key, icon, group = "Picture", "I", "image", "notes"
+    shares = "Marker"
     summary = "Put a picture behind the drawing to trace over, move it, and scale it."
 
     def __init__(self, drawing: Drawing) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.edits.connecting import point_at
+from linkwork.model.edits.joints import set_anchor
 from linkwork.model.edits.parts import links_at
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool
@@ -174,6 +175,15 @@ def with_points(document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, list
     for stop in stops:
         document, name = point_at(document, stop.at, stop.onto)
         names.append(name)
+    return document, names
+
+
+def held_ends(document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, list[str]]:
+    """Points at the stops. One that is on nothing becomes an anchor."""
+    document, names = with_points(document, stops)
+    for stop, name in zip(stops, names, strict=True):
+        if stop.onto is None:
+            document = set_anchor(document, name, True)
     return document, names
 
 

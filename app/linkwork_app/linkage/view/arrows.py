@@ -11,9 +11,8 @@ from linkwork.model.base import Part
 from linkwork.model.notation import show
 from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.view.figure import DRIVEN, Figure
-from linkwork_app.linkage.view.loads import amount
 from linkwork_app.linkage.view.options import ViewOptions
-from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter, direction
+from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter, amount, direction
 from linkwork_app.linkage.view.quantities import name_of
 from linkwork_app.linkage.view.run import Run
 from linkwork_app.scene.look import faded

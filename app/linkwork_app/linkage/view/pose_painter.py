@@ -10,6 +10,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
 from linkwork.kinematics.motion import Motion
+from linkwork.model.base import Part
+from linkwork.model.notation import convert, fitting_unit, show
+from linkwork_app.linkage.view import sizes
+from linkwork_app.linkage.view.figure import Figure, Outlines
 from linkwork_app.scene.look import Look, Theme, faded, font
 from linkwork_app.scene.painting import draw_text, pen, point
 from linkwork_app.scene.viewport import Viewport
@@ -17,12 +21,20 @@ from linkwork_app.scene.viewport import Viewport
 DASHED = Qt.PenStyle.DashLine
 DOTTED = Qt.PenStyle.DotLine
 LEAST_CONTRAST = {"light": 2.0, "dark": 4.5}  # with the paper, as WCAG measures it
+AXES = (("x", 1, 1), ("y", -1j, 2))  # each with its direction in pixels and its colour
 Fill = str | QColor | None
 
 
 def direction(vector: complex) -> complex:
     """A vector's unit, or 1 for no vector."""
     return vector / abs(vector) if vector else 1
+
+
+def amount(value: float, unit: str) -> str:
+    """A force, torque or power in three digits, as "1.25 kN". Rounding noise is zero."""
+    value = round(value, 12)
+    fitting = fitting_unit(value, unit)
+    return show(convert(value, unit, fitting), fitting, 3)
 
 
 @lru_cache(maxsize=1024)
@@ -54,15 +66,18 @@ class PosePainter:
         look: Look,
         motion: Motion,
         row: int,
-        size: float,
+        figure: Figure,
+        outlines: Outlines,
+        dimmed: set[Part],
     ) -> None:
         self.painter, self.viewport, self.look, self.theme = painter, viewport, look, look.theme
-        self.motion, self.row, self.size = motion, row, size
+        self.motion, self.row, self.size = motion, row, outlines.size
+        self.figure, self.outlines, self.dimmed = figure, outlines, dimmed
         self.document = motion.document
         pixels = viewport.to_pixels(motion.paths[:, row]).tolist()
         self.at: dict[str, complex] = dict(zip(self.document.points, pixels, strict=True))
         # Qt draws lines of one pixel many times faster than wider ones.
-        self.line_width = 1.5 if size > 0.7 else 1.0
+        self.line_width = 1.5 if self.size > 0.7 else 1.0
 
     def colour(self, choice: int | str) -> str:
         """A colour of the theme, or the user's own, kept light or dark enough to see on it."""
@@ -136,6 +151,17 @@ class PosePainter:
         outwards = cmath.rect(1, -math.radians(90 + span / 2))
         onwards = outwards * cmath.rect(1, -sense * (math.pi / 2 + 0.15))
         self.head(centre + radius * outwards + 0.8 * head * onwards, onwards, colour, head)
+
+    def axes(self, origin: complex, turn: complex, letters: str) -> None:
+        """A frame's two axes, of which those in `letters` are named."""
+        for letter, along, colour in AXES:
+            axis = sizes.MARKER * self.size * turn * along
+            self.arrow(origin, axis, self.colour(colour), 1.4)
+            if self.look.labels and letter in letters:
+                tip = origin + axis + 6 * direction(axis)
+                draw_text(self.painter, tip, letter, self.colour(colour), size=11)
+        self.use(None, self.theme.ink)
+        self.circle(origin, 2.2)
 
     def tag(self, pixel: complex, text: str, colour: str, align: complex = 0j) -> None:
         """Small text on a patch of paper, aligned as by `draw_text`. It is one of the labels."""

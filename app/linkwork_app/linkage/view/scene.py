@@ -9,12 +9,13 @@ from linkwork.dynamics.loading import is_loaded
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import METRES, Linkage
-from linkwork_app.linkage.view import annotations, arrows, artwork, gears, labels, loads, parts
+from linkwork_app.linkage.view import annotations, arrows, artwork, labels, road
 from linkwork_app.linkage.view.figure import Figure, Outlines
 from linkwork_app.linkage.view.modal import Study, Vibrating
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter
 from linkwork_app.linkage.view.run import Run
+from linkwork_app.linkage.view.symbols import Layer, paint_parts
 from linkwork_app.linkage.view.triad import TriadView
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.painting import draw_curve, pen
@@ -67,27 +68,21 @@ class LinkageScene(Scene):
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:
         figure = self.figure
         outlines, names = self._layout(viewport.scale)
-        pose_painter = PosePainter(painter, viewport, look, *self.run.pose(time), outlines.size)
+        dimmed = self.triad.dimmed(time, self.options) if self.triad else set()
+        pose_painter = PosePainter(
+            painter, viewport, look, *self.run.pose(time), figure, outlines, dimmed
+        )
         if self.document.background:
             artwork.paint_background(pose_painter, self.document.background)
         if self.editable:
-            loads.paint_road(pose_painter, self.document.speed * time)
+            road.paint_road(pose_painter, self.document.speed * time)
         else:
-            loads.paint_shakers(pose_painter)
-        for sketch in pose_painter.document.sketches:
-            artwork.paint_sketch(pose_painter, sketch)
-        gears.paint_gears(pose_painter, figure.colours)
-        parts.paint_ground(pose_painter, figure, outlines)
-        dimmed = self.triad.dimmed(time, self.options) if self.triad else set()
-        parts.paint_links(pose_painter, figure, outlines, dimmed)
-        loads.paint_springs(pose_painter)
-        parts.paint_drives(pose_painter)
+            road.paint_shakers(pose_painter)
+        paint_parts(pose_painter, Layer.SKETCHES, Layer.DRIVES)
         self._paint_traces(pose_painter, time)
-        parts.paint_blocks(pose_painter, figure)
-        loads.paint_masses(pose_painter, figure)
+        paint_parts(pose_painter, Layer.BLOCKS, Layer.CENTRES)
         arrows.paint_arrows(pose_painter, self.vectors, self.run.row(time))
-        loads.paint_loads(pose_painter)
-        parts.paint_pins(pose_painter, figure)
+        paint_parts(pose_painter, Layer.LOADS, Layer.MARKS)
         if self.triad:
             self.triad.paint(pose_painter, time, self.options)
         self._paint_annotations(pose_painter, time)
@@ -111,8 +106,6 @@ class LinkageScene(Scene):
 
     def _paint_annotations(self, pose_painter: PosePainter, time: float) -> None:
         options, run = self.options, self.run
-        annotations.paint_markers(pose_painter)
-        annotations.paint_padlocks(pose_painter)
         if options.dimensions:
             annotations.paint_dimensions(pose_painter)
         if options.frames:

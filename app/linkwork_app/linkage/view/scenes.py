@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from linkwork.errors import LinkworkError
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
-from linkwork.model.wheels import wheels
 from linkwork_app.linkage.view.arrows import arrows_of
 from linkwork_app.linkage.view.artwork import background_corners
 from linkwork_app.linkage.view.charts import chart, plots_of
@@ -19,6 +18,7 @@ from linkwork_app.linkage.view.modal import Study, Vibrating, study, vibrating
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.run import Run, Runs
 from linkwork_app.linkage.view.scene import LinkageScene
+from linkwork_app.linkage.view.symbols import SYMBOLS
 from linkwork_app.linkage.view.triad import TriadView, triad_view
 from linkwork_app.scene.viewport import Bounds
 
@@ -91,18 +91,7 @@ def _scene(
 def _bounds(figure: Figure, triad: TriadView | None) -> Bounds:
     motion, document = figure.motion, figure.motion.document
     places = [motion.paths.ravel(), np.array(background_corners(document))]
-    circles = [
-        (motion.path(wheel.centre), 1.1 * wheel.radius)
-        for gear in document.gears
-        for wheel in wheels(document, gear)
-    ]
-    for sketch in document.sketches:
-        paths = [figure.carried(complex(*xy), sketch.link, sketch.point) for xy in sketch.through]
-        places += paths
-        circles.append((paths[0], sketch.radius))
-    places += [path + side * radius for path, radius in circles for side in (1 + 1j, -1 - 1j)]
-    places += [figure.carried(complex(*m.at), m.link) for m in document.markers.values()]
-    places += [slot.line for slot in figure.slots]
+    places += [path for symbol in SYMBOLS.values() for path in symbol.extent(figure)]
     if triad and (found := triad.at(0.0)):
         places.append(np.array([crossing.corner for crossing in found.crossings]))
         drawn = Bounds.around(np.concatenate(places))

@@ -16,6 +16,9 @@ MARKER = 26.0  # length of an axis
 WEIGHT = 12.0  # radius of a point mass
 SIGN = -15 - 15j  # from a point to a warning about it, at any size
 
+HATCH = 6.0  # between the strokes that stand for the ground
+MOST_HATCHES = 2000
+
 ROOMY = 100.0  # the length of a link beside which symbols have their full size
 SMALLEST = 0.3
 
@@ -34,3 +37,8 @@ def shrink(document: Linkage, scale: float) -> float:
     if len(spans) < 3:
         return 1.0
     return float(min(1.0, max(SMALLEST, (median(spans) * scale / ROOMY) ** 0.8)))
+
+
+def hatches(length: float, size: float) -> int:
+    """How many strokes hatch `length` pixels of ground."""
+    return min(MOST_HATCHES, max(2, round(length / (HATCH * max(size, 0.7)))))

@@ -53,66 +53,62 @@ class TriadView:
             return {Part("links", link) for link in self.group.links}
         return {found.released} if found and self.group.kind != "dyad" else set()
 
-    def paint(self, pose_painter: PosePainter, time: float, options: ViewOptions) -> None:
+    def paint(self, pose: PosePainter, time: float, options: ViewOptions) -> None:
         if not (found := self.at(time)):
             return
         theme, viewport, ink = (
-            pose_painter.theme,
-            pose_painter.viewport,
-            INKS[pose_painter.theme.name],
+            pose.theme,
+            pose.viewport,
+            INKS[pose.theme.name],
         )
         for line in found.curves:
             pixels = viewport.to_pixels(line)
             pixels[~(np.abs(pixels) < FAR)] = np.nan
-            draw_curve(pose_painter.painter, pixels, pen(ink, 1.25))
-        draw_curve(pose_painter.painter, viewport.to_pixels(found.locus), pen(ink, 1, DASHED))
+            draw_curve(pose.painter, pixels, pen(ink, 1.25))
+        draw_curve(pose.painter, viewport.to_pixels(found.locus), pen(ink, 1, DASHED))
         hovered = None
         if options.pointed is not None:
             hovered = self.crossing_near(time, options.pointed, 1 / viewport.scale)
         for crossing in found.crossings:
             if crossing is hovered or (self.group.kind == "dyad" and not crossing.current):
-                self._paint_ghost(pose_painter, crossing, None)
+                self._paint_ghost(pose, crossing, None)
         for crossing in found.crossings:
             pixel = viewport.to_pixels(crossing.corner)
             if crossing.current:
-                pose_painter.use(pen(ink, 2))
-                pose_painter.circle(pixel, 5 + 7 * pose_painter.size)
+                pose.use(pen(ink, 2))
+                pose.circle(pixel, 5 + 7 * pose.size)
             else:
-                pose_painter.use(pen(theme.paper, 1.5), ink)
-                pose_painter.circle(pixel, 7.5 if crossing is hovered else 5.5)
+                pose.use(pen(theme.paper, 1.5), ink)
+                pose.circle(pixel, 7.5 if crossing is hovered else 5.5)
         if options.step is not None and found.steps:
-            self._paint_step(pose_painter, found, min(options.step, len(found.steps) - 1))
+            self._paint_step(pose, found, min(options.step, len(found.steps) - 1))
 
-    def _paint_step(self, pose_painter: PosePainter, found: SubSimulation, step: int) -> None:
+    def _paint_step(self, pose: PosePainter, found: SubSimulation, step: int) -> None:
         ink, to_pixels, trial = (
-            INKS[pose_painter.theme.name],
-            pose_painter.viewport.to_pixels,
+            INKS[pose.theme.name],
+            pose.viewport.to_pixels,
             found.steps[step],
         )
-        pose_painter.use(None, ink)
+        pose.use(None, ink)
         for earlier in found.steps[:step]:
-            pose_painter.circle(to_pixels(earlier.corner), 2)
-        self._paint_ghost(pose_painter, trial, found.released)
+            pose.circle(to_pixels(earlier.corner), 2)
+        self._paint_ghost(pose, trial, found.released)
         corner = to_pixels(trial.corner)
-        pose_painter.use(pen(ink, 2), pose_painter.theme.paper)
-        pose_painter.circle(corner, 6)
-        miss = show(abs(trial.miss), pose_painter.document.units, 2)
-        pose_painter.tag(corner + 12 + 12j, f"{found.corner} misses by {miss}", ink, -1 - 1j)
+        pose.use(pen(ink, 2), pose.theme.paper)
+        pose.circle(corner, 6)
+        miss = show(abs(trial.miss), pose.document.units, 2)
+        pose.tag(corner + 12 + 12j, f"{found.corner} misses by {miss}", ink, -1 - 1j)
 
-    def _paint_ghost(self, pose_painter: PosePainter, trial: Trial, without: Part | None) -> None:
-        ink = INKS[pose_painter.theme.name]
-        at = pose_painter.at | {
-            name: pose_painter.viewport.to_pixels(z) for name, z in trial.points.items()
-        }
+    def _paint_ghost(self, pose: PosePainter, trial: Trial, without: Part | None) -> None:
+        ink = INKS[pose.theme.name]
+        at = pose.at | {name: pose.viewport.to_pixels(z) for name, z in trial.points.items()}
         for name in self.group.links:
             if Part("links", name) != without:
-                pose_painter.use(pen(faded(ink, 0.55), 3), faded(ink, 0.12))
-                pose_painter.shape(
-                    *(at[point] for point in pose_painter.document.links[name].points)
-                )
-        pose_painter.use(pen(ink, 1.5), pose_painter.theme.paper)
+                pose.use(pen(faded(ink, 0.55), 3), faded(ink, 0.12))
+                pose.shape(*(at[point] for point in pose.document.links[name].points))
+        pose.use(pen(ink, 1.5), pose.theme.paper)
         for name in trial.points:
-            pose_painter.circle(at[name], 3.5)
+            pose.circle(at[name], 3.5)
 
 
 def chosen_group(run: Run, selection: tuple[Part, ...]) -> Group | None:

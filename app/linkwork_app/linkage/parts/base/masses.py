@@ -5,14 +5,19 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from linkwork.model import notation
-from linkwork.model.edits import drives
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import METRES
 from linkwork.model.mass import mass_properties
 from linkwork.model.parts.links import Stock
 from linkwork_app.editing.command import Command
-from linkwork_app.linkage.panels.fields import Fields
-from linkwork_app.widgets.rows import Choice, Heading, Number, Readout, Row
+from linkwork_app.linkage.parts.base.fields import Fields
+from linkwork_app.widgets.rows import (
+    Choice,
+    Heading,
+    Number,
+    Readout,
+    Row,
+)
 
 # Typical densities in kg/m³.
 MATERIALS = {7850.0: "Steel", 2700.0: "Aluminium", 8500.0: "Brass", 1180.0: "Acrylic"}
@@ -21,7 +26,7 @@ THICKNESS, WIDTH = 0.003, 0.012  # m, of new stock
 
 
 def mass_rows(fields: Fields) -> Iterator[Row]:
-    link, name = fields.item, fields.name
+    link = fields.item
     density = link.stock.density if link.stock else None
     known = MATERIALS.copy()
     if density:
@@ -30,14 +35,6 @@ def mass_rows(fields: Fields) -> Iterator[Row]:
     yield Heading("Mass")
     yield Choice("From", density, options, lambda chosen: _set_material(fields, chosen))
     yield from _stock_rows(fields, link.stock) if link.stock else _typed_rows(fields)
-    spins = fields.drawing.editor.document.start
-    omega = next((spin.omega for spin in spins if spin.link == name), 0.0)
-    yield Number(
-        "Starting speed",
-        omega,
-        "rad/s",
-        lambda to: fields.drawing.amend("Starting speed", lambda d: drives.set_spin(d, name, to)),
-    )
 
 
 def _set_material(fields: Fields, density: float | None) -> None:

@@ -1,15 +1,19 @@
 """Rows that are bound to the fields of one part."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from linkwork.kinematics import refit
 from linkwork.model.base import Part
+from linkwork.model.edits import joints
 from linkwork.model.edits.naming import rename
-from linkwork.model.edits.parts import change, record
+from linkwork.model.edits.parts import change, links_at, record
 from linkwork.model.linkage import Linkage
+from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
-from linkwork_app.widgets.rows import Choice, Number, Swatches, Text, Toggle
+from linkwork_app.linkage.parts.base.coordinates import Coordinates
+from linkwork_app.widgets.rows import Choice, Number, Row, Swatches, Text, Toggle
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Fields:
     drawing: Drawing
     shown: Linkage
     part: Part
+    coordinates: Coordinates
 
     @property
     def item(self) -> Any:
@@ -30,7 +35,7 @@ class Fields:
         return str(self.part.key)
 
     def of(self, part: Part) -> "Fields":
-        return Fields(self.drawing, self.shown, part)
+        return Fields(self.drawing, self.shown, part, self.coordinates)
 
     def set(self, **fields: object) -> None:
         """Set fields that are the same in every pose."""
@@ -81,6 +86,37 @@ def bodies(links: Iterable[str], ground: bool = True) -> list[tuple[str | None, 
     return [*([(None, "The ground")] if ground else []), *((name, name) for name in links)]
 
 
-def tidy(value: float, size: float) -> float:
-    """A value without the rounding error of arithmetic on numbers of about this size."""
-    return 0.0 if abs(value) < 1e-11 * size else value
+def length_row(fields: Fields, label: str, first: str, second: str, link: str | None) -> Number:
+    """A distance, with the lock of the link that it is on."""
+    shown, locks = fields.shown, []
+    if link:
+        locked = shown.links[link].locked
+        title = f"{'Unlock' if locked else 'Lock'} {link}"
+
+        def toggle() -> None:
+            fields.drawing.amend(title, lambda d: change(d, Part("links", link), locked=not locked))
+
+        icon = "lock-simple" if locked else "lock-simple-open"
+        locks = [Command(title, toggle, icon=icon, checked=lambda: locked)]
+    return Number(
+        label,
+        abs(shown.at(second) - shown.at(first)),
+        shown.units,
+        lambda to: fields.reshape(lambda pose: refit.set_length(pose, first, second, to)),
+        above=0,
+        commands=locks,
+    )
+
+
+def hinge_rows(fields: Fields, label: str) -> Iterator[Row]:
+    """The two bodies that a motor or a torsion spring acts between."""
+    item, part = fields.item, fields.part
+    links = links_at(fields.shown, item.about)
+    anchored = fields.shown.points[item.about].anchor
+
+    def set_link(link: str) -> None:
+        fields.drawing.amend(f"Change {part}", lambda pose: joints.set_hinge(pose, part, link))
+
+    yield Choice(label, item.link, bodies(links, ground=False), set_link)
+    others = [name for name in links if name != item.link]
+    yield fields.choice("Against", "against", bodies(others, ground=anchored))

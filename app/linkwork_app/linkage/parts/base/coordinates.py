@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable, Iterator
 
 from linkwork.model.linkage import Linkage
-from linkwork_app.linkage.panels.fields import tidy
 from linkwork_app.widgets.rows import Choice, Number, Row
 
 
@@ -50,3 +49,8 @@ class Coordinates:
     def _choose(self, frame: tuple[str | None, bool]) -> None:
         self._marker, self._polar = frame
         self._changed()
+
+
+def tidy(value: float, size: float) -> float:
+    """A value without the rounding error of arithmetic on numbers of about this size."""
+    return 0.0 if abs(value) < 1e-11 * size else value

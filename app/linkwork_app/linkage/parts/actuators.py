@@ -1,0 +1,89 @@
+"""An actuator: a ram between two points."""
+
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtGui import QPainterPath
+
+from linkwork.model.base import Part
+from linkwork.model.edits import drives
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.actuators import Actuator
+from linkwork_app.linkage.parts.base.fields import Fields, length_row
+from linkwork_app.linkage.parts.base.kind import PartKind, register
+from linkwork_app.linkage.snapping import Snap
+from linkwork_app.linkage.tools.placing import PlacingTool, held_ends
+from linkwork_app.linkage.view import sizes
+from linkwork_app.linkage.view.areas import OnScreen, band, path_through
+from linkwork_app.linkage.view.figure import DRIVEN
+from linkwork_app.linkage.view.pose_painter import PosePainter, direction
+from linkwork_app.linkage.view.symbols import Layer
+from linkwork_app.scene.painting import pen
+from linkwork_app.widgets.rows import Heading, Note, Row
+
+LAWS = [("harmonic", "Smooth (harmonic)"), ("linear", "Constant speed")]
+
+
+class ActuatorTool(PlacingTool):
+    title, key, icon, group = "Actuator", "A", "actuator", "drives"
+    shares = "Motor"
+    summary = "Drive the distance between two points with a ram."
+    steps = ("Drag from one end of the actuator to the other.", "Place the other end.")
+
+    def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
+        document, (start, end) = held_ends(document, stops)
+        return drives.add_actuator(document, start, end)
+
+    def caption(self, aim: Snap) -> str | None:
+        return None if aim.onto else "New anchor"
+
+
+def _rows(fields: Fields) -> Iterator[Row]:
+    start, end = fields.item.between
+    yield Heading(f"Actuator from {start} to {end}")
+    yield length_row(fields, "Length", start, end, None)
+    yield fields.number("Stroke", "stroke", fields.shown.units)
+    yield fields.number("Rate", "cpm", "cpm")
+    yield fields.choice("Motion", "law", LAWS)
+    yield fields.phase()
+    yield Note("A negative stroke draws in first. At 0 cpm it holds, to be set by hand.")
+
+
+def _area(on: OnScreen) -> QPainterPath:
+    return band(path_through([on.at(end) for end in on.item.between]), sizes.BAR * on.size)
+
+
+def _paint(pose: PosePainter) -> None:
+    for drive in pose.document.inputs:
+        if isinstance(drive, Actuator):
+            _paint_ram(pose, drive, pose.colour(DRIVEN))
+
+
+def _paint_ram(pose: PosePainter, ram: Actuator, colour: str) -> None:
+    start, end = (pose.at[name] for name in ram.between)
+    first, second = map(pose.document.at, ram.between)
+    drawn, size = abs(second - first), pose.size
+    # Wherever in its stroke the ram is drawn, it is never shorter than this.
+    shortest = max(drawn - abs(ram.stroke), 0.3 * drawn) * pose.viewport.scale
+    barrel = min(0.95 * shortest, abs(end - start))
+    with pose.placed(start, direction(end - start)):
+        pose.use(
+            pen(pose.theme.muted, 1),
+            pose.theme.tint(pose.theme.muted, 0.25),
+        )
+        pose.box(-2.5j * size, abs(end - start) + 2.5j * size, 1)
+        pose.use(pen(colour, pose.line_width), pose.theme.tint(colour, 0.3))
+        pose.box(-6.5j * size, barrel + 6.5j * size, 3 * size)
+        pose.box(barrel - (5 + 8j) * size, barrel + 8j * size, 1.5)
+
+
+register(
+    PartKind(
+        record=Actuator,
+        noun="actuator",
+        painters={Layer.DRIVES: _paint},
+        layer=Layer.DRIVES,
+        area=_area,
+        rows=_rows,
+        tools=[ActuatorTool],
+    )
+)

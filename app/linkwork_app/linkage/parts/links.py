@@ -1,0 +1,191 @@
+"""A link: a bar, a plate or a wheel."""
+
+import cmath
+import math
+import sys
+from collections.abc import Iterator, Sequence
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainterPath
+
+from linkwork.errors import LinkworkError
+from linkwork.kinematics import refit
+from linkwork.model.base import Part
+from linkwork.model.edits.parts import add
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.links import Link
+from linkwork_app.editing.command import Command
+from linkwork_app.editing.tool import Pointer
+from linkwork_app.linkage.overlay import Overlay
+from linkwork_app.linkage.parts.base.coordinates import tidy
+from linkwork_app.linkage.parts.base.fields import Fields, length_row
+from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
+from linkwork_app.linkage.parts.base.masses import mass_rows
+from linkwork_app.linkage.parts.spins import spin_row
+from linkwork_app.linkage.snapping import Snap
+from linkwork_app.linkage.tools.placing import (
+    PlacingTool,
+    links_of,
+    with_points,
+)
+from linkwork_app.linkage.view import sizes
+from linkwork_app.linkage.view.areas import OnScreen
+from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter
+from linkwork_app.linkage.view.shapes import rounded, skeleton
+from linkwork_app.linkage.view.symbols import Layer
+from linkwork_app.scene.look import faded
+from linkwork_app.scene.painting import pen, point
+from linkwork_app.widgets.rows import (
+    Heading,
+    Number,
+    Row,
+)
+
+OUTLINES = [("hull", "Round its points"), ("polygon", "Point to point"), ("polyline", "Bent bar")]
+MOST_LENGTHS = 15
+
+
+class LinkTool(PlacingTool):
+    title, key, icon, group = "Link", "L", "link", "bodies"
+    summary = "Draw a bar. Ends that meet are pinned together."
+    steps: Sequence[str] = ("Drag from one end of a link to the other.", "Place the other end.")
+
+    def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
+        document, points = with_points(document, stops)
+        for name, link in document.links.items():
+            if set(points) <= set(link.points):
+                raise LinkworkError(f"{name} holds these joints together already.")
+        return add(document, "links", Link(tuple(points)))
+
+    def skipped(self, document: Linkage) -> frozenset[Part]:
+        """A second pin to the same link would weld the two."""
+        pinned = (name for stop in self.stops for name in links_of(document, stop))
+        return frozenset(Part("links", name) for name in pinned)
+
+    def paint_ghost(self, overlay: Overlay, places: Sequence[complex]) -> None:
+        overlay.body(places, filled=len(places) > 2)
+
+
+class PlateTool(LinkTool):
+    title, key, icon = "Plate", "B", "plate"
+    summary = "Draw a rigid plate with three or more points."
+    least, most = 3, sys.maxsize
+    steps = (
+        "Click the plate's first corner.",
+        "Click its second corner.",
+        "Click its third corner.",
+        "Double-click or press Enter to finish, or click another corner.",
+    )
+
+
+def _rows(fields: Fields) -> Iterator[Row]:
+    shown, name = fields.shown, fields.name
+    points = fields.item.points
+    yield Heading({1: "Wheel", 2: "Link"}.get(len(points), "Plate"))
+    yield fields.name_row()
+    for first, second in _dimensioned(shown, name):
+        label = "Length" if len(points) == 2 else f"{first} to {second}"
+        yield length_row(fields, label, first, second, name)
+    if len(points) > 1:
+        angle = tidy(math.degrees(cmath.phase(shown.at(points[1]) - shown.at(points[0]))), 180)
+        yield Number(
+            "Angle", angle, "°", lambda to: fields.reshape(lambda d: refit.set_angle(d, name, to))
+        )
+    if len(points) > 2:
+        yield fields.choice("Outline", "outline", OUTLINES)
+    yield fields.colour()
+    yield from mass_rows(fields)
+    yield spin_row(fields, name)
+
+
+def _dimensioned(document: Linkage, link: str) -> list[tuple[str, str]]:
+    """Pairs whose distances fix a link's shape: each point with the first two."""
+    points = document.links[link].points
+    pairs = [(base, name) for n, name in enumerate(points) for base in points[: min(n, 2)]]
+    return pairs[:MOST_LENGTHS]
+
+
+def _menu(click: RightClick) -> Iterator[Command]:
+    context, point = click.drawing.context, click.point
+    place = click.drawing.shown.at(point) if point else click.place
+
+    def begin() -> None:
+        context.use_tool(LinkTool.title)
+        context.tool.press(Pointer(place, 1 / context.viewport.scale))
+
+    if point or click.link or not click.part:
+        yield Command(f"Draw a link from {point or 'here'}", begin, icon="link")
+
+
+def _area(on: OnScreen) -> QPainterPath:
+    line = on.viewport.to_pixels(skeleton(on.document, str(on.part.key)))
+    body = QPainterPath()
+    body.addPolygon(rounded(line, sizes.BAR * on.size + 1.5))
+    return body
+
+
+def _paint(pose: PosePainter) -> None:
+    """Plates lie under bars. A link that is loose or dimmed is pale, with a dashed edge."""
+    document, theme, painter = pose.document, pose.theme, pose.painter
+    figure, outlines, dimmed = pose.figure, pose.outlines, pose.dimmed
+    pale = dimmed if figure.mechanism.is_free else dimmed.union(figure.mechanism.structure.loose)
+    styles = {
+        choice: (
+            pen(pose.colour(choice), pose.line_width),
+            faded(pose.colour(choice), 0.24),
+        )
+        for choice in set(figure.colours.values())
+    }
+    for name in sorted(document.links, key=lambda name: len(document.links[name].points) < 3):
+        stroke, fill = styles[figure.colours[name]]
+        if Part("links", name) in pale:
+            stroke = pen(stroke.color(), 1, DASHED)
+            fill = faded(fill.name(), 0.09)
+        pose.use(stroke, fill)
+        with pose.placed(pose.at[document.links[name].points[0]], pose.turn(name)):
+            painter.drawPolygon(outlines.links[name])
+        for slot, outline in zip(figure.slots, outlines.slots, strict=True):
+            if slot.link == name:
+                pose.use(pen(stroke.color(), 1), theme.paper)
+                with pose.placed(pose.carried(name, slot.line[0]), pose.turn(name)):
+                    painter.drawPolygon(outline)
+
+
+def _paint_centres(pose: PosePainter) -> None:
+    """A centre of mass is a quartered disc."""
+    theme, corner = pose.theme, (5 + 5j) * pose.size
+    for name, centre in pose.figure.centres.items():
+        pixel = pose.carried(name, centre)
+        pose.use(pen(pose.colour(pose.figure.colours[name]), 1, DOTTED))
+        pose.line(pixel, pose.middle(name))
+        with pose.placed(pixel, pose.turn(name)):
+            pose.use(pen(theme.ink, 1), theme.paper)
+            pose.circle(0j, corner.real)
+            pose.use(None, theme.ink)
+            for quarter in (0, 180):
+                pose.painter.drawPie(QRectF(point(-corner), point(corner)), 16 * quarter, 16 * 90)
+
+
+def _paint_padlocks(pose: PosePainter) -> None:
+    for name, link in pose.document.links.items():
+        if link.locked:
+            first = pose.at[link.points[0]]
+            with pose.placed(first + 0.6 * (pose.middle(name) - first), pose.size):
+                pose.use(pen(pose.theme.ink, 1.3))
+                pose.box(-2.4 - 5.5j, 2.4 + 2j, 2.4)
+                pose.use(None, pose.theme.ink)
+                pose.box(-4.2 - 1.5j, 4.2 + 5j, 1.2)
+
+
+register(
+    PartKind(
+        record=Link,
+        noun="link",
+        painters={Layer.LINKS: _paint, Layer.CENTRES: _paint_centres, Layer.MARKS: _paint_padlocks},
+        layer=Layer.LINKS,
+        area=_area,
+        rows=_rows,
+        menu=_menu,
+        tools=[LinkTool, PlateTool],
+    )
+)

@@ -1,0 +1,136 @@
+"""A motor, which turns a link about a pin."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtGui import QPainterPath
+
+from linkwork.model.base import Part
+from linkwork.model.edits import drives
+from linkwork.model.edits.parts import links_at
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.motors import Rotary
+from linkwork_app.editing.command import Command
+from linkwork_app.editing.tool import Pointer
+from linkwork_app.linkage.parts.base.fields import Fields, hinge_rows
+from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
+from linkwork_app.linkage.tools.fittings import FittingTool, Offer, pins_meant
+from linkwork_app.linkage.view import sizes
+from linkwork_app.linkage.view.areas import OnScreen, band, circle
+from linkwork_app.linkage.view.figure import DRIVEN
+from linkwork_app.linkage.view.pose_painter import DOTTED, PosePainter
+from linkwork_app.linkage.view.symbols import Layer
+from linkwork_app.scene.look import faded
+from linkwork_app.scene.painting import pen
+from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row
+
+SWING = 90.0  # degrees, of a motor that has just been told to oscillate
+
+
+class MotorTool(FittingTool):
+    title, key, icon, group = "Motor", "M", "motor", "drives"
+    summary = "Turn a link about an anchor, or against another link at a pin."
+    step = "Click an anchor to turn its link, or a pin to turn one link against the other."
+
+    def offer(self, document: Linkage, part: Part, pointer: Pointer) -> Offer | None:
+        motors = {
+            (item.about, link): Part("inputs", index)
+            for index, item in enumerate(document.inputs)
+            if isinstance(item, Rotary)
+            for link in (item.link, item.against)
+        }
+        pins = sorted(pins_meant(document, part, pointer.at), key=lambda pin: pin in motors)
+        if not pins:
+            return None
+        point, link = pins[0]
+        if motor := motors.get((point, link)):
+            return Offer(f"Set the motor at {point}", (motor,), lambda pose: (pose, motor), False)
+        return Offer(
+            f"Turn {link} about {point}",
+            (Part("links", link), Part("points", point)),
+            lambda shown: drives.add_motor(shown, point, link),
+        )
+
+
+def _rows(fields: Fields) -> Iterator[Row]:
+    motor = fields.item
+    reverse = Command("Reverse", lambda: fields.set(rpm=0.0 - motor.rpm), icon="arrows-clockwise")
+    yield Heading(f"Motor at {motor.about}")
+    yield Number("Speed", motor.rpm, "rpm", lambda rpm: fields.set(rpm=rpm), commands=[reverse])
+    yield from hinge_rows(fields, "Turns")
+    yield Choice(
+        "Motion",
+        bool(motor.swing),
+        [(False, "Round and round"), (True, "Out and back")],
+        lambda swings: fields.set(swing=SWING * swings, phase=0.0),
+    )
+    if motor.swing:
+        yield Number("Swing", motor.swing, "°", lambda to: fields.set(swing=to), above=0)
+        yield fields.phase()
+    yield Note("Anticlockwise is positive. At 0 rpm it holds the link, to be set by hand.")
+
+
+def _menu(click: RightClick) -> Iterator[Command]:
+    if name := click.point:
+        links = links_at(click.drawing.shown, name)
+        for link in links:
+            motor = partial(drives.add_motor, point=name, link=link)
+            title, menu = (f"Turn {link}", "Add a motor") if links[1:] else ("Add a motor", "")
+            yield click.adding(title, "motor", motor, menu)
+
+
+def _area(on: OnScreen) -> QPainterPath:
+    return band(circle(on.at(on.item.about), sizes.MOTOR * on.size))
+
+
+def _motors(pose: PosePainter) -> list[Rotary]:
+    return [drive for drive in pose.document.inputs if isinstance(drive, Rotary)]
+
+
+def _paint_crank_circles(pose: PosePainter) -> None:
+    pose.use(pen(faded(pose.theme.muted, 0.7), 1, DOTTED))
+    for motor in _motors(pose):
+        if motor.rpm and not (motor.swing or motor.against):
+            points = pose.document.links[motor.link].points
+            pins = [pose.at[name] for name in points if pose.figure.bodies[name] > 1]
+            reach = max((abs(pin - pose.at[motor.about]) for pin in pins), default=0.0)
+            if pose.figure.mechanism.cycle.closes and sizes.MOTOR < reach < 1000:
+                pose.circle(pose.at[motor.about], reach)
+
+
+def _paint_arrows(pose: PosePainter) -> None:
+    colour, radius = pose.colour(DRIVEN), sizes.MOTOR * pose.size
+    for motor in _motors(pose):
+        centre = pose.at[motor.about]
+        if not motor.rpm:
+            pose.use(pen(colour, pose.line_width, DOTTED))
+            pose.circle(centre, radius)
+        elif motor.swing:
+            for span in (100, -100):
+                pose.turning_arrow(centre, radius, span, colour)
+        else:
+            pose.turning_arrow(centre, radius, 130 if motor.rpm > 0 else -130, colour)
+
+
+def _paint_shafts(pose: PosePainter) -> None:
+    pose.use(None, pose.colour(DRIVEN))
+    for motor in _motors(pose):
+        pose.circle(pose.at[motor.about], 0.55 * sizes.PIN * pose.size)
+
+
+register(
+    PartKind(
+        record=Rotary,
+        noun="motor",
+        painters={
+            Layer.GROUND: _paint_crank_circles,
+            Layer.DRIVES: _paint_arrows,
+            Layer.MARKS: _paint_shafts,
+        },
+        layer=Layer.DRIVES,
+        area=_area,
+        rows=_rows,
+        menu=_menu,
+        tools=[MotorTool],
+    )
+)

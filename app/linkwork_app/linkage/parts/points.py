@@ -1,0 +1,274 @@
+"""A point: a joint, an anchor, a traced place or a point mass."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QPainterPath
+
+from linkwork.errors import LinkworkError
+from linkwork.kinematics import refit
+from linkwork.model import notation
+from linkwork.model.base import Part
+from linkwork.model.edits import joints
+from linkwork.model.edits.connecting import point_at
+from linkwork.model.edits.joints import attach, set_anchor
+from linkwork.model.edits.parts import change, links_at, named, record
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.points import Point
+from linkwork_app.editing.command import Command
+from linkwork_app.editing.tool import Pointer
+from linkwork_app.linkage.parts.base.fields import Fields, length_row
+from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
+from linkwork_app.linkage.snapping import Snap, snap
+from linkwork_app.linkage.tools.fittings import FittingTool, Offer
+from linkwork_app.linkage.tools.placing import PlacingTool, slots_of, with_points
+from linkwork_app.linkage.view import sizes
+from linkwork_app.linkage.view.areas import LINE, OnScreen, circle
+from linkwork_app.linkage.view.pose_painter import PosePainter
+from linkwork_app.linkage.view.symbols import Layer
+from linkwork_app.scene.painting import draw_segments, pen
+from linkwork_app.widgets.rows import Heading, Row, Toggle
+
+MOST_LENGTHS = 15
+MOST_PIVOTS = 4
+NEAR = 1e-7  # of the drawing's size: a typed place counts as reached
+MASS = 1.0  # kg
+
+
+class PointTool(PlacingTool):
+    title, key, icon, group = "Point", "J", "point", "bodies"
+    summary = "Add a point to a link, to pin something to it or to trace its path."
+    least, most = 1, 1
+    steps = ("Click a link to add a point to it, or anywhere to add one to the selected link.",)
+
+    def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
+        (stop,) = stops
+        if stop.onto and stop.onto.kind == "links":
+            document, point = point_at(document, stop.at, stop.onto)
+            return document, Part("points", point)
+        link = self._link(document)
+        if link is None:
+            raise LinkworkError("Click on a link, or first select the link that the point is for.")
+        document, point = point_at(document, stop.at, stop.onto)
+        return attach(document, point, link), Part("points", point)
+
+    def skipped(self, document: Linkage) -> frozenset[Part]:
+        return slots_of(document)
+
+    def caption(self, aim: Snap) -> str:
+        on_link = aim.onto and aim.onto.kind == "links"
+        link = aim.onto.key if aim.onto and on_link else self._link(self.drawing.editor.document)
+        return f"Add to {link}" if link else ""
+
+    def _link(self, document: Linkage) -> str | None:
+        """The selected link, or the only link of the selected point, such as the one just added."""
+        selection = self.drawing.editor.selection
+        links = named(selection, "links") or [
+            link for point in named(selection, "points") for link in links_at(document, point)
+        ]
+        return links[0] if len(links) == 1 else None
+
+
+class AnchorTool(PlacingTool):
+    title, key, icon, group = "Anchor", "G", "anchor", "bodies"
+    summary = "Fix a joint to the ground, or free it again."
+    least, most = 1, 1
+    steps = ("Click a joint to fix it to the ground, or an anchor to free it.",)
+
+    def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
+        document, (point,) = with_points(document, stops)
+        return set_anchor(document, point, not document.points[point].anchor), Part("points", point)
+
+    def caption(self, aim: Snap) -> str:
+        if aim.onto is None:
+            return "New anchor"
+        if aim.onto.kind == "sliders":
+            return "Fixed pin in this slot"
+        if aim.onto.kind == "links":
+            return f"Pivot {aim.onto.key} here"
+        anchored = self.drawing.editor.document.points[str(aim.onto.key)].anchor
+        return f"{'Free' if anchored else 'Anchor'} {aim.onto.key}"
+
+
+class MassTool(FittingTool):
+    title, key, icon, group = "Mass", "Shift+M", "mass", "loads"
+    shares = "Spring"
+    summary = "Give a link or a point a mass. Gravity is in the panel when nothing is selected."
+    step = "Click a link or a point to give it a mass, then type the value in the panel."
+
+    def offer(self, document: Linkage, part: Part, pointer: Pointer) -> Offer | None:
+        item = record(document, part)
+        if item.mass or getattr(item, "stock", None):
+            return Offer(f"Mass of {part.key}", (part,), lambda pose: (pose, part), False)
+        return Offer(
+            f"Give {part.key} a mass", (part,), lambda d: (change(d, part, mass=MASS), part), False
+        )
+
+
+class TraceTool(FittingTool):
+    title, key, icon, group = "Trace", "T", "trace", "traces"
+    summary = "Draw the path of a joint, or of any place on a link."
+    step = "Click a joint to show or hide its path, or a place on a link to trace that."
+
+    def offer(self, document: Linkage, part: Part, pointer: Pointer) -> Offer | None:
+        if part.kind == "points":
+            trace = not record(document, part).trace
+            caption = f"Trace {part.key}" if trace else f"Stop tracing {part.key}"
+            return Offer(caption, (part,), lambda d: (change(d, part, trace=trace), part), False)
+
+        def trace_here(shown: Linkage) -> tuple[Linkage, Part]:
+            place = snap(shown, self.drawing.context.viewport, pointer, skip=slots_of(shown)).at
+            shown, name = point_at(shown, place, part)
+            return change(shown, Part("points", name), trace=True), Part("points", name)
+
+        return Offer(f"Trace a point of {part.key}", (part,), trace_here)
+
+
+def _rows(fields: Fields) -> Iterator[Row]:
+    shown, name, point = fields.shown, fields.name, fields.item
+
+    def fix(anchor: bool) -> None:
+        fields.reshape(lambda pose: set_anchor(pose, name, anchor))
+
+    yield Heading(f"{'Anchor' if point.anchor else 'Joint'} {name}")
+    yield fields.name_row()
+    yield from fields.coordinates.rows(shown, shown.at(name), lambda to: _move(fields, to))
+    yield Toggle("Fixed to the ground", point.anchor, fix)
+    if point.anchor:
+        yield fields.toggle("Rises and falls with the road", "road")
+    yield fields.toggle("Trace its path", "trace")
+    yield fields.number("Point mass", "mass", "kg", at_least=0)
+    yield fields.colour()
+    others: dict[str, str | None] = {
+        other: link
+        for link in links_at(shown, name)
+        for other in shown.links[link].points
+        if other != name
+    }
+    if point.anchor:
+        others |= {other: None for other in _other_pivots(shown, name) if other not in others}
+    if others:
+        yield Heading("Lengths")
+    for other, link in list(others.items())[:MOST_LENGTHS]:
+        yield length_row(fields, f"To {other}", other, name, link)
+
+
+def _other_pivots(document: Linkage, anchor: str) -> list[str]:
+    """The other anchors that links turn on, if they are few."""
+    linked = {name for link in document.links.values() for name in link.points} - {anchor}
+    pivots = [name for name, point in document.points.items() if point.anchor and name in linked]
+    return pivots if len(pivots) <= MOST_PIVOTS else []
+
+
+def _move(fields: Fields, place: complex) -> None:
+    """Put a point in a typed place, or as near as locks and slots allow, and then say so."""
+    name = fields.name
+    fields.reshape(lambda shown: refit.move_points(shown, {name: place}))
+    shown = fields.drawing.still.shown
+    miss = abs(shown.at(name) - place)
+    if miss > NEAR * max(abs(shown.at(other) - place) for other in shown.points):
+        short = notation.show(miss, shown.units, 4)
+        fields.drawing.context.say(f"A slot or a locked length keeps {name} {short} from there.")
+
+
+def _menu(click: RightClick) -> Iterator[Command]:
+    def add_point(shown: Linkage, **flags: bool) -> tuple[Linkage, Part]:
+        shown, name = point_at(shown, click.place, click.part)
+        return change(shown, Part("points", name), **flags), Part("points", name)
+
+    if click.point:
+        yield from _own_menu(click, click.point)
+    elif click.link:
+        yield click.adding("Add a point here", "point", add_point)
+        yield click.adding("Trace this place", "trace", partial(add_point, trace=True))
+    elif not click.part:
+        yield click.adding("Add an anchor", "anchor", partial(add_point, anchor=True))
+
+
+def _own_menu(click: RightClick, name: str) -> Iterator[Command]:
+    drawing, part = click.drawing, Part("points", name)
+    point, links = drawing.shown.points[name], links_at(drawing.shown, name)
+
+    def toggle_anchor() -> None:
+        drawing.reshape("Anchor", lambda shown: set_anchor(shown, name, not point.anchor))
+
+    def toggle_trace() -> None:
+        drawing.amend("Trace", lambda pose: change(pose, part, trace=not point.trace))
+
+    yield Command("Anchored", toggle_anchor, checked=lambda: point.anchor)
+    yield Command("Traced", toggle_trace, checked=lambda: point.trace)
+    for link in links if point.anchor or links[1:] else ():
+        detach = partial(joints.detach, point=name, link=link)
+        yield click.adding(f"Take {link} off", "", detach, "Unpin")
+
+
+def _area(on: OnScreen) -> QPainterPath:
+    return circle(on.at(str(on.part.key)), sizes.PIN * on.size + LINE)
+
+
+def _paint_stands(pose: PosePainter) -> None:
+    """A triangle under each anchor, on a hatched ground line."""
+    stands = pose.figure.stands
+    muted, height = pose.theme.muted, sizes.STAND * pose.size
+    pins = np.array([pose.at[name] for name in stands], complex)[:, None]
+    downs = height * np.array(list(stands.values()), complex)[:, None]
+    pose.use(pen(muted, pose.line_width), pose.theme.tint(muted, 0.14))
+    for corners in (pins + downs * np.array([0, 1 + 0.55j, 1 - 0.55j])).tolist():
+        pose.shape(*corners)
+    draw_segments(pose.painter, *(pins + downs * np.array([1 + 0.85j, 1 - 0.85j])).T)
+    roots = pins + downs * (
+        1 + 1j * np.linspace(-0.85, 0.6, sizes.hatches(1.7 * height, pose.size))
+    )
+    pose.use(pen(muted, 1))
+    draw_segments(pose.painter, roots.ravel(), (roots + downs * (0.27 + 0.23j)).ravel())
+
+
+def _paint_weights(pose: PosePainter) -> None:
+    """A point mass is a weight around its pin."""
+    theme, points = pose.theme, pose.document.points
+    heaviest = max((point.mass for point in points.values()), default=0.0)
+    pose.use(pen(theme.ink, pose.line_width), theme.tint(theme.muted, 0.6))
+    for name, point in points.items():
+        if point.mass:
+            share = max(0.75, (point.mass / heaviest) ** 0.5)
+            pose.circle(pose.at[name], sizes.WEIGHT * pose.size * share)
+
+
+def _paint_pins(pose: PosePainter) -> None:
+    """A joint is a ring. A point that joins nothing is a dot."""
+    document, theme, radius = (
+        pose.document,
+        pose.theme,
+        sizes.PIN * pose.size,
+    )
+    plain = pen(theme.ink, pose.line_width)
+    for name, point in document.points.items():
+        if name in pose.figure.stops:
+            pose.use(None, pose.colour(point.colour or "muted"))
+            pose.circle(pose.at[name], 0.45 * radius)
+        elif pose.figure.bodies[name] == 1 and not point.anchor:
+            pose.use(pen(theme.paper, 1), pose.colour(point.colour or "ink"))
+            pose.circle(pose.at[name], 0.8 * radius)
+        else:
+            ring = pen(pose.colour(point.colour), pose.line_width) if point.colour else plain
+            pose.use(ring, theme.paper)
+            pose.circle(pose.at[name], radius)
+
+
+register(
+    PartKind(
+        record=Point,
+        noun="joint",
+        painters={
+            Layer.GROUND: _paint_stands,
+            Layer.WEIGHTS: _paint_weights,
+            Layer.PINS: _paint_pins,
+        },
+        layer=Layer.PINS,
+        area=_area,
+        rows=_rows,
+        menu=_menu,
+        tools=[PointTool, AnchorTool, MassTool, TraceTool],
+    )
+)

@@ -1,0 +1,222 @@
+"""A point that slides in a straight or curved slot."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QPainterPath
+
+from linkwork.errors import LinkworkError
+from linkwork.geometry.curves import Arc, Line, between, through
+from linkwork.model.base import Part
+from linkwork.model.edits import slots
+from linkwork.model.edits.connecting import point_at
+from linkwork.model.edits.joints import attach, set_anchor
+from linkwork.model.edits.parts import links_at
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.sliders import Slider
+from linkwork_app.editing.command import Command
+from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.overlay import Overlay
+from linkwork_app.linkage.parts.base.fields import Fields, length_row
+from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
+from linkwork_app.linkage.snapping import Snap
+from linkwork_app.linkage.tools.placing import PlacingTool, links_of, slots_of
+from linkwork_app.linkage.view import sizes
+from linkwork_app.linkage.view.areas import LINE, OnScreen, band, path_through
+from linkwork_app.linkage.view.pose_painter import PosePainter, direction
+from linkwork_app.linkage.view.shapes import slot_line
+from linkwork_app.linkage.view.symbols import Layer
+from linkwork_app.scene.look import faded
+from linkwork_app.scene.painting import draw_segments, pen
+from linkwork_app.widgets.rows import Buttons, Heading, Note, Number, Row
+
+SLOT_PIXELS = 140  # from a joint to either end of a new slot
+
+
+class SlotTool(PlacingTool):
+    title, key, icon, group = "Slot", "S", "slot", "slots"
+    summary = "Draw a straight slot, in the ground or in a link, and put a joint in it."
+    least, most, measured = 3, 3, 1
+    steps: Sequence[str] = (
+        "Drag from one end of the slot to the other: on a link to cut it there.",
+        "Place the slot's other end.",
+        "Click the joint that slides in it, or a place in the slot for a new one.",
+    )
+
+    def track(self, start: complex, end: complex, slider: complex) -> Line | Arc:
+        return between(start, end)
+
+    def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
+        *ends, slider = stops
+        track = self.track(*(stop.at for stop in stops))
+        link = _cut_in(document, ends, slider)
+        names = []
+        for end in ends:
+            own = end.onto if end.onto and _may_end(document, end, link) else None
+            document, name = point_at(document, end.at, own)
+            document = attach(document, name, link) if link else set_anchor(document, name, True)
+            names.append(name)
+        carrier = None if slider.onto == ("links", link) else slider.onto
+        place = slider.at if carrier else track.nearest(slider.at)
+        document, point = point_at(document, place, carrier)
+        return slots.add_slider(document, Slider(point, (names[0], names[1]), track.radius))
+
+    def skipped(self, document: Linkage) -> frozenset[Part]:
+        return slots_of(document)
+
+    def caption(self, aim: Snap) -> str:
+        document = self.drawing.editor.document
+        if len(self.stops) < 2:
+            return f"Slot in {_cut_in(document, [*self.stops, aim]) or 'the ground'}"
+        link = _cut_in(document, self.stops, aim)
+        known = aim.onto and aim.onto.kind == "points"
+        sliding = aim.onto.key if aim.onto and known else "A new joint"
+        return f"{sliding} slides in {link or 'the ground'}"
+
+    def paint_ghost(self, overlay: Overlay, places: Sequence[complex]) -> None:
+        track = between(places[0], places[1])
+        if len(places) == 3:
+            with suppress(LinkworkError):
+                track = self.track(*places)
+            overlay.line([places[2], track.nearest(places[2])], dashed=True)
+        overlay.body([track.at(fraction) for fraction in np.linspace(0, 1, 33)])
+
+
+class CurvedSlotTool(SlotTool):
+    title, key, icon = "Curved slot", "Shift+S", "curved-slot"
+    shares = "Slot"
+    summary = "Draw a slot along an arc: its two ends, then the joint that it passes through."
+    steps = (*SlotTool.steps[:2], "Click the joint that slides in it: the arc passes through it.")
+
+    def track(self, start: complex, end: complex, slider: complex) -> Line | Arc:
+        return through(start, slider, end)
+
+
+def _cut_in(document: Linkage, ends: Sequence[Snap], slider: Snap | None = None) -> str | None:
+    """The link that a slot with these ends is cut in, or None for the ground.
+
+    That is a link under both ends, or else under the first. It is never the slider's own link,
+    which a slot in the ground often runs beneath.
+    """
+    if all(_is_anchor(document, end) for end in ends):
+        return None
+    sliding = slider and slider.onto and slider.onto.kind == "points"
+    own = links_of(document, slider) if slider and sliding else []
+    first, *rest = ([name for name in links_of(document, end) if name not in own] for end in ends)
+    common = [name for name in first if all(name in links for links in rest)]
+    return next(iter(common or ([] if _is_anchor(document, ends[0]) else first)), None)
+
+
+def _may_end(document: Linkage, end: Snap, link: str | None) -> bool:
+    """Whether what is there can be the slot's end, with nothing else being fixed by that."""
+    return link in links_of(document, end) if link else _is_anchor(document, end)
+
+
+def _is_anchor(document: Linkage, stop: Snap) -> bool:
+    onto = stop.onto
+    return onto is not None and onto.kind == "points" and document.points[str(onto.key)].anchor
+
+
+def _rows(fields: Fields) -> Iterator[Row]:
+    slider, index, shown = fields.item, int(fields.part.key), fields.shown
+    link = slots.slot_link(shown, slider)
+
+    def set_radius(radius: float) -> None:
+        fields.reshape(lambda pose: slots.set_radius(pose, index, radius))
+
+    yield Heading(f"{slider.point} slides in {link or 'the ground'}")
+    yield length_row(fields, "End to end", slider.along[0], slider.along[1], None)
+    yield Number("Radius", slider.radius or 0.0, shown.units, set_radius)
+    yield Note("A radius of 0 is straight, and a negative one bends the other way.")
+    if sum({*other.along} == {*slider.along} for other in shown.sliders) == 1:
+        yield Buttons(_prismatic_commands(fields.drawing, index))
+
+
+def _menu(click: RightClick) -> Iterator[Command]:
+    if click.part and click.part.kind == "sliders":
+        yield from _prismatic_commands(click.drawing, int(click.part.key))
+    elif name := click.point:
+        viewport = click.drawing.context.viewport
+        reach = round(SLOT_PIXELS / viewport.scale / viewport.grid_step) * viewport.grid_step
+        yield click.adding("Slide in a fixed slot", "slot", partial(_in_fixed_slot, name, reach))
+
+
+def _in_fixed_slot(name: str, reach: float, document: Linkage) -> tuple[Linkage, Part]:
+    ends = []
+    for side in (-reach, reach):
+        document, end = point_at(document, document.at(name) + side, None)
+        document = set_anchor(document, end, True)
+        ends.append(end)
+    return slots.add_slider(set_anchor(document, name, False), Slider(name, (ends[0], ends[1])))
+
+
+def _prismatic_commands(drawing: Drawing, index: int) -> list[Command]:
+    """The ways to make a slider's joint prismatic."""
+    document = drawing.editor.document
+
+    def command(title: str, link: str | None) -> Command:
+        edit = partial(slots.make_prismatic, index=index, link=link)
+        return Command(title, lambda: drawing.reshape(title, edit), icon="slot")
+
+    links = links_at(document, document.sliders[index].point)
+    return [
+        command("Add a sliding block", None),
+        *(command(f"Stop {link} turning", link) for link in links),
+    ]
+
+
+def _area(on: OnScreen) -> QPainterPath:
+    return band(path_through(on.viewport.to_pixels(slot_line(on.document, on.item))), LINE + 2)
+
+
+def _paint_fixed_slots(pose: PosePainter) -> None:
+    """A slot that is cut in a link is painted with that link."""
+    theme, size = pose.theme, pose.size
+    for slot, outline in zip(pose.figure.slots, pose.outlines.slots, strict=True):
+        if slot.link is None:
+            line = pose.viewport.to_pixels(slot.line)
+            pose.use(pen(theme.muted, pose.line_width), theme.tint(theme.muted, 0.14))
+            with pose.placed(line[0]):
+                pose.painter.drawPolygon(outline)
+            line = line if line[0].real <= line[-1].real else line[::-1]
+            below = 1j * direction(line[-1] - line[0]) * (sizes.SLOT * size + 1)
+            along = np.linspace(0, len(line) - 1, sizes.hatches(abs(line[-1] - line[0]), size))
+            roots = np.interp(along, np.arange(len(line)), line) + below
+            pose.use(pen(faded(theme.muted, 0.8), 1))
+            draw_segments(pose.painter, roots, roots + direction(below) * (5 + 4j) * size)
+
+
+def _paint_blocks(pose: PosePainter) -> None:
+    """The block that carries each sliding point, lying along its slot."""
+    pose.use(
+        pen(pose.theme.ink, pose.line_width),
+        pose.theme.tint(pose.theme.muted, 0.3),
+    )
+    for slot in pose.figure.slots:
+        start, turn = pose.carried(slot.link, slot.line[0]), pose.turn(slot.link)
+        line = start + turn * (slot.line - slot.line[0]).conj() * pose.viewport.scale
+        for rider in slot.riders:
+            piece = np.abs((line[1:] + line[:-1]) / 2 - pose.at[rider]).argmin()
+            with pose.placed(pose.at[rider], direction(line[piece + 1] - line[piece])):
+                pose.box(
+                    (-13 - 8.5j) * pose.size,
+                    (13 + 8.5j) * pose.size,
+                    3 * pose.size,
+                )
+
+
+register(
+    PartKind(
+        record=Slider,
+        noun="slot",
+        painters={Layer.GROUND: _paint_fixed_slots, Layer.BLOCKS: _paint_blocks},
+        layer=Layer.SLOTS,
+        area=_area,
+        extent=lambda figure: (slot.line for slot in figure.slots),
+        rows=_rows,
+        menu=_menu,
+        tools=[SlotTool, CurvedSlotTool],
+    )
+)
