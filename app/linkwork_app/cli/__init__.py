@@ -1,76 +1,18 @@
 """The command line. Only the window and `export` import Qt."""
 
-import argparse
+import atexit
 import gc
-import io
-import os
 import sys
-from collections.abc import Callable, Sequence
-from importlib import import_module
-from importlib.metadata import version
-from pathlib import Path
+from collections.abc import Sequence
 
-BAD_INPUT = 2
-INTERRUPTED = 130
-# Each is a module here, with `add_arguments` and `run`, and is imported only when it is asked for.
-VERBS = {
-    "run": "write the motion as CSV",
-    "check": "report the freedoms, the groups, the limits, and anything that is wrong",
-    "assemblies": "list every way that the parts fit together at time zero",
-    "modes": "list the natural modes of a vibration model, or of a linkage at rest",
-    "export": "write a picture, an animation, numbered frames, or parts to make",
-    "convert": "convert between .linkwork and .linkage2",
-}
+from linkwork_app.cli.interrupts import exit_when_interrupted
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    """Run `linkwork` with these arguments, and return its exit status."""
-    words = sys.argv[1:] if words is None else words
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
-    if words and words[0] in VERBS:
-        verb = import_module(f"{__name__}.{words[0]}")
-        parser = argparse.ArgumentParser(f"linkwork {words[0]}", description=VERBS[words[0]])
-        verb.add_arguments(parser)
-        return _reported(verb.run, parser.parse_args(words[1:]))
+    """Run `linkwork` with these arguments, or else as this process, and return its exit status."""
+    if words is None:
+        exit_when_interrupted()  # before any import that takes time
+        atexit.register(gc.freeze)  # the last search for garbage takes longer than a small run
+    from linkwork_app.cli.verbs import carry_out
 
-    file = _window_parser().parse_args(words).file
-    gc.disable()  # it would slow the imports, and the window collects garbage itself
-    from linkwork_app.application import launch
-
-    return launch(file)
-
-
-def _reported(run: Callable[[argparse.Namespace], int], arguments: argparse.Namespace) -> int:
-    from linkwork import LinkworkError
-
-    try:
-        status = run(arguments)
-        sys.stdout.flush()
-        return status
-    except LinkworkError as error:
-        print(f"linkwork: {error}", file=sys.stderr)
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except OSError as error:
-        # Nothing more can be written, and Python would try again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):  # as in `linkwork run FILE | head`
-            return 0
-        print(f"linkwork: {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
-        return BAD_INPUT
-
-
-def _window_parser() -> argparse.ArgumentParser:
-    verbs = "\n".join(f"  {name:12}{summary}" for name, summary in VERBS.items())
-    parser = argparse.ArgumentParser(
-        "linkwork",
-        usage="linkwork [FILE]\n       linkwork VERB FILE [OPTIONS]",
-        description="Simulate planar linkages and vibration. With no verb, open the window.",
-        epilog=f"verbs, each with its own --help:\n{verbs}",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="the document to open")
-    parser.add_argument("--version", action="version", version=f"linkwork {version('linkwork')}")
-    return parser
+    return carry_out(sys.argv[1:] if words is None else words)

@@ -3,7 +3,6 @@
 import argparse
 import math
 import re
-import signal
 from pathlib import Path
 
 from linkwork import LinkworkError, Mechanism, limits
@@ -13,6 +12,7 @@ from linkwork.model import notation
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork_app.cli.opening import LOCKED, add_file, lock_text, opened, tell
+from linkwork_app.cli.output import add_force, require_replaceable, writing
 from linkwork_app.export.settings import (
     ANIMATIONS,
     ENDINGS,
@@ -42,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_file(parser, settable=True)
     endings = ", ".join(sorted(ENDINGS))
     parser.add_argument("out", metavar="OUT", help=f"{endings}, or a folder ending in / for frames")
+    add_force(parser)
     add = parser.add_argument_group("pictures and animations").add_argument
     add("--size", type=_sides, metavar="WxH", help="in pixels")
     add("--time", type=_seconds, metavar="S", help="the moment of one picture (default: 0)")
@@ -69,17 +70,14 @@ def run(arguments: argparse.Namespace) -> int:
         _check_options(arguments, form)
         size = (Size(*arguments.size) if arguments.size else usual_size(form)).for_format(form)
     document = opened(arguments)
-    # Ended by the system as by Ctrl+C, the export tidies its drafts away.
-    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        if form in PARTS:
-            lock = _export_parts(arguments, document, form)
-        else:
-            from linkwork_app.export.headless import export
+    if form is not Format.FRAMES:  # which replace nothing but frames
+        require_replaceable(arguments)
+    if form in PARTS:
+        lock = _export_parts(arguments, document, form)
+    else:
+        from linkwork_app.cli.pictures import export
 
-            lock = export(arguments, document, form, size)
-    finally:
-        signal.signal(signal.SIGTERM, earlier)
+        lock = export(arguments, document, form, size)
     tell(arguments.file, [f"{lock_text(lock)}. The export goes that far."] if lock else [])
     return LOCKED if lock else 0
 
@@ -129,7 +127,8 @@ def _export_parts(arguments: argparse.Namespace, document: Document, form: Forma
         time = lock.time if lock else time
         order = PartsOrder(document, form, cut, labels, layout == "assembled", time)
         drawing = order.drawing()
-    order.save(drawing, Path(arguments.out))
+    with writing(arguments) as out:
+        order.save(drawing, out)
     tell(arguments.file, drawing.notes if form in CUT else missing_gears(document))
     return lock
 

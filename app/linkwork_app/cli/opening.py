@@ -9,7 +9,6 @@ from linkwork import LinkworkError
 from linkwork.formats import files
 from linkwork.formats.disk import naming
 from linkwork.kinematics.findings import binding
-from linkwork.kinematics.posing import set_input
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
@@ -69,4 +68,6 @@ def _turned(document: Document, link: str, degrees: float) -> Linkage:
     if not isinstance(document, Linkage) or link not in motors:
         remedy = f"choose from {', '.join(motors)}" if motors else "this file has none"
         raise LinkworkError(f"--set needs a link with a motor, and {link!r} is not one: {remedy}.")
+    from linkwork.kinematics.posing import set_input  # which most commands do without
+
     return set_input(document, motors[link], degrees)

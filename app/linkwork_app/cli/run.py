@@ -4,12 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from linkwork import LinkworkError, Mechanism
+from linkwork import Mechanism
 from linkwork.formats.csv import save_csv, write_csv
 from linkwork.formats.disk import naming
 from linkwork.model.linkage import Linkage
-from linkwork.vibration import Model
 from linkwork_app.cli.opening import LOCKED, add_file, lock_text, opened, tell
+from linkwork_app.cli.output import add_force, require_replaceable, writing
 
 STEPS = 360
 
@@ -19,13 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--duration", type=float, metavar="S", help="seconds (default: one cycle)")
     parser.add_argument("--steps", type=int, metavar="N", help="write N + 1 rows")
     parser.add_argument("--out", type=Path, metavar="X.csv", help="(default: standard output)")
+    add_force(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     document, notes, limit = opened(arguments), [], None
+    if arguments.out:
+        require_replaceable(arguments)
     with naming(arguments.file):
-        if arguments.out and arguments.out.exists() and arguments.out.samefile(arguments.file):
-            raise LinkworkError("--out names this same file: choose another.")
         if isinstance(document, Linkage):
             mechanism = Mechanism(document)
             steps = STEPS if arguments.steps is None else arguments.steps
@@ -36,9 +37,12 @@ def run(arguments: argparse.Namespace) -> int:
             elif arguments.duration is None:
                 notes = [str(finding) for finding in mechanism.findings]
         else:
+            from linkwork.vibration import Model  # which a linkage does without
+
             table = Model(document).simulate(arguments.duration, arguments.steps).table()
     if arguments.out:
-        save_csv(table, arguments.out)
+        with writing(arguments) as out:
+            save_csv(table, out)
     else:
         write_csv(table, sys.stdout)
     tell(arguments.file, notes)

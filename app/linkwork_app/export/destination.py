@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QLineEdit, QWidget
 
 from linkwork.errors import LinkworkError
 from linkwork.formats.disk import naming
+from linkwork.formats.files import require_no_document
 from linkwork_app.export.frames import earlier_frames
 from linkwork_app.export.settings import ENDINGS, Format
 from linkwork_app.widgets.controls import button, label
@@ -46,6 +47,7 @@ class Destination(QWidget):
     def may_write(self, path: Path) -> bool:
         """Ask first, if exporting there would replace anything."""
         with naming(path):
+            require_no_document(path)
             if self._form is not Format.FRAMES:
                 found = f"{path.name} already exists." if path.exists() else ""
             else:

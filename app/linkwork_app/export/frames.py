@@ -1,14 +1,14 @@
 """A folder of numbered PNG frames."""
 
+import os
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
-from linkwork.formats.disk import naming
+from linkwork.formats.disk import drafting, followed, naming
 from linkwork_app.export.framing import Framing
 from linkwork_app.export.stills import is_own_png, write_png
 
@@ -26,15 +26,13 @@ def write_frames(framing: Framing, times: Floats, folder: Path) -> Iterator[int]
     digits = max(4, len(str(len(times))))
     names = [f"frame-{number:0{digits}}.png" for number in range(1, len(times) + 1)]
     with naming(folder), ExitStack() as tidy:
-        if folder.exists() and not folder.is_dir():
+        if followed(folder).exists() and not folder.is_dir():
             raise LinkworkError("this is a file, and frames need a folder: choose another name.")
         for missing in reversed([each for each in (folder, *folder.parents) if not each.exists()]):
             missing.mkdir(exist_ok=True)
             tidy.callback(_remove_if_empty, missing)
         _require_free(folder, names)
-        aside = Path(
-            tidy.enter_context(tempfile.TemporaryDirectory(prefix=".linkwork-", dir=folder))
-        )
+        aside = tidy.enter_context(drafting(folder))
         for count, (name, time) in enumerate(zip(names, times, strict=True), 1):
             write_png(framing.pixels(time), aside / name)
             yield count
@@ -45,7 +43,7 @@ def write_frames(framing: Framing, times: Floats, folder: Path) -> Iterator[int]
 
 def _require_free(folder: Path, names: list[str]) -> None:
     for name in names:
-        if (folder / name).exists() and not is_own_png(folder / name):
+        if os.path.lexists(folder / name) and not is_own_png(folder / name):
             raise LinkworkError(f"{name} is not from Linkwork: move it, or choose another folder.")
 
 

@@ -1,5 +1,6 @@
 """The choices behind an export. They refuse what is past a limit, and need no Qt."""
 
+import sys
 from dataclasses import dataclass
 from enum import Enum
 from importlib.util import find_spec
@@ -14,7 +15,12 @@ SMALLEST_SIDE = 16
 VIDEO_SIDE = 8192  # the most that H.264 players take
 GIF_RATES = (10, 20, 25, 50)  # its delays come in hundredths of a second
 FASTEST = 240  # frames a second
-INSTALL_VIDEO = "MP4 needs PyAV, the video extra: pip install av (or: pipx inject linkwork av)."
+INSTALL_VIDEO = (
+    "MP4 needs PyAV. Add it with the tool that installed Linkwork:\n"
+    f'  "{sys.executable}" -m pip install av\n'
+    "  pipx inject linkwork av\n"
+    f'  uv pip install --python "{sys.executable}" av'
+)
 
 
 class Format(Enum):

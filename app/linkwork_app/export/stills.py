@@ -5,16 +5,18 @@ from pathlib import Path
 
 from PIL import Image, PngImagePlugin
 from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QFontInfo, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from linkwork.formats.disk import replacing
 from linkwork_app.export.framing import Framing
 from linkwork_app.export.settings import Format
+from linkwork_app.scene.look import font
 
 PROGRAM = "Linkwork"
 DPI = 96  # of vector pictures: a pixel is the one of CSS
 NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # which Qt would copy from a name
+FONT_FAMILY = re.compile(rb'(<(?:g|text)\s[^<>]*?font-family=")[^"]*')
 # Qt 6.8.0 leaves a PDF's first dictionary open. The repair is as long, so that no offset moves.
 PDF_REPAIR = b"/Trapped /False\n2\nendobj", b"/Trapped/False\n>>\nendobj"
 
@@ -39,6 +41,8 @@ def write_png(picture: Image.Image, path: Path) -> None:
 def is_own_png(path: Path) -> bool:
     """Whether `write_png` wrote a file."""
     try:
+        if not path.is_file():  # opening a pipe would wait for ever
+            return False
         with PngImagePlugin.PngImageFile(path) as picture:
             return picture.info.get("Software") == PROGRAM
     except (OSError, SyntaxError):  # Pillow's word for a file that is no PNG
@@ -68,4 +72,17 @@ def _vector(framing: Framing, time: float, form: Format) -> bytes:
     with QPainter(device) as painter:
         framing.paint(painter, time)
     content = bytes(buffer.data().data())
-    return NOT_XML.sub(b" ", content) if form is Format.SVG else content.replace(*PDF_REPAIR, 1)
+    if form is Format.PDF:
+        return content.replace(*PDF_REPAIR, 1)
+    return FONT_FAMILY.sub(lambda found: found[1] + _font_list(), NOT_XML.sub(b" ", content))
+
+
+def _font_list() -> bytes:
+    """The font that the text was laid out in, and then its likes, as CSS.
+
+    Qt writes only the first choice, or from 6.11 a list without the quotes that CSS needs. Either
+    way, viewers fall back to Times.
+    """
+    families = dict.fromkeys([QFontInfo(font()).family(), *font().families()])
+    quoted = (f"'{name}'" for name in families if re.fullmatch(r"\w[\w -]*", name))
+    return ", ".join([*quoted, "sans-serif"]).encode()

@@ -20,9 +20,9 @@ def write_mp4(framing: Framing, times: Floats, fps: int, path: Path) -> Iterator
         try:
             with av.open(str(draft), "w", "mp4", {"movflags": "+faststart"}) as video:
                 stream = video.add_stream("h264", fps, {"crf": "18", "preset": "veryfast"})
-                stream.width, stream.height = framing.size.width, framing.size.height
-                stream.pix_fmt = "yuv420p"
-                stream.codec_context.colorspace = BT_709
+                codec = stream.codec_context
+                codec.width, codec.height = framing.size.width, framing.size.height
+                codec.pix_fmt, codec.colorspace = "yuv420p", BT_709
                 for count, time in enumerate(times, 1):
                     frame = av.VideoFrame.from_ndarray(np.asarray(framing.pixels(time)), "rgb24")
                     video.mux(

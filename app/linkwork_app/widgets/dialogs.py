@@ -16,6 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from linkwork.errors import LinkworkError
+from linkwork.formats import files
 from linkwork_app.widgets.icons import icon
 
 LISTED = 8  # lines of a message; any more are behind its Details button
@@ -61,20 +63,27 @@ def ask_to_read(parent: QWidget, folder: Path, filters: Sequence[str]) -> Path |
 
 
 def ask_to_write(parent: QWidget, folder: Path, name: str, kind: str, ending: str) -> Path | None:
-    """A path to write. The dialog asks before it gives one that exists."""
+    """A path to write. It asks before it gives one that exists. Only a document replaces one."""
     dialog = QFileDialog(parent.window(), "Save", str(folder), f"{kind} (*.{ending})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(ending)
     dialog.selectFile(re.sub(r'[\\/:*?"<>|\s]+', " ", name).strip()[:100] + f".{ending}")
-    return _chosen(dialog)
+    path = _chosen(dialog)
+    try:
+        if path and f".{ending}" not in files.ENDINGS:
+            files.require_no_document(path)
+    except LinkworkError as error:
+        tell(parent, "Nothing was written.", [str(error)])
+        return None
+    return path
 
 
 def _chosen(dialog: QFileDialog) -> Path | None:
     dialog.resize(820, 520)
-    name, files = dialog.findChild(QLineEdit, "fileNameEdit"), dialog.findChild(QTreeView)
-    if name and files:
+    name, listed = dialog.findChild(QLineEdit, "fileNameEdit"), dialog.findChild(QTreeView)
+    if name and listed:
         # As a path is typed, Qt's own dialog leaves its folder selected, and Enter goes there.
-        name.textEdited.connect(files.clearSelection)
+        name.textEdited.connect(listed.clearSelection)
     accepted = dialog.exec()
     dialog.deleteLater()
     return Path(dialog.selectedFiles()[0]) if accepted else None

@@ -1,5 +1,7 @@
 """Fields that report only what the user has typed, so that looking at a value never rounds it."""
 
+from typing import Final
+
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
@@ -51,24 +53,23 @@ class TextField(QLineEdit):
 
 
 class QuantityField(TextField):
-    """A number in `unit`, which may be typed in any other unit of the same kind."""
+    """A number in `unit`, which may be typed in any other unit of the same kind.
+
+    The unit never changes, so that a bare number means the same every time that it is typed.
+    """
 
     entered = Signal(float)
     refused = Signal(str)
 
     def __init__(self, unit: str, value: float | None = None) -> None:
         super().__init__()
-        self.unit, self.value = unit, value
+        self.unit: Final = unit
         self.show_value(value)
         self.typed.connect(self._read)
 
-    def show_value(self, value: float | None, unit: str | None = None) -> None:
+    def show_value(self, value: float | None) -> None:
         self.value = value
-        # A bare number must keep the unit that it had when the user began to type it.
-        if unit is not None and not self.isModified():
-            self.unit = unit
-        shown_in = self.unit if unit is None else unit
-        self.show_text("" if value is None else notation.show(value, shown_in))
+        self.show_text("" if value is None else notation.show(value, self.unit))
 
     def _read(self, text: str) -> None:
         if not text.strip():

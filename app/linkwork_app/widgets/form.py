@@ -11,7 +11,7 @@ from linkwork.errors import LinkworkError
 from linkwork_app.editing.delay import Delay
 from linkwork_app.widgets.controls import discard, label
 from linkwork_app.widgets.row_views import VIEWS, RowView
-from linkwork_app.widgets.rows import Buttons, Custom, Heading, Row
+from linkwork_app.widgets.rows import Buttons, Custom, Heading, Number, Row
 
 LABEL_WIDTH = 96
 
@@ -129,4 +129,5 @@ def _shape(row: Row) -> Hashable:
     if isinstance(row, Buttons):
         return tuple(command.title for command in row.commands)
     name = "" if isinstance(row, Heading) else getattr(row, "label", "")
-    return type(row).__name__, name, len(getattr(row, "commands", ()))
+    unit = (row.shown or row.unit) if isinstance(row, Number) else ""
+    return type(row).__name__, name, unit, len(getattr(row, "commands", ()))

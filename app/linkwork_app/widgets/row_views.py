@@ -89,16 +89,15 @@ class HeadingView(RowView[rows.Heading]):
 
 class NumberView(RowView[rows.Number]):
     def make(self) -> QWidget:
-        field = QuantityField(self.row.unit)
+        field = QuantityField(self.row.shown or self.row.unit)
         field.entered.connect(lambda value: self.attempt(lambda: self._set(value)))
         field.refused.connect(lambda message: self.attempt(lambda: self._refuse(message)))
         return field
 
     def fill(self) -> None:
-        row = self.row
-        unit = row.shown or notation.fitting_unit(row.value or 0, row.unit)
+        row, unit = self.row, self.field.unit
         value = None if row.value is None else notation.convert(row.value, row.unit, unit)
-        self.field.show_value(value, unit)
+        self.field.show_value(value)
 
     def _set(self, typed: float) -> None:
         row = self.row
@@ -112,7 +111,7 @@ class NumberView(RowView[rows.Number]):
         row.set(value)
 
     def _limit(self, value: float) -> str:
-        unit = self.row.shown or self.row.unit
+        unit = self.field.unit
         return notation.show(notation.convert(value, self.row.unit, unit), unit)
 
     def _refuse(self, message: str) -> None:

@@ -1,5 +1,6 @@
 """A document's tie to its file: saving it, and never letting unsaved work go unasked."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ class DocumentFile(QObject):
         self.spare = recovered or Spare(preferences.folder / "unsaved")
         self.spare.failed.connect(self._warn_of_autosave)
         self._warned = False
-        self._imported = Path(origin.path).resolve() if is_imported(origin.path) else None
+        self._imported = os.path.realpath(origin.path) if is_imported(origin.path) else None
         self._timer = Delay(self, AUTOSAVE_MS, self.autosave)
         context.editor.history_changed.connect(self._note_edit)
         self._settle(origin)
@@ -81,7 +82,7 @@ class DocumentFile(QObject):
         """A file of another program's format is only a copy, which leaves the document unsaved."""
         document = self._context.editor.committed
         try:
-            if path.resolve() == self._imported:
+            if os.path.realpath(path) == self._imported:
                 raise LinkworkError(f"{path} is the imported original: choose another name.")
             left_out = save(document, path)
         except LinkworkError as error:

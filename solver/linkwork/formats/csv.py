@@ -2,16 +2,20 @@
 
 import csv
 import math
+from collections.abc import Iterator
 from typing import TextIO
 
-import msgspec
 import numpy as np
+import orjson
 
+from linkwork.arrays import Floats
 from linkwork.formats.disk import AnyPath, replacing
 from linkwork.table import Table
 
 FORMULA_SIGNS = ("=", "+", "-", "@")
-CELLS_AT_ONCE = 100_000
+CELLS_AT_ONCE = 2_000_000
+CELLS_IN_CACHE = 30_000
+LONG_ROW = 30  # cells, from which a call for each row costs less than finding the rows' ends
 
 
 def write_csv(table: Table, stream: TextIO) -> None:
@@ -24,16 +28,30 @@ def write_csv(table: Table, stream: TextIO) -> None:
     elif columns:
         rows = CELLS_AT_ONCE // len(columns) + 1
         for first in range(0, len(columns[0]), rows):
-            block = np.column_stack([column[first : first + rows] for column in columns])
-            # JSON's numbers are CSV's, and msgspec prints them many times faster than repr.
-            text = msgspec.json.encode(block.tolist()).decode()
-            stream.write(text[2:-2].replace("],[", "\n").replace("null", "") + "\n")
+            block = np.array([column[first : first + rows] for column in columns])
+            stream.writelines(_lines(block))
 
 
 def save_csv(table: Table, path: AnyPath) -> None:
     """Write a file, all or nothing, with the byte-order mark that Excel needs to read UTF-8."""
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as stream:
         write_csv(table, stream)
+
+
+def _lines(columns: Floats) -> Iterator[str]:
+    """JSON's numbers are CSV's, and orjson prints an array many times faster than repr."""
+    rows = CELLS_IN_CACHE // len(columns) + 1
+    for first in range(0, columns.shape[1], rows):
+        block = np.ascontiguousarray(columns[:, first : first + rows].T)
+        if len(columns) < LONG_ROW:
+            text = _json(block)[2:-2].replace(b"],[", b"\n")
+        else:
+            text = b"\n".join([_json(row)[1:-1] for row in block])
+        yield (text if np.isfinite(block).all() else text.replace(b"null", b"")).decode() + "\n"
+
+
+def _json(numbers: Floats) -> bytes:
+    return orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _cell(value: str | float) -> str:

@@ -1,12 +1,40 @@
 """Opening and saving documents, in the format that the path's ending names."""
 
+import re
 from pathlib import Path
 
+from linkwork import limits
 from linkwork.errors import LinkworkError
-from linkwork.formats import linkage2, native
-from linkwork.formats.disk import AnyPath, naming, read_bytes, replacing
+from linkwork.formats import native
+from linkwork.formats.disk import AnyPath, followed, naming, read_bytes, replacing
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
+
+ENDINGS = ".linkwork", ".linkage2"
+NATIVE_MARK = re.compile(rb'"kind"\s*:\s*"(linkage|vibration)"')
+
+
+def holds_document(path: AnyPath) -> bool:
+    """Whether a file has a document's name or content, even one that is damaged or too new."""
+    with naming(path):
+        file = followed(path)
+        if not (file.is_file() and file.stat().st_size):
+            return False
+        if Path(path).suffix.lower() in ENDINGS or file.suffix.lower() in ENDINGS:
+            return True
+        with file.open("rb") as stream:
+            # Without its zeros and byte-order mark, JSON in UTF-16 or UTF-32 reads like UTF-8.
+            start = stream.read(4096).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff \t\r\n")
+            if not start.startswith(b"{"):
+                return start.startswith(b"<") and b"<linkage2" in start
+            rest = stream.read(limits.FILE_BYTES).replace(b"\0", b"")
+        return bool(NATIVE_MARK.search(start + rest))
+
+
+def require_no_document(path: AnyPath) -> None:
+    """Refuse to put a table or a picture in the place of a document."""
+    if holds_document(path):
+        raise LinkworkError(f"{path}: this holds a document: choose another name.")
 
 
 def is_imported(path: AnyPath) -> bool:
@@ -18,7 +46,11 @@ def read(path: AnyPath) -> tuple[Document, list[str]]:
     """A file's document, and a sentence on each thing in it that could not be carried over."""
     with naming(path):
         content = read_bytes(path)
-        return linkage2.loads(content) if is_imported(path) else (native.loads(content), [])
+        if not is_imported(path):
+            return native.loads(content), []
+        from linkwork.formats import linkage2  # slow to import
+
+        return linkage2.loads(content)
 
 
 def load(path: AnyPath) -> Document:
@@ -32,6 +64,8 @@ def save(document: Document, path: AnyPath) -> list[str]:
         if not is_imported(path):
             content, notes = native.dumps(document), list[str]()
         elif isinstance(document, Linkage):
+            from linkwork.formats import linkage2
+
             content, notes = linkage2.dumps(native.validated(document))
         else:
             raise LinkworkError("Linkage's files hold no vibration model: save it as .linkwork.")

@@ -1,6 +1,8 @@
 """`linkwork export`. Each format is read back by something that did not write it."""
 
 import os
+import re
+import shlex
 import signal
 import struct
 import subprocess
@@ -123,6 +125,14 @@ def test_svg_is_vector_and_its_text_stays_text(export):
     assert texts() == {"A", "<b>& =1"}
     assert texts("--no-labels") == set()
     assert "time (s)" in texts("--plots")
+
+
+def test_svg_text_has_a_valid_list_of_fonts_that_ends_in_sans_serif(export):
+    export(replace(CRANK, title='<g font-family="x">'), "a.svg", *ODD, "--plots")
+    root = ElementTree.parse("a.svg").getroot()
+    (fonts,) = {each.get("font-family") for each in root.iterfind(".//{*}text")}
+    assert re.fullmatch(r"('\w[\w -]*', )+sans-serif", fonts)
+    assert root.findtext("{*}title") == '<g font-family="x">'
 
 
 def test_pdf_is_one_vector_page_of_the_size(export):
@@ -306,22 +316,28 @@ def test_set_turns_the_input_first(export):
 def test_without_pyav_the_message_gives_the_install_line(export, capsys, monkeypatch):
     monkeypatch.setattr(settings, "find_spec", lambda name: None)
     export(CRANK, "a.mp4", status=2)
-    assert "pip install av" in capsys.readouterr().err
+    lines = [shlex.split(line) for line in capsys.readouterr().err.splitlines()[1:]]
+    assert [sys.executable, "-m", "pip", "install", "av"] in lines
+    assert ["uv", "pip", "install", "--python", sys.executable, "av"] in lines
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot ask a process to stop")
-def test_with_no_display_it_shows_progress_and_tidies_up_when_stopped(tmp_path):
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
+def test_with_no_display_it_shows_progress_and_leaves_nothing_for_good(export, ending):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {key: value for key, value in os.environ.items() if key not in hidden}
     code = "import sys, linkwork_app.cli as cli; sys.exit(cli.main())"
-    words = "export", example("four-bar"), f"{tmp_path}/f/", "--frames", "100000"
+    words = "export", example("four-bar"), "f/", "--frames", "100000"
     with subprocess.Popen(
         [sys.executable, "-c", code, *words], stderr=subprocess.PIPE, env=environment
     ) as process:
         progress, deadline = b"", time.monotonic() + 60
         while b"/100000" not in progress and process.poll() is None and time.monotonic() < deadline:
             progress += process.stderr.read1()
-        process.send_signal(signal.SIGTERM)
+        process.send_signal(signal.Signals[ending])
         process.communicate()
-    assert (b"/100000" in progress, process.returncode) == (True, 130)
-    assert not on_disk(tmp_path)
+    assert b"/100000" in progress
+    if ending == "SIGTERM":
+        assert (process.returncode, on_disk()) == (130, set())
+    export(CRANK, "f/", "--frames", 1, *ODD)
+    assert on_disk() == {"f", "f/frame-0001.png"}

@@ -122,6 +122,14 @@ def test_nothing_is_replaced_without_asking(hands, tmp_path):
     assert QImage(str(mine)).width() == 1920
 
 
+def test_an_export_never_replaces_a_document(hands, tmp_path):
+    (tmp_path / "mine.linkwork").write_text("mine")
+    (tmp_path / "link.png").symlink_to("mine.linkwork")
+    hands.export(tmp_path / "link.png")
+    assert "holds a document" in hands.dialog.status.text()
+    assert (tmp_path / "mine.linkwork").read_text() == "mine"
+
+
 def test_a_long_export_leaves_the_window_alive_and_can_be_cancelled(open_window, tmp_path):
     def frames(count):
         hands = Hands(driver)

@@ -38,11 +38,36 @@ def test_a_bare_number_is_in_the_unit_shown(form):
     values = []
     speed = Number("Speed", 20, "m/s", values.append, shown="km/h")
     form.show_rows([speed, Number("k", 1.674e6, "N/m", values.append)])
-    assert [form.field(name).text() for name in ("Speed", "k")] == ["72 km/h", "1.674 MN/m"]
+    assert [form.field(name).text() for name in ("Speed", "k")] == ["72 km/h", "1674000 N/m"]
     enter(form, "Speed", "36")
     enter(form, "k", "2,5")
     enter(form, "k", "30 N/mm", Qt.Key.Key_Tab)
-    assert values == pytest.approx([10, 2.5e6, 30_000], rel=1e-15)
+    assert values == pytest.approx([10, 2.5, 30_000], rel=1e-15)
+
+
+def test_no_value_changes_the_unit_of_a_field(form):
+    values = []
+
+    def show(value):
+        values.append(value)
+        form.show_rows([Number("Damping", value, "N·s/m", show)])
+
+    show(50)
+    for text in ("1000 N s/m", "900", "70 kN s/m", "900"):
+        enter(form, "Damping", text)
+        assert form.field("Damping").text().endswith(" N·s/m")
+    assert values == [50, 1000, 900, 70_000, 900]
+
+
+def test_a_number_half_typed_in_one_unit_is_not_taken_in_another(form):
+    values = []
+    form.show_rows([Number("x", 25.4, "mm", values.append)])
+    form.focus("x")
+    QTest.keyClicks(form.field("x"), "50")
+    form.show_rows([Number("x", 1, "in", values.append)])
+    assert (form.field("x").text(), values) == ("1 in", [])
+    enter(form, "x", "2")
+    assert values == [2]
 
 
 def test_typing_survives_new_values_and_new_rows(form):

@@ -20,6 +20,14 @@ def test_every_digit_comes_back_across_blocks(tmp_path):
     assert (np.loadtxt(tmp_path / "t.csv", delimiter=",", skiprows=1) == values).all()
 
 
+def test_a_wide_table_keeps_every_digit_and_every_gap():
+    values = np.random.default_rng(2).normal(size=(3000, 700))
+    values[5, 1] = values[-1, -1] = np.nan
+    read = rows({f"c{k}": column for k, column in enumerate(values)})[1:]
+    assert (read[1][5], read[-1][-1]) == ("", "")
+    assert np.array_equal([[float(c or "nan") for c in r] for r in read], values.T, equal_nan=True)
+
+
 def test_a_missing_number_is_an_empty_cell():
     assert rows({"a": [1.5, np.nan], "b": np.array([np.inf, -2])})[1:] == [
         ["1.5", ""],

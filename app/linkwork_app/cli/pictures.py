@@ -15,6 +15,8 @@ from linkwork.kinematics.trajectory import Limit
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork.vibration import Model
+from linkwork_app.cli.interrupts import unwinding
+from linkwork_app.cli.output import writing
 from linkwork_app.export.order import Order
 from linkwork_app.export.settings import PICTURES, Format, Size, usual_rate
 from linkwork_app.kinds import final_scene
@@ -47,7 +49,8 @@ def export(arguments: Namespace, document: Document, form: Format, size: Size) -
     # A log gets a line now and then, and nothing from a short export.
     pause = 0.2 if sys.stderr.isatty() else 2.0
     bar = tqdm(total=count, unit="frame", delay=pause, mininterval=pause, disable=count == 1)
-    with bar, closing(order.write(Path(arguments.out))) as frames:
+    guard = unwinding() if form is Format.FRAMES else writing(arguments)
+    with bar, guard, closing(order.write(Path(arguments.out))) as frames:
         for _ in frames:
             bar.update()
     return lock

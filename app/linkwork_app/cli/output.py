@@ -1,0 +1,35 @@
+"""What the verbs that write a file share: they replace no document unless they are told to."""
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from linkwork import LinkworkError
+from linkwork.formats.disk import destination, naming
+from linkwork.formats.files import holds_document
+from linkwork_app.cli.interrupts import unwinding
+
+
+def add_force(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help="replace a document, if one is there")
+
+
+def require_replaceable(arguments: argparse.Namespace) -> None:
+    """Refuse an `out` that cannot or must not be written. Call it before any long work."""
+    with naming(arguments.out):
+        target = destination(arguments.out)
+        if target.exists() and Path(arguments.file).exists() and target.samefile(arguments.file):
+            raise LinkworkError("this is the file being read: choose another name.")
+        if not arguments.force and holds_document(arguments.out):
+            raise LinkworkError(
+                "this holds a document: choose another name, or replace it with --force."
+            )
+
+
+@contextmanager
+def writing(arguments: argparse.Namespace) -> Iterator[Path]:
+    """Yield `out`, which is checked again, since it may have been saved to during the work."""
+    require_replaceable(arguments)
+    with unwinding():
+        yield Path(arguments.out)
