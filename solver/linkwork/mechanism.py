@@ -37,13 +37,13 @@ class Mechanism(Driven):
         if not self.is_free:
             return super().cycle
         duration = self.document.duration or default_duration(
-            self._system, self._chart, lambda: self.rest
+            self._system, self._coordinates, lambda: self.rest
         )
         return Cycle(0.0, duration, duration)
 
     @property
     def branches(self) -> int:
-        return len(self._charts) if self.is_free else super().branches
+        return len(self._branches) if self.is_free else super().branches
 
     def simulate(self, duration: float | None = None, steps: int = 360) -> Motion:
         return (
@@ -55,7 +55,7 @@ class Mechanism(Driven):
     def stream(self, duration: float | None = None, steps: int = 360) -> Iterator[Motion]:
         """`simulate`, as ever longer motions. Stop iterating to cancel."""
         if self.is_free:
-            yield from free_motion(self._system, self._chart, self.times(duration, steps))
+            yield from free_motion(self._system, self._coordinates, self.times(duration, steps))
         else:
             yield self.simulate(duration, steps)
 
@@ -81,19 +81,19 @@ class Mechanism(Driven):
             return super().freedom_findings()
         if jammed := self.structure.multibody.jammed:
             return [conflict(self.structure, Limit(0.0, tuple(jammed), conflict=True))]
-        if massless := self._system.massless(self._chart):
+        if massless := self._system.massless(self._coordinates):
             problem = f"{listed(massless)} can move freely without moving any mass"
             return [Finding(problem, "add mass or inertia, or else a link or a motor", massless)]
-        return list(islice(unmet_starts(self._system, self._chart), 1))
+        return list(islice(unmet_starts(self._system, self._coordinates), 1))
 
     @cached_property
     def _system(self) -> System:
         return System(self.structure)
 
     @cached_property
-    def _charts(self) -> list[TangentCoordinates]:
-        return self._system.charts()
+    def _branches(self) -> list[TangentCoordinates]:
+        return self._system.branches()
 
     @property
-    def _chart(self) -> TangentCoordinates:
-        return self._charts[min(self.document.branch, len(self._charts) - 1)]
+    def _coordinates(self) -> TangentCoordinates:
+        return self._branches[min(self.document.branch, len(self._branches) - 1)]

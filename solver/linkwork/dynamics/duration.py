@@ -24,7 +24,7 @@ ROAD = 20.0  # metres, at the most
 
 
 def default_duration(
-    system: System, chart: TangentCoordinates, find_rest: Callable[[], Rest]
+    system: System, coordinates: TangentCoordinates, find_rest: Callable[[], Rest]
 ) -> float:
     """The inputs' period; or else the time to pass the road, and then to swing a few times."""
     structure, document = system.structure, system.multibody.document
@@ -36,12 +36,14 @@ def default_duration(
             wheel_offsets(document).values()
         )
         passing = float(length / document.speed)
-    return min(passing + _swinging(system, chart, find_rest), LONGEST)
+    return min(passing + _swinging(system, coordinates, find_rest), LONGEST)
 
 
-def _swinging(system: System, chart: TangentCoordinates, find_rest: Callable[[], Rest]) -> float:
-    state = drawn_state(chart)
-    accelerations = system.accelerations(state)[1]
+def _swinging(
+    system: System, coordinates: TangentCoordinates, find_rest: Callable[[], Rest]
+) -> float:
+    state = drawn_state(coordinates)
+    accelerations = system.accelerations(state, np.zeros(1))[1]
     with contextlib.suppress(LinkworkError):
         rest = find_rest()
         if swings := [mode.hz for mode in rest.modes() if mode.pole.imag]:
@@ -51,7 +53,7 @@ def _swinging(system: System, chart: TangentCoordinates, find_rest: Callable[[],
             return max(PERIODS / min(swings), falling)
     omega, alpha = (
         float(np.abs(each[2::3] / system.equations.radius).max())
-        for each in (starting_rates(system, chart), accelerations)
+        for each in (starting_rates(system, coordinates), accelerations)
     )
     angle = TURNS * math.tau
     return 1 / max(1 / UNSETTLED, omega / angle, math.sqrt(alpha / 2 / angle))

@@ -18,53 +18,61 @@ BALANCED = 1e-12  # of the forces at work
 FLAT = 1e-9  # of the stiffness that those forces could give
 
 
-def stiffness(system: System, chart: TangentCoordinates) -> Floats:
-    """The potential's Hessian in a chart's coordinates, at its own pose.
+def stiffness(system: System, coordinates: TangentCoordinates) -> Floats:
+    """The potential's Hessian in some coordinates, at their own pose.
 
     Paths that keep the constraints are curved, so gravity and preload stiffen it too.
     """
-    count = chart.tangent.shape[1]
+    count = coordinates.tangent.shape[1]
     first, second = np.triu_indices(count)
     ways = np.eye(count)[:, first] + np.eye(count)[:, second]
-    states = chart.locate(0 * ways, ways, np.zeros(len(first)))
+    states = coordinates.locate(0 * ways, ways, np.zeros(len(first)))
     if not np.isfinite(states.q).all():
         raise LinkworkError(
             "It sinks to a singular pose, which has no modes: move a joint a little."
         )
-    bends = system.loading.curvature(
-        *system.kinematics(states.q, states.rates, states.bias_acceleration)
-    )
+    values, zero = system.values(coordinates.q), np.zeros(1)
+    curvatures = system.kinematics(states.q, states.rates, states.bias_acceleration)[2]
+    bends = -(system.applied.forces(zero, values, 0 * values).conj() * curvatures).real.sum(axis=0)
     own = bends[first == second] / 4
     matrix = np.zeros((count, count))
     matrix[first, second] = matrix[second, first] = (bends - own[first] - own[second]) / 2
+    motions = system.motions(coordinates.q, coordinates.tangent)[:, None]
+    matrix += system.applied.linearised(zero, values, 0 * values, motions).stiffness[0]
     return matrix
 
 
 def force_scale(system: System, q: Floats) -> float:
     """How large the forces in a pose are, in joules per unit of length, however they cancel."""
-    loading, values = system.loading, system.values(q)
-    forces = np.abs(loading.forces(values, 0 * values) - loading.steady) + np.abs(loading.steady)
+    values = system.values(q)
+    forces = np.zeros(values.shape)
+    for each in system.applied.elements:
+        z = values[each.nodes]
+        np.add.at(forces, each.nodes, np.abs(each.forces(np.zeros(1), z, 0 * z)))
     forces[list(system.multibody.angle_nodes)] /= system.multibody.size
     return float(forces.sum())
 
 
-def rest_chart(system: System, chart: TangentCoordinates) -> TangentCoordinates:
-    """A chart at the rest pose: downhill in short steps, which end as Newton's method."""
-    equations, loading = system.equations, system.loading
-    state, reach = drawn_state(chart), TURN * equations.size
+def rest_coordinates(system: System, coordinates: TangentCoordinates) -> TangentCoordinates:
+    """Coordinates at the rest pose: downhill in short steps, which end as Newton's method."""
+    equations, applied = system.equations, system.applied
+    state, reach = drawn_state(coordinates), TURN * equations.size
     for _ in range(MOST_STEPS):
         tangent = np.linalg.qr(state.tangent[:, :, 0])[0]
-        chart = replace(chart, q=state.q, tangent=tangent)
-        values = system.values(chart.q)
-        push = (system.motions(chart.q, tangent).conj().T @ loading.forces(values, 0 * values)).real
-        curves, axes = np.linalg.eigh(stiffness(system, chart))
-        pushes, scale = (axes.T @ push)[:, 0], force_scale(system, chart.q)
+        coordinates = replace(coordinates, q=state.q, tangent=tangent)
+        values = system.values(coordinates.q)
+        push = (
+            system.motions(coordinates.q, tangent).conj().T
+            @ applied.forces(np.zeros(1), values, 0 * values)
+        ).real
+        curves, axes = np.linalg.eigh(stiffness(system, coordinates))
+        pushes, scale = (axes.T @ push)[:, 0], force_scale(system, coordinates.q)
         flat = FLAT * scale / equations.size
-        noise = BALANCED * (scale + np.abs(curves) * np.abs(chart.q).max() / 100)
+        noise = BALANCED * (scale + np.abs(curves) * np.abs(coordinates.q).max() / 100)
         pushes[np.abs(pushes) <= noise + 1e-15 * np.abs(curves).max() * equations.size] = 0
         if not pushes.any():
             if curves[0] >= -flat - 1e-12 * curves[-1]:
-                return chart
+                return coordinates
             pushes[0] = -curves[0] * reach  # balanced on a hilltop: the least touch sends it down
 
         # Far from rest this is the steepest way down; near it, Newton's step.
@@ -72,11 +80,11 @@ def rest_chart(system: System, chart: TangentCoordinates) -> TangentCoordinates:
         turn = np.abs((tangent @ axes @ step)[2::3] / equations.radius[:, 0]).max()
         step *= TURN / max(turn, TURN)
         y = axes @ step[:, None]
-        trial = chart.locate(y, 0 * y, np.zeros(1))
+        trial = coordinates.locate(y, 0 * y, np.zeros(1))
         expected = pushes @ step - curves @ step**2 / 2
         length, trusted = float(np.linalg.norm(y)), False
         if np.isfinite(trial.q).all():
-            gain = (loading.potential(values) - loading.potential(system.values(trial.q)))[0]
+            gain = (applied.potential(values) - applied.potential(system.values(trial.q)))[0]
             trusted = abs(gain - expected) < expected / 4 or length < 1e-5 * equations.size
         if trusted:
             state, reach = trial, min(2 * reach, max(4 * length, TURN * equations.size))

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.dynamics.loading import Loading, compile_loaded
+from linkwork.dynamics.elements import AppliedForces
+from linkwork.dynamics.loading import compile_loaded
+from linkwork.dynamics.masses import Masses
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
@@ -46,7 +48,8 @@ class Forces:
         # Every link is a body here, and every pin a particle, so that each pair has its reaction.
         self._multibody = multibody = compile_loaded(motion.document, Merge.NONE)
 
-        self._loading = Loading(multibody)
+        self._masses = Masses(multibody)
+        self._applied = AppliedForces(multibody, self._masses)
 
     @cached_property
     def efforts(self) -> list[Floats]:
@@ -99,14 +102,12 @@ class Forces:
     def shaking(self) -> Complexes:
         """−Σ m a: the force on the ground that is due to the parts' acceleration."""
         return np.asarray(
-            -(self._loading.masses * self._nodes[2]).sum(axis=0) * self._metres, complex
+            -(self._masses.kilograms * self._nodes[2]).sum(axis=0) * self._metres, complex
         )
 
     @cached_property
     def energy(self) -> Energy:
-        return Energy(
-            self._loading.kinetic(self._nodes[1]), self._loading.potential(self._nodes[0])
-        )
+        return Energy(self._masses.kinetic(self._nodes[1]), self._applied.potential(self._nodes[0]))
 
     def table(self) -> Table:
         document, columns = self._motion.document, {}
@@ -155,7 +156,9 @@ class Forces:
     def _needed(self) -> Complexes:
         """The force on each node that the joints and inputs must supply."""
         values, v, a = self._nodes
-        return np.asarray(self._loading.inertias * a - self._loading.forces(values, v), complex)
+        return np.asarray(
+            self._masses.inertias * a - self._applied.forces(self._motion.times, values, v), complex
+        )
 
     @cached_property
     def _equations(self) -> Equations:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.dynamics.equilibrium import FLAT, force_scale, rest_chart, stiffness
+from linkwork.dynamics.equilibrium import FLAT, force_scale, rest_coordinates, stiffness
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.errors import LinkworkError
@@ -26,35 +26,39 @@ class Rest:
     "B.x" and "B.y" for each moving point; each moving link gives "arm.angle" in radians.
     """
 
-    def __init__(self, whole: System, chart: TangentCoordinates) -> None:
+    def __init__(self, whole: System, coordinates: TangentCoordinates) -> None:
         document = whole.multibody.document
         self._whole, self._metres, self._wheels = (
             whole,
             METRES[document.units],
             wheel_offsets(document),
         )
-        self.q, self._massless = chart.q, whole.massless(chart)
-        self._free = chart.tangent.shape[1]
-        self._chart = self._with_road(chart) if self._wheels else chart
+        self.q, self._massless = coordinates.q, whole.massless(coordinates)
+        self._free = coordinates.tangent.shape[1]
+        self._coordinates = self._with_road(coordinates) if self._wheels else coordinates
 
     @cached_property
     def document(self) -> Linkage:
         """The linkage drawn in its rest pose."""
-        q = self._chart.q
+        q = self._coordinates.q
         return self._whole.motion(np.zeros(1), self._whole.kinematics(q, 0 * q, 0 * q)).document_at(
             0
         )
 
     @cached_property
     def system(self) -> LinearSystem:
-        whole, chart, own = self._whole, self._chart, slice(self._free)
-        motions = whole.motions(chart.q, chart.tangent) / self._metres
-        mass = whole.loading.mass(motions)
-        damping = whole.loading.damping(whole.values(chart.q), motions)
-        springs = stiffness(whole, chart) / self._metres**2
+        whole, coordinates, own = self._whole, self._coordinates, slice(self._free)
+        motions = whole.motions(coordinates.q, coordinates.tangent) / self._metres
+        mass = whole.masses.matrix(motions)
+        values = whole.values(coordinates.q)
+        damping = whole.applied.linearised(
+            np.zeros(1), values, 0 * values, motions[:, None]
+        ).damping[0]
+        springs = stiffness(whole, coordinates) / self._metres**2
         curves, axes = np.linalg.eigh(springs[own, own])
         curves[
-            curves < FLAT * force_scale(whole, chart.q) / whole.multibody.size / self._metres**2
+            curves
+            < FLAT * force_scale(whole, coordinates.q) / whole.multibody.size / self._metres**2
         ] = 0
 
         places, angles = self._outputs(motions)
@@ -63,7 +67,7 @@ class Rest:
             Contact(lead, -springs[own, k], -damping[own, k], -mass[own, k], outputs[:, k])
             for k, lead in enumerate(self._wheels.values(), start=self._free)
         )
-        lift = (whole.loading.masses * motions[:, own].imag).sum(axis=0) * self._metres
+        lift = (whole.masses.kilograms * motions[:, own].imag).sum(axis=0) * self._metres
         influence = np.linalg.pinv(mass[own, own]) @ lift
         matrices = mass[own, own], damping[own, own], (axes * curves) @ axes.T
         return LinearSystem(
@@ -98,19 +102,22 @@ class Rest:
         It is scaled so that the furthest point swings by `amplitude`, in the document's units, or
         by less if the mechanism cannot go so far.
         """
-        whole, chart = self._whole, self._chart
+        whole, coordinates = self._whole, self._coordinates
         shape = np.concatenate((vector, lifts or np.zeros(len(self._wheels))))[:, None]
-        ways = whole.motions(chart.q, chart.tangent @ np.hstack((shape.real, shape.imag)))
+        ways = whole.motions(
+            coordinates.q, coordinates.tangent @ np.hstack((shape.real, shape.imag))
+        )
         ways[list(whole.multibody.angle_nodes)] *= whole.multibody.size / 2
         swing = shape * amplitude / (np.abs(ways).max() or 1.0) * np.exp(1j * omega * times)
         for _ in range(12):
-            states = chart.locate(swing.real, -omega * swing.imag, np.zeros(len(times)))
+            states = coordinates.locate(swing.real, -omega * swing.imag, np.zeros(len(times)))
             accelerations = states.bias_acceleration - omega**2 * (states.tangent * swing.real).sum(
                 axis=1
             )
             arrays = whole.kinematics(states.q, states.rates, accelerations)
             strayed = np.abs(
-                (states.q - chart.q - chart.tangent @ swing.real) * chart.equations.measure
+                (states.q - coordinates.q - coordinates.tangent @ swing.real)
+                * coordinates.equations.measure
             )
             if strayed.max() < 0.15 and all(
                 s.clearance(arrays[0]).min() > -1e-6 for s in whole.multibody.stops
@@ -119,22 +126,22 @@ class Rest:
             swing *= 0.6
         raise LinkworkError("At rest the mechanism has no room to swing: lengthen its slots.")
 
-    def _with_road(self, chart: TangentCoordinates) -> TangentCoordinates:
-        """The chart with one more coordinate for the height of each wheel."""
+    def _with_road(self, coordinates: TangentCoordinates) -> TangentCoordinates:
+        """The same with one more coordinate for the height of each wheel."""
         whole, nodes = self._whole, [self._whole.multibody.node_of[name] for name in self._wheels]
         rows = [
             row for row in whole.rows if not (row.part.kind == "points" and row.weights[0] == 1j)
         ]
         equations = whole.equations_of(rows)
-        given = equations.given(whole.loading.drawn, np.zeros(1))
-        ways = null_space(equations.at(chart.q, given).jacobian[0])
-        rises = whole.motions(chart.q, ways)[nodes].imag
+        given = equations.given(whole.multibody.drawing, np.zeros(1))
+        ways = null_space(equations.at(coordinates.q, given).jacobian[0])
+        rises = whole.motions(coordinates.q, ways)[nodes].imag
         if np.linalg.matrix_rank(rises, 1e-6) < len(nodes):
             raise LinkworkError(
                 "The wheels cannot rise one by one: add a spring or a joint between them."
             )
-        tangent = np.hstack((chart.tangent, ways @ np.linalg.pinv(rises)))
-        return replace(chart, equations=equations, tangent=tangent)
+        tangent = np.hstack((coordinates.tangent, ways @ np.linalg.pinv(rises)))
+        return replace(coordinates, equations=equations, tangent=tangent)
 
     def _outputs(self, motions: Complexes) -> tuple[dict[str, Floats], dict[str, Floats]]:
         """The output matrix's rows for the points, and those for the links, with wheels first."""
@@ -160,5 +167,7 @@ def linearise(mechanism: Driven) -> Rest:
             " replace a link with a spring."
         )
     whole = System(mechanism.structure, held=True)
-    charts = whole.charts()
-    return Rest(whole, rest_chart(whole, charts[min(mechanism.document.branch, len(charts) - 1)]))
+    branches = whole.branches()
+    return Rest(
+        whole, rest_coordinates(whole, branches[min(mechanism.document.branch, len(branches) - 1)])
+    )

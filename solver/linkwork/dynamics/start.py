@@ -13,20 +13,20 @@ from linkwork.multibody.newton import null_space
 from linkwork.signals.laws import Ride
 
 
-def drawn_state(chart: TangentCoordinates) -> States:
-    """The drawn pose on a chart's branch, with ẏ = 0."""
-    y = chart.basis @ (chart.equations.drawn() - chart.q)
-    return chart.locate(y, 0 * y, np.zeros(1))
+def drawn_state(coordinates: TangentCoordinates) -> States:
+    """The drawn pose on the branch of some coordinates, with ẏ = 0."""
+    y = coordinates.basis @ (coordinates.equations.drawn() - coordinates.q)
+    return coordinates.locate(y, 0 * y, np.zeros(1))
 
 
-def starting_rates(system: System, chart: TangentCoordinates) -> Floats:
+def starting_rates(system: System, coordinates: TangentCoordinates) -> Floats:
     """q̇ just before time zero, when the motors are running but the road has not yet been met.
 
     Links turn as the document's `start` says. The others turn as little as they then can, and
     whatever that leaves open has the least kinetic energy.
     """
     rows = [replace(row, law=None) if isinstance(row.law, Ride) else row for row in system.rows]
-    state = drawn_state(replace(chart, equations=system.equations_of(rows)))
+    state = drawn_state(replace(coordinates, equations=system.equations_of(rows)))
     multibody, rates, open_ways = system.multibody, state.rates, state.tangent[:, :, 0]
     spins = multibody.document.start
     wishes = (
@@ -49,12 +49,12 @@ def starting_rates(system: System, chart: TangentCoordinates) -> Floats:
     return np.asarray(rates + open_ways @ carried_over(system, state.q, open_ways, -rates), float)
 
 
-def unmet_starts(system: System, chart: TangentCoordinates) -> Iterator[Finding]:
+def unmet_starts(system: System, coordinates: TangentCoordinates) -> Iterator[Finding]:
     """The starting speeds that the joints and the other speeds do not allow."""
     multibody, spins = system.multibody, system.multibody.document.start
     if not spins:
         return
-    rates = system.motions(drawn_state(chart).q, starting_rates(system, chart))
+    rates = system.motions(drawn_state(coordinates).q, starting_rates(system, coordinates))
     for spin in spins:
         omega = rates[multibody.angle_node(multibody.body_of[spin.link]), 0].real
         if abs(omega - spin.omega) > 1e-5 * max(abs(each.omega) for each in spins) + 1e-9:
@@ -70,5 +70,5 @@ def carried_over(system: System, q: Floats, tangent: Floats, rates: Floats) -> F
 
     An impulse at a joint changes no such momentum.
     """
-    mass = system.loading.mass(system.motions(q, np.hstack((rates, tangent))))
+    mass = system.masses.matrix(system.motions(q, np.hstack((rates, tangent))))
     return np.asarray(np.linalg.lstsq(mass[1:, 1:], mass[1:, :1])[0], float)
