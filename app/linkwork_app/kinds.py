@@ -22,7 +22,7 @@ def default_scenes(
         from linkwork_app.linkage.view import scenes as linkage
 
         return linkage.default_scenes(document, mode, duration)
-    from linkwork_app.vibration import scenes as vibration
+    from linkwork_app.vibration.view import scenes as vibration
 
     return vibration.default_scenes(document, mode, duration)
 

@@ -38,7 +38,7 @@ def opened(desk, name):
 def shoot(window, name, share, **options):
     """The window with these view options, a share of the way along its timeline."""
     context = window.view.context
-    window.view.workspace.bench.watch(**options)
+    window.view.workspace.controller.watch(**options)
     settle(context)
     context.playback.seek(share * context.playback.timeline.end)
     settle(context)
@@ -47,13 +47,17 @@ def shoot(window, name, share, **options):
 
 def tune(window):
     """A weak damper under the body, pinned, and then a good one."""
-    context, bench, damper = window.view.context, window.view.workspace.bench, Part("springs", 2)
-    context.editor.commit("Road", replace(bench.document, road=Rough("A"), duration=3))
+    context, controller, damper = (
+        window.view.context,
+        window.view.workspace.controller,
+        Part("springs", 2),
+    )
+    context.editor.commit("Road", replace(controller.document, road=Rough("A"), duration=3))
     context.editor.select([damper])
-    bench.change_part("Damping", damper, damping=10e3)
+    controller.change_part("Damping", damper, damping=10e3)
     settle(context)
     context.pin(context.charts[1:])
-    bench.change_part("Damping", damper, damping=60e3)
+    controller.change_part("Damping", damper, damping=60e3)
 
 
 def main():

@@ -138,8 +138,8 @@ def main():
         print("The subway car in the window, from an edit until all is repainted")
         view = opened(desk, car)
         report("as it opens, with two plots", timed_edits(view.context, stiffened(car, 200)))
-        bench = view.workspace.bench
-        bench.watch(plots=(*bench.options.plots, "Tyre force"))
+        controller = view.workspace.controller
+        controller.watch(plots=(*controller.options.plots, "Tyre force"))
         wait_for(view.context.worker.finished)
         report("with a third plot", timed_edits(view.context, stiffened(car, 200)))
         print("A chain of 200 masses in the window")

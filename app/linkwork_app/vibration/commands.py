@@ -10,12 +10,12 @@ from linkwork.model.base import Part
 from linkwork.model.vibration import GROUND, ROAD
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
-from linkwork_app.vibration import matrices
-from linkwork_app.vibration.bench import Bench
-from linkwork_app.vibration.options import View
-from linkwork_app.vibration.plots import PLOTS
-from linkwork_app.vibration.swings import SIDE_BY_SIDE
+from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.panels import matrices
 from linkwork_app.vibration.tools import build
+from linkwork_app.vibration.view.mode_views import SIDE_BY_SIDE
+from linkwork_app.vibration.view.options import View
+from linkwork_app.vibration.view.plots import PLOTS
 from linkwork_app.widgets import dialogs
 from linkwork_app.widgets.road_rows import choose_measured_road
 
@@ -37,67 +37,75 @@ TABLES = {
 }
 
 
-def menu_commands(bench: Bench) -> Iterator[Command]:
+def menu_commands(controller: VibrationController) -> Iterator[Command]:
     """Everything for the menu bar."""
-    yield from _editing(bench)
+    yield from _editing(controller)
     for view, title, key in VIEWS:
-        watch, shown = partial(bench.play, view=view), partial(_shows, bench, view)
+        watch, shown = partial(controller.play, view=view), partial(_shows, controller, view)
         yield Command(title, watch, "Simulate", (key,), group="views", checked=shown)
     for title, step, key in (("Next mode", 1, "]"), ("Previous mode", -1, "[")):
-        yield Command(title, partial(_step_mode, bench, step), "Simulate", (key,), group="modes")
-    yield matrices.command(bench)
+        yield Command(
+            title, partial(_step_mode, controller, step), "Simulate", (key,), group="modes"
+        )
+    yield matrices.command(controller)
 
     def load() -> None:
-        choose_measured_road(bench.set_road, bench.context.folder)
+        choose_measured_road(controller.set_road, controller.context.folder)
 
     yield Command("Load a measured road…", load, "Simulate", icon="road", group="results")
     for title in TABLES:
-        export, obstacle = partial(_export, bench, title), partial(_lacks, bench, title)
+        export, obstacle = partial(_export, controller, title), partial(_lacks, controller, title)
         yield Command(
             f"{title}…", export, "Simulate/Export a table", group="results", obstacle=obstacle
         )
 
 
-def context_commands(bench: Bench, pointer: Pointer) -> Iterator[Command]:
+def context_commands(controller: VibrationController, pointer: Pointer) -> Iterator[Command]:
     """What a right click offers. It selects the part there."""
-    editor, part = bench.editor, bench.part_at(pointer)
+    editor, part = controller.editor, controller.part_at(pointer)
     if not part:
-        yield Command("Add a mass here", partial(build.add_mass, bench, pointer.at), icon="mass")
-        yield from (replace(each, menu="") for each in _editing(bench) if each.group == "whole")
+        yield Command(
+            "Add a mass here", partial(build.add_mass, controller, pointer.at), icon="mass"
+        )
+        yield from (
+            replace(each, menu="") for each in _editing(controller) if each.group == "whole"
+        )
         return
     if part not in editor.selection:
         editor.select([part])
     if part.kind == "masses":
         name = str(part.key)
         if len(editor.selection) == 1:
-            yield Command("Rename", partial(bench.field_wanted.emit, "Name"), keys=("F2",))
+            yield Command("Rename", partial(controller.field_wanted.emit, "Name"), keys=("F2",))
         for kind, end in (("spring", GROUND), ("damper", GROUND), ("tyre", ROAD)):
-            add = partial(build.connect, bench, kind, (end, name))
+            add = partial(build.connect, controller, kind, (end, name))
             yield Command(f"Add a {kind} to the {end}", add, icon=kind, group="add")
         yield Command(
-            "Add a force", partial(build.add_force, bench, name), icon="force", group="add"
+            "Add a force", partial(build.add_force, controller, name), icon="force", group="add"
         )
     if part.kind != "road":
-        yield Command("Delete", bench.delete, keys=("Delete",), icon="trash", group="delete")
+        yield Command("Delete", controller.delete, keys=("Delete",), icon="trash", group="delete")
 
 
-def plot_switches(bench: Bench) -> list[Command]:
+def plot_switches(controller: VibrationController) -> list[Command]:
     """One switch for each plot of a time response."""
-    shown = bench.options.plots
+    shown = controller.options.plots
     return [
-        Command(plot, partial(switch_plot, bench, plot), checked=partial(shown.__contains__, plot))
+        Command(
+            plot, partial(switch_plot, controller, plot), checked=partial(shown.__contains__, plot)
+        )
         for plot in PLOTS
     ]
 
 
-def switch_plot(bench: Bench, plot: str) -> None:
-    shown = bench.options.plots
+def switch_plot(controller: VibrationController, plot: str) -> None:
+    shown = controller.options.plots
     others = tuple(other for other in shown if other != plot)
-    bench.watch(plots=others if plot in shown else (*shown, plot))
+    controller.watch(plots=others if plot in shown else (*shown, plot))
 
 
-def _editing(bench: Bench) -> Iterator[Command]:
-    editor = bench.editor
+def _editing(controller: VibrationController) -> Iterator[Command]:
+    editor = controller.editor
 
     def unselected() -> str:
         return "" if editor.selection else "Select a part first."
@@ -106,45 +114,45 @@ def _editing(bench: Bench) -> Iterator[Command]:
         return "" if [part.kind for part in editor.selection] == ["masses"] else "Select one mass."
 
     def select_all() -> None:
-        document = bench.document
+        document = controller.document
         parts = [Part("masses", name) for name in document.masses]
         parts += [Part("springs", index) for index in range(len(document.springs))]
         editor.select([*parts, *(Part("forces", index) for index in range(len(document.forces)))])
 
     def tidy() -> None:
-        editor.commit("Tidy the layout", edits.unplaced(bench.document))
+        editor.commit("Tidy the layout", edits.unplaced(controller.document))
 
-    rename = partial(bench.field_wanted.emit, "Name")
+    rename = partial(controller.field_wanted.emit, "Name")
     yield Command(
-        "Delete", bench.delete, "Edit", ("Delete", "Backspace"), "trash", "parts", unselected
+        "Delete", controller.delete, "Edit", ("Delete", "Backspace"), "trash", "parts", unselected
     )
     yield Command("Rename", rename, "Edit", ("F2",), group="parts", obstacle=not_one_mass)
     yield Command("Select all", select_all, "Edit", ("Ctrl+A",), group="whole")
     yield Command("Tidy the layout", tidy, "Edit", ("Ctrl+T",), "magic-wand", "whole")
-    yield Command("Start from rest", bench.start_from_rest, "Edit", group="whole")
+    yield Command("Start from rest", controller.start_from_rest, "Edit", group="whole")
 
 
-def _shows(bench: Bench, view: View) -> bool:
-    return bench.options.view == view
+def _shows(controller: VibrationController, view: View) -> bool:
+    return controller.options.view == view
 
 
-def _step_mode(bench: Bench, step: int) -> None:
-    count, options = len(bench.scene.modes) if bench.scene else 0, bench.options
+def _step_mode(controller: VibrationController, step: int) -> None:
+    count, options = len(controller.scene.modes) if controller.scene else 0, controller.options
     if count and options.view == "modes":
         pages = range(0, count, SIDE_BY_SIDE)
-        bench.play(mode=pages[(options.mode // SIDE_BY_SIDE + step) % len(pages)])
+        controller.play(mode=pages[(options.mode // SIDE_BY_SIDE + step) % len(pages)])
     elif count:
-        bench.play(view="mode", mode=(options.mode + step * (options.view == "mode")) % count)
+        controller.play(view="mode", mode=(options.mode + step * (options.view == "mode")) % count)
 
 
-def _lacks(bench: Bench, title: str) -> str:
-    if not bench.scene or title not in bench.scene.tables:
+def _lacks(controller: VibrationController, title: str) -> str:
+    if not controller.scene or title not in controller.scene.tables:
         return f"This table comes with {TABLES[title]}: show that first."
-    return "Wait for the run to end, or stop it." if bench.scene.progress is not None else ""
+    return "Wait for the run to end, or stop it." if controller.scene.progress is not None else ""
 
 
-def _export(bench: Bench, title: str) -> None:
-    context, scene = bench.context, bench.scene
+def _export(controller: VibrationController, title: str) -> None:
+    context, scene = controller.context, controller.scene
     name = f"{context.name} - {title}"
     if scene and (
         path := dialogs.ask_to_write(

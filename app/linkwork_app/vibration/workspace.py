@@ -17,16 +17,16 @@ from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.vibration import commands
-from linkwork_app.vibration.bench import Bench
-from linkwork_app.vibration.panel import Panel
-from linkwork_app.vibration.ride import top_speed
-from linkwork_app.vibration.scenes import scenes
-from linkwork_app.vibration.study import Memory
-from linkwork_app.vibration.switch import ViewSwitch
+from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.panels.side_panel import SidePanel
+from linkwork_app.vibration.panels.switch import ViewSwitch
 from linkwork_app.vibration.tools.base import paint_highlight
 from linkwork_app.vibration.tools.build import AddForce, AddMass, AddTyre, Connect
 from linkwork_app.vibration.tools.pull import Pull
 from linkwork_app.vibration.tools.select import Select
+from linkwork_app.vibration.view.request import Memory
+from linkwork_app.vibration.view.ride import top_speed
+from linkwork_app.vibration.view.scenes import scenes
 
 SNAP = 0.02  # a click this near a resonance, as a share of its frequency, lands on it
 
@@ -34,28 +34,35 @@ SNAP = 0.02  # a click this near a resonance, as a share of its frequency, lands
 class VibrationWorkspace(Workspace[Vibration]):
     def __init__(self, context: DocumentContext[Vibration]) -> None:
         super().__init__(context)
-        self.bench = Bench(context)
+        self.controller = VibrationController(context)
         self._memory = Memory()
 
     def scenes(self, document: Vibration) -> Iterator[Scene]:
-        return scenes(document, self.bench.options_for(document), self._memory)
+        return scenes(document, self.controller.options_for(document), self._memory)
 
     def tools(self) -> Sequence[Tool]:
-        bench = self.bench
-        joins = Connect(bench, "spring", "S"), Connect(bench, "damper", "D")
-        return Select(bench), Pull(bench), AddMass(bench), *joins, AddTyre(bench), AddForce(bench)
+        controller = self.controller
+        joins = Connect(controller, "spring", "S"), Connect(controller, "damper", "D")
+        return (
+            Select(controller),
+            Pull(controller),
+            AddMass(controller),
+            *joins,
+            AddTyre(controller),
+            AddForce(controller),
+        )
 
     def commands(self) -> Sequence[Command]:
-        return list(commands.menu_commands(self.bench))
+        return list(commands.menu_commands(self.controller))
 
     def panel(self) -> QWidget:
-        return Panel(self.bench)
+        return SidePanel(self.controller)
 
     def toolbar(self) -> QWidget:
-        return ViewSwitch(self.bench)
+        return ViewSwitch(self.controller)
 
     def badge(self) -> Badge | None:
-        scene = self.bench.scene
+        scene = self.controller.scene
         if not scene or not scene.model.document.masses:
             return None
         if findings := scene.model.findings:
@@ -78,14 +85,14 @@ class VibrationWorkspace(Workspace[Vibration]):
         return Badge(text + ("" if any(m.damping_ratio for m in scene.modes) else " · undamped"))
 
     def badge_clicked(self) -> None:
-        if (scene := self.bench.scene) and (badge := self.badge()):
+        if (scene := self.controller.scene) and (badge := self.badge()):
             culprits = [part for finding in scene.model.findings for part in finding.parts]
             self.context.editor.select(culprits or scene.pulling)
             if badge.detail:
                 self.context.say(badge.detail)
 
     def empty_hint(self) -> str:
-        if self.bench.document.masses:
+        if self.controller.document.masses:
             return ""
         return (
             "Press M and click to add a mass.\n"
@@ -94,29 +101,33 @@ class VibrationWorkspace(Workspace[Vibration]):
         )
 
     def context_menu(self, pointer: Pointer) -> Sequence[Command]:
-        return list(commands.context_commands(self.bench, pointer))
+        return list(commands.context_commands(self.controller, pointer))
 
     def paint_overlay(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
-        paint_highlight(painter, viewport, look, self.bench, self.context.editor.selection)
+        paint_highlight(painter, viewport, look, self.controller, self.context.editor.selection)
 
     def add_chart_menu(self) -> Sequence[Command]:
-        return commands.plot_switches(self.bench) if self._plots_time else ()
+        return commands.plot_switches(self.controller) if self._plots_time else ()
 
     def chart_menu(self, index: int) -> Sequence[Command]:
-        plots = self.bench.options.plots[index:] if self._plots_time else ()
-        remove = partial(commands.switch_plot, self.bench)
+        plots = self.controller.options.plots[index:] if self._plots_time else ()
+        remove = partial(commands.switch_plot, self.controller)
         return [Command("Remove", partial(remove, plot), icon="trash") for plot in plots[:1]]
 
     def chart_clicked(self, index: int, x: float) -> None:
-        bench = self.bench
-        if bench.options.view == "frequency" and bench.scene:
-            near = [mode.hz for mode in bench.scene.modes if abs(mode.hz / x - 1) < SNAP]
-            bench.play(hz=near[0] if near else float(f"{x:.3g}"))
-        elif bench.options.view == "speed":
+        controller = self.controller
+        if controller.options.view == "frequency" and controller.scene:
+            near = [mode.hz for mode in controller.scene.modes if abs(mode.hz / x - 1) < SNAP]
+            controller.play(hz=near[0] if near else float(f"{x:.3g}"))
+        elif controller.options.view == "speed":
             speed = convert(float(f"{x:.3g}"), "km/h", "m/s")
-            bench.watch(top_speed=bench.options.top_speed or top_speed(bench.document.speed))
-            bench.editor.commit("Set speed", replace(bench.document, speed=speed), merge=True)
+            controller.watch(
+                top_speed=controller.options.top_speed or top_speed(controller.document.speed)
+            )
+            controller.editor.commit(
+                "Set speed", replace(controller.document, speed=speed), merge=True
+            )
 
     @property
     def _plots_time(self) -> bool:
-        return self.bench.options.view in ("ride", "release")
+        return self.controller.options.view in ("ride", "release")

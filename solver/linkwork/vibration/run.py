@@ -1,4 +1,4 @@
-"""The time response: one regime after another, sampled wherever the caller asks."""
+"""The time response: one contact phase after another, sampled wherever the caller asks."""
 
 import math
 from collections.abc import Iterator
@@ -10,9 +10,9 @@ from linkwork import limits
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
 from linkwork.model.vibration import Vibration
-from linkwork.vibration.drive import Drive
+from linkwork.vibration.contact_phase import ContactPhase
+from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.network import Network
-from linkwork.vibration.regime import Regime
 from linkwork.vibration.response import Flight, Response
 from linkwork.vibration.tyres import Reached, follow
 
@@ -29,41 +29,41 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
         raise LinkworkError("a run needs at least one step.")
     limits.require_at_most(steps, limits.STEPS, "steps")
     limits.require_at_most((steps + 1) * (3 * len(network.names) + 2), limits.VALUES, "values")
-    drive = Drive(document)
+    excitation = Excitation(document)
     times = np.arange(steps + 1) * duration / steps
     times[-1] = duration
     motion, road = np.empty((3, steps + 1, len(network.names))), np.empty((2, steps + 1))
 
     @lru_cache(maxsize=16)
-    def regime_of(airborne: frozenset[int]) -> Regime:
-        regime = Regime(network, drive, airborne)
-        if regime.flow.rate * duration > LONGEST:
+    def phase_of(airborne: frozenset[int]) -> ContactPhase:
+        phase = ContactPhase(network, excitation, airborne)
+        if phase.transition.rate * duration > LONGEST:
             raise LinkworkError(
                 f"{duration:.3g} s is too long to follow accurately beside a motion of "
-                f"{regime.flow.rate:.0e} rad/s: shorten the run, or check the extreme values."
+                f"{phase.transition.rate:.0e} rad/s: shorten the run, or check the extreme values."
             )
-        return regime
+        return phase
 
-    regime, flights = regime_of(frozenset()), _Flights()
+    phase, flights = phase_of(frozenset()), _Flights()
     starts = np.array([(mass.displacement, mass.velocity) for mass in document.masses.values()])
-    state, time, done = regime.start(*starts.T), 0.0, 0
+    state, time, done = phase.start(*starts.T), 0.0, 0
     chunk = int(np.clip(WORK // len(state) ** 2, *ROWS))
     while done <= steps:
-        reached = follow(regime, state, time, duration) if network.tyres else None
+        reached = follow(phase, state, time, duration) if network.tyres else None
         stop = _rows_before(reached, times) if reached else min(done + chunk, steps + 1)
         for first in range(done, stop, chunk):
             rows = slice(first, done := min(first + chunk, stop))
-            states = regime.march(state, time, times[rows], duration / steps)
+            states = phase.sample(state, time, times[rows], duration / steps)
             state, time = states[-1], times[done - 1]
-            motion[:, rows] = states @ regime.motion.mT
-            road[:, rows] = drive.road_at(times[rows]), drive.road_at(times[rows], 1)
+            motion[:, rows] = states @ phase.motion.mT
+            road[:, rows] = excitation.road_at(times[rows]), excitation.road_at(times[rows], 1)
             yield Response(network, times[:done], motion[:, :done], road[:, :done], flights.all())
         if reached:
             time, state, tyre = reached
             if tyre is not None:
                 flights.switch(tyre, time)
-                before, regime = regime, regime_of(regime.airborne ^ {tyre})
-                state = regime.taken_over(before, state)
+                before, phase = phase, phase_of(phase.airborne ^ {tyre})
+                state = phase.taken_over(before, state)
 
 
 def _rows_before(reached: Reached, times: Floats) -> int:

@@ -10,9 +10,9 @@ from linkwork.model import vibration_edits as edits
 from linkwork.model.vibration import ROAD
 from linkwork_app.kinds import final_scene
 from linkwork_app.scene.look import font
-from linkwork_app.vibration.drawing.boxes import TYPE, text_width
-from linkwork_app.vibration.drawing.layout import Layout
-from linkwork_app.vibration.drawing.room import Box
+from linkwork_app.vibration.view.boxes import TYPE, text_width
+from linkwork_app.vibration.view.layout import Layout
+from linkwork_app.vibration.view.occupancy import Box
 from linkwork_resources import example
 from tests.solver.vibration.networks import network, random_network, subway_car
 

@@ -11,11 +11,11 @@ from linkwork.vibration import Model
 from linkwork_app.kinds import final_scene
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.painting import picture
-from linkwork_app.vibration import ride
-from linkwork_app.vibration.options import Options
-from linkwork_app.vibration.plots import PLOTS
-from linkwork_app.vibration.scenes import VIEWS, scenes
-from linkwork_app.vibration.study import Memory
+from linkwork_app.vibration.view import ride
+from linkwork_app.vibration.view.options import Options
+from linkwork_app.vibration.view.plots import PLOTS
+from linkwork_app.vibration.view.request import Memory
+from linkwork_app.vibration.view.scenes import VIEWS, scenes
 from linkwork_resources import example
 from tests.solver.vibration.networks import network, subway_car
 
@@ -102,7 +102,7 @@ def test_the_speed_plot_reads_what_the_caption_says():
     scene = last(load(example("subway-car")), view="speed")
     chart = scene.charts[0]
     largest = max(chart.reading(curve, 0)[1] for curve in chart.curves)
-    assert largest == approx(1e3 * np.abs(scene.figures[0].film.heights).max(), rel=1e-12)
+    assert largest == approx(1e3 * np.abs(scene.figures[0].animation.heights).max(), rel=1e-12)
     assert f"largest displacement {largest:.0f} mm" in scene.figures[0].remark
 
 

@@ -11,8 +11,8 @@ from linkwork.model.base import Part
 from linkwork.model.road import Measured, Rough
 from linkwork.model.vibration import Harmonic, Suspension, Vibration
 from linkwork_app.modal.table import ModeTable
-from linkwork_app.vibration.matrices import MatricesDialog
-from linkwork_app.vibration.switch import ViewSwitch
+from linkwork_app.vibration.panels.matrices import MatricesDialog
+from linkwork_app.vibration.panels.switch import ViewSwitch
 from linkwork_app.widgets.form import Form
 
 
@@ -137,7 +137,7 @@ def test_pulling_a_mass_aside_and_letting_go(open_window):
     user.context.playback.pause()
     user.context.editor.select([Part("masses", "body")])
     user.key("Delete")
-    assert user.workspace.bench.options.view == "ride"
+    assert user.workspace.controller.options.view == "ride"
 
 
 def test_a_force_from_the_context_menu_made_harmonic(open_window):
@@ -170,10 +170,10 @@ def test_clicking_a_frequency_shows_the_steady_motion_there(open_window):
     magnitude = user.context.charts[0]
     assert [mark.at for mark in magnitude.marks] == approx([1.2363, 10.7554], abs=1e-4)
     user.click_on(user.view.plots.plots[0])
-    hz, film = user.context.charts[0].cursor, user.context.scene.figures[0].film
+    hz, animation = user.context.charts[0].cursor, user.context.scene.figures[0].animation
     assert 1.5 < hz < 5 and user.context.scene.timeline.end == approx(1 / hz)
     expected = np.interp(hz, magnitude.curves[1].x, magnitude.curves[1].y)
-    assert film.heights[:, 1].max() == approx(0.01 * expected, rel=0.01)
+    assert animation.heights[:, 1].max() == approx(0.01 * expected, rel=0.01)
 
 
 def test_clicking_a_speed_sets_it(open_window):

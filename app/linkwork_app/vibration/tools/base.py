@@ -12,26 +12,26 @@ from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.scene.look import Look, faded
 from linkwork_app.scene.painting import draw_text, pen, point
 from linkwork_app.scene.viewport import Viewport
-from linkwork_app.vibration.bench import Bench
-from linkwork_app.vibration.drawing.boxes import place_boxes, short
-from linkwork_app.vibration.drawing.painter import rectangle
-from linkwork_app.vibration.drawing.room import Box
+from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.view.boxes import place_boxes, short
+from linkwork_app.vibration.view.occupancy import Box
+from linkwork_app.vibration.view.painter import rectangle
 
 ALIGN = 9  # pixels within which a mass lines up with another
 
 
-class BenchTool(Tool):
+class VibrationTool(Tool):
     """Lights up the part under the pointer, if it is of a kind that the tool `takes`."""
 
     takes: tuple[str, ...] = ("masses",)
 
-    def __init__(self, bench: Bench) -> None:
-        self.bench = bench
+    def __init__(self, controller: VibrationController) -> None:
+        self.controller = controller
         self.pointer: Pointer | None = None
 
     @property
     def hovered(self) -> Part | None:
-        part = self.bench.part_at(self.pointer) if self.pointer else None
+        part = self.controller.part_at(self.pointer) if self.pointer else None
         return part if part and part.kind in self.takes else None
 
     def hover(self, pointer: Pointer) -> None:
@@ -42,11 +42,11 @@ class BenchTool(Tool):
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
         if part := self.hovered:
-            paint_highlight(painter, viewport, look, self.bench, [part], 0.45)
+            paint_highlight(painter, viewport, look, self.controller, [part], 0.45)
 
     def end_at(self, pointer: Pointer) -> str:
         """What a spring let go there would join: a mass, the wheel or its road, or the ground."""
-        part, scene = self.bench.part_at(pointer), self.bench.scene
+        part, scene = self.controller.part_at(pointer), self.controller.scene
         if part and part.kind == "masses":
             return str(part.key)
         on_road = scene is not None and scene.layout.on_road and pointer.at.imag < 0.15
@@ -56,9 +56,9 @@ class BenchTool(Tool):
         self, place: complex, pointer: Pointer, apart_from: Collection[str] = ()
     ) -> complex:
         """A place, lined up with a mass or the origin if one is near, unless Ctrl is held."""
-        if pointer.ctrl or not self.bench.scene:
+        if pointer.ctrl or not self.controller.scene:
             return place
-        boxes = self.bench.scene.layout.boxes
+        boxes = self.controller.scene.layout.boxes
         centres = [box.centre for name, box in boxes.items() if name not in (*apart_from, ROAD)]
 
         def nearest(value: float, lines: list[float]) -> float:
@@ -79,17 +79,17 @@ def paint_highlight(
     painter: QPainter,
     viewport: Viewport,
     look: Look,
-    bench: Bench,
+    controller: VibrationController,
     parts: Collection[Part],
     strength: float = 1.0,
 ) -> None:
     """A ring round each of these parts."""
-    scene = bench.scene
+    scene = controller.scene
     if not parts or not scene or len(scene.figures) > 1:
         return
     painter.setPen(pen(faded(look.theme.accent, strength), 2))
     painter.setBrush(faded(look.theme.accent, 0.06 * strength))
-    for part, box in scene.layout.outlines(bench.rises()).items():
+    for part, box in scene.layout.outlines(controller.rises()).items():
         if part in parts:
             painter.drawRoundedRect(rectangle(box, viewport).adjusted(-4, -4, 4, 4), 8, 8)
 

@@ -13,9 +13,9 @@ from linkwork.model.vibration import ROAD, SUPPORTS, Mass, Pulse, Vibration
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Viewport
-from linkwork_app.vibration.bench import Bench
-from linkwork_app.vibration.drawing.boxes import place_boxes
-from linkwork_app.vibration.tools.base import BenchTool, paint_ghost, paint_lead, pinned_down
+from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.tools.base import VibrationTool, paint_ghost, paint_lead, pinned_down
+from linkwork_app.vibration.view.boxes import place_boxes
 
 
 # A new part is of a size with those already there, so that it has an effect that can be seen.
@@ -37,45 +37,45 @@ def with_mass(document: Vibration, at: complex) -> tuple[Vibration, Part]:
     return edits.add_mass(pinned_down(document), Mass(usual_mass(document), at=(at.real, at.imag)))
 
 
-def add_mass(bench: Bench, at: complex) -> None:
-    document, part = with_mass(bench.document, at)
-    bench.editor.commit("Add mass", document, select=[part])
+def add_mass(controller: VibrationController, at: complex) -> None:
+    document, part = with_mass(controller.document, at)
+    controller.editor.commit("Add mass", document, select=[part])
 
 
-def connect(bench: Bench, kind: str, ends: tuple[str, str]) -> None:
+def connect(controller: VibrationController, kind: str, ends: tuple[str, str]) -> None:
     """Add a "spring", a "damper" or a "tyre"."""
-    document = bench.document
+    document = controller.document
     values = {
         "spring": (usual_stiffness(document), 0.0),
         "damper": (0.0, usual_damping(document)),
         "tyre": (max(usual_stiffness(document), 1000 * usual_mass(document)), 0.0),
     }
     document, part = edits.connect(document, ends, *values[kind])
-    bench.editor.commit(f"Add {kind}", document, select=[part])
+    controller.editor.commit(f"Add {kind}", document, select=[part])
     if ROAD in ends:
-        _show_ride(bench)
+        _show_ride(controller)
 
 
-def add_force(bench: Bench, name: str) -> None:
-    pulse = Pulse(name, 10 * usual_mass(bench.document), 0.1)
-    document, part = edits.add_force(bench.document, pulse)
-    bench.editor.commit("Add force", document, select=[part])
-    _show_ride(bench)
+def add_force(controller: VibrationController, name: str) -> None:
+    pulse = Pulse(name, 10 * usual_mass(controller.document), 0.1)
+    document, part = edits.add_force(controller.document, pulse)
+    controller.editor.commit("Add force", document, select=[part])
+    _show_ride(controller)
 
 
-def _show_ride(bench: Bench) -> None:
+def _show_ride(controller: VibrationController) -> None:
     """A mass that is let go feels neither road nor force, so a new one would seem to do nothing."""
-    if bench.options.view == "release":
-        bench.watch(view="ride")
+    if controller.options.view == "release":
+        controller.watch(view="ride")
 
 
-class BuildTool(BenchTool):
+class BuildTool(VibrationTool):
     group = "build"
 
     def press(self, pointer: Pointer) -> None:
         self.pointer = pointer
-        if self.bench.options.view == "modes":
-            self.bench.watch(view="ride")
+        if self.controller.options.view == "modes":
+            self.controller.watch(view="ride")
         else:
             self.build(pointer)
 
@@ -91,16 +91,20 @@ class AddMass(BuildTool):
     summary = "Click to add a mass."
 
     def build(self, pointer: Pointer) -> None:
-        if self.bench.mass_at(pointer):
-            self.bench.editor.select(filter(None, [self.hovered]))
+        if self.controller.mass_at(pointer):
+            self.controller.editor.select(filter(None, [self.hovered]))
         else:
-            add_mass(self.bench, self.aligned(pointer.at, pointer))
+            add_mass(self.controller, self.aligned(pointer.at, pointer))
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
         super().paint(painter, viewport, look)
-        if self.pointer and not self.hovered and len(self.bench.document.masses) < limits.MASSES:
+        if (
+            self.pointer
+            and not self.hovered
+            and len(self.controller.document.masses) < limits.MASSES
+        ):
             document, part = with_mass(
-                self.bench.document, self.aligned(self.pointer.at, self.pointer)
+                self.controller.document, self.aligned(self.pointer.at, self.pointer)
             )
             paint_ghost(painter, viewport, look, place_boxes(document)[str(part.key)])
 
@@ -108,8 +112,8 @@ class AddMass(BuildTool):
 class Connect(BuildTool):
     """Drag from one end to the other, or click the one and then the other."""
 
-    def __init__(self, bench: Bench, kind: str, key: str) -> None:
-        super().__init__(bench)
+    def __init__(self, controller: VibrationController, kind: str, key: str) -> None:
+        super().__init__(controller)
         self.kind = kind
         self.title, self.key, self.icon = kind.title(), key, kind
         self.summary = f"Drag from a mass to add a {kind}: to a mass, the wheel, or the ground."
@@ -138,7 +142,7 @@ class Connect(BuildTool):
         if all(end in SUPPORTS for end in ends):
             raise LinkworkError(f"A {self.kind} needs a mass at one end: start or end on one.")
         if ends[0] != ends[1]:
-            connect(self.bench, self.kind, ends if ends[0] in SUPPORTS else (ends[1], ends[0]))
+            connect(self.controller, self.kind, ends if ends[0] in SUPPORTS else (ends[1], ends[0]))
 
     def cancel(self) -> bool:
         busy, self._first, self._finishing = self._first is not None, None, False
@@ -157,8 +161,8 @@ class AddTyre(BuildTool):
     summary = "Click a mass to stand it on the road, on a tyre that pushes but cannot pull."
 
     def build(self, pointer: Pointer) -> None:
-        if name := self.bench.mass_at(pointer):
-            connect(self.bench, "tyre", (ROAD, name))
+        if name := self.controller.mass_at(pointer):
+            connect(self.controller, "tyre", (ROAD, name))
 
 
 class AddForce(BuildTool):
@@ -166,5 +170,5 @@ class AddForce(BuildTool):
     summary = "Click a mass to push it with a pulse, which the panel can make harmonic."
 
     def build(self, pointer: Pointer) -> None:
-        if name := self.bench.mass_at(pointer):
-            add_force(self.bench, name)
+        if name := self.controller.mass_at(pointer):
+            add_force(self.controller, name)

@@ -3,26 +3,26 @@
 from PySide6.QtCore import Qt
 
 from linkwork_app.editing.tool import Pointer
-from linkwork_app.vibration.bench import Bench
-from linkwork_app.vibration.options import Options
-from linkwork_app.vibration.ride import PULL_GAIN
-from linkwork_app.vibration.scene import length_text
-from linkwork_app.vibration.tools.base import BenchTool
+from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.tools.base import VibrationTool
+from linkwork_app.vibration.view.options import Options
+from linkwork_app.vibration.view.ride import PULL_GAIN
+from linkwork_app.vibration.view.scene import length_text
 
 FURTHEST = 0.06  # metres
 
 
-class Pull(BenchTool):
+class Pull(VibrationTool):
     title, key, icon, group = "Pull", "P", "pose", "handle"
     summary = "Pull a mass up or down, and let go to set it swinging."
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, controller: VibrationController) -> None:
+        super().__init__(controller)
         self._held: tuple[str, float] | None = None  # the mass, and the height of the press
         self._before: Options | None = None
 
     def hint(self) -> str:
-        if self._before and (pull := self.bench.options.pull):
+        if self._before and (pull := self.controller.options.pull):
             return f"{length_text(abs(pull[1]))} {'up' if pull[1] > 0 else 'down'}. Now let go."
         return self.summary
 
@@ -32,27 +32,29 @@ class Pull(BenchTool):
         return Qt.CursorShape.OpenHandCursor if self.hovered else Qt.CursorShape.ArrowCursor
 
     def press(self, pointer: Pointer) -> None:
-        name = self.bench.mass_at(pointer)
+        name = self.controller.mass_at(pointer)
         self._held = (name, pointer.at.imag) if name else None
 
     def drag(self, pointer: Pointer) -> None:
         self.pointer = pointer
         if self._held:
-            self._before = self._before or self.bench.options
+            self._before = self._before or self.controller.options
             name, origin = self._held
             distance = round((pointer.at.imag - origin) / PULL_GAIN, 3)
-            self.bench.context.playback.pause()
-            self.bench.context.playback.seek(0.0)
-            self.bench.watch(view="release", pull=(name, min(max(distance, -FURTHEST), FURTHEST)))
+            self.controller.context.playback.pause()
+            self.controller.context.playback.seek(0.0)
+            self.controller.watch(
+                view="release", pull=(name, min(max(distance, -FURTHEST), FURTHEST))
+            )
 
     def release(self, pointer: Pointer) -> None:
         if self._before:
-            self.bench.context.playback.play()
+            self.controller.context.playback.play()
         self._held = self._before = None
 
     def cancel(self) -> bool:
         busy = self._held is not None
         if self._before:
-            self.bench.watch(view=self._before.view, pull=self._before.pull)
+            self.controller.watch(view=self._before.view, pull=self._before.pull)
         self._held = self._before = None
         return busy

@@ -8,29 +8,29 @@ from linkwork.model.base import Part
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Viewport
-from linkwork_app.vibration.bench import Bench
-from linkwork_app.vibration.drawing.room import Box
-from linkwork_app.vibration.tools.base import BenchTool, paint_ghost, paint_lead, pinned_down
+from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.tools.base import VibrationTool, paint_ghost, paint_lead, pinned_down
+from linkwork_app.vibration.view.occupancy import Box
 
 FIRST_FIELD = {"masses": "Mass", "springs": "Stiffness", "forces": "Force", "road": "Speed"}
 
 
-class Select(BenchTool):
+class Select(VibrationTool):
     title, key, icon, group = "Select", "V", "select", "handle"
     summary = (
         "Click a part to edit it. Drag a mass to move it, or a spring's end to join it elsewhere."
     )
     takes = ("masses", "springs", "forces", "road")
 
-    def __init__(self, bench: Bench) -> None:
-        super().__init__(bench)
+    def __init__(self, controller: VibrationController) -> None:
+        super().__init__(controller)
         self._start: complex | None = None
         self._held: Part | None = None
         self._dragged = False
         self._kept_end = ""  # of a spring that is being dragged
 
     def hint(self) -> str:
-        if self.bench.options.view == "modes":
+        if self.controller.options.view == "modes":
             return "Click a mode to watch it alone."
         if self._dragged and self._kept_end:
             return "Let go on a mass, on the wheel, or anywhere else for the ground."
@@ -40,7 +40,7 @@ class Select(BenchTool):
         return Qt.CursorShape.PointingHandCursor if self.hovered else Qt.CursorShape.ArrowCursor
 
     def press(self, pointer: Pointer) -> None:
-        editor, part = self.bench.editor, self.bench.part_at(pointer)
+        editor, part = self.controller.editor, self.controller.part_at(pointer)
         self.pointer, self._start, self._held = pointer, pointer.at, part
         self._kept_end = self._far_end(part, pointer.at)
         if pointer.shift and part:
@@ -50,9 +50,9 @@ class Select(BenchTool):
             editor.select([part] if part else [])
 
     def double_click(self, pointer: Pointer) -> None:
-        if part := self.bench.part_at(pointer):
-            self.bench.editor.select([part])
-            self.bench.field_wanted.emit(FIRST_FIELD[part.kind])
+        if part := self.controller.part_at(pointer):
+            self.controller.editor.select([part])
+            self.controller.field_wanted.emit(FIRST_FIELD[part.kind])
 
     def drag(self, pointer: Pointer) -> None:
         self.pointer, self._dragged = pointer, True
@@ -60,32 +60,32 @@ class Select(BenchTool):
             self._move(str(self._held.key), pointer.at - self._start, pointer)
 
     def release(self, pointer: Pointer) -> None:
-        bench, start, held, dragged = self.bench, self._start, self._held, self._dragged
+        controller, start, held, dragged = self.controller, self._start, self._held, self._dragged
         kept = self._kept_end
         self.cancel()
-        if start is None or not bench.scene:
+        if start is None or not controller.scene:
             return
-        if not dragged and bench.options.view == "modes":
-            figures = bench.scene.figures
+        if not dragged and controller.options.view == "modes":
+            figures = controller.scene.figures
             nearest = min(figures, key=lambda figure: abs(figure.offset - pointer.at.real))
-            bench.play(view="mode", mode=nearest.mode)
+            controller.play(view="mode", mode=nearest.mode)
         elif not dragged:
             if held and not pointer.shift:
-                bench.editor.select([held])
+                controller.editor.select([held])
         elif held is None:
             band, outlines = (
                 Box.between(start, pointer.at),
-                bench.scene.layout.outlines(bench.rises()),
+                controller.scene.layout.outlines(controller.rises()),
             )
             inside = [part for part, box in outlines.items() if band.meets(box)]
-            bench.editor.select([*bench.editor.selection, *inside])
+            controller.editor.select([*controller.editor.selection, *inside])
         elif held.kind == "masses":
-            bench.editor.commit("Move mass")
-        elif held.kind == "forces" and (name := bench.mass_at(pointer)):
-            bench.change_part("Move force", held, on=name)
-        elif kept and bench.part_at(pointer) != held and self.end_at(pointer) != kept:
+            controller.editor.commit("Move mass")
+        elif held.kind == "forces" and (name := controller.mass_at(pointer)):
+            controller.change_part("Move force", held, on=name)
+        elif kept and controller.part_at(pointer) != held and self.end_at(pointer) != kept:
             ends = self.end_at(pointer), kept
-            bench.editor.commit("Join spring", edits.rejoin(bench.document, held, ends))
+            controller.editor.commit("Join spring", edits.rejoin(controller.document, held, ends))
 
     def cancel(self) -> bool:
         busy, self._start, self._held = self._start is not None, None, None
@@ -103,14 +103,14 @@ class Select(BenchTool):
 
     def _far_end(self, part: Part | None, place: complex) -> str:
         """Of a spring grabbed at a place, the end that stays."""
-        if not (part and part.kind == "springs" and self.bench.scene):
+        if not (part and part.kind == "springs" and self.controller.scene):
             return ""
-        route = self.bench.scene.layout.routes[int(part.key)]
-        path = route.path(self.bench.rises())
+        route = self.controller.scene.layout.routes[int(part.key)]
+        path = route.path(self.controller.rises())
         return route.ends[bool(abs(path[2] - place) < abs(path[3] - place))]
 
     def _move(self, grabbed: str, by: complex, pointer: Pointer) -> None:
-        editor = self.bench.editor
+        editor = self.controller.editor
         document = pinned_down(editor.committed)
         names = {grabbed, *(str(part.key) for part in editor.selection if part.kind == "masses")}
         origins = {name: complex(*document.masses[name].at or (0, 0)) for name in names}

@@ -8,28 +8,28 @@ from linkwork.model import vibration_edits as edits
 from linkwork.model.base import Part
 from linkwork.model.vibration import SUPPORTS, Force, Harmonic, Mass, Pulse, Suspension
 from linkwork_app.editing.command import Command
-from linkwork_app.vibration.bench import Bench
-from linkwork_app.vibration.drawing.boxes import short
+from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.view.boxes import short
 from linkwork_app.widgets.rows import Choice, Heading, Number, Row, Text, Toggle
 
 
-def selection_rows(bench: Bench) -> Iterator[Row]:
-    parts = [part for part in bench.editor.selection if part.kind != "road"]
-    remove = [Command("Delete", bench.delete, icon="trash", keys=("Delete",))]
+def selection_rows(controller: VibrationController) -> Iterator[Row]:
+    parts = [part for part in controller.editor.selection if part.kind != "road"]
+    remove = [Command("Delete", controller.delete, icon="trash", keys=("Delete",))]
     if len(parts) > 1:
         yield Heading(f"{len(parts)} parts", remove)
     elif parts:
         part = parts[0]
-        match record := getattr(bench.document, part.kind)[part.key]:
+        match record := getattr(controller.document, part.kind)[part.key]:
             case Mass():
                 yield Heading("Mass" if record.mass else "Massless junction", remove)
-                yield from _mass_rows(bench, part, record)
+                yield from _mass_rows(controller, part, record)
             case Suspension():
                 yield Heading(f"{_noun(record)} {int(part.key) + 1}", remove)
-                yield from _spring_rows(bench, part, record)
+                yield from _spring_rows(controller, part, record)
             case _:
                 yield Heading(f"Force on {short(record.on)}", remove)
-                yield from _force_rows(bench, part, record)
+                yield from _force_rows(controller, part, record)
 
 
 def _noun(spring: Suspension) -> str:
@@ -38,16 +38,16 @@ def _noun(spring: Suspension) -> str:
     return "Damper" if spring.damping and not spring.stiffness else "Spring"
 
 
-def _setter(bench: Bench, part: Part, key: str) -> Callable[[Any], None]:
-    return lambda value: bench.change_part(f"Set {key}", part, **{key: value})
+def _setter(controller: VibrationController, part: Part, key: str) -> Callable[[Any], None]:
+    return lambda value: controller.change_part(f"Set {key}", part, **{key: value})
 
 
-def _mass_rows(bench: Bench, part: Part, mass: Mass) -> Iterator[Row]:
-    setter = partial(_setter, bench, part)
+def _mass_rows(controller: VibrationController, part: Part, mass: Mass) -> Iterator[Row]:
+    setter = partial(_setter, controller, part)
 
     def rename(name: str) -> None:
-        renamed = edits.rename(bench.document, str(part.key), name.strip())
-        bench.editor.commit("Rename mass", renamed, select=[Part("masses", name.strip())])
+        renamed = edits.rename(controller.document, str(part.key), name.strip())
+        controller.editor.commit("Rename mass", renamed, select=[Part("masses", name.strip())])
 
     yield Text("Name", str(part.key), rename)
     yield Number("Mass", mass.mass, "kg", setter("mass"), at_least=0)
@@ -56,12 +56,14 @@ def _mass_rows(bench: Bench, part: Part, mass: Mass) -> Iterator[Row]:
         yield Number("Start velocity", mass.velocity, "m/s", setter("velocity"))
 
 
-def _spring_rows(bench: Bench, part: Part, spring: Suspension) -> Iterator[Row]:
-    setter = partial(_setter, bench, part)
-    ends = [(name, short(name)) for name in (*SUPPORTS, *bench.document.masses)]
+def _spring_rows(controller: VibrationController, part: Part, spring: Suspension) -> Iterator[Row]:
+    setter = partial(_setter, controller, part)
+    ends = [(name, short(name)) for name in (*SUPPORTS, *controller.document.masses)]
 
     def rejoin(first: str, second: str) -> None:
-        bench.editor.commit("Join spring", edits.rejoin(bench.document, part, (first, second)))
+        controller.editor.commit(
+            "Join spring", edits.rejoin(controller.document, part, (first, second))
+        )
 
     first, second = spring.between
     yield Number("Stiffness", spring.stiffness, "N/m", setter("stiffness"), at_least=0)
@@ -72,8 +74,8 @@ def _spring_rows(bench: Bench, part: Part, spring: Suspension) -> Iterator[Row]:
         yield Toggle("Tyre: pushes, but cannot pull", spring.tyre, setter("tyre"))
 
 
-def _force_rows(bench: Bench, part: Part, force: Force) -> Iterator[Row]:
-    setter = partial(_setter, bench, part)
+def _force_rows(controller: VibrationController, part: Part, force: Force) -> Iterator[Row]:
+    setter = partial(_setter, controller, part)
 
     def set_kind(kind: type) -> None:
         new = (
@@ -81,7 +83,7 @@ def _force_rows(bench: Bench, part: Part, force: Force) -> Iterator[Row]:
             if kind is Pulse
             else Harmonic(force.on, force.value, 1)
         )
-        bench.editor.commit("Set force", edits.put(bench.document, part, new))
+        controller.editor.commit("Set force", edits.put(controller.document, part, new))
 
     yield Choice("Kind", type(force), [(Pulse, "Pulse"), (Harmonic, "Harmonic")], set_kind)
     yield Number("Force", force.value, "N", setter("value"))

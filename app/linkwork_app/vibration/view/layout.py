@@ -10,10 +10,10 @@ from linkwork.model.base import Part
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration.network import storeys
 from linkwork_app.scene.viewport import Bounds
-from linkwork_app.vibration.drawing.boxes import TYPE, mass_label, place_boxes, text_width
-from linkwork_app.vibration.drawing.film import MOST_TRAVEL
-from linkwork_app.vibration.drawing.room import Box, Room
-from linkwork_app.vibration.drawing.routes import Label, Rises, Router
+from linkwork_app.vibration.view.animation import MOST_TRAVEL
+from linkwork_app.vibration.view.boxes import TYPE, mass_label, place_boxes, text_width
+from linkwork_app.vibration.view.occupancy import Box, Occupancy
+from linkwork_app.vibration.view.routes import Label, Rises, Router
 
 GROWTHS = (1.7, 1.35)  # by which labels may be enlarged in a small picture
 ARROW = 0.24 + 0.5j
@@ -27,12 +27,12 @@ class Layout:
         self.document = document
         self.boxes = place_boxes(document)
         self.labels: dict[str, Label] = {}
-        self._room = Room(self.boxes.values())
+        self._occupancy = Occupancy(self.boxes.values())
         self._inside: Counter[str] = Counter()
         self.arrows = [self._arrow(force.on) for force in document.forces]
         for name in document.masses:
             self._label(name)
-        storey, router = storeys(document), Router(self.boxes, self._room)
+        storey, router = storeys(document), Router(self.boxes, self._occupancy)
         ends = [
             (a, b) if storey[a] <= storey[b] else (b, a)
             for a, b in (spring.between for spring in document.springs)
@@ -44,7 +44,7 @@ class Layout:
         }
         self.routes = [routes[index] for index in range(len(ends))]
         self._drop_crossed_labels()
-        centres, sizes = self._room.taken.T
+        centres, sizes = self._occupancy.taken.T
         self.bounds = Bounds.around([*(centres - sizes / 2), *(centres + sizes / 2), 0j])
 
     @property
@@ -54,7 +54,7 @@ class Layout:
     @cached_property
     def trailing(self) -> set[str]:
         """The masses whose trails, to their left, would run into no other mass or label."""
-        others = Room([*self.boxes.values(), *self.label_boxes({}).values()])
+        others = Occupancy([*self.boxes.values(), *self.label_boxes({}).values()])
         left = self.bounds.low.real - 1
         return {
             name
@@ -69,13 +69,13 @@ class Layout:
         owned += [(route.label.box, route.lane) for route in self.routes if route.label]
 
         def fits(growth: float) -> bool:
-            room = Room([*self.outlines({}).values(), *self._rods()])
+            occupancy = Occupancy([*self.outlines({}).values(), *self._rods()])
             for box, owner in owned:
                 shift = math.copysign((growth - 1) * box.size.real / 2, box.centre.real - owner)
                 grown = Box(box.centre + shift, growth * box.size + 0.5j * MOST_TRAVEL)
-                if not room.is_free(grown):
+                if not occupancy.is_free(grown):
                     return False
-                room.take(grown)
+                occupancy.take(grown)
             return True
 
         return next(filter(fits, GROWTHS), 1.0)
@@ -116,10 +116,10 @@ class Layout:
         box, text = self.boxes[name], mass_label(self.document, name)
         size = complex(text_width(text), TYPE)
         beside = (box.size.real + size.real) / 2 + 0.18
-        for room in (Box(box.centre + beside, size), Box(box.centre - beside, size)):
-            if self._room.is_free(room):
-                self.labels[name] = Label(text, room)
-                self._room.take(room)
+        for place in (Box(box.centre + beside, size), Box(box.centre - beside, size)):
+            if self._occupancy.is_free(place):
+                self.labels[name] = Label(text, place)
+                self._occupancy.take(place)
                 return
 
     def _rods(self) -> list[Box]:
@@ -128,7 +128,7 @@ class Layout:
 
     def _drop_crossed_labels(self) -> None:
         """In a crowded diagram, a later spring's rod may have had to cross an earlier label."""
-        rods = Room(self._rods())
+        rods = Occupancy(self._rods())
         self.labels = {
             name: label for name, label in self.labels.items() if rods.is_free(label.box)
         }
@@ -145,7 +145,7 @@ class Layout:
             self._inside[name] += 1
             return inside
         spot = Box(box.centre - box.size.real / 2 - 0.16, ARROW)
-        while not self._room.is_free(spot):
+        while not self._occupancy.is_free(spot):
             spot = spot.moved(-0.3)
-        self._room.take(spot)
+        self._occupancy.take(spot)
         return spot

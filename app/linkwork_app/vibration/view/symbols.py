@@ -4,9 +4,9 @@ import numpy as np
 
 from linkwork.arrays import Complexes
 from linkwork.model.vibration import Suspension
-from linkwork_app.vibration.drawing.boxes import GAP
-from linkwork_app.vibration.drawing.room import Box
-from linkwork_app.vibration.drawing.routes import STUB, SYMBOL, Route
+from linkwork_app.vibration.view.boxes import GAP
+from linkwork_app.vibration.view.occupancy import Box
+from linkwork_app.vibration.view.routes import STUB, SYMBOL, Route
 
 # Across in half widths + i along from 0 to 1.
 COIL = np.r_[0, 0.08j, (-1) ** np.arange(8) + 1j * (0.08 + 0.105 * (np.arange(8) + 0.5)), 0.92j, 1j]

@@ -7,32 +7,32 @@ from msgspec.structs import replace
 from linkwork.errors import LinkworkError
 from linkwork.model.vibration import Vibration
 from linkwork.vibration import Model
-from linkwork_app.vibration import ride, swings
-from linkwork_app.vibration.options import Options, View
-from linkwork_app.vibration.scene import VibrationScene
-from linkwork_app.vibration.study import Memory, Study
+from linkwork_app.vibration.view import mode_views, ride
+from linkwork_app.vibration.view.options import Options, View
+from linkwork_app.vibration.view.request import Memory, ViewRequest
+from linkwork_app.vibration.view.scene import VibrationScene
 
-VIEWS: dict[View, Callable[[Study], Iterator[VibrationScene]]] = {
+VIEWS: dict[View, Callable[[ViewRequest], Iterator[VibrationScene]]] = {
     "ride": ride.ride,
     "release": ride.release,
     "speed": ride.speeds,
-    "mode": swings.one_mode,
-    "modes": swings.all_modes,
-    "frequency": swings.steady,
+    "mode": mode_views.one_mode,
+    "modes": mode_views.all_modes,
+    "frequency": mode_views.steady,
 }
 
 
 def scenes(document: Vibration, options: Options, memory: Memory) -> Iterator[VibrationScene]:
     """Growing scenes of the view that the options choose."""
-    study = Study(document, options, memory)
-    if not study.model.runs:
-        yield study.still("ride")
+    request = ViewRequest(document, options, memory)
+    if not request.model.runs:
+        yield request.still("ride")
         return
     try:
-        yield from VIEWS[options.view](study)
+        yield from VIEWS[options.view](request)
     except LinkworkError:
         # The last scene was of another document, and must not stay up in place of this one's.
-        yield study.still("ride")
+        yield request.still("ride")
         raise
 
 

@@ -17,9 +17,9 @@ from linkwork_app.scene.look import Look, text_width
 from linkwork_app.scene.painting import draw_curve, draw_text, pen
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Bounds, Viewport, round_step
-from linkwork_app.vibration.drawing.film import Film
-from linkwork_app.vibration.drawing.layout import Layout
-from linkwork_app.vibration.drawing.painter import DiagramPainter
+from linkwork_app.vibration.view.animation import Animation
+from linkwork_app.vibration.view.layout import Layout
+from linkwork_app.vibration.view.painter import DiagramPainter
 
 TRAIL, SHORT_TRAIL = 4.5, 0.9
 BETWEEN = 0.9  # diagrams that are side by side
@@ -28,9 +28,9 @@ EMPTY = Bounds(-3.5 - 0.1j, 3.5 + 4.6j)  # the least that is shown
 
 
 class Figure(NamedTuple):
-    """A film, the title and the remark that go under it, and how far to the side it is drawn."""
+    """An animation, the title and the remark under it, and how far to the side it is drawn."""
 
-    film: Film
+    animation: Animation
     title: str = ""
     remark: str = ""
     offset: float = 0.0
@@ -53,8 +53,8 @@ class VibrationScene(Scene):
 
     def rises(self, time: float) -> dict[str, float]:
         """How far above its rest each part of the first figure is drawn."""
-        film = self.figures[0].film
-        return film.rises(time) if film.names else {}
+        animation = self.figures[0].animation
+        return animation.rises(time) if animation.names else {}
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:
         alone, held = len(self.figures) == 1, self.layout.bounds
@@ -64,7 +64,9 @@ class VibrationScene(Scene):
                 trail, track = TRAIL, (view.bounds.low.real, view.bounds.high.real)
             else:
                 trail, track = SHORT_TRAIL, figure_span(self.layout)
-            DiagramPainter(painter, view, look, self.layout, figure.film, trail, track).paint(time)
+            DiagramPainter(painter, view, look, self.layout, figure.animation, trail, track).paint(
+                time
+            )
             if look.labels and alone:
                 _paint_legend(painter, view, look, figure)
             elif look.labels and (size := self._caption_size(view.scale)) > 5:
@@ -111,8 +113,8 @@ def _paint_legend(painter: QPainter, viewport: Viewport, look: Look, figure: Fig
         return
     theme, foot = look.theme, complex(18, viewport.height - 14)
     left = foot
-    if figure.film.names:
-        per_metre = figure.film.gain * viewport.scale
+    if figure.animation.names:
+        per_metre = figure.animation.gain * viewport.scale
         metres = round_step(13 / per_metre)
         top = foot - 1j * metres * per_metre
         bar = np.array([foot - 3, foot + 3, foot, top, top - 3, top + 3])

@@ -12,14 +12,14 @@ from linkwork.model.road import Measured, Road
 from linkwork.model.vibration import Vibration
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Pointer
-from linkwork_app.vibration.options import Options
-from linkwork_app.vibration.plots import MOST_CURVES
-from linkwork_app.vibration.scene import VibrationScene
+from linkwork_app.vibration.view.options import Options
+from linkwork_app.vibration.view.plots import MOST_CURVES
+from linkwork_app.vibration.view.scene import VibrationScene
 
 REACH = 5  # pixels
 
 
-class Bench(QObject):
+class VibrationController(QObject):
     """A context, and the options with which it is watched."""
 
     field_wanted = Signal(str)  # the label of a row of the panel to type in

@@ -8,20 +8,20 @@ import numpy as np
 from linkwork.arrays import Floats
 from linkwork.model.vibration import ROAD
 from linkwork.vibration.network import Network
-from linkwork_app.vibration.drawing.boxes import LEAST_GAP, TYPE, WHEEL
+from linkwork_app.vibration.view.boxes import LEAST_GAP, TYPE, WHEEL
 
 MOST_TRAVEL, MOST_RISE = LEAST_GAP - TYPE - 0.04, 0.6  # in the diagram's units
 RIM = WHEEL * np.exp(1j * np.linspace(0, np.pi, 41))  # its underside: across + i down
 
 
 @dataclass(frozen=True, eq=False)
-class Film:
+class Animation:
     """`heights` (times, masses) are in metres, and drawn at `gain` units to the metre.
 
     `road` gives its height in metres at any times, and `lift` how far above it the wheel is at each
     of `times`. `forces` gives each force at a time, from −1 to 1. The road and the trails go by at
-    `scroll` units a second. A film that `repeats` does so both ways. Unless it `rolls`, the road
-    stands still.
+    `scroll` units a second. An animation that `repeats` does so both ways. Unless it `rolls`, the
+    road stands still.
     """
 
     names: tuple[str, ...]

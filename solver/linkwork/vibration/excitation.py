@@ -16,7 +16,7 @@ HEIGHT, RATE, ONE, FIRST_FORCE = 0, 1, 2, 4  # places in w
 EARLY = 1 - 1e-14
 
 
-class Drive:
+class Excitation:
     """The signals of a document: the road's height, the constant 1, and then each force."""
 
     def __init__(self, document: Vibration) -> None:
@@ -44,7 +44,7 @@ class Drive:
         """Each of the document's forces, in N."""
         return [float(signal.height(time)) for signal in self.signals[FIRST_FORCE // 2 :]]
 
-    def kicks(self, start: float, end: float) -> tuple[Floats, Floats]:
+    def jumps_between(self, start: float, end: float) -> tuple[Floats, Floats]:
         """The ascending times (n,) after `start` and up to `end` where w jumps, and the jumps."""
         found = [signal.jumps(start, end / EARLY**2) for signal in self.signals]
         times = np.concatenate([breaks for breaks, _ in found]) * EARLY

@@ -11,8 +11,8 @@ from linkwork.model.notation import convert, fitting_unit
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration.response import Response
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve, Span
-from linkwork_app.vibration.drawing.boxes import short
-from linkwork_app.vibration.options import SEAT
+from linkwork_app.vibration.view.boxes import short
+from linkwork_app.vibration.view.options import SEAT
 
 MOST_CURVES = 6
 MOST_SPANS = 400

@@ -3,27 +3,27 @@
 from PySide6.QtCore import Slot
 
 from linkwork.model.vibration import ROAD
-from linkwork_app.vibration.bench import Bench
-from linkwork_app.vibration.options import View
+from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.view.options import View
 from linkwork_app.widgets.controls import Segments
 
 NAMED_MODES = 3  # with more, one button stands for whichever the table has chosen
 
 
 class ViewSwitch(Segments):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, controller: VibrationController) -> None:
         super().__init__()
-        self.bench = bench
+        self.controller = controller
         self.chosen.connect(self._watch)
-        bench.context.scene_changed.connect(self._refresh)
+        controller.context.scene_changed.connect(self._refresh)
         self._refresh()
 
     @Slot()
     def _refresh(self) -> None:
-        options, scene = self.bench.options, self.bench.scene
+        options, scene = self.controller.options, self.controller.scene
         count = len(scene.modes) if scene else 0
         mode = max(min(options.mode, count - 1), 0)
-        on_road = any(ROAD in spring.between for spring in self.bench.document.springs)
+        on_road = any(ROAD in spring.between for spring in self.controller.document.springs)
         views: list[tuple[View, str, bool]] = [
             ("ride", "Ride" if on_road else "Response", True),
             ("release", "Let go", options.pull is not None),
@@ -39,4 +39,4 @@ class ViewSwitch(Segments):
 
     @Slot(object)
     def _watch(self, choice: tuple[View, int]) -> None:
-        self.bench.play(view=choice[0], mode=choice[1])
+        self.controller.play(view=choice[0], mode=choice[1])

@@ -13,14 +13,15 @@ from linkwork_app.editing.command import Command
 from linkwork_app.editing.delay import Delay
 from linkwork_app.modal.charts import shape_text
 from linkwork_app.modal.table import ModeTable
-from linkwork_app.vibration import matrices, study
-from linkwork_app.vibration.bench import Bench
-from linkwork_app.vibration.drawing.boxes import short
-from linkwork_app.vibration.inspector import selection_rows
-from linkwork_app.vibration.plots import plotted_masses
-from linkwork_app.vibration.ride import top_speed
-from linkwork_app.vibration.scene import VibrationScene
-from linkwork_app.vibration.swings import watched_hz
+from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.panels import matrices
+from linkwork_app.vibration.panels.inspector import selection_rows
+from linkwork_app.vibration.view import request
+from linkwork_app.vibration.view.boxes import short
+from linkwork_app.vibration.view.mode_views import watched_hz
+from linkwork_app.vibration.view.plots import plotted_masses
+from linkwork_app.vibration.view.ride import top_speed
+from linkwork_app.vibration.view.scene import VibrationScene
 from linkwork_app.widgets.form import Form
 from linkwork_app.widgets.road_rows import road_rows
 from linkwork_app.widgets.rows import (
@@ -39,18 +40,18 @@ WEIGHTINGS = [("Wk", "Wk, vertical"), ("Wb", "Wb, rail")]
 SCALINGS = [(False, "Unit length"), (True, "Mass-normalised")]
 
 
-class Panel(Form):
-    def __init__(self, bench: Bench) -> None:
+class SidePanel(Form):
+    def __init__(self, controller: VibrationController) -> None:
         super().__init__()
-        self.bench = bench
+        self.controller = controller
         self.modes = ModeTable()
-        self.modes.chosen.connect(lambda index: bench.play(view="mode", mode=index))
-        bench.context.scene_changed.connect(self.refresh)
+        self.modes.chosen.connect(lambda index: controller.play(view="mode", mode=index))
+        controller.context.scene_changed.connect(self.refresh)
         # A scene follows each edit, usually at once. A large model's panel does not wait for it.
         self._overdue = Delay(self, 40, self.refresh)
-        bench.editor.changed.connect(self._overdue.arm)
-        bench.editor.selection_changed.connect(self.refresh)
-        bench.field_wanted.connect(self.focus)
+        controller.editor.changed.connect(self._overdue.arm)
+        controller.editor.selection_changed.connect(self.refresh)
+        controller.field_wanted.connect(self.focus)
         self.refresh()
 
     @Slot()
@@ -59,14 +60,18 @@ class Panel(Form):
         self.show_rows(self._rows())
 
     def _rows(self) -> Iterator[Row]:
-        bench, scene, view = self.bench, self.bench.scene, self.bench.options.view
+        controller, scene, view = (
+            self.controller,
+            self.controller.scene,
+            self.controller.options.view,
+        )
         if scene and scene.modes:
-            current = min(bench.options.mode, len(scene.modes) - 1) if view == "mode" else None
-            self.modes.show_modes(scene.modes, current, bench.document.wheel_diameter)
-            yield Heading("Modes", [matrices.command(bench)])
+            current = min(controller.options.mode, len(scene.modes) - 1) if view == "mode" else None
+            self.modes.show_modes(scene.modes, current, controller.document.wheel_diameter)
+            yield Heading("Modes", [matrices.command(controller)])
             yield Custom(self.modes)
-        yield from selection_rows(bench)
-        if not bench.document.masses:
+        yield from selection_rows(controller)
+        if not controller.document.masses:
             yield Heading("A vibration model")
             yield Note("Masses move up and down on springs and dampers, over the ground or a road.")
             return
@@ -76,21 +81,23 @@ class Panel(Form):
             yield from self._frequency_rows(scene)
         elif view == "release":
             yield from self._release_rows()
-        on_road = any(ROAD in spring.between for spring in bench.document.springs)
+        on_road = any(ROAD in spring.between for spring in controller.document.springs)
         if view in ("ride", "speed"):
             if on_road:
                 yield from self._road_rows()
-            if scene and on_road and bench.document.road:
+            if scene and on_road and controller.document.road:
                 yield from self._comfort_rows(scene)
             if scene and scene.modes:
                 yield from self._run_rows(scene)
         if scene and scene.timeline.duration and view != "release":
-            size = bench.options.magnification
+            size = controller.options.magnification
             yield Heading("Animation")
-            yield Slide("Amplitude", size, 0.1, 2.0, lambda size: bench.watch(magnification=size))
+            yield Slide(
+                "Amplitude", size, 0.1, 2.0, lambda size: controller.watch(magnification=size)
+            )
 
     def _mode_rows(self, scene: VibrationScene) -> Iterator[Row]:
-        bench, options = self.bench, self.bench.options
+        controller, options = self.controller, self.controller.options
         index = min(options.mode, len(scene.modes) - 1)
         mode, alone = scene.modes[index], options.view == "mode"
         yield Heading(f"Mode {index + 1}" if alone else "Shapes")
@@ -100,85 +107,92 @@ class Panel(Form):
             yield Readout("Frequency", f"{show(mode.hz, 'Hz')}\n{show(mode.omega, 'rad/s')}")
             yield Readout("Effective mass", f"{mass}, {percent}")
         yield Choice(
-            "Shape", options.mass_normalised, SCALINGS, lambda on: bench.watch(mass_normalised=on)
+            "Shape",
+            options.mass_normalised,
+            SCALINGS,
+            lambda on: controller.watch(mass_normalised=on),
         )
         shape = mode.mass_normalised() if options.mass_normalised else mode.shape
         for name in plotted_masses(scene.model.document, options.plotted) if alone else ():
             yield Readout(short(name), shape_text(shape[name], mode))
 
         def set_wheel(diameter: float) -> None:
-            bench.change("Set wheel", wheel_diameter=diameter or None)
+            controller.change("Set wheel", wheel_diameter=diameter or None)
 
-        if scene.model.system.contacts or bench.document.wheel_diameter:
+        if scene.model.system.contacts or controller.document.wheel_diameter:
             yield Heading("Wheel unbalance")
-            yield Number("Diameter", bench.document.wheel_diameter, "m", set_wheel, at_least=0)
+            yield Number("Diameter", controller.document.wheel_diameter, "m", set_wheel, at_least=0)
 
     def _frequency_rows(self, scene: VibrationScene) -> Iterator[Row]:
-        bench, document = self.bench, self.bench.document
+        controller, document = self.controller, self.controller.document
         sources = [
             (name, "The road" if name == ROAD else f"Force on {short(name)}")
-            for name in study.sources(document)
+            for name in request.sources(document)
         ]
         source, hz = (
-            study.source(document, bench.options),
-            watched_hz(scene.modes, bench.options.hz),
+            request.source(document, controller.options),
+            watched_hz(scene.modes, controller.options.hz),
         )
         yield Heading("Frequency response")
-        yield Choice("Source", source, sources, lambda source: bench.watch(source=source))
-        yield Number("Watch at", hz, "Hz", lambda hz: bench.play(hz=hz), above=0)
+        yield Choice("Source", source, sources, lambda source: controller.watch(source=source))
+        yield Number("Watch at", hz, "Hz", lambda hz: controller.play(hz=hz), above=0)
         yield Note("Click a plot to watch the steady motion at that frequency.")
 
     def _release_rows(self) -> Iterator[Row]:
-        bench = self.bench
-        name, distance = bench.options.pull or ("", 0.0)
+        controller = self.controller
+        name, distance = controller.options.pull or ("", 0.0)
 
         def keep() -> None:
-            bench.editor.commit("Set start", Model(bench.document).pulled(name, distance))
-            bench.play(view="ride", pull=None)
+            controller.editor.commit("Set start", Model(controller.document).pulled(name, distance))
+            controller.play(view="ride", pull=None)
 
         yield Heading(f"Letting go of {short(name)}")
-        yield Number("Pulled by", distance, "m", lambda far: bench.play(pull=(name, far)), "mm")
+        yield Number(
+            "Pulled by", distance, "m", lambda far: controller.play(pull=(name, far)), "mm"
+        )
         yield Buttons([Command("Use this as the start", keep)])
 
     def _road_rows(self) -> Iterator[Row]:
-        bench, document = self.bench, self.bench.document
+        controller, document = self.controller, self.controller.document
 
         def set_speed(speed: float) -> None:
-            bench.change("Set speed", speed=speed)
+            controller.change("Set speed", speed=speed)
 
         yield Heading("Road")
         yield Number("Speed", document.speed, "m/s", set_speed, "km/h", at_least=0)
-        yield from road_rows(document.road, bench.set_road, bench.context.folder)
+        yield from road_rows(document.road, controller.set_road, controller.context.folder)
 
     def _run_rows(self, scene: VibrationScene) -> Iterator[Row]:
-        bench, document = self.bench, self.bench.document
+        controller, document = self.controller, self.controller.document
         automatic = Command(
             "Choose the duration automatically",
-            lambda: bench.change("Set duration", duration=None if document.duration else duration),
+            lambda: controller.change(
+                "Set duration", duration=None if document.duration else duration
+            ),
             icon="magic-wand",
             checked=lambda: document.duration is None,
         )
         duration = document.duration or scene.model.duration
 
         def set_duration(seconds: float) -> None:
-            bench.change("Set duration", duration=seconds)
+            controller.change("Set duration", duration=seconds)
 
         yield Heading("Run")
-        if bench.options.view == "speed":
-            top = bench.options.top_speed or top_speed(document.speed)
+        if controller.options.view == "speed":
+            top = controller.options.top_speed or top_speed(document.speed)
             yield Number(
-                "Top speed", top, "m/s", lambda v: bench.watch(top_speed=v), "km/h", above=0
+                "Top speed", top, "m/s", lambda v: controller.watch(top_speed=v), "km/h", above=0
             )
         else:
             yield Number("Duration", duration, "s", set_duration, above=0, commands=[automatic])
         if edits.at_rest(document) != document:
-            rest = Command("Start from rest", bench.start_from_rest)
+            rest = Command("Start from rest", controller.start_from_rest)
             yield Buttons([rest])
 
     def _comfort_rows(self, scene: VibrationScene) -> Iterator[Row]:
-        bench, options, comfort = self.bench, self.bench.options, scene.comfort
-        seat = study.seat(bench.document, options)
-        names = [(name, short(name)) for name in bench.document.masses]
+        controller, options, comfort = self.controller, self.controller.options, scene.comfort
+        seat = request.seat(controller.document, options)
+        names = [(name, short(name)) for name in controller.document.masses]
         yield Heading("Comfort (ISO 2631-1)")
         if isinstance(comfort, Comfort) and seat in comfort.rms:
             over = "steady" if comfort.steady else "over this run"
@@ -186,5 +200,7 @@ class Panel(Form):
             yield Readout("R.m.s.", f"{rms}, {over}\n{comfort.band(seat)}")
         elif isinstance(comfort, str) and comfort:
             yield Note(comfort[0].upper() + comfort[1:], "warning")
-        yield Choice("Seat", seat, names, lambda seat: bench.watch(seat=seat))
-        yield Choice("Weighting", options.weighting, WEIGHTINGS, lambda w: bench.watch(weighting=w))
+        yield Choice("Seat", seat, names, lambda seat: controller.watch(seat=seat))
+        yield Choice(
+            "Weighting", options.weighting, WEIGHTINGS, lambda w: controller.watch(weighting=w)
+        )

@@ -17,17 +17,17 @@ from linkwork.model.vibration import ROAD
 from linkwork.table import Table
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
-from linkwork.vibration.drive import Drive
+from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.response import Response
 from linkwork_app.modal.charts import watching_rate
 from linkwork_app.scene.chart import Axis, Chart, Curve
 from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import round_step
-from linkwork_app.vibration.drawing.boxes import short
-from linkwork_app.vibration.drawing.film import Film, fitting_gain
-from linkwork_app.vibration.plots import Plotter
-from linkwork_app.vibration.scene import Figure, VibrationScene, length_text
-from linkwork_app.vibration.study import Study, seat
+from linkwork_app.vibration.view.animation import Animation, fitting_gain
+from linkwork_app.vibration.view.boxes import short
+from linkwork_app.vibration.view.plots import Plotter
+from linkwork_app.vibration.view.request import ViewRequest, seat
+from linkwork_app.vibration.view.scene import Figure, VibrationScene, length_text
 
 T = TypeVar("T")
 
@@ -41,42 +41,44 @@ SPEEDS = 60
 SPEED = Axis("speed", "km/h")
 
 
-def ride(study: Study) -> Iterator[VibrationScene]:
+def ride(request: ViewRequest) -> Iterator[VibrationScene]:
     """The response to the road, the forces and the starting values."""
-    model = study.model
-    for response in _responses(study):
-        yield _scene(study, model, response)
+    model = request.model
+    for response in _responses(request):
+        yield _scene(request, model, response)
 
 
-def release(study: Study) -> Iterator[VibrationScene]:
+def release(request: ViewRequest) -> Iterator[VibrationScene]:
     """One mass let go from where it was pulled to, with no road and no force."""
-    name, distance = study.options.pull or ("", 0.0)
-    pulled = study.model.pulled(name, distance)
+    name, distance = request.options.pull or ("", 0.0)
+    pulled = request.model.pulled(name, distance)
     model = Model(structs.replace(pulled, road=None, speed=0.0, forces=(), duration=None))
     for response in _paced(model.stream()):
-        scene = _scene(study, model, response, f"{short(name)} let go")
+        scene = _scene(request, model, response, f"{short(name)} let go")
         figure = scene.figures[0]
         # At the scale of the pull, the mass starts from under the pointer.
-        gain = min(PULL_GAIN, 1.6 * figure.film.gain) if distance else PULL_GAIN
-        yield replace(scene, figures=(figure._replace(film=replace(figure.film, gain=gain)),))
+        gain = min(PULL_GAIN, 1.6 * figure.animation.gain) if distance else PULL_GAIN
+        yield replace(
+            scene, figures=(figure._replace(animation=replace(figure.animation, gain=gain)),)
+        )
 
 
-def speeds(study: Study) -> Iterator[VibrationScene]:
+def speeds(request: ViewRequest) -> Iterator[VibrationScene]:
     """The ride at the document's speed, over the peaks at every speed."""
-    document, model = study.document, study.model
-    for response in _responses(study):
-        scene = _scene(study, model, response)
+    document, model = request.document, request.model
+    for response in _responses(request):
+        scene = _scene(request, model, response)
         if scene.progress is not None:
             yield replace(scene, charts=())
-    top = study.options.top_speed or top_speed(document.speed)
-    key = structs.replace(model.document, speed=0.0, duration=None), study.names, top
+    top = request.options.top_speed or top_speed(document.speed)
+    key = structs.replace(model.document, speed=0.0, duration=None), request.names, top
     sweep = partial(model.stream_speeds, np.linspace(0, top, SPEEDS + 1)[1:].tolist())
     try:
-        for table in _paced(study.memory.stream("speeds", key, sweep)):
+        for table in _paced(request.memory.stream("speeds", key, sweep)):
             done = len(table["speed [m/s]"]) / SPEEDS
             yield replace(
                 scene,
-                charts=_speed_charts(study, table, response),
+                charts=_speed_charts(request, table, response),
                 progress=done if done < 1 else None,
                 tables={**scene.tables, "Peaks against speed": partial(dict, table)},
             )
@@ -91,8 +93,8 @@ def top_speed(speed: float) -> float:
     return convert(max(150.0, round_step(convert(speed, "m/s", "km/h") or 1.0)), "km/h", "m/s")
 
 
-def _responses(study: Study) -> Iterator[Response]:
-    return _paced(study.memory.stream("response", study.key, study.model.stream))
+def _responses(request: ViewRequest) -> Iterator[Response]:
+    return _paced(request.memory.stream("response", request.key, request.model.stream))
 
 
 def _paced(results: Iterator[T]) -> Iterator[T]:
@@ -106,11 +108,14 @@ def _paced(results: Iterator[T]) -> Iterator[T]:
     yield from unsent
 
 
-def _speed_charts(study: Study, table: Table, shown: Response) -> tuple[Chart, ...]:
+def _speed_charts(request: ViewRequest, table: Table, shown: Response) -> tuple[Chart, ...]:
     """The ride that is `shown` joins the sweep, so that the cursor reads its very peaks."""
     per_hour = convert(1.0, "m/s", "km/h")
-    speed, rider = np.array(table["speed [m/s]"]) * per_hour, seat(study.document, study.options)
-    cursor = study.document.speed * per_hour
+    speed, rider = (
+        np.array(table["speed [m/s]"]) * per_hour,
+        seat(request.document, request.options),
+    )
+    cursor = request.document.speed * per_hour
     within = [cursor] if 0 < cursor <= speed.max(initial=0) else []
     speed, rows = np.unique(np.r_[speed, within], return_index=True)
     columns = {"peak y [m]": shown.displacement, "peak ay [m/s²]": shown.acceleration}
@@ -123,21 +128,23 @@ def _speed_charts(study: Study, table: Table, shown: Response) -> tuple[Chart, .
         return Chart(title, SPEED, axis, tuple(curves), cursor=cursor)
 
     return (
-        chart("Peak displacement", Axis("peak", "mm"), "peak y [m]", 1e3, study.plotted),
+        chart("Peak displacement", Axis("peak", "mm"), "peak y [m]", 1e3, request.plotted),
         chart(
             f"Peak acceleration of {short(rider)}",
             Axis("peak", "m/s²"),
             "peak ay [m/s²]",
             1.0,
-            {rider: study.names.index(rider)},
+            {rider: request.names.index(rider)},
         ),
     )
 
 
-def _scene(study: Study, model: Model, response: Response, title: str = "") -> VibrationScene:
+def _scene(
+    request: ViewRequest, model: Model, response: Response, title: str = ""
+) -> VibrationScene:
     title = title or ("Ride" if model.system.contacts else "Response")
-    document, options, end = study.document, study.options, float(response.times[-1])
-    whole, rider, still = end >= model.duration, seat(document, options), study.still("ride")
+    document, options, end = request.document, request.options, float(response.times[-1])
+    whole, rider, still = end >= model.duration, seat(document, options), request.still("ride")
     if whole and not response.motion.any() and not response.road.any():
         return replace(still, figures=(still.figures[0]._replace(title="At rest", remark=IDLE),))
     rate = min(watching_rate(response.typical_hz()), 1 / round_step(SHORTEST_PLAY / model.duration))
@@ -145,7 +152,7 @@ def _scene(study: Study, model: Model, response: Response, title: str = "") -> V
     approaches = (
         riding and not response.motion[:2, 0].any() and not isinstance(document.road, Rough)
     )
-    comfort = _comfort(study, model, response) if whole and riding else ""
+    comfort = _comfort(request, model, response) if whole and riding else ""
     largest = length_text(np.abs(response.motion[0]).max())
     remark = f"largest displacement {largest} in {show(end, 's', 3)}"
     tables = {"Motion": response.table, "Springs and energy": response.spring_table}
@@ -155,10 +162,10 @@ def _scene(study: Study, model: Model, response: Response, title: str = "") -> V
         rms = f"{show(comfort.rms[rider], 'm/s²', 3)} {comfort.weighting}"
         remark += f" · {short(rider)} {rms}, {comfort.band(rider)}"
         tables["Comfort"] = comfort.table
-    plotter = Plotter(document, response, study.plotted, rider)
+    plotter = Plotter(document, response, request.plotted, rider)
     return replace(
         still,
-        figures=(Figure(_film(study, model, response, rate), title, remark),),
+        figures=(Figure(_animation(request, model, response, rate), title, remark),),
         timeline=Timeline(-LEAD_IN * rate if approaches else 0.0, end, rate),
         charts=tuple(map(plotter.chart, options.plots)),
         progress=None if whole else end / model.duration,
@@ -168,36 +175,36 @@ def _scene(study: Study, model: Model, response: Response, title: str = "") -> V
     )
 
 
-def _comfort(study: Study, model: Model, response: Response) -> Comfort | str:
-    weighting = study.options.weighting
+def _comfort(request: ViewRequest, model: Model, response: Response) -> Comfort | str:
+    weighting = request.options.weighting
     try:
         solve = partial(model.comfort, weighting, response)
-        return study.memory.recall("comfort", (study.key, weighting), solve)
+        return request.memory.recall("comfort", (request.key, weighting), solve)
     except LinkworkError as error:
         return str(error)
 
 
-def _film(study: Study, model: Model, response: Response, rate: float) -> Film:
-    document, drive, network = model.document, Drive(model.document), model.network
+def _animation(request: ViewRequest, model: Model, response: Response, rate: float) -> Animation:
+    document, excitation, network = model.document, Excitation(model.document), model.network
     heights = response.motion[0]
     fit = partial(fitting_gain, network, heights, response.road[0])
-    gain = study.memory.recall("gain", (model, len(heights)), fit) * study.options.magnification
+    gain = request.memory.recall("gain", (model, len(heights)), fit) * request.options.magnification
     standing = [index for index, spring in enumerate(document.springs) if ROAD in spring.between]
     travels = not standing or document.speed > 0
     peaks = [abs(force.value) or 1.0 for force in document.forces]
 
     def forces(at: float) -> list[float]:
-        return [push / peak for push, peak in zip(drive.forces_at(at), peaks, strict=True)]
+        return [push / peak for push, peak in zip(excitation.forces_at(at), peaks, strict=True)]
 
-    return Film(
-        study.names,
+    return Animation(
+        request.names,
         response.times,
         heights,
         gain,
         scroll=SCROLL / rate,
         rolls=travels,
-        road=drive.road_at,
-        corners=drive.road.breaks,
+        road=excitation.road_at,
+        corners=excitation.road.breaks,
         lift=np.min([response.clearance(index) for index in standing], axis=0)
         if standing
         else None,

@@ -8,7 +8,7 @@ from linkwork.arrays import Floats
 from linkwork.model.vibration import Vibration
 from linkwork.vibration import Model
 from linkwork_app.editing.command import Command
-from linkwork_app.vibration.bench import Bench
+from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.widgets.controls import Segments, button, label
 from linkwork_app.widgets.dialogs import document_window
 
@@ -37,12 +37,12 @@ def _written(name: str, matrix: Floats, notation: str) -> str:
     return opening.format(name) + down.join(map(across.join, rows)) + closing
 
 
-def command(bench: Bench) -> Command:
+def command(controller: VibrationController) -> Command:
     def obstacle() -> str:
-        return "" if bench.document.masses else "There is no mass yet."
+        return "" if controller.document.masses else "There is no mass yet."
 
     def show() -> None:
-        MatricesDialog(bench.document).open()
+        MatricesDialog(controller.document).open()
 
     return Command("Matrices M, C and K…", show, "Simulate", ("K",), "table", "results", obstacle)
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from linkwork.arrays import Floats
 from linkwork.model.vibration import GROUND, ROAD, Suspension
-from linkwork_app.vibration.drawing.boxes import GAP, TYPE, spring_label, text_width
-from linkwork_app.vibration.drawing.room import Box, Room
+from linkwork_app.vibration.view.boxes import GAP, TYPE, spring_label, text_width
+from linkwork_app.vibration.view.occupancy import Box, Occupancy
 
 STUB = 0.11  # from a box to the bar that leads to a spring beside it
 SYMBOL = 0.3  # width of a coil or a dashpot
@@ -55,10 +55,10 @@ class Route:
 
 
 class Router:
-    """`boxes` are the masses and the wheel. `room` has those and all else that has been placed."""
+    """`boxes` are the masses and the wheel. `occupancy` has those and all else placed."""
 
-    def __init__(self, boxes: dict[str, Box], room: Room) -> None:
-        self._boxes, self._room, self._solids = boxes, room, Room(boxes.values())
+    def __init__(self, boxes: dict[str, Box], occupancy: Occupancy) -> None:
+        self._boxes, self._occupancy, self._solids = boxes, occupancy, Occupancy(boxes.values())
 
     def length(self, lower: str, upper: str) -> float:
         """Short springs should choose first, and those that can stand anywhere last."""
@@ -104,7 +104,7 @@ class Router:
             for foot, bar in zip(feet, bars, strict=True)
             if foot.real != lane
         ]
-        self._room.take(column.moved(shift).grown(0.1), *leads, *filter(None, [label]))
+        self._occupancy.take(column.moved(shift).grown(0.1), *leads, *filter(None, [label]))
         named = Label(text, label) if label else None
         return Route((lower, upper), feet, bars, lane, width, share, named)
 
@@ -112,8 +112,8 @@ class Router:
         self, column: Box, words: list[Box], costs: Floats, unlabelled: float
     ) -> tuple[float, Box | None]:
         """The cheapest shift at which the column is free, and the place for its label there."""
-        fits = np.array([self._room.free_shifts(box, SHIFTS) for box in words])
-        blocked = ~self._room.free_shifts(column, SHIFTS)
+        fits = np.array([self._occupancy.free_shifts(box, SHIFTS) for box in words])
+        blocked = ~self._occupancy.free_shifts(column, SHIFTS)
         best = np.argmin(costs + unlabelled * ~fits.any(axis=0) + 100 * blocked)
         shift = float(SHIFTS[best])
         free = (box.moved(shift) for box, fit in zip(words, fits[:, best], strict=True) if fit)

@@ -10,11 +10,11 @@ from linkwork.linear.modes import Mode
 from linkwork.model import vibration_edits as edits
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration import Model
-from linkwork_app.vibration.drawing.film import Film
-from linkwork_app.vibration.drawing.layout import Layout
-from linkwork_app.vibration.options import Options
-from linkwork_app.vibration.plots import plotted_masses
-from linkwork_app.vibration.scene import Figure, VibrationScene, frame
+from linkwork_app.vibration.view.animation import Animation
+from linkwork_app.vibration.view.layout import Layout
+from linkwork_app.vibration.view.options import Options
+from linkwork_app.vibration.view.plots import plotted_masses
+from linkwork_app.vibration.view.scene import Figure, VibrationScene, frame
 
 T = TypeVar("T")
 
@@ -57,7 +57,7 @@ def source(document: Vibration, options: Options) -> str:
     return options.source if options.source in choices else choices[0]
 
 
-class Study:
+class ViewRequest:
     """`model` is of the document without its drawing and its words, which change no result."""
 
     def __init__(self, document: Vibration, options: Options, memory: Memory) -> None:
@@ -85,7 +85,7 @@ class Study:
             subject=subject,
             model=self.model,
             layout=self.layout,
-            figures=(Figure(Film((), np.zeros(0), np.zeros((0, 0)))),),
+            figures=(Figure(Animation((), np.zeros(0), np.zeros((0, 0)))),),
             modes=tuple(self.model.modes()) if runs else (),
             tables=tables if runs else {},
         )

@@ -10,7 +10,7 @@ from statistics import fmean
 from linkwork.model.notation import convert, fitting_unit, show
 from linkwork.model.vibration import ROAD, Suspension, Vibration
 from linkwork.vibration.network import neighbours, storeys
-from linkwork_app.vibration.drawing.room import Box, Room
+from linkwork_app.vibration.view.occupancy import Box, Occupancy
 
 GOLDEN = (1 + 5**0.5) / 2
 GAP, LEAST_GAP = 0.9, 0.8  # between two masses that a spring joins
@@ -58,14 +58,14 @@ def place_boxes(document: Vibration) -> dict[str, Box]:
     places = _arranged(document, sizes, floor)
     places |= {name: complex(*mass.at) for name, mass in document.masses.items() if mass.at}
     boxes: dict[str, Box] = {}
-    room = Room()
+    occupancy = Occupancy()
     for name in sorted(places, key=lambda name: places[name].imag):
         box = Box(places[name], sizes[name])
         lowest = LEAST_GAP + floor * (ROAD in joined[name])
         box = box.moved(1j * max(0.0, lowest - box.low.imag))
-        while below := room.meeting(box.grown(complex(0.1, LEAST_GAP))):
+        while below := occupancy.meeting(box.grown(complex(0.1, LEAST_GAP))):
             box = box.moved(1j * (max(b.high.imag for b in below) + LEAST_GAP - box.low.imag))
-        room.take(box)
+        occupancy.take(box)
         boxes[name] = box
     if joined[ROAD]:
         across = fmean(boxes[name].centre.real for name in joined[ROAD])

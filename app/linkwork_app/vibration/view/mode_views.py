@@ -17,12 +17,18 @@ from linkwork_app.modal.charts import FREQUENCY, response_charts, shape_text, wa
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve, Mark
 from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import Bounds
-from linkwork_app.vibration.drawing.boxes import WHEEL, amount, short
-from linkwork_app.vibration.drawing.film import Film, fitting_gain
-from linkwork_app.vibration.drawing.layout import Layout
-from linkwork_app.vibration.plots import MOST_CURVES
-from linkwork_app.vibration.scene import BETWEEN, Figure, VibrationScene, figure_span, length_text
-from linkwork_app.vibration.study import Study, source
+from linkwork_app.vibration.view.animation import Animation, fitting_gain
+from linkwork_app.vibration.view.boxes import WHEEL, amount, short
+from linkwork_app.vibration.view.layout import Layout
+from linkwork_app.vibration.view.plots import MOST_CURVES
+from linkwork_app.vibration.view.request import ViewRequest, source
+from linkwork_app.vibration.view.scene import (
+    BETWEEN,
+    Figure,
+    VibrationScene,
+    figure_span,
+    length_text,
+)
 
 PHASES = np.linspace(0.0, 1.0, 145)  # in cycles
 AMPLITUDE = 0.01  # metres: of a mode's largest part, and of the road in a steady response
@@ -31,66 +37,74 @@ SIDE_BY_SIDE, CYCLE = 6, 1.6  # modes shown together, and the seconds that each 
 ROLL = math.tau * WHEEL  # units of track in each cycle: the wheel turns once
 
 
-def one_mode(study: Study) -> Iterator[VibrationScene]:
+def one_mode(request: ViewRequest) -> Iterator[VibrationScene]:
     """A mode, on a wheel that turns at the speed that excites it."""
-    modes = study.model.modes()
+    modes = request.model.modes()
     if not modes:
-        yield study.still("mode")
+        yield request.still("mode")
         return
-    number = min(study.options.mode, len(modes) - 1) + 1
-    mode, diameter = modes[number - 1], study.document.wheel_diameter
-    film = _mode_film(study, mode, 1 / (mode.hz or 1.0))
+    number = min(request.options.mode, len(modes) - 1) + 1
+    mode, diameter = modes[number - 1], request.document.wheel_diameter
+    animation = _mode_animation(request, mode, 1 / (mode.hz or 1.0))
     remarks = [f"amplitude {length_text(AMPLITUDE)}", *_character(mode)]
     if diameter and mode.pole.imag:
         speed = convert(mode.unbalance_speed(diameter), "m/s", "km/h")
         remarks.append(f"travelling at {show(round(speed, 1), 'km/h')}")
-    millimetres = film.heights.T * 1e3
-    curves = (Curve(name, film.times, millimetres[at], at) for name, at in study.plotted.items())
+    millimetres = animation.heights.T * 1e3
+    curves = (
+        Curve(name, animation.times, millimetres[at], at) for name, at in request.plotted.items()
+    )
     yield replace(
-        study.still(f"mode {number}"),
-        figures=(Figure(film, _title(number, mode), " · ".join(remarks)),),
-        timeline=Timeline(0.0, film.times[-1], watching_rate(mode.hz or 0.5), closes=film.repeats),
+        request.still(f"mode {number}"),
+        figures=(Figure(animation, _title(number, mode), " · ".join(remarks)),),
+        timeline=Timeline(
+            0.0, animation.times[-1], watching_rate(mode.hz or 0.5), closes=animation.repeats
+        ),
         charts=(
             Chart("Displacement", TIME, Axis("displacement", "mm"), tuple(curves)),
-            *_shape_charts(study, {number: mode}),
+            *_shape_charts(request, {number: mode}),
         ),
     )
 
 
-def all_modes(study: Study) -> Iterator[VibrationScene]:
+def all_modes(request: ViewRequest) -> Iterator[VibrationScene]:
     """Several modes from the chosen one's page on, each slowed to the same pace."""
-    modes = study.model.modes()
-    first = min(study.options.mode, len(modes) - 1) // SIDE_BY_SIDE * SIDE_BY_SIDE
+    modes = request.model.modes()
+    first = min(request.options.mode, len(modes) - 1) // SIDE_BY_SIDE * SIDE_BY_SIDE
     shown = dict(list(enumerate(modes, start=1))[first : first + SIDE_BY_SIDE])
-    still = study.still(f"modes from {first + 1}")
+    still = request.still(f"modes from {first + 1}")
     if not shown:
         yield still
         return
-    left, right = figure_span(study.layout)
+    left, right = figure_span(request.layout)
     pitch, figures = right - left + BETWEEN, []
     for column, (number, mode) in enumerate(shown.items()):
-        notes = {name: shape_text(value, mode, 2) for name, value in study.shape(mode).items()}
-        film = replace(_mode_film(study, mode, CYCLE), notes=notes)
+        notes = {name: shape_text(value, mode, 2) for name, value in request.shape(mode).items()}
+        animation = replace(_mode_animation(request, mode, CYCLE), notes=notes)
         pace = f"{show(1 / (mode.hz * CYCLE), '', 2)}× speed" if mode.hz else "rigid"
         remark = f"±{length_text(AMPLITUDE)}, {pace}"
-        figures.append(Figure(film, _title(number, mode), remark, column * pitch, number - 1))
-    top = study.layout.bounds.high.imag + 0.6
+        figures.append(Figure(animation, _title(number, mode), remark, column * pitch, number - 1))
+    top = request.layout.bounds.high.imag + 0.6
     yield replace(
         still,
         figures=tuple(figures),
         bounds=Bounds(left - 0.3j, complex(right + pitch * (len(shown) - 1), top)),
         timeline=Timeline(0.0, CYCLE, closes=True),
-        charts=_shape_charts(study, shown),
+        charts=_shape_charts(request, shown),
     )
 
 
-def steady(study: Study) -> Iterator[VibrationScene]:
+def steady(request: ViewRequest) -> Iterator[VibrationScene]:
     """The frequency response, and the steady motion at one frequency of it."""
-    model, origin, still = study.model, source(study.document, study.options), study.still("steady")
-    hz = watched_hz(still.modes, study.options.hz)
+    model, origin, still = (
+        request.model,
+        source(request.document, request.options),
+        request.still("steady"),
+    )
+    hz = watched_hz(still.modes, request.options.hz)
     try:
         solve = partial(model.frequency_response, origin)
-        response = study.memory.recall("frequency", (study.key, origin), solve)
+        response = request.memory.recall("frequency", (request.key, origin), solve)
         shape = model.frequency_response(origin, hz).values[0]
     except LinkworkError as error:
         yield replace(still, charts=(Chart("Response", FREQUENCY, Axis(""), (), note=str(error)),))
@@ -104,22 +118,24 @@ def steady(study: Study) -> Iterator[VibrationScene]:
     def road(times: Floats) -> Floats:
         return wave(times) * (AMPLITUDE if origin == ROAD else 0.0)
 
-    gain = fitting_gain(model.network, heights, road(PHASES / hz)) * study.options.magnification
-    film = Film(study.names, PHASES / hz, heights, gain, 2 * ROLL * hz, repeats=True, road=road)
+    gain = fitting_gain(model.network, heights, road(PHASES / hz)) * request.options.magnification
+    animation = Animation(
+        request.names, PHASES / hz, heights, gain, 2 * ROLL * hz, repeats=True, road=road
+    )
     pushes = () if origin == ROAD else (Harmonic(origin, size, 1.0),)
     cause = f"a road of ±{length_text(size)}"
     if pushes:
         cause = f"±{amount(size, 'N')} on {short(origin)}"
-        film = replace(film, forces=lambda time: wave(np.array([time])).tolist())
+        animation = replace(animation, forces=lambda time: wave(np.array([time])).tolist())
     remark = f"{cause} gives ±{length_text(np.abs(heights).max())}"
     if any(not mode.damping_ratio and math.isclose(mode.hz, hz) for mode in still.modes):
         remark = "an undamped resonance: the motion grows without limit"
     yield replace(
         still,
-        layout=Layout(structs.replace(study.document, forces=pushes)),
-        figures=(Figure(film, f"Steady motion at {show(hz, 'Hz', 4)}", remark),),
+        layout=Layout(structs.replace(request.document, forces=pushes)),
+        figures=(Figure(animation, f"Steady motion at {show(hz, 'Hz', 4)}", remark),),
         timeline=Timeline(0.0, 1 / hz, watching_rate(hz), closes=True),
-        charts=response_charts(response, still.modes, study.plotted, hz),
+        charts=response_charts(response, still.modes, request.plotted, hz),
         tables={**still.tables, "Frequency response": response.table},
     )
 
@@ -134,7 +150,7 @@ def _swing(amplitudes: Complexes) -> Floats:
     return np.outer(np.exp(1j * math.tau * PHASES), amplitudes).imag
 
 
-def _mode_film(study: Study, mode: Mode, period: float) -> Film:
+def _mode_animation(request: ViewRequest, mode: Mode, period: float) -> Animation:
     """An oscillation keeps its amplitude, so that its shape and its phases can be followed."""
     shape = np.array(list(mode.shape.values()))
     shape *= AMPLITUDE / (np.abs(shape).max() or 1.0)
@@ -143,8 +159,10 @@ def _mode_film(study: Study, mode: Mode, period: float) -> Film:
     else:
         creep = np.exp(-math.tau * PHASES) if mode.omega else 2 * PHASES - 1
         heights = np.outer(creep, shape.real)
-    gain = fitting_gain(study.model.network, heights) * study.options.magnification
-    return Film(study.names, PHASES * period, heights, gain, ROLL / period, bool(mode.pole.imag))
+    gain = fitting_gain(request.model.network, heights) * request.options.magnification
+    return Animation(
+        request.names, PHASES * period, heights, gain, ROLL / period, bool(mode.pole.imag)
+    )
 
 
 def _title(number: int, mode: Mode) -> str:
@@ -157,13 +175,13 @@ def _character(mode: Mode) -> list[str]:
     return ["decay left out"] if mode.damping_ratio else []
 
 
-def _shape_charts(study: Study, modes: dict[int, Mode]) -> tuple[Chart, ...]:
+def _shape_charts(request: ViewRequest, modes: dict[int, Mode]) -> tuple[Chart, ...]:
     """Shapes along the masses, in the document's order. Complex ones have sizes and phases."""
-    count = len(study.names)
+    count = len(request.names)
     places = np.r_[0.6, 1 : count + 1, count + 0.4]  # with room for the marks at both ends
-    marks = tuple(Mark(at, short(name)) for at, name in enumerate(study.names, start=1))
+    marks = tuple(Mark(at, short(name)) for at, name in enumerate(request.names, start=1))
     shapes = {
-        n: np.array([np.nan, *study.shape(mode).values(), np.nan]) for n, mode in modes.items()
+        n: np.array([np.nan, *request.shape(mode).values(), np.nan]) for n, mode in modes.items()
     }
 
     def chart(title: str, unit: str, part: Callable[[Complexes], Floats]) -> Chart:
@@ -175,7 +193,7 @@ def _shape_charts(study: Study, modes: dict[int, Mode]) -> tuple[Chart, ...]:
         up = Axis(title.lower(), unit, holds_zero=True)
         return Chart(title, Axis("mass", counts=True), up, curves, marks=named)
 
-    unit = "1/√kg" if study.options.mass_normalised else ""
+    unit = "1/√kg" if request.options.mass_normalised else ""
     if not any(mode.is_complex for mode in modes.values()):
         return (chart("Shape", unit, np.real),) if count > 1 else ()
     return chart("Size", unit, np.abs), chart("Phase", "°", lambda z: np.degrees(np.angle(z)))

@@ -40,7 +40,7 @@ class Box(NamedTuple):
         return abs(apart.real) < reach.real - TOUCH and abs(apart.imag) < reach.imag - TOUCH
 
 
-class Room:
+class Occupancy:
     """`taken` (n, 2) has the centre and the size of each box that is in the way."""
 
     def __init__(self, boxes: Iterable[Box] = ()) -> None:

@@ -13,12 +13,12 @@ from linkwork.model.vibration import GROUND, ROAD
 from linkwork_app.scene.look import Look, faded
 from linkwork_app.scene.painting import draw_curve, draw_segments, draw_text, pen, point, polyline
 from linkwork_app.scene.viewport import Viewport
-from linkwork_app.vibration.drawing.boxes import TYPE, WHEEL
-from linkwork_app.vibration.drawing.film import Film
-from linkwork_app.vibration.drawing.layout import GROWTHS, Layout
-from linkwork_app.vibration.drawing.room import Box
-from linkwork_app.vibration.drawing.routes import SYMBOL, Label
-from linkwork_app.vibration.drawing.symbols import arrow, pad, spring_lines
+from linkwork_app.vibration.view.animation import Animation
+from linkwork_app.vibration.view.boxes import TYPE, WHEEL
+from linkwork_app.vibration.view.layout import GROWTHS, Layout
+from linkwork_app.vibration.view.occupancy import Box
+from linkwork_app.vibration.view.routes import SYMBOL, Label
+from linkwork_app.vibration.view.symbols import arrow, pad, spring_lines
 
 HATCH = 2 * np.pi * WHEEL / 10  # so that the track repeats with each turn of the wheel
 FADES, PIECES = 3, 40  # shades along a trail, and straight pieces in each
@@ -41,12 +41,12 @@ class DiagramPainter:
     viewport: Viewport
     look: Look
     layout: Layout
-    film: Film
+    animation: Animation
     trail: float
     track: tuple[float, float]
 
     def paint(self, time: float) -> None:
-        rises = self.film.rises(time) if self.film.names else {}
+        rises = self.animation.rises(time) if self.animation.names else {}
         self._trails(time)
         self._floor(time)
         self._springs(rises)
@@ -78,15 +78,15 @@ class DiagramPainter:
             )
 
     def _trails(self, time: float) -> None:
-        film, theme = self.film, self.look.theme
-        if not film.scroll or len(film.names) > 12:
+        animation, theme = self.animation, self.look.theme
+        if not animation.scroll or len(animation.names) > 12:
             return
         back = np.linspace(0, self.trail, FADES * PIECES + 1)
-        for index, name in enumerate(film.names):
+        for index, name in enumerate(animation.names):
             if name in self.layout.trailing:
                 box = self.layout.boxes[name]
                 start = box.centre - box.size.real / 2
-                line = start - back + 1j * film.trail(name, time - back / film.scroll)
+                line = start - back + 1j * animation.trail(name, time - back / animation.scroll)
                 pixels = self.viewport.to_pixels(line)
                 for fade in range(FADES):
                     colour = theme.tint(theme.colour(index), 0.75 * (1 - fade / FADES))
@@ -95,18 +95,22 @@ class DiagramPainter:
                     draw_segments(self.painter, piece[:-1], piece[1:])
 
     def _floor(self, time: float) -> None:
-        film, theme, (left, right) = self.film, self.look.theme, self.track
-        moving = self.layout.on_road and film.rolls and film.scroll > 0
-        shift = time * film.scroll if moving else 0.0
+        animation, theme, (left, right) = self.animation, self.look.theme, self.track
+        moving = self.layout.on_road and animation.rolls and animation.scroll > 0
+        shift = time * animation.scroll if moving else 0.0
         surface = np.array([left, right], complex)
         if moving:
             wheel = self.layout.boxes[ROAD].centre.real
-            start, end = (time + (edge - wheel) / film.scroll for edge in self.track)
-            corners = film.corners(start, end)
+            start, end = (time + (edge - wheel) / animation.scroll for edge in self.track)
+            corners = animation.corners(start, end)
             corners = corners[:: 1 + len(corners) // 600]
             sides = np.r_[corners, corners - 1e-9 * (end - start)]
             times = np.unique(np.r_[np.linspace(start, end, 400), sides])
-            surface = wheel + (times - time) * film.scroll + 1j * film.gain * film.road(times)
+            surface = (
+                wheel
+                + (times - time) * animation.scroll
+                + 1j * animation.gain * animation.road(times)
+            )
             slopes = np.diff(surface.imag) != 0
             surface = surface[np.r_[True, slopes[:-1] | slopes[1:], True]]
         if HATCH * self.viewport.scale > 2.5:
@@ -149,7 +153,7 @@ class DiagramPainter:
         painter.setBrush(QColor(theme.panel))
         painter.drawEllipse(point(hub), 0.42 * WHEEL * scale, 0.42 * WHEEL * scale)
         # A spot on the tyre shows it turning, and stands for its unbalance.
-        turned = time * self.film.scroll / WHEEL if self.film.rolls else 0.0
+        turned = time * self.animation.scroll / WHEEL if self.animation.rolls else 0.0
         spot = hub + 0.71 * WHEEL * scale * cmath.exp(1j * turned)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.drawEllipse(point(spot), 0.14 * WHEEL * scale, 0.14 * WHEEL * scale)
@@ -173,14 +177,14 @@ class DiagramPainter:
 
     def _forces(self, time: float, rises: dict[str, float]) -> None:
         forces, theme = self.layout.document.forces, self.look.theme
-        strengths = self.film.forces(time) if self.film.forces else [0.0] * len(forces)
+        strengths = self.animation.forces(time) if self.animation.forces else [0.0] * len(forces)
         for force, box, strength in zip(forces, self.layout.arrows, strengths, strict=True):
             box = box.moved(1j * rises.get(force.on, 0.0))
             outline = polyline(self.viewport.to_pixels(arrow(box, strength or 1.0)))
             self.painter.fillPath(outline, QColor(theme.bad) if strength else faded(theme.ink, 0.3))
 
     def _labels(self, rises: dict[str, float]) -> None:
-        layout, theme, notes = self.layout, self.look.theme, self.film.notes
+        layout, theme, notes = self.layout, self.look.theme, self.animation.notes
         for index, name in enumerate(layout.document.masses):
             if label := layout.labels.get(name):
                 label = label._replace(text=notes[name]) if notes else label

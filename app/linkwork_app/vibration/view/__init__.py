@@ -1,0 +1,1 @@
+"""How a vibration model looks: its scenes, diagram and plots. No widgets."""
