@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any, TypeVar
 
@@ -9,9 +10,10 @@ import msgspec
 
 from linkwork import limits
 from linkwork.errors import LinkworkError
+from linkwork.model.base import Record
 from linkwork.model.document import Document
 
-FORMAT = 1
+FORMAT = 2  # the newest. A document is saved in the oldest that holds it.
 DEPTH = 8  # the format's deepest value is 5 levels down
 REPEATED = object()  # stands for the value of a key that is given twice
 HINTS = {"units": " (use mm, cm, m or in)", "kind": " (use linkage or vibration)"}
@@ -38,21 +40,25 @@ def loads(content: bytes) -> Document:
     except ValueError as error:
         raise LinkworkError("a number has too many digits.") from error
     if not isinstance(tree, dict) or "format" not in tree:
-        raise LinkworkError(f'this is not a Linkwork document: it needs "format": {FORMAT}.')
+        raise LinkworkError('this is not a Linkwork document: it needs "format": 1 or 2.')
     version = tree.pop("format")
     _check_values(version, ("format",))
-    if type(version) not in (int, float) or version < 1:
-        raise LinkworkError(f"at format: expected the number {FORMAT}, without quotes.")
+    if type(version) not in (int, float) or version < 1 or version % 1:
+        raise LinkworkError("at format: expected the number 1 or 2, without quotes.")
     if version > FORMAT:
         raise LinkworkError(
             f"format {version} is newer than this program, which reads {FORMAT}: update Linkwork."
         )
-    return _document(tree)
+    document = _document(tree)
+    if version == 1 and (key := next(_format_2_keys(document), None)):
+        raise LinkworkError(f'at {_place(key)}: format 1 has no such key: write "format": 2.')
+    return document
 
 
 def dumps(document: Document) -> bytes:
     """A document's file. One that could not be read back is refused."""
-    tree = {"format": FORMAT, **_plain(validated(document))}
+    document = validated(document)
+    tree = {"format": 2 if any(_format_2_keys(document)) else 1, **_plain(document)}
     entries = ",\n".join(f" {_json(key)}: {_by_line(value)}" for key, value in tree.items())
     content = f"{{\n{entries}\n}}\n".encode()
     limits.require_at_most(len(content), limits.FILE_BYTES, "bytes")
@@ -64,6 +70,20 @@ def validated(document: Kind) -> Kind:
     checked = _document(msgspec.to_builtins(document))
     assert isinstance(checked, type(document))
     return checked
+
+
+def _format_2_keys(value: object, path: tuple[object, ...] = ()) -> Iterator[tuple[object, ...]]:
+    """The paths to the keys in use that format 1 lacks."""
+    if isinstance(value, Record):
+        for key, usual in _defaults(type(value)).items():
+            if key in value.format_2_keys and getattr(value, key) != usual:
+                yield *path, key
+            yield from _format_2_keys(getattr(value, key), (*path, key))
+    elif isinstance(value, dict | tuple):
+        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+            if not isinstance(part, Record):
+                break
+            yield from _format_2_keys(part, (*path, key))
 
 
 def _json(value: object) -> str:

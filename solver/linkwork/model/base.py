@@ -1,7 +1,7 @@
 """What the parts of every document have in common."""
 
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -11,10 +11,13 @@ Positive = Annotated[float, Meta(gt=0)]
 NonNegative = Annotated[float, Meta(ge=0)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 XY = tuple[float, float]
+MotionLaw = Literal["harmonic", "linear"]  # how an input goes from one end to the other
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """An immutable piece of a document. Make a changed copy with `msgspec.structs.replace`."""
+
+    format_2_keys: ClassVar[tuple[str, ...]] = ()  # those of its keys that format 1 lacks
 
 
 class Part(NamedTuple):

@@ -100,11 +100,11 @@ Law = Steady | Shuttle | Ride
 
 def law_of(drive: Input) -> Steady | Shuttle | None:
     """An input's travel in radians or in units of length. One that is held has none."""
+    smooth = drive.law == "harmonic"
     if isinstance(drive, Actuator):
         if not drive.cpm or not drive.stroke:
             return None
         period = 60 / abs(drive.cpm)
-        smooth = drive.law == "harmonic"
         return Shuttle(drive.stroke, period, drive.phase, smooth, period / math.tau)
     if not drive.rpm:
         return None
@@ -113,4 +113,6 @@ def law_of(drive: Input) -> Steady | Shuttle | None:
         return Steady(rate)
     swing = math.copysign(math.radians(drive.swing), rate)
     period = 2 * swing / rate
+    if smooth:  # its top speed is π/2 of its mean
+        return Shuttle(swing, period, drive.phase, True, period / math.pi / max(abs(swing), 2))
     return Shuttle(swing, period, drive.phase, False, min(1 / abs(rate), period / 2))

@@ -29,7 +29,7 @@ BAD = {
     "not text": (b'{"format": 1, "title": "\xe9"}', "byte 24 is not text"),
     "spare comma": (changed("30}", "30,}"), "line 5, .*no spare commas"),
     "another program's JSON": (b"[1, 2]", "not a Linkwork document"),
-    "newer format": (changed('"format": 1', '"format": 2'), "format 2 is newer"),
+    "newer format": (changed('"format": 1', '"format": 3'), "format 3 is newer"),
     "quoted format": (changed('"format": 1', '"format": "1"'), "at format: .*without quotes"),
     "unknown kind": (changed("linkage", "Linkage"), "at kind: .*use linkage or vibration"),
     "unknown unit": (changed('"mm"', '"ft"'), "at units: .*'ft'.*use mm, cm, m or in"),

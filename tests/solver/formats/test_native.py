@@ -1,4 +1,4 @@
-"""Saving and loading. The files in frozen/ are format 1 as first written: never edit them."""
+"""Saving and loading. The files in frozen/ are each format as first written: never edit them."""
 
 import json
 import re
@@ -167,6 +167,15 @@ def test_the_frozen_files_use_every_key():
 @pytest.mark.parametrize("path", FROZEN, ids=lambda path: path.stem)
 def test_a_frozen_file_is_saved_as_it_was_written(path):
     assert native.dumps(linkwork.load(path)).decode() == path.read_text(encoding="utf-8")
+
+
+def test_a_file_is_format_2_only_if_it_uses_a_key_of_that():
+    smooth = next(path for path in FROZEN if path.stem == "linkage-2").read_bytes()
+    document = native.loads(smooth)
+    plain = replace(document, inputs=(replace(document.inputs[0], law="linear"),))
+    assert json.loads(native.dumps(plain))["format"] == 1
+    with pytest.raises(linkwork.LinkworkError, match=r"inputs\[0\].law: format 1 has no such key"):
+        native.loads(smooth.replace(b'"format": 2', b'"format": 1'))
 
 
 def test_the_manual_names_every_key():

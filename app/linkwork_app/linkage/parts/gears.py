@@ -18,7 +18,7 @@ from linkwork.model.edits.parts import add, links_at
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.links import Link
-from linkwork.model.wheels import Wheel, is_internal, wheels
+from linkwork.model.pitch_circles import PitchCircle, is_internal, pitch_circles
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.parts.base.fields import Fields, bodies
@@ -127,7 +127,7 @@ def _menu(click: RightClick) -> Iterator[Command]:
 
 def _area(on: OnScreen) -> QPainterPath:
     rims = QPainterPath()
-    for wheel in wheels(on.document, on.item):
+    for wheel in pitch_circles(on.document, on.item):
         rims.addPath(circle(on.at(wheel.centre), wheel.radius * on.viewport.scale))
     return band(rims, LINE + 2)
 
@@ -135,14 +135,14 @@ def _area(on: OnScreen) -> QPainterPath:
 def _extent(figure: Figure) -> Iterator[Complexes]:
     document = figure.motion.document
     for gear in document.gears:
-        for wheel in wheels(document, gear):
+        for wheel in pitch_circles(document, gear):
             for side in (1 + 1j, -1 - 1j):
                 yield figure.motion.path(wheel.centre) + side * 1.1 * wheel.radius
 
 
 def _paint(pose: PosePainter) -> None:
     for gear in pose.document.gears:
-        pair = wheels(pose.document, gear)
+        pair = pitch_circles(pose.document, gear)
         if min(wheel.radius for wheel in pair) * pose.viewport.scale < 1:
             continue
         if gear.ratio < 0 or is_internal(gear):
@@ -151,7 +151,7 @@ def _paint(pose: PosePainter) -> None:
             _paint_belt(pose, gear, pair)
 
 
-def _paint_mesh(pose: PosePainter, gear: Gear, pair: tuple[Wheel, Wheel]) -> None:
+def _paint_mesh(pose: PosePainter, gear: Gear, pair: tuple[PitchCircle, PitchCircle]) -> None:
     small, large = sorted(pair, key=lambda wheel: wheel.radius)
     ratio = Fraction(large.radius / small.radius).limit_denominator(2 * FEWEST_TEETH)
     count = ratio.denominator * math.ceil(FEWEST_TEETH / ratio.denominator)
@@ -180,7 +180,7 @@ def _paint_mesh(pose: PosePainter, gear: Gear, pair: tuple[Wheel, Wheel]) -> Non
                 pose.circle(0j, radius + 2.5 * depth)
 
 
-def _paint_belt(pose: PosePainter, gear: Gear, pair: tuple[Wheel, Wheel]) -> None:
+def _paint_belt(pose: PosePainter, gear: Gear, pair: tuple[PitchCircle, PitchCircle]) -> None:
     centres = [pose.at[wheel.centre] for wheel in pair]
     radii = [wheel.radius * pose.viewport.scale for wheel in pair]
     for wheel, centre, radius in zip(pair, centres, radii, strict=True):

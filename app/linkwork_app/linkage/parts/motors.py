@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtGui import QPainterPath
 
-from linkwork.model.base import Part
+from linkwork.model.base import MotionLaw, Part
 from linkwork.model.edits import drives
 from linkwork.model.edits.parts import links_at
 from linkwork.model.linkage import Linkage
@@ -25,6 +25,11 @@ from linkwork_app.scene.painting import pen
 from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row
 
 SWING = 90.0  # degrees, of a motor that has just been told to oscillate
+MOTIONS = [
+    (None, "Round and round"),
+    ("harmonic", "Out and back"),
+    ("linear", "Out and back, abruptly"),
+]
 
 
 class MotorTool(FittingTool):
@@ -54,16 +59,19 @@ class MotorTool(FittingTool):
 
 def _rows(fields: Fields) -> Iterator[Row]:
     motor = fields.item
+
+    def set_motion(law: MotionLaw | None) -> None:
+        if law:
+            fields.set(swing=motor.swing or SWING, law=law)
+        else:
+            fields.set(swing=0.0, phase=0.0, law="linear")
+
     reverse = Command("Reverse", lambda: fields.set(rpm=0.0 - motor.rpm), icon="arrows-clockwise")
     yield Heading(f"Motor at {motor.about}")
-    yield Number("Speed", motor.rpm, "rpm", lambda rpm: fields.set(rpm=rpm), commands=[reverse])
+    label = "Mean speed" if motor.swing and motor.law != "linear" else "Speed"
+    yield Number(label, motor.rpm, "rpm", lambda rpm: fields.set(rpm=rpm), commands=[reverse])
     yield from hinge_rows(fields, "Turns")
-    yield Choice(
-        "Motion",
-        bool(motor.swing),
-        [(False, "Round and round"), (True, "Out and back")],
-        lambda swings: fields.set(swing=SWING * swings, phase=0.0),
-    )
+    yield Choice("Motion", motor.law if motor.swing else None, MOTIONS, set_motion)
     if motor.swing:
         yield Number("Swing", motor.swing, "°", lambda to: fields.set(swing=to), above=0)
         yield fields.phase()

@@ -102,7 +102,8 @@ class _Writer:
             self.sheet.mesh(sprocket, self._wheel(link, about), 1)
         else:
             self.tied.update(ties)
-        rpm, phase = motor.rpm or MANUAL_RPM, motor.phase
+        rpm = motor.rpm or MANUAL_RPM
+        phase = self._at_constant_speed(part, motor, motor.rpm) if motor.swing else 0.0
         if motor.swing and phase > 0.5:
             # Linkage jumps when it starts on the way back, so that is written as the way out.
             rpm, phase = -rpm, phase - 0.5
@@ -110,12 +111,8 @@ class _Writer:
         put(tag, limitangle=motor.swing, startoffset=2 * motor.swing * phase)
 
     def actuator(self, part: Part, ram: Actuator) -> None:
-        if ram.law != "linear" and ram.cpm:
-            self.notes.add("Keeps its stroke and period, but moves at constant speed", part)
         throw = abs(ram.stroke) * self.sheet.scale
-        phase = ram.phase
-        if ram.law != "linear":  # the same place in the stroke, going the same way
-            phase = math.copysign(math.sin(math.pi * phase) ** 2 / 2, 0.5 - phase) % 1
+        phase = self._at_constant_speed(part, ram, ram.cpm)
         put(
             self.sheet.link([self.connectors[end] for end in ram.between]),
             actuator=True,
@@ -124,6 +121,14 @@ class _Writer:
             alwaysmanual=not ram.cpm,
             startoffset=2 * throw * phase,
         )
+
+    def _at_constant_speed(self, part: Part, drive: Rotary | Actuator, rate: float) -> float:
+        """The phase of Linkage's only law at the same place in the stroke, going the same way."""
+        if drive.law == "linear":
+            return drive.phase
+        if rate:
+            self.notes.add("Keeps its stroke and period, but moves at constant speed", part)
+        return math.copysign(math.sin(math.pi * drive.phase) ** 2 / 2, 0.5 - drive.phase) % 1
 
     def slider(self, part: Part, slider: Slider) -> None:
         tag = self.connectors[slider.point]

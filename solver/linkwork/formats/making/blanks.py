@@ -14,7 +14,7 @@ from linkwork.errors import LinkworkError
 from linkwork.formats.making.drawing import Contour, Hole, Shape, arc
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.parts.links import Link
-from linkwork.model.wheels import Wheel, is_internal, wheels
+from linkwork.model.pitch_circles import PitchCircle, is_internal, pitch_circles
 
 GROUND = "ground"
 HOLE = 0.4  # the usual diameter, as a share of the width
@@ -84,7 +84,7 @@ class Blank:
     pinned: frozenset[str]
     slots: tuple[Slot, ...]
     outline: str
-    gears: tuple[Wheel, ...]
+    gears: tuple[PitchCircle, ...]
 
     def holes(self, cut: Cut) -> dict[str, complex]:
         """Its points, but for those that a slot has already cut out."""
@@ -152,7 +152,7 @@ def blanks(document: Linkage) -> list[Blank]:
         if document.at(slider.along[0]) != document.at(slider.along[1])
     )
     meshes = (gear for gear in document.gears if gear.ratio < 0 or is_internal(gear))
-    toothed = [wheel for gear in meshes for wheel in wheels(document, gear) if wheel.radius]
+    toothed = [wheel for gear in meshes for wheel in pitch_circles(document, gear) if wheel.radius]
     return [
         Blank(
             name,

@@ -1,11 +1,11 @@
 """Linear actuators."""
 
-from typing import Literal, Self
+from typing import Self
 
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Fraction, Name
+from linkwork.model.base import Fraction, MotionLaw, Name
 from linkwork.model.parts.component import Component, Layout
 
 
@@ -18,7 +18,7 @@ class Actuator(Component, frozen=True, tag_field="type", tag="actuator"):
     between: tuple[Name, Name]
     stroke: float
     cpm: float
-    law: Literal["harmonic", "linear"] = "harmonic"
+    law: MotionLaw = "harmonic"
     phase: Fraction = 0.0
 
     naming = (("between", "points"),)

@@ -5,15 +5,15 @@ from typing import Self
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Fraction, Name, NonNegative
+from linkwork.model.base import Fraction, MotionLaw, Name, NonNegative
 from linkwork.model.parts.component import Component, Layout
 
 
 class Rotary(Component, frozen=True, tag_field="type", tag="rotary"):
     """A motor that turns `link` against another link or the ground. At 0 rpm it holds the link.
 
-    With a `swing` it goes that many degrees out and back at constant speed, and `phase` is the
-    fraction of that round trip already done at time zero.
+    With a `swing` it goes that many degrees out and back by its `law`, at a mean speed of `rpm`.
+    `phase` is the fraction of that round trip already done at time zero.
     """
 
     link: Name
@@ -22,7 +22,9 @@ class Rotary(Component, frozen=True, tag_field="type", tag="rotary"):
     against: Name | None = None
     swing: NonNegative = 0.0
     phase: Fraction = 0.0
+    law: MotionLaw = "linear"
 
+    format_2_keys = ("law",)
     naming = (("about", "points"), ("link", "links"), ("against", "links"))
 
     @property

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from linkwork import Gear, LinkworkError, Point, load
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
-from linkwork.model.wheels import wheels
+from linkwork.model.pitch_circles import pitch_circles
 from linkwork_app.kinds import final_scene
 from linkwork_app.linkage.view.options import Shaking
 from linkwork_app.linkage.view.run import Runs
@@ -81,7 +81,7 @@ def test_a_fast_mechanism_plays_slowly():
 )
 def test_pitch_circles_touch_and_keep_the_ratio(ratio, carrier, radii):
     document = load(example("geared-five-bar"))
-    pair = wheels(document, Gear(("crank", "pinion"), ratio, carrier))
+    pair = pitch_circles(document, Gear(("crank", "pinion"), ratio, carrier))
     assert [wheel.radius for wheel in pair] == pytest.approx(radii)
 
 

@@ -1,4 +1,4 @@
-"""The wheels of gears and belts. A document gives only a ratio, so they are sized to suit it."""
+"""The pitch circles of gears and belts. A document gives only a ratio, so they are sized to suit it."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from linkwork.model.parts.gears import Gear
 PULLEYS = 0.6  # the two radii together, as a part of the distance between their centres
 
 
-class Wheel(NamedTuple):
+class PitchCircle(NamedTuple):
     """A pitch circle about a point of a link."""
 
     link: str
@@ -16,8 +16,8 @@ class Wheel(NamedTuple):
     radius: float
 
 
-def wheels(document: Linkage, gear: Gear) -> tuple[Wheel, Wheel]:
-    """Both wheels of a gear or belt. Those on one axle have no radius."""
+def pitch_circles(document: Linkage, gear: Gear) -> tuple[PitchCircle, PitchCircle]:
+    """Both circles of a gear or belt. Those on one axle have no radius."""
     first, second = (_axle(document, gear, link) for link in gear.links)
     distance, ratio = abs(document.at(second) - document.at(first)), abs(gear.ratio)
     if gear.ratio < 0:
@@ -26,7 +26,9 @@ def wheels(document: Linkage, gear: Gear) -> tuple[Wheel, Wheel]:
         radius = distance / abs(1 - ratio)
     else:
         radius = PULLEYS * distance / (1 + ratio)
-    return Wheel(gear.links[0], first, radius * ratio), Wheel(gear.links[1], second, radius)
+    return PitchCircle(gear.links[0], first, radius * ratio), PitchCircle(
+        gear.links[1], second, radius
+    )
 
 
 def is_internal(gear: Gear) -> bool:
