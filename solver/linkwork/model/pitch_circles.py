@@ -1,4 +1,4 @@
-"""The pitch circles of gears and belts. A document gives only a ratio, so they are sized to suit it."""
+"""The pitch circles of gears and belts, sized to suit the ratio, which is all a document gives."""
 
 from typing import NamedTuple
 

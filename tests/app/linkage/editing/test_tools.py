@@ -62,10 +62,9 @@ def test_a_motor_between_two_links_can_oscillate(blank, choose):
     blank.click(-40)
     blank.click(1)
     choose(blank, "Motion", "Out and back")
-    assert blank.document.inputs[0].law == "harmonic"
     blank.type_into("Swing", "45")
     blank.type_into("Starts at", "25")
-    assert blank.document.inputs[1] == Rotary("link2", "B", 30, "link1", 45, 0.25)
+    assert blank.document.inputs[1] == Rotary("link2", "B", 30, "link1", 45, 0.25, "harmonic")
     choose(blank, "Turns", "link1")
     assert (blank.document.inputs[1].link, blank.document.inputs[1].against) == ("link1", "link2")
 
