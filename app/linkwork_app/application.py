@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 import traceback
 from contextlib import suppress
 from datetime import datetime
@@ -34,6 +35,7 @@ from linkwork_app.window.window import Window
 from linkwork_resources import ICONS, example
 
 FIRST_EXAMPLE = "four-bar"
+LAST_SECONDS = 2.0  # after the last window closes, for an export to remove what it had written
 
 
 class Desk(QObject):
@@ -166,7 +168,13 @@ def launch(path: Path | None) -> int:
     # Python would see Ctrl+C only at the next event. Unsaved work is offered back as after a crash.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     QTimer.singleShot(0, desk.offer_unsaved_work)
-    return application.exec()
+    status = application.exec()
+    desk.preferences.save()
+    # Closing has cancelled all work. One that is deep in a library is not waited for.
+    deadline = threading.Timer(LAST_SECONDS, os._exit, [status])
+    deadline.daemon = True
+    deadline.start()
+    return status
 
 
 def _connect_to_display() -> QApplication:

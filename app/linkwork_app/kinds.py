@@ -46,5 +46,5 @@ def workspace_for(document: Document) -> Workspace[Any]:
 
 
 def _started(workspace: Workspace[Any]) -> Workspace[Any]:
-    workspace.context.start(workspace.scenes, workspace.tools())
+    workspace.context.start(workspace, workspace.tools())
     return workspace

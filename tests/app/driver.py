@@ -52,7 +52,7 @@ class Driver:
 
     def settle(self):
         """Wait until the newest document is solved and painted."""
-        wait_until(lambda: not self.context.worker.busy)
+        wait_until(lambda: not self.context.busy)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
 

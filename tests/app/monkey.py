@@ -48,7 +48,7 @@ class HastyDriver(Driver):
 
     def _has_an_answer(self):
         scene = self.context.scene
-        return not self.context.worker.busy or (scene and scene.progress is not None)
+        return not self.context.busy or (scene and scene.progress is not None)
 
 
 class Monkey:

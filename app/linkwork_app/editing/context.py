@@ -4,29 +4,44 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Generic
+from typing import Any, Generic, Protocol
 
 from PySide6.QtCore import QObject, Signal, Slot
 
 from linkwork.errors import LinkworkError
+from linkwork_app.editing.delay import Delay
+from linkwork_app.editing.edit_worker import EditWorker
 from linkwork_app.editing.editor import D, Editor
 from linkwork_app.editing.playback import Playback
 from linkwork_app.editing.tool import Tool
-from linkwork_app.editing.worker import Worker
+from linkwork_app.editing.worker import PATIENCE, Worker
 from linkwork_app.scene.chart import Chart
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
+
+FIRST_PATIENCE_MS = 40  # while the canvas is blank
+
+
+class Source(Protocol):
+    """The part of a `Workspace` that makes scenes."""
+
+    def scenes(self, document: Any) -> Iterator[Scene]: ...
+    def mechanics(self, document: Any) -> object: ...
+    def unsolved(self, document: Any) -> Scene | None: ...
 
 
 class DocumentContext(QObject, Generic[D]):
     """gesture → editor → worker → `scene` → playback → views.
 
     `scene` is the newest one solved: None at first, and a moment behind the editor after an edit.
+    The canvas paints it at `shown_time`, which is a moment behind the playback's. If a solve keeps
+    the user waiting, `solving` is set, and `scene` is the drawing without any result.
     The window keeps `viewport`, `look`, `name` and `folder` up to date.
     """
 
-    scene_changed = Signal()  # also when a pin changes `charts`
+    scene_changed = Signal()  # also of `solving`, and when a pin changes `charts`
+    shown_time_changed = Signal()
     tool_changed = Signal()  # another tool, or its gesture cancelled
     said = Signal(str, bool)
     repaint_wanted = Signal()
@@ -36,8 +51,12 @@ class DocumentContext(QObject, Generic[D]):
         super().__init__()
         self.editor: Editor[D] = Editor(document)
         self.playback: Playback = Playback()
-        self.worker: Worker = Worker()
+        self.worker: Worker = Worker(self)
+        self.edits: EditWorker = EditWorker(self)
+        self._poses = Worker(self)
         self.scene: Scene | None = None
+        self.shown_time = 0.0
+        self.solving = False
         self.pins: dict[str, Chart] = {}
         self.tools: Sequence[Tool] = ()
         self.tool: Tool = Tool()
@@ -45,27 +64,62 @@ class DocumentContext(QObject, Generic[D]):
         self.look: Look = Look()
         self.name: str = "Untitled"
         self.folder: Path = Path.home()  # where file dialogs start
-        self._scenes: Callable[[D], Iterator[Scene]] = lambda document: iter(())
-        for part in (self.editor, self.playback, self.worker):
+        self._source: Source | None = None
+        self._unfinished = False  # a drag has cut a solve short, and not yet asked for another
+        self._solved: D | None = None  # the editor's document that `scene` is a solution of
+        self._overdue = Delay(self, FIRST_PATIENCE_MS, self._show_busy)
+        for part in (self.editor, self.playback):
             part.setParent(self)
         self.editor.changed.connect(self.solve)
-        self.worker.solved.connect(self._show)
+        self.playback.moved.connect(self._follow_playback)
+        self.worker.produced.connect(self._take_scene)
+        self._poses.produced.connect(self._take_pose)
+        self.edits.produced.connect(self._take_edit)
+        self.edits.began.connect(self._make_way)
+        self.edits.dragged_on.connect(self._show_busy)
         self.worker.failed.connect(self._fail)
+        for worker in (self.edits, self._poses):
+            worker.failed.connect(self._refuse)
+        for signal in (self.worker.finished, self.edits.finished, self.edits.cancelled):
+            signal.connect(self._settle)
 
-    def start(self, scenes: Callable[[D], Iterator[Scene]], tools: Sequence[Tool]) -> None:
-        """Take a workspace's `scenes` and `tools`, and solve for the first time."""
-        self._scenes, self.tools, self.tool = scenes, tools, tools[0]
+    @property
+    def busy(self) -> bool:
+        """Whether anything is still to be shown."""
+        return self.worker.busy or self.edits.busy or self._poses.busy
+
+    @property
+    def stoppable(self) -> bool:
+        return self.solving or bool(self.scene and self.scene.progress is not None)
+
+    def start(self, source: Source, tools: Sequence[Tool]) -> None:
+        """Take a workspace and its tools, and solve for the first time."""
+        self._source, self.tools, self.tool = source, tools, tools[0]
         self.solve()
+
+    def close(self) -> None:
+        """Stop all work, for good."""
+        self.playback.pause()
+        self._overdue.stop()
+        for worker in (self.worker, self.edits, self._poses):
+            worker.close()
 
     def solve(self) -> None:
         """Solve again, as after a view option has changed. Every edit does this by itself."""
-        self.worker.request(self._scenes(self.editor.document))
+        if source := self._source:
+            document, self._unfinished = self.editor.document, False
+            scenes = self._posed(document, source.scenes(document))
+            self.worker.request(scenes, source.mechanics(document))
+            self._overdue.arm()
+            if self.scene and self._solved is None:
+                self._show_busy()
 
     def stop_solving(self) -> None:
-        """End a long run, and keep what there is of it."""
-        if self.scene and self.scene.progress is not None:
+        """End a long solve, and keep what there is of it."""
+        if self.stoppable:
             self.worker.cancel()
-            self._show(replace(self.scene, progress=None))
+            self.cancel_gesture()
+            self._stop()
 
     @property
     def charts(self) -> tuple[Chart, ...]:
@@ -88,6 +142,7 @@ class DocumentContext(QObject, Generic[D]):
 
     def cancel_gesture(self) -> bool:
         """Abandon the gesture in progress, and say whether there was one."""
+        self.edits.cancel()
         busy = self.tool.cancel() or self.editor.previewing
         self.editor.cancel()
         self.tool_changed.emit()
@@ -106,19 +161,112 @@ class DocumentContext(QObject, Generic[D]):
             self.cancel_gesture()
             self.say(str(error), trouble=True)
 
+    def _posed(self, document: D, scenes: Iterator[Scene]) -> Iterator[tuple[D, Scene, float]]:
+        """On the worker: each scene, ready to be painted at the playback's time."""
+        for scene in scenes:
+            time = 0.0 if self._is_new(scene) else scene.timeline.clamp(self.playback.time)
+            scene.solve_at(time)
+            yield document, scene, time
+
+    def _is_new(self, scene: Scene) -> bool:
+        return self.scene is None or scene.subject != self.scene.subject
+
     @Slot(object)
+    def _take_scene(self, result: tuple[D, Scene, float]) -> None:
+        self._solved, scene, self.shown_time = result
+        self.solving &= scene.provisional
+        self._overdue.start(round(1000 * PATIENCE))
+        if self._solved is self.editor.document and not (scene.provisional or self.worker.behind):
+            self._overdue.stop()
+        self._show(scene)
+
     def _show(self, scene: Scene) -> None:
-        afresh = self.scene is None or scene.subject != self.scene.subject
-        self.scene = scene
+        afresh, self.scene = self._is_new(scene), scene
         self.playback.follow(scene.timeline, growing=scene.progress is not None, afresh=afresh)
+        self._follow_playback()
         if afresh:
             self.fit_wanted.emit()
         self.scene_changed.emit()
 
+    def _follow_playback(self) -> None:
+        scene, time = self.scene, self.playback.time
+        if scene and scene.solves_each_time and time != self.shown_time:
+            self._poses.request(_pose(scene, time))
+        else:
+            self._poses.cancel()
+            self._take_pose((scene, time))
+
+    @Slot(object)
+    def _take_pose(self, result: tuple[Scene | None, float]) -> None:
+        if result[0] is self.scene and result[1] != self.shown_time:
+            self.shown_time = result[1]
+            self.shown_time_changed.emit()
+
+    @Slot(object)
+    def _take_edit(self, show: Callable[[], object]) -> None:
+        with self.attempt():
+            show()
+
+    def _make_way(self) -> None:
+        """A drag has moved on, so the rest of the last scene would only hold it up."""
+        self._overdue.arm()
+        if self.worker.busy and self.scene and self.scene.provisional and not self.worker.behind:
+            self._unfinished = True
+            self.worker.overtake()
+
+    def _settle(self) -> None:
+        if self._unfinished and not self.edits.busy:
+            self.solve()
+        if not (self.worker.busy or self.edits.busy):
+            self._overdue.stop()
+            if self.solving:
+                self.solving = False
+                self.scene_changed.emit()
+
+    def _show_busy(self) -> None:
+        self.solving = True
+        self._drop_stale_results()
+        self.scene_changed.emit()
+
+    def _drop_stale_results(self) -> None:
+        last, document = self.scene, self.editor.document
+        stale = self._solved is not document
+        drawing = self._source.unsolved(document) if stale and self._source else None
+        if last and (stale or last.provisional):
+            self.scene = last.without_results()
+        if drawing:
+            self._solved = None
+            if last and self.scene:  # the time, the view and the plots keep their places
+                self.scene = replace(
+                    drawing, timeline=last.timeline, subject=last.subject, charts=self.scene.charts
+                )
+            else:
+                self._show(drawing)
+
+    def _stop(self) -> None:
+        self._overdue.stop()
+        self._drop_stale_results()
+        self.solving = False
+        if self.scene:
+            self._show(replace(self.scene, progress=None))
+        else:
+            self.scene_changed.emit()
+
     @Slot(object)
     def _fail(self, error: Exception) -> None:
-        if self.scene and self.scene.progress is not None:
-            self._show(replace(self.scene, progress=None))
+        if not self.worker.busy:
+            self._stop()
         if not isinstance(error, LinkworkError):
             raise error
         self.say(str(error), trouble=True)
+
+    @Slot(object)
+    def _refuse(self, error: Exception) -> None:
+        self._settle()
+        with self.attempt():
+            raise error
+
+
+def _pose(scene: Scene, time: float) -> Iterator[tuple[Scene, float]]:
+    scene.solve_at(time)
+    yield scene, time

@@ -1,8 +1,14 @@
-"""Doing something a little later."""
+"""The window's time. All that depends on it goes through here, so that a test can control it."""
 
 from collections.abc import Callable
+from time import perf_counter
 
 from PySide6.QtCore import QObject, QTimer
+
+
+def now() -> float:
+    """In seconds, from no particular moment."""
+    return perf_counter()
 
 
 class Delay(QTimer):

@@ -1,10 +1,10 @@
 """The time that is shown, and its advance by the wall clock."""
 
 from collections.abc import Callable
-from time import perf_counter
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
+from linkwork_app.editing.delay import Delay, now
 from linkwork_app.scene.scene import Timeline
 
 FRAME_MS = 16
@@ -17,7 +17,7 @@ class Playback(QObject):
     moved = Signal()  # of `time`
     changed = Signal()  # of anything else
 
-    def __init__(self, clock: Callable[[], float] = perf_counter) -> None:
+    def __init__(self, clock: Callable[[], float] = now) -> None:
         super().__init__()
         self.timeline = Timeline()
         self.time = 0.0
@@ -27,9 +27,9 @@ class Playback(QObject):
         self._growing = False
         self._direction = 1
         self._clock, self._last_tick = clock, clock()
-        self._timer = QTimer(self)
+        self._timer = Delay(self, FRAME_MS, self.tick)
+        self._timer.setSingleShot(False)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self.tick)
 
     @property
     def rate(self) -> float:
@@ -90,8 +90,8 @@ class Playback(QObject):
 
     def tick(self) -> None:
         """Advance by however long has passed, so that a slow frame does not slow the motion."""
-        now, line = self._clock(), self.timeline
-        advance, self._last_tick = (now - self._last_tick) * self.rate, now
+        moment, line = self._clock(), self.timeline
+        advance, self._last_tick = (moment - self._last_tick) * self.rate, moment
         elapsed = self.time - line.start
         if self._growing or not self.looping:
             self.seek(self.time + advance)
@@ -109,5 +109,5 @@ class Playback(QObject):
             self._timer.stop()
         elif not self._timer.isActive():
             self._last_tick = self._clock()
-            self._timer.start(FRAME_MS)
+            self._timer.start()
         self.changed.emit()

@@ -1,68 +1,153 @@
-"""Solving off the window's thread."""
+"""Work that is done step by step, off the window's thread."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+import math
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from enum import Enum
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from linkwork_app.scene.scene import Scene
+from linkwork.cancellation import Cancelled, cancel_when
+from linkwork_app.editing.delay import Delay, now
+
+PATIENCE = 0.25  # seconds that a result may take before the window stops waiting for it
+
+End = Enum("End", "FINISHED STOPPED")
+
+
+@dataclass(eq=False)
+class Request:
+    steps: Generator[object, None, None]
+    key: object
+    spared_until: float = math.inf  # by the clock, if it is overtaken
+    overtaken: bool = False  # so this step is its last
+    interrupted: bool = False  # so the solver's next checkpoint ends this step
+    cancelled: bool = False
 
 
 class Worker(QObject):
     """Runs the newest request, and drops those that it overtook while they waited.
 
-    A request that has started always delivers its next scene, even if overtaken meanwhile.
-    Otherwise a drag that is faster than the solver would show nothing until it stopped.
+    Each step starts only after the window has shown the last one's result. A request that is
+    overtaken in its first step has `PATIENCE` to deliver it: otherwise a drag that is faster than
+    the solver would show nothing until it stopped.
     """
 
-    solved = Signal(object)  # a Scene
+    produced = Signal(object)  # what a step yields
     failed = Signal(object)  # an Exception
     finished = Signal()  # the newest request
-    _reported = Signal(int, object)
+    cancelled = Signal()  # once the request has tidied up
+    _stepped = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.busy = False
-        self._newest = 0
-        self._unwanted = 0  # the requests up to this one were cancelled
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="solver")
-        self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._running: Request | None = None
+        self._waiting: Request | None = None
+        self._step: Future[object] | None = None
+        self._closed = False
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="worker")
+        self._after_painting = Delay(self, 0, self._advance)
+        self._stepped.connect(self._collect, Qt.ConnectionType.QueuedConnection)
 
-    def request(self, scenes: Iterator[Scene]) -> None:
-        self._newest += 1
-        self.busy = True
-        self._thread.submit(self._run, self._newest, scenes)
+    @property
+    def busy(self) -> bool:
+        return bool(self._waiting or (self._running and not self._running.cancelled))
+
+    @property
+    def behind(self) -> bool:
+        """Whether a newer request is waiting for the running one."""
+        return self._waiting is not None
+
+    def request(self, steps: Iterator[object], key: object = None) -> None:
+        """With the `key` of the running request it needs the same solve, so lets that step end."""
+        if not self._closed:
+            self.overtake(key)
+            self._waiting = Request(_closable(steps), key)
+            self._advance()
+
+    def overtake(self, key: object = None) -> None:
+        """Make way for a request that is about to come."""
+        if running := self._running:
+            running.overtaken = True
+            running.interrupted |= key is None or key != running.key
 
     def cancel(self) -> None:
-        """Deliver nothing more of what has been requested."""
-        self._newest += 1
-        self._unwanted = self._newest
-        self.busy = False
+        """Stop at the solver's next checkpoint, and deliver nothing more."""
+        self._waiting = None
+        if running := self._running:
+            running.overtaken = running.interrupted = running.cancelled = True
+            running.spared_until = -math.inf
+            self._advance()
 
     def close(self) -> None:
-        self.cancel()
-        self._thread.shutdown(wait=False, cancel_futures=True)
+        """Cancel for good, and report nothing more. The request still tidies up."""
+        if not self._closed:
+            self._closed, running = True, self._running
+            self._running = self._waiting = self._step = None
+            if running:
+                running.interrupted, running.spared_until = True, -math.inf
+                self._thread.submit(running.steps.close)
+            self._thread.shutdown(wait=False)
 
-    def _run(self, number: int, scenes: Iterator[Scene]) -> None:
-        try:
-            while number == self._newest and (scene := next(scenes, None)):
-                self._report(number, scene)
-        except Exception as error:
-            self._report(number, error)
-        self._report(number, None)
+    def wait(self, seconds: float) -> bool:
+        """Deliver results, with no other event, for at most so long. True once all is done."""
+        deadline = now() + seconds
+        self._advance()
+        while self.busy and self._step and wait([self._step], max(0, deadline - now())).done:
+            self._collect()
+            self._advance()
+        return not self.busy
 
-    def _report(self, number: int, result: Scene | Exception | None) -> None:
-        if number > self._unwanted:
-            self._reported.emit(number, result)
+    def _advance(self) -> None:
+        if self._step is None and self._running is None and self._waiting:
+            self._running, self._waiting = self._waiting, None
+            self._running.spared_until = now() + PATIENCE
+            self._submit(self._running, first=True)
+        elif self._step is None and self._running:
+            self._submit(self._running, first=False)
 
-    @Slot(int, object)
-    def _deliver(self, number: int, result: Scene | Exception | None) -> None:
-        if number <= self._unwanted:
+    def _submit(self, request: Request, first: bool) -> None:
+        if not first:
+            request.spared_until = -math.inf
+        self._step = self._thread.submit(_step, request, first)
+        self._step.add_done_callback(lambda _: self._closed or self._stepped.emit())
+
+    @Slot()
+    def _collect(self) -> None:
+        request, step = self._running, self._step
+        if not (request and step and step.done()):
             return
-        if isinstance(result, Scene):
-            self.solved.emit(result)
-        elif result is not None:
+        self._step, result = None, step.result()
+        if isinstance(result, End | Exception):
+            self._running = None
+            self._advance()
+        else:
+            self._after_painting.start()
+        if request.cancelled and result is not End.FINISHED:
+            if isinstance(result, End | Exception):
+                self.cancelled.emit()
+        elif isinstance(result, Exception):
             self.failed.emit(result)
-        elif number == self._newest:
-            self.busy = False
+        elif not isinstance(result, End):
+            self.produced.emit(result)
+        elif not self.busy:
             self.finished.emit()
+
+
+def _closable(steps: Iterator[object]) -> Generator[object, None, None]:
+    yield from steps
+
+
+def _step(request: Request, first: bool) -> object:
+    """On the worker's thread: what the request yields next, or how it ends."""
+    try:
+        if request.cancelled or (request.overtaken and not first):
+            request.steps.close()
+            return End.STOPPED
+        with cancel_when(lambda: request.interrupted and now() > request.spared_until):
+            return next(request.steps, End.FINISHED)
+    except Cancelled:
+        return End.STOPPED
+    except Exception as error:
+        return error

@@ -42,8 +42,16 @@ class Workspace(ABC, Generic[D]):
         """Called on the window's thread: return a generator, whose body then runs on the worker.
 
         Hand it the view options as a frozen value. A long run yields growing scenes, each with its
-        `progress` but the last, and is abandoned between two of them when overtaken.
+        `progress` but the last, and is abandoned when overtaken.
         """
+
+    def mechanics(self, document: D) -> object:
+        """What decides the solve. While this stays equal, a solve that has begun carries on."""
+        return document
+
+    def unsolved(self, document: D) -> Scene | None:
+        """The drawing alone, as a provisional scene. It is made on the window's thread."""
+        return None
 
     @abstractmethod
     def tools(self) -> Sequence[Tool]:
@@ -60,6 +68,21 @@ class Workspace(ABC, Generic[D]):
     def toolbar(self) -> QWidget | None:
         """Asked once: controls that float at the top right of the canvas, such as a view switch."""
         return None
+
+    def status(self) -> Badge | None:
+        """The `badge`, once there is a solution for it to speak of."""
+        context = self.context
+        if context.solving:
+            return Badge("Solving…", "muted", "Simulate > Stop solving ends it.")
+        if context.scene and context.scene.provisional and not context.busy:
+            return Badge("Not solved: click to try again", "warning")
+        return self.badge()
+
+    def status_clicked(self) -> None:
+        if self.context.scene and self.context.scene.provisional:
+            self.context.solve()
+        else:
+            self.badge_clicked()
 
     def badge(self) -> Badge | None:
         """Asked after each scene."""

@@ -1,5 +1,6 @@
 """The one dialog for every export."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,13 +20,13 @@ from linkwork.errors import LinkworkError
 from linkwork.formats.making.drawing import Drawing, box
 from linkwork.formats.making.svg import svg_bytes
 from linkwork_app.editing.context import DocumentContext
+from linkwork_app.editing.worker import Worker
 from linkwork_app.export.choices import Choices
 from linkwork_app.export.destination import Destination
 from linkwork_app.export.order import Order
 from linkwork_app.export.parts import PartsOrder
 from linkwork_app.export.preview import Preview
 from linkwork_app.export.settings import ANIMATIONS, PICTURES
-from linkwork_app.export.task import Steps, Task
 from linkwork_app.scene.scene import Scene
 from linkwork_app.widgets.controls import Segments, button, label, set_role
 from linkwork_app.widgets.form import Form
@@ -49,7 +50,7 @@ class ExportDialog(QDialog):
         context.playback.pause()
         self._path = Path()
         self.choices = Choices(context, scene, self._refresh)
-        self.writing, self._drawing = Task(), Task()
+        self.writing, self._drawing = Worker(), Worker()
 
         self.families, self.form, self.preview = Segments(), Form(), Preview()
         self.destination = Destination(folder, context.name)
@@ -63,11 +64,11 @@ class ExportDialog(QDialog):
         self._lay_out()
 
         self.families.chosen.connect(lambda family: self.choices.choose(family[0]))
-        self.writing.stepped.connect(self._advance)
-        self.writing.done.connect(self._finish)
+        self.writing.produced.connect(self._advance)
+        self.writing.finished.connect(self._finish)
         self.writing.cancelled.connect(self._stop)
         self.writing.failed.connect(self._fail)
-        self._drawing.stepped.connect(self._show_drawing)
+        self._drawing.produced.connect(self._show_drawing)
         self._drawing.failed.connect(self._refuse)
         self.destroyed.connect(self.writing.close)  # as when its window goes
         context.scene_changed.connect(self._refresh)
@@ -143,7 +144,7 @@ class ExportDialog(QDialog):
         self.destination.follow(choices.form)
         self.copy.setVisible(choices.form in PICTURES)
         self._lock(False)
-        self._drawing.start(_drawn(order))
+        self._drawing.request(_drawn(order))
         if isinstance(order, PartsOrder):
             return
         try:
@@ -155,8 +156,8 @@ class ExportDialog(QDialog):
         framing, times = order.framing(), order.times()
         self.preview.show_frames(framing, times, order.fps)
         facts = [f"{framing.size} pixels"]
-        if self._context.worker.busy:
-            facts.append("still solving…")
+        if self._context.worker.busy or order.scene.provisional:
+            facts.append("still solving…" if self._context.worker.busy else "not solved")
             self.export.setEnabled(False)
         elif order.form in ANIMATIONS and not order.scene.timeline.duration:
             raise LinkworkError(
@@ -211,7 +212,7 @@ class ExportDialog(QDialog):
         self.preview.freeze()
         self._lock(True)
         self._say("Writing…")
-        self.writing.start(_written(order, self._path))
+        self.writing.request(_written(order, self._path))
 
     def _lock(self, writing: bool) -> None:
         if writing:
@@ -259,12 +260,12 @@ class ExportDialog(QDialog):
         set_role(self.status, role)
 
 
-def _drawn(order: Order | PartsOrder) -> Steps:
+def _drawn(order: Order | PartsOrder) -> Iterator[object]:
     if isinstance(order, PartsOrder):
         yield order.drawing()
 
 
-def _written(order: Order | PartsOrder, path: Path) -> Steps:
+def _written(order: Order | PartsOrder, path: Path) -> Iterator[object]:
     if isinstance(order, PartsOrder):
         order.save(order.drawing(), path)
     else:

@@ -6,11 +6,11 @@ from collections.abc import Collection
 from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
 from linkwork.kinematics import refit
+from linkwork.kinematics.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
 from linkwork.model.edits.placing import points_of, transformed, within
 from linkwork.model.linkage import Linkage
-from linkwork_app.linkage.edit_state import EditState
 
 
 def places_of(document: Linkage, parts: Collection[Part]) -> list[complex]:

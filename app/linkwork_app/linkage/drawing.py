@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from msgspec import structs
 
+from linkwork.kinematics.edit_state import Edit, EditState
 from linkwork.kinematics.posing import starting_at
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.context import DocumentContext
-from linkwork_app.linkage.edit_state import Edit, EditState
 from linkwork_app.linkage.view.scene import LinkageScene
 
 Addition = Callable[[Linkage], tuple[Linkage, Part]]

@@ -1,7 +1,8 @@
 """The result of solving a document, ready to be painted at any time."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from PySide6.QtGui import QPainter
 
@@ -9,6 +10,8 @@ from linkwork.model.document import Document
 from linkwork_app.scene.chart import Chart, Mark
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Bounds, Viewport
+
+NOT_YET = "Not solved yet."
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,8 @@ class Scene(ABC):
     `bounds` hold the whole motion. `unit` names the world's unit of length for the grid's scale, or
     is empty for a diagram. `progress` runs from 0 to 1 while longer scenes are still to come.
     `subject` says what is being watched, such as "mode 2": when it changes, playback rewinds and
-    takes the timeline's rate, and the canvas fits the bounds.
+    takes the timeline's rate, and the canvas fits the bounds. A `provisional` scene comes
+    ahead of its plots and numbers, and meanwhile may hold the last scene's.
     """
 
     document: Document
@@ -53,6 +57,21 @@ class Scene(ABC):
     unit: str = ""
     progress: float | None = None
     subject: str = ""
+    provisional: bool = False
+
+    @property
+    def solves_each_time(self) -> bool:
+        """Whether `solve_at` has anything to do."""
+        return False
+
+    def solve_at(self, time: float) -> None:
+        """Solve, and keep for a while, what painting at a time needs. The worker calls it first."""
+        return
+
+    def without_results(self) -> Self:
+        """The same picture, with nothing that could be read as a result."""
+        charts = tuple(Chart(each.title, each.x, each.y, (), note=NOT_YET) for each in self.charts)
+        return replace(self, charts=charts, provisional=True)
 
     @abstractmethod
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:

@@ -11,6 +11,7 @@ from linkwork.model.notation import convert
 from linkwork.model.vibration import Vibration
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.context import DocumentContext
+from linkwork_app.editing.memory import Memory
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.editing.workspace import Badge, Workspace
 from linkwork_app.scene.look import Look
@@ -24,7 +25,6 @@ from linkwork_app.vibration.tools.base import paint_highlight
 from linkwork_app.vibration.tools.build import AddForce, AddMass, AddTyre, Connect
 from linkwork_app.vibration.tools.pull import Pull
 from linkwork_app.vibration.tools.select import Select
-from linkwork_app.vibration.view.request import Memory
 from linkwork_app.vibration.view.ride import top_speed
 from linkwork_app.vibration.view.scenes import scenes
 

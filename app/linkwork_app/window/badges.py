@@ -83,14 +83,14 @@ class Overlay(QObject):
         self.badge.show_badge(self.badge.badge)
 
     def _show_badge(self) -> None:
-        badge = self._workspace.badge()
+        badge = self._workspace.status()
         if badge != self.badge.badge:
             self.badge.show_badge(badge)
             self._place()
 
     def _show_culprits(self) -> None:
         with self._workspace.context.attempt():
-            self._workspace.badge_clicked()
+            self._workspace.status_clicked()
         self._workspace.context.repaint_wanted.emit()
 
     def _say(self, text: str, trouble: bool) -> None:

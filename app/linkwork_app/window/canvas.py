@@ -41,13 +41,14 @@ class Canvas(ZoomView):
         self.setMinimumSize(320, 180)
         context = self.context
         context.scene_changed.connect(self._show_scene)
+        context.edits.finished.connect(self._after_event)
         context.fit_wanted.connect(self.fit)
         context.tool_changed.connect(self._drop_gesture)
         context.editor.changed.connect(self._hold_still)
         context.playback.changed.connect(self._keep_motion_in_view)
         for signal in (
             context.repaint_wanted,
-            context.playback.moved,
+            context.shown_time_changed,
             context.editor.selection_changed,
         ):
             signal.connect(self._redraw_soon)
@@ -81,7 +82,7 @@ class Canvas(ZoomView):
         if not context.scene:
             painter.fillRect(self.rect(), QColor(look.theme.paper))
             return
-        paint_frame(painter, context.scene, view, look, context.playback.time)
+        paint_frame(painter, context.scene, view, look, context.shown_time)
         painter.setRenderHints(SMOOTH)
         if not self._dragging:
             lines = self.workspace.empty_hint().splitlines()
@@ -132,7 +133,7 @@ class Canvas(ZoomView):
             return
         clicked, self._held, self._dragging = not self._dragging, Button.NoButton, False
         if event.button() == Button.LeftButton:
-            self._send(self.context.tool.release, event)
+            self._send(self._release, event)
         elif event.button() == Button.RightButton and clicked:
             self.menu_wanted.emit(self._pointer(event), event.globalPosition().toPoint())
         else:
@@ -176,6 +177,11 @@ class Canvas(ZoomView):
             handle(self._pointer(event))
         self._after_event()
 
+    def _release(self, pointer: Pointer) -> None:
+        """A drag ends where the mouse did, however far behind its solves were."""
+        self.context.edits.catch_up()
+        self.context.tool.release(pointer)
+
     def _after_event(self) -> None:
         self.viewport().setCursor(self.context.tool.cursor())
         self._redraw_soon()
@@ -184,10 +190,10 @@ class Canvas(ZoomView):
     def _redraw_soon(self) -> None:
         """Painting now would only hold up a scene that is about to need painting itself."""
         context = self.context
-        if not (context.worker.busy and context.scene and context.scene.progress is None):
-            self.redraw()
-        else:
+        if (context.worker.busy or context.edits.busy) and context.scene and not context.stoppable:
             self._patience.arm()
+        else:
+            self.redraw()
 
     def _drop_gesture(self) -> None:
         self._held, self._dragging = Button.NoButton, False

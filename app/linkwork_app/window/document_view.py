@@ -104,8 +104,7 @@ class DocumentView(QWidget):
 
     def stop(self) -> None:
         """Stop all work, before the view is deleted."""
-        self.context.playback.pause()
-        self.context.worker.close()
+        self.context.close()
 
     def event(self, event: QEvent) -> bool:
         """A control reached with Tab keeps the keys that work it."""

@@ -137,9 +137,8 @@ class Gallery(QDialog):
         self.resize(across * (CARD_WIDTH + GAP) + 36, parent.height() - 70)
         self._arrange()
         self._waiting = iter(self.cards)
-        self.worker = Worker()
-        self.worker.setParent(self)
-        self.worker.solved.connect(self._show_picture)
+        self.worker = Worker(self)
+        self.worker.produced.connect(self._show_picture)
         self.worker.failed.connect(self._fail)
         self.worker.request(_first_scenes())
         self.finished.connect(self.worker.close)
@@ -203,4 +202,6 @@ def _first_scenes() -> Iterator[Scene]:
 
 @cache
 def _first_scene(example: Example) -> Scene:
-    return next(default_scenes(example.document))
+    scene = next(default_scenes(example.document))
+    scene.solve_at(0.0)
+    return scene

@@ -22,6 +22,9 @@ class Preferences(QObject):
         self._settings = QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
 
+    def save(self) -> None:
+        self._settings.sync()
+
     @property
     def look(self) -> Look:
         dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark

@@ -142,6 +142,7 @@ class Transport(QFrame):
             row.addWidget(widget)
         self._shown: object = None
         playback.changed.connect(self._refresh)
+        context.scene_changed.connect(self._refresh)
         self._refresh()
 
     def rate_commands(self, menu: str = "") -> list[Command]:
@@ -164,7 +165,7 @@ class Transport(QFrame):
 
     def _refresh(self) -> None:
         playback, scene = self.context.playback, self.context.scene
-        progress = scene.progress if scene else None
+        progress = 0.0 if self.context.solving else scene.progress if scene else None
         state = playback.playing, playback.looping, playback.timeline, playback.rate, progress
         if state == self._shown:
             return
@@ -174,6 +175,7 @@ class Transport(QFrame):
         self.speed.setText(f"{playback.rate:.3g}×")
         self.loop.setIcon(icon("arrows-left-right" if playback.timeline.rocks else "repeat"))
         self.loop.setChecked(playback.looping)
+        self.progress.setMaximum(0 if progress == 0 else 100)  # which has no end, and keeps moving
         self.progress.setValue(round(100 * (progress or 0)))
         for widget in (self.progress, self.stop):
             widget.setVisible(progress is not None)

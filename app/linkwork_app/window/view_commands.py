@@ -103,13 +103,11 @@ def playing(view: DocumentView) -> list[Command]:
     def why_still() -> str:
         if playback.playing or playback.timeline.duration or context.worker.busy:
             return ""
-        badge = view.workspace.badge()
+        badge = view.workspace.status()
         return "Nothing moves yet." + (f" {badge.text}" if badge else "")
 
     def why_not_stop() -> str:
-        return (
-            "" if context.scene and context.scene.progress is not None else "No run is under way."
-        )
+        return "" if context.stoppable else "Nothing is being solved."
 
     return [
         command("Play or pause", playback.toggle, keys=("Space",), icon="play", obstacle=why_still),

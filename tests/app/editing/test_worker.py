@@ -1,5 +1,6 @@
 import itertools
 import threading
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,6 +11,7 @@ from linkwork_app.editing.worker import Worker
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Bounds
 from tests.app.driver import wait_until
+from tests.app.stepper import Stepper
 
 
 class Blank(Scene):
@@ -39,7 +41,7 @@ def test_a_started_request_shows_and_those_overtaken_while_waiting_never_run(wor
         yield scene(name)
         yield scene(name + " again")
 
-    worker.solved.connect(lambda solved: shown.append(solved.subject))
+    worker.produced.connect(lambda solved: shown.append(solved.subject))
     worker.request(solve("a"))
     assert started.wait(30)
     for name in "bcd":
@@ -61,7 +63,7 @@ def test_stopping_an_endless_run_keeps_what_there_is(qapp):
         finally:
             ended.set()
 
-    context.start(endless, [Tool()])
+    context.start(SimpleNamespace(scenes=endless, mechanics=id, unsolved=lambda _: None), [Tool()])
     wait_until(lambda: context.scene)
     context.stop_solving()
     wait_until(ended.is_set)
@@ -71,9 +73,20 @@ def test_stopping_an_endless_run_keeps_what_there_is(qapp):
 def test_a_failure_is_delivered_and_the_worker_lives_on(worker):
     results = []
     worker.failed.connect(results.append)
-    worker.solved.connect(results.append)
+    worker.produced.connect(results.append)
     worker.request(scene(str(1 / x)) for x in (0,))
     wait_until(lambda: not worker.busy)
     worker.request(iter([scene()]))
     wait_until(lambda: not worker.busy)
     assert [type(result) for result in results] == [ZeroDivisionError, Blank]
+
+
+def test_a_stepper_decides_when_results_come_and_how_far_playback_goes(monkeypatch, desk):
+    stepper = Stepper(monkeypatch)
+    context = desk.start(None).view.context
+    assert context.scene is None
+    stepper.settle()
+    assert context.scene and not context.busy
+    stepper.advance(0.165)
+    stepper.settle()
+    assert context.shown_time == pytest.approx(0.16 * context.playback.rate)

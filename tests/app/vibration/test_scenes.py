@@ -8,13 +8,13 @@ from linkwork.model import vibration_edits as edits
 from linkwork.model.road import Rough, Sine, Step
 from linkwork.model.vibration import Mass, Vibration
 from linkwork.vibration import Model
+from linkwork_app.editing.memory import Memory
 from linkwork_app.kinds import final_scene
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.painting import picture
 from linkwork_app.vibration.view import ride
 from linkwork_app.vibration.view.options import Options
 from linkwork_app.vibration.view.plots import PLOTS
-from linkwork_app.vibration.view.request import Memory
 from linkwork_app.vibration.view.scenes import VIEWS, scenes
 from linkwork_resources import example
 from tests.solver.vibration.networks import network, subway_car

@@ -5,11 +5,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from linkwork.errors import LinkworkError
 from linkwork.kinematics import posing
+from linkwork.kinematics.edit_state import EditState
 from linkwork.model.edits.drives import travel
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.drawing import Drawing
-from linkwork_app.linkage.edit_state import EditState
 from linkwork_app.linkage.parts.base.coordinates import tidy
 from linkwork_app.linkage.view.quantities import link_name
 from linkwork_app.widgets.rows import Number, Row, Slide

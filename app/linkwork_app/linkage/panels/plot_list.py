@@ -5,12 +5,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from linkwork.dynamics.loading import is_loaded
+from linkwork.kinematics.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import fittings_at
 from linkwork.model.plots import SUBJECTS, Plot, Quantity
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
-from linkwork_app.linkage.edit_state import EditState
 from linkwork_app.linkage.panels.plot_dialog import PlotDialog
 from linkwork_app.linkage.panels.settings import Settings
 from linkwork_app.linkage.view.charts import describe, plots_of, subject

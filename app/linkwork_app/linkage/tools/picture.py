@@ -5,11 +5,11 @@ from PySide6.QtGui import QPainter
 
 from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
+from linkwork.kinematics.edit_state import EditState
 from linkwork.model import notation
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.linkage.drawing import Drawing
-from linkwork_app.linkage.edit_state import EditState
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picture import choose_picture, with_picture
 from linkwork_app.linkage.tools.entry import Entry, is_return

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from linkwork.kinematics import posing
+from linkwork.kinematics.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.linkage.drawing import Drawing
-from linkwork_app.linkage.edit_state import EditState
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picking import links_under, point_near
 from linkwork_app.scene.look import Look

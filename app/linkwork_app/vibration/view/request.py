@@ -1,8 +1,5 @@
 """One document under one choice of options: what every view starts from."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
-
 import numpy as np
 from msgspec.structs import replace
 
@@ -10,33 +7,12 @@ from linkwork.linear.modes import Mode
 from linkwork.model import vibration_edits as edits
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration import Model
+from linkwork_app.editing.memory import Memory
 from linkwork_app.vibration.view.animation import Animation
 from linkwork_app.vibration.view.layout import Layout
 from linkwork_app.vibration.view.options import Options
 from linkwork_app.vibration.view.plots import plotted_masses
 from linkwork_app.vibration.view.scene import Figure, VibrationScene, frame
-
-T = TypeVar("T")
-
-
-class Memory:
-    """The last result of each kind, so that moving a box or a cursor solves nothing again."""
-
-    def __init__(self) -> None:
-        self._kept: dict[str, tuple[object, Any]] = {}
-
-    def recall(self, kind: str, key: object, make: Callable[[], T]) -> T:
-        (result,) = self.stream(kind, key, lambda: iter([make()]))
-        return result
-
-    def stream(self, kind: str, key: object, make: Callable[[], Iterator[T]]) -> Iterator[T]:
-        """Growing results, of which the last is kept; or only that one, if it was kept before."""
-        if kind in self._kept and self._kept[kind][0] == key:
-            yield self._kept[kind][1]
-            return
-        for result in make():
-            yield result
-        self._kept[kind] = key, result
 
 
 def seat(document: Vibration, options: Options) -> str:

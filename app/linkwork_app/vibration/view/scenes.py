@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from linkwork.errors import LinkworkError
 from linkwork.model.vibration import Vibration
 from linkwork.vibration import Model
+from linkwork_app.editing.memory import Memory
 from linkwork_app.vibration.view import mode_views, ride
 from linkwork_app.vibration.view.options import Options, View
-from linkwork_app.vibration.view.request import Memory, ViewRequest
+from linkwork_app.vibration.view.request import ViewRequest
 from linkwork_app.vibration.view.scene import VibrationScene
 
 VIEWS: dict[View, Callable[[ViewRequest], Iterator[VibrationScene]]] = {

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QSlider
 from pytest import approx
 
 from linkwork import Mechanism, load
+from linkwork.kinematics.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.removal import delete
-from linkwork_app.linkage.edit_state import EditState
 from linkwork_resources import example
 from tests.app.driver import wait_until
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass
 
-from linkwork import Mechanism
+import numpy as np
+
+from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.rebase import rebase_to_start
 from linkwork.model.linkage import Linkage
-from linkwork_app.scene.viewport import Bounds
 
 Edit = Callable[[Linkage], Linkage]
 SAME_PLACE = 1e-6  # of the mechanism's size
@@ -70,8 +71,8 @@ class EditState:
 
 
 def _passes_through(start: Linkage, time: float, pose: Linkage) -> bool:
-    mechanism = Mechanism(start)
-    if mechanism.is_free or not mechanism.runs:
+    mechanism = Driven(start)
+    if mechanism.structure.free or not mechanism.runs:
         return False
     if not mechanism.cycle.start <= time <= mechanism.cycle.end:
         return False
@@ -79,5 +80,6 @@ def _passes_through(start: Linkage, time: float, pose: Linkage) -> bool:
 
 
 def _alike(pose: Linkage, other: Linkage) -> bool:
-    reach = SAME_PLACE * abs(Bounds.around([pose.at(name) for name in pose.points]).size)
-    return all(abs(pose.at(name) - other.at(name)) <= reach for name in pose.points)
+    places, others = (np.array([each.at(name) for name in pose.points]) for each in (pose, other))
+    size = np.hypot(np.ptp(places.real), np.ptp(places.imag)) if places.size else 0.0
+    return bool((np.abs(places - others) <= SAME_PLACE * size).all())
