@@ -2,13 +2,12 @@
 
 import itertools
 import time
+from contextlib import suppress
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMenu, QMessageBox
-
-from linkwork_app.widgets.form import Form
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
@@ -106,14 +105,26 @@ class Driver:
             QTest.keyClick(self.window.windowHandle(), chord.key(), chord.keyboardModifiers())
             self.settle()
 
+    def tab(self, title):
+        """Click a tab of the side panel."""
+        bar = self.view.panel.bar
+        self.view.panel.refresh()
+        assert title in self.view.panel.offered
+        index = [bar.tabText(index) for index in range(bar.count())].index(title)
+        self.click_on(bar, bar.tabRect(index).center())
+
     def field(self, label):
-        """The side panel's field that has this label."""
-        for form in self.view.findChildren(Form):
-            try:
-                if form.isVisible():
-                    return form.field(label)
-            except LookupError:
-                continue
+        """The side panel's field that has this label, in the open tab or else in another."""
+        panel = self.view.panel
+        with suppress(LookupError):
+            return panel.form.field(label)
+        panel.refresh()
+        for title in panel.offered:
+            panel.open(title)
+            with suppress(LookupError):
+                field = panel.form.field(label)
+                self.settle()
+                return field
         raise LookupError(f"no field is labelled {label!r}")
 
     def type_into(self, label, text, enter=True):

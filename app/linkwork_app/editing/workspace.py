@@ -63,7 +63,7 @@ class Workspace(ABC, Generic[D]):
 
     @abstractmethod
     def panel(self) -> QWidget:
-        """Asked once: the side panel, about 300 pixels wide. The window scrolls it."""
+        """Asked once: a `SidePanel` of the tabs that this kind of document has."""
 
     def toolbar(self) -> QWidget | None:
         """Asked once: controls that float at the top right of the canvas, such as a view switch."""

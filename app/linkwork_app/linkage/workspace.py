@@ -16,8 +16,8 @@ from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.context_menu import context_commands
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
+from linkwork_app.linkage.panels.analysis import AnalysisControls
 from linkwork_app.linkage.panels.inspector import Inspector
-from linkwork_app.linkage.panels.understanding import Understanding
 from linkwork_app.linkage.parts.base.kind import part_tools
 from linkwork_app.linkage.picking import part_at
 from linkwork_app.linkage.tools.picture import PictureTool
@@ -41,18 +41,18 @@ class LinkageWorkspace(Workspace[Linkage]):
     def __init__(self, context: DocumentContext[Linkage]) -> None:
         super().__init__(context)
         self.drawing = Drawing(context)
-        self.understanding = Understanding(self.drawing)
+        self.analysis = AnalysisControls(self.drawing)
         self.actions = Actions(self.drawing, rename=lambda: self.inspector.focus("Name"))
-        self.inspector: Inspector = Inspector(self.actions, self.understanding.rows)
+        self.inspector: Inspector = Inspector(self.actions, self.analysis)
         self._playing = False
         context.playback.changed.connect(self._follow_playback)
         context.editor.history_changed.connect(self._reset_tool)
 
     def scenes(self, document: Linkage) -> Iterator[Scene]:
-        return self.understanding.scenes(self.drawing.running(document))
+        return self.analysis.scenes(self.drawing.running(document))
 
     def tools(self) -> Sequence[Tool]:
-        select = SelectTool(self.drawing, self.understanding)
+        select = SelectTool(self.drawing, self.analysis)
         return [
             select,
             PoseTool(self.drawing),
@@ -61,19 +61,19 @@ class LinkageWorkspace(Workspace[Linkage]):
         ]
 
     def commands(self) -> Sequence[Command]:
-        return [*self.actions.all(), *self.understanding.commands()]
+        return [*self.actions.all(), *self.analysis.commands()]
 
     def panel(self) -> QWidget:
         return self.inspector
 
     def toolbar(self) -> QWidget | None:
-        return self.understanding.toolbar()
+        return self.analysis.toolbar()
 
     def badge(self) -> Badge | None:
-        return self.understanding.badge()
+        return self.analysis.badge()
 
     def badge_clicked(self) -> None:
-        self.understanding.badge_clicked()
+        self.analysis.badge_clicked()
 
     def empty_hint(self) -> str:
         document = self.context.editor.document
@@ -87,7 +87,7 @@ class LinkageWorkspace(Workspace[Linkage]):
             self.drawing.freeze()
         if part not in self.context.editor.selection:
             self.context.editor.select([part] if part else [])
-        return [*context_commands(self.actions, part, pointer), *self.understanding.menu(part)]
+        return [*context_commands(self.actions, part, pointer), *self.analysis.menu(part)]
 
     def paint_overlay(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
         selection = self.context.editor.selection
@@ -105,13 +105,13 @@ class LinkageWorkspace(Workspace[Linkage]):
             overlay.tag(foot, HELD, -22j, centred=True)
 
     def add_chart_menu(self) -> Sequence[Command]:
-        return self.understanding.add_chart_menu()
+        return self.analysis.add_chart_menu()
 
     def chart_menu(self, index: int) -> Sequence[Command]:
-        return self.understanding.chart_menu(index)
+        return self.analysis.chart_menu(index)
 
     def chart_clicked(self, index: int, x: float) -> None:
-        self.understanding.chart_clicked(index, x)
+        self.analysis.chart_clicked(index, x)
 
     def _reset_tool(self) -> None:
         """What a tool was aiming at may have been moved, renamed or deleted."""

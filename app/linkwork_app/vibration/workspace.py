@@ -19,8 +19,8 @@ from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.vibration import commands
 from linkwork_app.vibration.controller import VibrationController
-from linkwork_app.vibration.panels.side_panel import SidePanel
 from linkwork_app.vibration.panels.switch import ViewSwitch
+from linkwork_app.vibration.panels.tabs import VibrationPanel
 from linkwork_app.vibration.tools.base import paint_highlight
 from linkwork_app.vibration.tools.build import AddForce, AddMass, AddTyre, Connect
 from linkwork_app.vibration.tools.pull import Pull
@@ -56,7 +56,7 @@ class VibrationWorkspace(Workspace[Vibration]):
         return list(commands.menu_commands(self.controller))
 
     def panel(self) -> QWidget:
-        return SidePanel(self.controller)
+        return VibrationPanel(self.controller)
 
     def toolbar(self) -> QWidget:
         return ViewSwitch(self.controller)

@@ -1,11 +1,12 @@
 """Small controls. Whatever text they are given stays text, though Qt would guess at markup."""
 
 import html
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QToolButton, QWidget
 
 from linkwork_app.widgets.icons import icon as named_icon
@@ -19,6 +20,45 @@ def label(text: str = "", role: str = "ink", wrap: bool = False) -> QLabel:
     result.setWordWrap(wrap)
     result.setProperty("role", role)
     return result
+
+
+class LineLabel(QLabel):
+    """One line of plain text. If it must, it drops its middle, and has the whole as a tooltip."""
+
+    def __init__(self, text: str = "", role: str = "ink") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setProperty("role", role)
+        self.setMinimumWidth(1)
+
+    @property
+    def full_width(self) -> int:
+        return self.fontMetrics().horizontalAdvance(self._line) + 1
+
+    @property
+    def shown(self) -> str:
+        return self.fontMetrics().elidedText(self._line, Qt.TextElideMode.ElideMiddle, self.width())
+
+    @property
+    def _line(self) -> str:
+        return " ".join(self.text().splitlines())
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.full_width, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self.setToolTip(tooltip(self.text()) if self.shown != self._line else "")
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), self.shown)
+
+
+def breakable(text: str) -> str:
+    """Text that can wrap even within a very long name, which would otherwise be cut off."""
+    return re.sub(r"\S{25,}", lambda word: "\N{ZERO WIDTH SPACE}".join(word[0]), text)
 
 
 def set_role(widget: QWidget, role: str) -> None:

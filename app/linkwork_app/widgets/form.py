@@ -5,15 +5,20 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QVBoxLayout, QWidget
 
 from linkwork.errors import LinkworkError
 from linkwork_app.editing.delay import Delay
-from linkwork_app.widgets.controls import discard, label
+from linkwork_app.widgets.controls import LineLabel, breakable, discard, label
+from linkwork_app.widgets.fields import TextField
 from linkwork_app.widgets.row_views import VIEWS, RowView
-from linkwork_app.widgets.rows import Buttons, Custom, Heading, Number, Row
+from linkwork_app.widgets.rows import Buttons, Custom, Heading, Number, Readout, Row
 
-LABEL_WIDTH = 96
+LABEL_WIDTH = 88  # at least; a long label widens the column, up to a share of the form
+LABEL_SHARE = 0.46
+GAP = 8  # between a label and its value
+MARGIN = 16
 
 
 class Form(QWidget):
@@ -22,13 +27,16 @@ class Form(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._views: dict[Hashable, RowView[Any]] = {}
+        self._labels: dict[Hashable, LineLabel] = {}
         self._column = QVBoxLayout(self)
-        self._column.setContentsMargins(16, 12, 16, 16)
+        self._column.setContentsMargins(MARGIN, 12, MARGIN, MARGIN)
         self._column.setSpacing(6)
         self._column.addStretch()
+        self.setMinimumWidth(260)  # and not what its labels happen to take
         self._refused: Hashable = None
         self.refusal = label(role="bad", wrap=True)
         self.refusal.setParent(self)
+        self.refusal.setMinimumWidth(1)
         self.refusal.hide()
         self._refusal_timer = Delay(self, 12_000, self.refusal.hide)
 
@@ -43,6 +51,7 @@ class Form(QWidget):
             self._arrange(keyed)
         for key, row in keyed.items():
             self._views[key].show(row)
+        self._fit_labels()
 
     def field(self, name: str) -> Any:
         """The widget of the first row that has this label."""
@@ -58,13 +67,36 @@ class Form(QWidget):
         if isinstance(field, QLineEdit):
             field.selectAll()
 
+    def finish_typing(self) -> None:
+        """Take what is in a field but not yet entered."""
+        if isinstance(field := self.focusWidget(), TextField):
+            field.finish()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_labels()
+
+    def _fit_labels(self) -> None:
+        """Fields line up in one column. A result leaves its label all the room it can spare."""
+        room = self.width() - 2 * MARGIN - GAP
+        results = {key for key in self._labels if isinstance(self._views[key].row, Readout)}
+        widths = [name.full_width for key, name in self._labels.items() if key not in results]
+        column = max(LABEL_WIDTH, min(max(widths, default=0), round(LABEL_SHARE * room)))
+        for key, name in self._labels.items():
+            width = column
+            if key in results:
+                value = self._views[key].field
+                spare = room - value.fontMetrics().size(0, value.text()).width() - 2
+                width = min(name.full_width, max(spare, round(LABEL_SHARE * room)))
+            name.setFixedWidth(width)
+
     def _arrange(self, keyed: dict[Hashable, Row]) -> None:
         old, self._views = self._views, {}
         for key, row in keyed.items():
             self._views[key] = old.pop(key) if key in old else self._view(key, row)
         if self._refused not in keyed:
             self.refusal.hide()
-        for view in old.values():
+        for key, view in old.items():
+            self._labels.pop(key, None)
             self._drop(view)
         previous = None
         for index, view in enumerate(self._views.values()):
@@ -83,9 +115,9 @@ class Form(QWidget):
         view = VIEWS[type(row)](row, lambda change: self._attempt(key, change))
         view.cell.setParent(self)
         if view.labelled:
-            name = label(getattr(row, "label", ""), "muted", wrap=True)
-            name.setFixedWidth(LABEL_WIDTH)
+            name = self._labels[key] = LineLabel(getattr(row, "label", ""), "muted")
             view.line.insertWidget(0, name)
+            view.line.insertSpacing(1, GAP - view.line.spacing())
             view.field.setAccessibleName(name.text())
         view.field.show()
         view.cell.show()
@@ -109,7 +141,7 @@ class Form(QWidget):
             change()
         except LinkworkError as error:
             self._refused = key
-            self.refusal.setText(str(error))
+            self.refusal.setText(breakable(str(error)))
             self._place_refusal()
             self.refusal.show()
             self._refusal_timer.start()

@@ -21,7 +21,16 @@ from linkwork.model import notation
 from linkwork_app.editing.command import Command
 from linkwork_app.scene.look import LIGHT
 from linkwork_app.widgets import rows
-from linkwork_app.widgets.controls import button, caption, icon_button, label, set_role, tooltip
+from linkwork_app.widgets.controls import (
+    LineLabel,
+    breakable,
+    button,
+    caption,
+    icon_button,
+    label,
+    set_role,
+    tooltip,
+)
 from linkwork_app.widgets.fields import QuantityField, TextField
 from linkwork_app.widgets.icons import icon
 
@@ -81,7 +90,7 @@ class HeadingView(RowView[rows.Heading]):
     labelled = False
 
     def make(self) -> QWidget:
-        return label(role="heading", wrap=True)
+        return LineLabel(role="heading")
 
     def fill(self) -> None:
         self.field.setText(self.row.label)
@@ -191,7 +200,8 @@ class SwatchesView(RowView[rows.Swatches]):
         for swatch in (*self._swatches.values(), self._other):
             swatch.setCheckable(True)
             swatch.setIconSize(QSize(14, 14))
-            swatch.setFixedSize(24, 24)
+            swatch.setMinimumSize(18, 24)
+            swatch.setMaximumSize(24, 24)
             line.addWidget(swatch)
         return field
 
@@ -253,21 +263,25 @@ class SlideView(RowView[rows.Slide]):
 class ReadoutView(RowView[rows.Readout]):
     def make(self) -> QWidget:
         field = label(wrap=True)
+        field.setMinimumWidth(1)
+        field.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         field.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         return field
 
     def fill(self) -> None:
-        self.field.setText(self.row.value)
+        self.field.setText(breakable(self.row.value))
 
 
 class NoteView(RowView[rows.Note]):
     labelled = False
 
     def make(self) -> QWidget:
-        return label(wrap=True)
+        field = label(wrap=True)
+        field.setMinimumWidth(1)
+        return field
 
     def fill(self) -> None:
-        self.field.setText(self.row.value)
+        self.field.setText(breakable(self.row.value))
         set_role(self.field, self.row.level)
 
 
@@ -282,7 +296,8 @@ class ButtonsView(RowView[rows.Buttons]):
         longest = max((len(command.title) for command in self.commands), default=0)
         across = 1 if longest > 14 else 2 if longest > 6 else 3
         for index, command in enumerate(self.commands):
-            self.buttons.append(button(command.title, self.runner(index)))
+            title = field.fontMetrics().elidedText(command.title, Qt.TextElideMode.ElideMiddle, 200)
+            self.buttons.append(button(title, self.runner(index)))
             grid.addWidget(self.buttons[-1], *divmod(index, across))
         return field
 

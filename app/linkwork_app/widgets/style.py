@@ -44,14 +44,14 @@ def _sheet(t: Theme) -> str:
     icons = ICONS.as_posix()
     labels = "".join(f'QLabel[role="{role}"] {{ color: {t.colour(role)}; }}' for role in ROLES)
     washes = {"good": t.series[2], "warning": LIGHT.series[4], "bad": t.bad, "muted": t.muted}
-    pills = "".join(
-        f'#pill[role="{role}"] {{ background: {t.tint(wash, 0.1)};'
+    badges = "".join(
+        f'#badge[role="{role}"] {{ background: {t.tint(wash, 0.1)};'
         f" border: 1px solid {t.tint(wash, 0.35)}; }}"
         for role, wash in washes.items()
     )
     return f"""
-    {labels} {pills}
-    #pill {{ border-radius: 14px; }}
+    {labels} {badges}
+    #badge {{ border-radius: 14px; }}
     QLabel[role="heading"] {{ font-weight: 600; }}
     QLabel[role="title"] {{ font-size: 18px; font-weight: 600; }}
     QLabel[role="key"] {{ background: {t.paper}; border: 1px solid {t.border};
@@ -68,7 +68,7 @@ def _sheet(t: Theme) -> str:
     QMenu::indicator {{ width: 16px; height: 16px; }}
     QMenu::indicator:checked {{ image: url("{icons}/menu-tick.svg"); }}
     QMenu::separator {{ height: 1px; background: {t.border}; margin: 5px 8px; }}
-    #tools {{ border: none; border-bottom: 1px solid {t.border}; }}
+    #tools, #tabs {{ border: none; border-bottom: 1px solid {t.border}; }}
     #transport, #status {{ border-top: 1px solid {t.border}; }}
     #divider, QSplitter::handle {{ background: {t.border}; }}
     #plots {{ background: {t.paper}; }}
@@ -135,6 +135,8 @@ def _sheet(t: Theme) -> str:
     QTabWidget::pane {{ border: none; border-top: 1px solid {t.border}; }}
     QTabBar::tab {{ color: {t.muted}; padding: 7px 10px; border-bottom: 2px solid transparent; }}
     QTabBar::tab:selected {{ color: {t.ink}; border-color: {t.accent}; }}
+    #tabs QTabBar::tab {{ padding: 8px 8px 7px 8px; margin-right: 4px; }}
+    #tabs QTabBar::tab:hover {{ color: {t.ink}; }}
     #card {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 10px;
         padding: 0; }}
     #card:hover, #card:focus {{ border-color: {t.accent}; }}

@@ -15,14 +15,14 @@ MARGIN = 12
 SYMBOLS = {"good": "check-bold", "warning": "warning-bold", "bad": "x-circle-bold"}
 
 
-class Pill(QFrame):
+class BadgeView(QFrame):
     """A sentence with a symbol, so that its level never rests on colour alone."""
 
     clicked = Signal()
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setObjectName("pill")
+        self.setObjectName("badge")
         self.badge: Badge | None = None
         self._symbol, self._text = label(), label(wrap=True)
         row = QHBoxLayout(self)
@@ -59,7 +59,7 @@ class Overlay(QObject):
     def __init__(self, canvas: QWidget, workspace: Workspace[Any]) -> None:
         super().__init__(canvas)
         self._canvas, self._workspace = canvas, workspace
-        self.badge, self.message = Pill(canvas), Pill(canvas)
+        self.badge, self.message = BadgeView(canvas), BadgeView(canvas)
         self.badge.setCursor(Qt.CursorShape.PointingHandCursor)
         self.badge.clicked.connect(self._show_culprits)
         self.message.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLineEdit,
-    QScrollArea,
     QSizePolicy,
     QSplitter,
     QVBoxLayout,
@@ -52,10 +51,7 @@ class DocumentView(QWidget):
         self.add_plot.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.transport = Transport(self.context, [self.add_plot])
         self.plots = Plots(workspace, self.perform)
-        self.panel = QScrollArea()
-        self.panel.setWidget(workspace.panel())
-        self.panel.setWidgetResizable(True)
-        self.panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.panel = workspace.panel()
         self.panel.setMinimumWidth(300)
         self.hint = label(role="muted")
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -1,73 +1,129 @@
 """The row of tools."""
 
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby, pairwise
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
+from linkwork_app.editing.command import Command
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Tool
 from linkwork_app.scene.look import text_width
-from linkwork_app.widgets.controls import caption, icon_button, tooltip
+from linkwork_app.widgets.controls import caption, tooltip
+from linkwork_app.widgets.icons import icon
+from linkwork_app.widgets.menus import popup
 
-BARE = 32  # the width of a button without its name
+ICON = 24
+CARET = 10
+NARROWEST = 52
+
+
+class ToolButton(QToolButton):
+    """The button of one tool, or of a few that share it. It stands for the last of them used.
+
+    A click on its caret, a right click, or a click while it is in use lists them all.
+    """
+
+    def __init__(self, context: DocumentContext[Any], tools: Sequence[Tool]) -> None:
+        super().__init__()
+        self._context, self.tools, self.tool = context, tools, tools[0]
+        self.setObjectName("tool")
+        self.setIconSize(QSize(ICON, ICON))
+        self.setCheckable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        # As wide as the longest name, so that no button moves when another tool takes it.
+        names = max(round(text_width(tool.title, 11)) + 10 for tool in tools)
+        self.setFixedSize(max(names, NARROWEST + CARET * bool(tools[1:])), 48)
+        self.clicked.connect(lambda: context.use_tool(self.tool.title))
+
+    @property
+    def caret(self) -> QRect:
+        """Where a click lists the tools."""
+        left = (self.width() + ICON) // 2 + 2
+        return QRect(left, 0, self.width() - left, self.height()) if self.tools[1:] else QRect()
+
+    def refresh(self) -> None:
+        if self._context.tool in self.tools:
+            self.tool = self._context.tool
+        tool = self.tool
+        self.setChecked(tool is self._context.tool)
+        if self.accessibleName() != tool.title:
+            others = ", ".join(other.title for other in self.tools if other is not tool)
+            lines = [tool.title, tool.summary, others and f"Under the arrow: {others}."]
+            self.setAccessibleName(tool.title)
+            self.setText(caption(tool.title))
+            self.setIcon(icon(tool.icon))
+            self.setToolTip(tooltip("\n".join(filter(None, lines)), tool.key))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        right = event.button() == Qt.MouseButton.RightButton
+        on_caret = self.caret.contains(event.position().toPoint())
+        if self.tools[1:] and (right or on_caret or self.isChecked()):
+            use = self._context.use_tool
+            commands = [
+                Command(tool.title, partial(use, tool.title), keys=(tool.key,), icon=tool.icon)
+                for tool in self.tools
+            ]
+            popup(commands, self, self.mapToGlobal(self.rect().bottomLeft()))
+        else:
+            super().mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.tools[1:]:
+            with QPainter(self) as painter:
+                caret = icon("caret-down-bold", "accent" if self.isChecked() else "muted")
+                caret.paint(painter, QRect(self.caret.left() + 2, 13, CARET, CARET))
 
 
 class ToolBar(QFrame):
-    """Each tool has its name under its icon, if there is room.
+    """`buttons` are by the title of each tool, and `extras` go at the right.
 
-    `extras` go at the right. The first of them gives up its place to keep the names.
+    The first of the extras gives up its place in a narrow window.
     """
 
     def __init__(self, context: DocumentContext[Any], extras: tuple[QWidget, QWidget]) -> None:
         super().__init__()
         self.setObjectName("tools")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.context, self._extras = context, extras
-        self.buttons = {tool.title: self._button(tool) for tool in context.tools}
+        self._extras = extras
+        own = [
+            ToolButton(context, [tool, *(t for t in context.tools if t.shares == tool.title)])
+            for tool in context.tools
+            if not tool.shares
+        ]
+        self.buttons = {tool.title: button for button in own for tool in button.tools}
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 3, 14, 5)
         row.setSpacing(1)
-        for before, tool in zip((context.tools[0], *context.tools), context.tools, strict=False):
-            if tool.group != before.group:
-                divider = QFrame()
-                divider.setObjectName("divider")
-                divider.setFixedSize(1, 28)
+        groups = [list(group) for _, group in groupby(own, lambda button: button.tool.group)]
+        for before, group in pairwise([[], *groups]):
+            if before and (before[1:] or group[1:]):
                 row.addSpacing(4)
-                row.addWidget(divider)
+                row.addWidget(_divider())
                 row.addSpacing(4)
-            row.addWidget(self.buttons[tool.title])
+            for button in group:
+                row.addWidget(button)
+                context.tool_changed.connect(button.refresh)
+                button.refresh()
+        self._tools_width = row.sizeHint().width()
         row.addStretch()
         for extra in extras:
             row.addSpacing(7)
             row.addWidget(extra)
-        context.tool_changed.connect(self._refresh)
-        self._refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        widths = {title: max(round(text_width(title, 11)) + 12, 46) for title in self.buttons}
-        groups = len({tool.group for tool in self.context.tools})
-        needed = sum(widths.values()) + len(widths) + 10 * groups + 20
-        spare, last = (extra.sizeHint().width() + 8 for extra in self._extras)
-        named = needed + last <= self.width()
-        self._extras[0].setHidden(named and needed + last + spare > self.width())
-        styles = Qt.ToolButtonStyle
-        for title, button in self.buttons.items():
-            button.setToolButtonStyle(
-                styles.ToolButtonTextUnderIcon if named else styles.ToolButtonIconOnly
-            )
-            button.setFixedSize(widths[title] if named else BARE, 48 if named else 36)
+        extras = sum(extra.sizeHint().width() + 8 for extra in self._extras)
+        self._extras[0].setHidden(self._tools_width + extras > self.width())
 
-    def _button(self, tool: Tool) -> QToolButton:
-        button = icon_button(tool.icon, tool.title, lambda: self.context.use_tool(tool.title))
-        button.setObjectName("tool")
-        button.setText(caption(tool.title))
-        button.setToolTip(tooltip(f"{tool.title}\n{tool.summary}".strip(), tool.key))
-        button.setIconSize(QSize(24, 24))
-        button.setCheckable(True)
-        return button
 
-    def _refresh(self) -> None:
-        for title, button in self.buttons.items():
-            button.setChecked(title == self.context.tool.title)
+def _divider() -> QFrame:
+    divider = QFrame()
+    divider.setObjectName("divider")
+    divider.setFixedSize(1, 28)
+    return divider

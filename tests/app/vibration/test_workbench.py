@@ -79,6 +79,7 @@ def test_a_spring_let_go_in_the_open_goes_to_the_ground_and_escape_abandons_one(
 
 def test_an_edit_shows_in_the_mode_table_and_a_pinned_curve_stays(open_window):
     user = open_window("subway-car")
+    user.tab("Measures")
     table = user.view.findChild(ModeTable)
     assert [table.item(0, column).text() for column in (1, 3)] == ["1.447 Hz", "15.7 km/h"]
     before = chart(user, "Acceleration of body")
@@ -151,6 +152,7 @@ def test_a_force_from_the_context_menu_made_harmonic(open_window):
 
 def test_the_modes_by_table_by_key_and_side_by_side(open_window):
     user = open_window("subway-car")
+    user.tab("Measures")
     table = user.view.findChild(ModeTable)
     user.click_on(table.viewport(), table.visualItemRect(table.item(1, 1)).center())
     assert user.context.scene.subject == "mode 2" and user.context.playback.playing

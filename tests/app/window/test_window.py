@@ -125,8 +125,8 @@ def test_nothing_is_cut_off_on_a_small_screen(open_window, name):
     user.settle()
     assert user.window.size().toTuple() == (1280, 690)
     assert user.canvas.height() > 300
-    assert not user.view.panel.horizontalScrollBar().maximum()
-    boxes = [button.geometry() for button in user.view.tool_bar.buttons.values()]
+    assert not user.view.panel.area.horizontalScrollBar().maximum()
+    boxes = [button.geometry() for button in dict.fromkeys(user.view.tool_bar.buttons.values())]
     assert all(a.right() < b.left() for a, b in itertools.pairwise(boxes))
 
 

@@ -14,6 +14,7 @@ from linkwork.model.linkage import Linkage
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.panels.settings import Settings
+from linkwork_app.linkage.panels.structure import group_title, members
 from linkwork_app.linkage.view.triad import chosen_group
 from linkwork_app.widgets.rows import Buttons, Heading, Note, Readout, Row, Slide, Toggle
 
@@ -27,13 +28,13 @@ class AssemblyControls:
         self._settings, self._reshape, self._playback = settings, reshape, settings.context.playback
         self.show = Command(
             "Sub-simulation",
-            lambda: self._show(not self._shown()),
+            lambda: self._show(not self.shown()),
             "View",
             ("Y",),
             "triad",
             "triad",
             self._no_group,
-            self._shown,
+            self.shown,
         )
         self.next = Command(
             "Next assembly", self._next, "Simulate", ("Shift+Y",), "swap", "triad", self._no_group
@@ -60,10 +61,9 @@ class AssemblyControls:
     def rows(self) -> Iterator[Row]:
         if not (group := self._group()):
             return
-        title = "Group" if group.kind == "general" else group.kind.capitalize()
-        yield Heading(title)
-        yield Note(listed([Part("links", link) for link in group.links]), "ink")
-        yield Toggle("Sub-simulation", self._shown(), self._show)
+        yield Heading(group_title(group))
+        yield Note(f"Made of {members(group)}, which can only be placed together.")
+        yield Toggle("Sub-simulation", self.shown(), self._show)
         if found := self._simulation():
             ranked = sorted(found.crossings, key=lambda each: _rank(group, each.points))
             number = next((k for k, each in enumerate(ranked, 1) if each.current), None)
@@ -75,7 +75,7 @@ class AssemblyControls:
             )
             if group.kind != "dyad":
                 yield from self._step_rows(found)
-        elif self._shown():
+        elif self.shown():
             yield Note("This group is not one plate on legs, so its assemblies are searched for.")
         yield Buttons([self.next])
 
@@ -116,7 +116,7 @@ class AssemblyControls:
             return None
         return scene.triad.crossing_near(self._playback.time, pointer.at, pointer.pixel)
 
-    def _shown(self) -> bool:
+    def shown(self) -> bool:
         scene, wanted = self._settings.scene, self._settings.options.assemblies
         return bool(scene and scene.triad) if wanted is None else wanted
 

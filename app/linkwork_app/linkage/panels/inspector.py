@@ -1,6 +1,6 @@
-"""Which rows the side panel shows, and when it looks again."""
+"""A linkage's side panel: its tabs, the rows of the selection, and when it looks again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import fittings_at
@@ -10,29 +10,35 @@ from linkwork_app.editing.delay import Delay
 from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.context_menu import removal_command
 from linkwork_app.linkage.panels import several, world
+from linkwork_app.linkage.panels.analysis import AnalysisControls
 from linkwork_app.linkage.panels.hand import HandControls
 from linkwork_app.linkage.parts.base.coordinates import Coordinates
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.parts.base.kind import kind_of
-from linkwork_app.widgets.form import Form
 from linkwork_app.widgets.rows import Buttons, Heading, Note, Row
+from linkwork_app.widgets.side_panel import SidePanel, Tab
 
 PAUSE_MS = 60  # between refreshes while things move
 MOST_CONTROLS = 8
-AT_ZERO = "While it plays, these are the values at time zero."
+AT_ZERO = "While it plays, these are its starting values."
 
 
-class Inspector(Form):
-    """`among` puts the rows of the selection among the panel's others."""
-
-    def __init__(self, actions: Actions, among: Callable[[list[Row]], list[Row]]) -> None:
-        super().__init__()
-        self._actions, self._drawing, self._among = actions, actions.drawing, among
+class Inspector(SidePanel):
+    def __init__(self, actions: Actions, analysis: AnalysisControls) -> None:
+        context = actions.drawing.context
+        super().__init__(
+            context,
+            [
+                Tab("Part", self._part_rows),
+                Tab("Measures", analysis.measure_rows),
+                Tab("Structure", analysis.structure_rows, analysis.concerns_structure),
+            ],
+        )
+        self._actions, self._drawing, self._analysis = actions, actions.drawing, analysis
         self._coordinates = Coordinates(self.refresh)
         self._hand = HandControls(self._drawing)
         self._soon = Delay(self, PAUSE_MS, self.refresh)
-        context = self._drawing.context
-        context.editor.selection_changed.connect(self.refresh)
+        analysis.tab_wanted.connect(self.open)
         context.editor.history_changed.connect(self.refresh)
         for signal in (context.scene_changed, context.playback.moved, context.playback.changed):
             signal.connect(self._refresh_soon)
@@ -41,30 +47,33 @@ class Inspector(Form):
     def refresh(self) -> None:
         self._soon.stop()
         self._hand.collect()
-        self.show_rows(self._among(list(self._own_rows())))
+        super().refresh()
         if self._hand.waiting:
             self._soon.start()
 
     def _refresh_soon(self) -> None:
-        """A drag comes first: the rows catch up whenever the mouse rests."""
-        if self._drawing.editor.previewing or not self._soon.isActive():
+        """A drag comes first: measures keep up, but other rows wait until the mouse rests."""
+        if self._drawing.editor.previewing and self.title != "Measures":
             self._soon.start()
+        else:
+            self._soon.arm()
 
-    def _own_rows(self) -> Iterator[Row]:
+    def _part_rows(self) -> Iterator[Row]:
         drawing = self._drawing
         shown, selection = drawing.still.shown, drawing.editor.selection
-        if selection and drawing.context.playback.playing:
-            yield Note(AT_ZERO)
         if selection:
             fields = Fields(drawing, shown, selection[0], self._coordinates)
             many = len(selection) > 1
             yield from several.selection_rows(self._actions, fields) if many else self._rows(fields)
         else:
             yield from world.document_rows(drawing)
+            yield from self._analysis.watch.duration_rows()
         yield from self._hand_rows(shown, selection)
+        if drawing.context.playback.playing and (selection or shown.inputs):
+            yield Note(AT_ZERO)
         if not drawing.still.at_start:
             yield Heading("Start pose")
-            yield Note("The pose shown is not the one that is saved. Edits leave that one be.")
+            yield Note("It has moved from its start pose, which is the one that is saved.")
             yield Buttons([self._actions.use_as_start, self._actions.go_to_start])
 
     def _rows(self, fields: Fields) -> Iterator[Row]:
@@ -87,5 +96,3 @@ class Inspector(Form):
         if rows := [row for index in indices for row in self._hand.rows(index)]:
             yield Heading("Move by hand")
             yield from rows
-            if self._drawing.context.playback.playing and not selection:
-                yield Note(AT_ZERO)

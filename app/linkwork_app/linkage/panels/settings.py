@@ -30,6 +30,9 @@ class Settings:
     def scenes(self, document: Linkage) -> Iterator[LinkageScene]:
         """The mechanism is not solved again when only the way of showing it has changed."""
         last, runs, editor = self.scene, self._runs, self.context.editor
+        if self.options.assemblies is None and (editor.previewing or editor.undo_label):
+            # From the first edit on, the sub-simulation comes and goes only when asked to.
+            self.options = replace(self.options, assemblies=bool(last and last.triad))
         options, labels = replace(self.options, selection=editor.selection), None
         if not runs.serve(document):
             self._runs = Runs(document)

@@ -11,6 +11,8 @@ from linkwork.model.parts.motors import Rotary
 from linkwork_app.editing.workspace import Badge
 from linkwork_app.linkage.view.run import Run
 
+_NUMBERS = dict(enumerate(("three", "four", "five", "six", "seven", "eight"), start=3))
+
 
 def badge(run: Run) -> Badge | None:
     mechanism = run.mechanism
@@ -47,11 +49,13 @@ def culprits(run: Run) -> tuple[Part, ...]:
 
 def groups_in_words(mechanism: Mechanism) -> str:
     """As "2 dyads, 1 triad"."""
-    kinds = Counter(group.kind for group in mechanism.structure.groups)
-    return ", ".join(
-        counted(count, "larger group" if kind == "general" else kind)
-        for kind, count in kinds.items()
+    kinds = Counter(
+        f"{_NUMBERS.get(len(group.links), 'many')}-link group"
+        if group.kind == "general"
+        else group.kind
+        for group in mechanism.structure.groups
     )
+    return ", ".join(counted(count, kind) for kind, count in kinds.items())
 
 
 def _balance(mechanism: Mechanism) -> str:

@@ -1,4 +1,4 @@
-"""What kind of mechanism it is, for the side panel."""
+"""The measures of a mechanism, for the side panel."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,33 +6,17 @@ from itertools import islice
 import numpy as np
 
 from linkwork.kinematics import measures
-from linkwork.kinematics.findings import listed
 from linkwork.model.base import Part
 from linkwork.model.notation import show
 from linkwork_app.linkage.view.quantities import name_of
 from linkwork_app.linkage.view.scene import LinkageScene
-from linkwork_app.widgets.rows import Heading, Note, Readout, Row
+from linkwork_app.widgets.rows import Readout, Row
 
 MOST_ANGLES = 4
 MOST_STROKES = 3
-MOST_GROUPS = 12
-MOST_FINDINGS = 4
 
 
-def summary_rows(scene: LinkageScene) -> Iterator[Row]:
-    if rows := [*_findings(scene), *_measures(scene), *_groups(scene)]:
-        yield Heading("Analysis")
-        yield from rows
-
-
-def _findings(scene: LinkageScene) -> Iterator[Row]:
-    if scene.run.trouble:
-        yield Note(scene.run.trouble, "bad")
-    for finding in scene.mechanism.findings[:MOST_FINDINGS]:
-        yield Note(str(finding), "warning")
-
-
-def _measures(scene: LinkageScene) -> Iterator[Row]:
+def measure_rows(scene: LinkageScene) -> Iterator[Row]:
     if kind := measures.grashof(scene.mechanism):
         yield Readout("Grashof type", kind)
     if scene.run.moves and scene.editable:
@@ -63,17 +47,10 @@ def _strokes(scene: LinkageScene) -> Iterator[Row]:
     found = ((part, scene.run.stroke(part)) for part in sorted(last_first, key=unselected))
     for part, stroke in islice(((part, each) for part, each in found if each), MOST_STROKES):
         if part.kind == "links":
-            yield Readout(
-                f"Swing of {name_of(document, part)}", f"{np.degrees(stroke.extent):.2f}°"
-            )
+            name = name_of(document, part)
+            yield Readout(f"Swing of {name}", f"{np.degrees(stroke.extent):.2f}°")
         else:
-            yield Readout(f"Stroke of {points[part][0]}", show(stroke.extent, document.units, 5))
+            name = points[part][0]
+            yield Readout(f"Stroke of {name}", show(stroke.extent, document.units, 5))
         if stroke.time_ratio:
-            yield Readout("Time ratio", f"{stroke.time_ratio:.3f}")
-
-
-def _groups(scene: LinkageScene) -> Iterator[Row]:
-    groups = scene.mechanism.structure.groups if scene.options.groups else ()
-    for number, group in enumerate(groups[:MOST_GROUPS], start=1):
-        links = listed([Part("links", link) for link in group.links])
-        yield Note(f"Group {number}, {group.kind}: {links}", "ink")
+            yield Readout(f"Time ratio of {name}", f"{stroke.time_ratio:.3f}")

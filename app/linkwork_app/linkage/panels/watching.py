@@ -49,18 +49,19 @@ class WatchControls:
         self.switch.setVisible(bool(modes) and self.switch.parent() is not None)
         self.table.show_modes(modes, watching if isinstance(watching, int) else None)
 
-    def rows(self) -> Iterator[Row]:
-        scene, change = self._settings.scene, self._settings.change
-        if scene is None or not scene.mechanism.is_free:
-            return
-        if not scene.vibrating:
+    def duration_rows(self) -> Iterator[Row]:
+        scene = self._settings.scene
+        if scene and scene.mechanism.is_free and not scene.vibrating:
             yield Heading("Free motion")
             yield self._duration_row(scene.mechanism.cycle.end)
+
+    def mode_rows(self) -> Iterator[Row]:
+        scene, change = self._settings.scene, self._settings.change
+        trouble = scene and scene.study and scene.study.trouble
+        if not (scene and scene.mechanism.is_free and (trouble or self.table.rowCount())):
+            return
         yield Heading("Modes")
-        if scene.study and scene.study.trouble:
-            yield Note(scene.study.trouble, "warning")
-        elif self.table.rowCount():
-            yield Custom(self.table)
+        yield Note(trouble, "warning") if trouble else Custom(self.table)
         if scene.vibrating:
             for name, amplitude in amplitudes(scene.motion).items():
                 yield Readout(f"Amplitude of {name}", show(amplitude, scene.unit, 3))

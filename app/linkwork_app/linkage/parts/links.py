@@ -41,7 +41,7 @@ from linkwork_app.widgets.rows import (
     Row,
 )
 
-OUTLINES = [("hull", "Round its points"), ("polygon", "Point to point"), ("polyline", "Bent bar")]
+OUTLINES = [("hull", "Around all points"), ("polygon", "Point to point"), ("polyline", "Bent bar")]
 MOST_LENGTHS = 15
 
 

@@ -31,6 +31,7 @@ from linkwork_app.scene.painting import draw_segments, pen
 from linkwork_app.widgets.rows import Heading, Row, Toggle
 
 MOST_LENGTHS = 15
+ON_ROAD = "Rides over a road's bumps"
 MOST_PIVOTS = 4
 NEAR = 1e-7  # of the drawing's size: a typed place counts as reached
 MASS = 1.0  # kg
@@ -135,8 +136,8 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield fields.name_row()
     yield from fields.coordinates.rows(shown, shown.at(name), lambda to: _move(fields, to))
     yield Toggle("Fixed to the ground", point.anchor, fix)
-    if point.anchor:
-        yield fields.toggle("Rises and falls with the road", "road")
+    if point.anchor and (point.road or shown.springs or shown.road):
+        yield fields.toggle(ON_ROAD, "road")
     yield fields.toggle("Trace its path", "trace")
     yield fields.number("Point mass", "mass", "kg", at_least=0)
     yield fields.colour()
@@ -198,6 +199,11 @@ def _own_menu(click: RightClick, name: str) -> Iterator[Command]:
 
     yield Command("Anchored", toggle_anchor, checked=lambda: point.anchor)
     yield Command("Traced", toggle_trace, checked=lambda: point.trace)
+    if point.anchor:
+        toggle_road = partial(
+            drawing.amend, "Road", partial(change, part=part, road=not point.road)
+        )
+        yield Command(ON_ROAD, toggle_road, checked=lambda: point.road)
     for link in links if point.anchor or links[1:] else ():
         detach = partial(joints.detach, point=name, link=link)
         yield click.adding(f"Take {link} off", "", detach, "Unpin")

@@ -111,18 +111,25 @@ class TriadView:
             pose.circle(at[name], 3.5)
 
 
-def chosen_group(run: Run, selection: tuple[Part, ...]) -> Group | None:
-    """The group of the part selected last, or else the first triad, or else the first group."""
+def group_at(run: Run, selection: tuple[Part, ...]) -> Group | None:
+    """The group of the part selected last, of those that are in one."""
     groups = run.mechanism.structure.groups if run.mechanism.runs else ()
     for kind, key in reversed(selection):
         for group in groups:
             if key in {"links": group.links, "points": group.points}.get(kind, ()):
                 return group
-    return min(groups, key=lambda group: (group.kind != "triad", not group.links), default=None)
+    return None
+
+
+def chosen_group(run: Run, selection: tuple[Part, ...]) -> Group | None:
+    """The selected group, or else the first triad, or else the first group."""
+    groups = run.mechanism.structure.groups if run.mechanism.runs else ()
+    first = min(groups, key=lambda group: (group.kind != "triad", not group.links), default=None)
+    return group_at(run, selection) or first
 
 
 def triad_view(run: Run, options: ViewOptions) -> TriadView | None:
-    """Unless the user has said, it is shown for a mechanism whose only group is a triad."""
+    """A mechanism whose only group is a triad opens with it shown."""
     group, wanted = chosen_group(run, options.selection), options.assemblies
     if group is None or run.mechanism.is_free:
         return None

@@ -145,8 +145,8 @@ def test_masses_gravity_and_the_road(user, choose):
     choose(user, "From", "Shape, in Aluminium")
     user.type_into("Thickness", "5")
     user.key("V")
-    user.click(90 + 10j)
-    user.click_on(user.field("Rises and falls with the road"), TICK)
+    user.context_menu(90 + 10j, "Rides over a road's bumps")
+    assert user.field("Rides over a road's bumps").isChecked()
     user.type_into("Speed", "36")
     user.key("Esc")
     user.click_on(user.field("Gravity"), TICK)
@@ -184,7 +184,7 @@ def test_a_typed_length_keeps_the_others_or_says_why_not(user):
     assert spans == approx([20, 70, 50, abs(90 + 5j)])
     user.type_into("Length", "500")
     assert user.document == reshaped
-    assert user.workspace.inspector.refusal.isVisible()
+    assert user.workspace.inspector.form.refusal.isVisible()
 
 
 def test_a_curved_slot_is_bent_by_its_radius_and_keeps_its_slider(blank):

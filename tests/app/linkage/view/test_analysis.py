@@ -138,7 +138,7 @@ def test_plots_follow_the_selection_until_one_is_chosen(open_window):
 def test_the_dialog_plots_any_quantity_against_any_other(open_window):
     driver = open_window("stephenson-valve-gear")
     next(each for each in driver.workspace.add_chart_menu() if "other" in each.title).run()
-    form = driver.workspace.understanding.plots.dialog.form
+    form = driver.workspace.analysis.plots.dialog.form
     choose(form.field("Component"), "x")
     choose(form.field("Measured in"), "link rocker")
     choose(form.field("Against"), "Travel")
@@ -173,13 +173,14 @@ def test_a_stopped_free_motion_stays_stopped(open_window):
 
 def test_modes_and_frequency_response_on_the_drawing(open_window):
     driver = open_window("bounce-and-pitch-car")
-    watch, motion = driver.workspace.understanding.watch, driver.context.scene.motion
+    watch, motion = driver.workspace.analysis.watch, driver.context.scene.motion
+    driver.tab("Measures")
     second = watch.table.visualItemRect(watch.table.item(1, 1)).center()
     QTest.mouseClick(watch.table.viewport(), Qt.MouseButton.LeftButton, pos=second)
     driver.settle()
     assert driver.context.scene.subject == "Mode 2" and driver.context.playback.playing
     assert titles(driver) == ["Response to the road", "Phase"]
-    heading, table, amplitude, *_ = driver.workspace.understanding.rows([])
+    heading, table, amplitude, *_ = driver.workspace.analysis.measure_rows()
     assert (heading.label, table.widget) == ("Modes", watch.table)
     assert amplitude.label.startswith("Amplitude of")
 
@@ -201,7 +202,7 @@ def test_modes_and_frequency_response_on_the_drawing(open_window):
 
 def test_with_no_stable_rest_pose_the_panel_says_so(open_window):
     driver = open_window(replace(load(example("bounce-and-pitch-car")), springs=()))
-    notes = [getattr(row, "value", "") for row in driver.workspace.understanding.rows([])]
+    notes = [getattr(row, "value", "") for row in driver.workspace.analysis.measure_rows()]
     assert any("no stable rest pose" in str(note) for note in notes)
     assert not driver.workspace.toolbar().isVisible()
 
@@ -223,7 +224,9 @@ def test_duration_and_plots_are_saved_and_undone_and_a_plot_solves_nothing_again
     assert driver.workspace.drawing.shown.plots == driver.document.plots
     driver.context.editor.undo()
     assert (driver.document.plots, driver.document.duration) == (None, 0.5)
-    (row,) = (row for row in driver.workspace.understanding.rows([]) if hasattr(row, "above"))
+    (row,) = (
+        row for row in driver.workspace.analysis.watch.duration_rows() if hasattr(row, "above")
+    )
     row.commands[0].run()
     assert driver.document.duration is None
 
@@ -234,7 +237,7 @@ def test_the_plot_dialog_keeps_its_plot_only_if_accepted(open_window, key, count
     offered(driver.workspace.add_chart_menu(), "Any quantity against any other…").run()
     driver.settle()
     assert len(titles(driver)) == 3
-    QTest.keyClick(driver.workspace.understanding.plots.dialog, key)
+    QTest.keyClick(driver.workspace.analysis.plots.dialog, key)
     driver.settle()
     assert len(titles(driver)) == count and not driver.context.editor.previewing
     assert (driver.context.editor.committed.plots is None) == (count == 2)

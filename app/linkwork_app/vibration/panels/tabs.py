@@ -1,10 +1,11 @@
-"""The side panel: the modes, the selection, the view's own results, and the road."""
+"""The side panel: the selection or else the road and the run, and the view's own results."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import Slot
 
 from linkwork.model import vibration_edits as edits
+from linkwork.model.base import Part
 from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
 from linkwork.vibration import Model
@@ -22,7 +23,6 @@ from linkwork_app.vibration.view.mode_views import watched_hz
 from linkwork_app.vibration.view.plots import plotted_masses
 from linkwork_app.vibration.view.ride import top_speed
 from linkwork_app.vibration.view.scene import VibrationScene
-from linkwork_app.widgets.form import Form
 from linkwork_app.widgets.road_rows import road_rows
 from linkwork_app.widgets.rows import (
     Buttons,
@@ -34,62 +34,89 @@ from linkwork_app.widgets.rows import (
     Readout,
     Row,
     Slide,
+    Text,
 )
+from linkwork_app.widgets.side_panel import SidePanel, Tab
 
 WEIGHTINGS = [("Wk", "Wk, vertical"), ("Wb", "Wb, rail")]
 SCALINGS = [(False, "Unit length"), (True, "Mass-normalised")]
 
 
-class SidePanel(Form):
+class VibrationPanel(SidePanel):
     def __init__(self, controller: VibrationController) -> None:
-        super().__init__()
-        self.controller = controller
+        tabs = [Tab("Part", self._part_rows), Tab("Measures", self._measure_rows)]
+        super().__init__(controller.context, tabs)
+        self.controller, self._view = controller, controller.options.view
         self.modes = ModeTable()
+        self.modes.setParent(self)
+        self.modes.hide()
         self.modes.chosen.connect(lambda index: controller.play(view="mode", mode=index))
-        controller.context.scene_changed.connect(self.refresh)
+        controller.context.scene_changed.connect(self._follow_scene)
         # A scene follows each edit, usually at once. A large model's panel does not wait for it.
         self._overdue = Delay(self, 40, self.refresh)
         controller.editor.changed.connect(self._overdue.arm)
-        controller.editor.selection_changed.connect(self.refresh)
         controller.field_wanted.connect(self.focus)
         self.refresh()
 
     @Slot()
     def refresh(self) -> None:
         self._overdue.stop()
-        self.show_rows(self._rows())
+        super().refresh()
 
-    def _rows(self) -> Iterator[Row]:
-        controller, scene, view = (
-            self.controller,
-            self.controller.scene,
-            self.controller.options.view,
+    @Slot()
+    def _follow_scene(self) -> None:
+        """The view of a mode, or of a frequency, brings its figures with it."""
+        before, self._view = self._view, self.controller.options.view
+        if self._view != before and self._view in ("mode", "modes", "frequency"):
+            self.open("Measures")
+        else:
+            self.refresh()
+
+    def _meets_road(self, parts: Sequence[Part] = ()) -> bool:
+        """Whether a spring stands on the road: one of these parts, if any are given."""
+        return any(
+            ROAD in spring.between and (not parts or ("springs", index) in parts)
+            for index, spring in enumerate(self.controller.document.springs)
         )
-        if scene and scene.modes:
-            current = min(controller.options.mode, len(scene.modes) - 1) if view == "mode" else None
-            self.modes.show_modes(scene.modes, current, controller.document.wheel_diameter)
-            yield Heading("Modes", [matrices.command(controller)])
-            yield Custom(self.modes)
-        yield from selection_rows(controller)
-        if not controller.document.masses:
-            yield Heading("A vibration model")
-            yield Note("Masses move up and down on springs and dampers, over the ground or a road.")
-            return
-        if scene and scene.modes and view in ("mode", "modes"):
-            yield from self._mode_rows(scene)
-        elif scene and view == "frequency":
-            yield from self._frequency_rows(scene)
-        elif view == "release":
+
+    def _part_rows(self) -> Iterator[Row]:
+        controller, scene = self.controller, self.controller.scene
+        view, selected = controller.options.view, list(selection_rows(controller))
+        yield from selected or self._title_rows()
+        if view == "release":
             yield from self._release_rows()
-        on_road = any(ROAD in spring.between for spring in controller.document.springs)
-        if view in ("ride", "speed"):
-            if on_road:
-                yield from self._road_rows()
-            if scene and on_road and controller.document.road:
-                yield from self._comfort_rows(scene)
-            if scene and scene.modes:
-                yield from self._run_rows(scene)
-        if scene and scene.timeline.duration and view != "release":
+        if self._meets_road(controller.editor.selection if selected else ()):
+            yield from self._road_rows()
+        if scene and scene.modes and view in ("ride", "speed") and not selected:
+            yield from self._run_rows(scene)
+
+    def _title_rows(self) -> Iterator[Row]:
+        controller = self.controller
+        yield Heading("Vibration model")
+        yield Text(
+            "Title", controller.document.title, lambda to: controller.change("Set title", title=to)
+        )
+        if not controller.document.masses:
+            yield Note("Masses move up and down on springs and dampers, over the ground or a road.")
+        elif controller.document.description:
+            yield Note(controller.document.description, "ink")
+
+    def _measure_rows(self) -> Iterator[Row]:
+        controller, scene = self.controller, self.controller.scene
+        view = controller.options.view
+        if not (scene and scene.modes and controller.document.masses):
+            return
+        current = min(controller.options.mode, len(scene.modes) - 1) if view == "mode" else None
+        self.modes.show_modes(scene.modes, current, controller.document.wheel_diameter)
+        yield Heading("Modes", [matrices.command(controller)])
+        yield Custom(self.modes)
+        if view in ("mode", "modes"):
+            yield from self._mode_rows(scene)
+        elif view == "frequency":
+            yield from self._frequency_rows(scene)
+        elif view in ("ride", "speed") and self._meets_road() and controller.document.road:
+            yield from self._comfort_rows(scene)
+        if scene.timeline.duration and view != "release":
             size = controller.options.magnification
             yield Heading("Animation")
             yield Slide(

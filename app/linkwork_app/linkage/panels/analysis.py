@@ -1,8 +1,8 @@
-"""All that the linkage workspace offers for understanding a mechanism, behind one door."""
+"""The controls of what is shown of a mechanism: layers, plots, measures, structure and modes."""
 
 from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import QObject, Slot
+from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
 from linkwork.dynamics.loading import is_loaded
@@ -16,11 +16,13 @@ from linkwork_app.linkage.panels import status
 from linkwork_app.linkage.panels.assembly import AssemblyControls
 from linkwork_app.linkage.panels.plot_list import PlotList
 from linkwork_app.linkage.panels.settings import Settings
-from linkwork_app.linkage.panels.summary import summary_rows
+from linkwork_app.linkage.panels.structure import order_rows, structure_rows
+from linkwork_app.linkage.panels.summary import measure_rows
 from linkwork_app.linkage.panels.watching import WatchControls
 from linkwork_app.linkage.picking import part_at
 from linkwork_app.linkage.view.options import Shaking
 from linkwork_app.linkage.view.scene import LinkageScene
+from linkwork_app.linkage.view.triad import group_at
 from linkwork_app.widgets.rows import Row
 
 Switch = tuple[str, str, tuple[str, ...]]  # a view option, its title and its keys
@@ -35,7 +37,9 @@ SWITCHES: tuple[Switch, ...] = (
 )
 
 
-class Understanding(QObject):
+class AnalysisControls(QObject):
+    tab_wanted = Signal(str)  # the title of a tab of the side panel
+
     def __init__(self, drawing: Drawing) -> None:
         super().__init__()
         self.context = context = drawing.context
@@ -43,6 +47,7 @@ class Understanding(QObject):
         self.plots = PlotList(self.settings, drawing)
         self.assembly = AssemblyControls(self.settings, drawing.reshape)
         self.watch = WatchControls(self.settings, drawing)
+        self._on_show = False, False  # a vibration, and a sub-simulation
         context.scene_changed.connect(self._follow_scene)
         context.tool_changed.connect(self._follow_tool)
         context.playback.changed.connect(self._stop_stepping)
@@ -77,17 +82,29 @@ class Understanding(QObject):
     def badge_clicked(self) -> None:
         if scene := self.settings.scene:
             self.context.editor.select(status.culprits(scene.run))
+            self.tab_wanted.emit("Measures" if scene.vibrating else "Structure")
 
     def toolbar(self) -> QWidget:
         return self.watch.switch
 
-    def rows(self, own: list[Row]) -> list[Row]:
-        """The side panel, round the selection's own rows. Modes come first while one is watched."""
+    def measure_rows(self) -> Iterator[Row]:
+        if scene := self.settings.scene:
+            yield from measure_rows(scene)
+            yield from self.watch.mode_rows()
+
+    def structure_rows(self) -> Iterator[Row]:
+        if (scene := self.settings.scene) and scene.document.points:
+            yield from structure_rows(scene)
+            yield from self.assembly.rows()
+            yield from order_rows(scene)
+
+    def concerns_structure(self) -> bool:
+        """Whether a part of a group is selected, or the groups are on show."""
         scene = self.settings.scene
-        if scene is None:
-            return own
-        rows = [*own, *summary_rows(scene), *self.assembly.rows()]
-        return [*self.watch.rows(), *rows] if scene.vibrating else [*rows, *self.watch.rows()]
+        if scene is None or scene.mechanism.is_free or not scene.mechanism.runs:
+            return False
+        selected = group_at(scene.run, self.context.editor.selection)
+        return bool(selected or scene.triad or scene.options.groups)
 
     def menu(self, part: Part | None) -> list[Command]:
         """What a right click on a part, or on the paper, offers."""
@@ -145,7 +162,15 @@ class Understanding(QObject):
 
     @Slot()
     def _follow_scene(self) -> None:
+        """What has just come on show brings its tab with it."""
         self.watch.follow_scene()
+        if scene := self.settings.scene:
+            before, self._on_show = self._on_show, (bool(scene.vibrating), self.assembly.shown())
+            for title, was, now in zip(
+                ("Measures", "Structure"), before, self._on_show, strict=True
+            ):
+                if now and not was:
+                    self.tab_wanted.emit(title)
 
     @Slot()
     def _follow_tool(self) -> None:

@@ -1,0 +1,112 @@
+"""The side panel: a form whose rows come in tabs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QTabBar, QVBoxLayout, QWidget
+
+from linkwork_app.editing.context import DocumentContext
+from linkwork_app.widgets.form import Form
+from linkwork_app.widgets.rows import Row
+
+
+@dataclass(frozen=True)
+class Tab:
+    """It is offered while it has `rows` and is `wanted` or open.
+
+    Of a tab that is not open only the first row is asked for, so make `rows` a generator.
+    """
+
+    title: str
+    rows: Callable[[], Iterable[Row]]
+    wanted: Callable[[], bool] = lambda: True
+
+
+class SidePanel(QWidget):
+    """The first tab holds the selection, and a new selection opens it.
+
+    Only a tab that the user has clicked stays open then, so that it can be watched during a drag,
+    and even that gives way to a part that has just been drawn.
+    """
+
+    def __init__(self, context: DocumentContext[Any], tabs: Sequence[Tab]) -> None:
+        super().__init__()
+        self._context, self._tabs = context, tabs
+        self._chosen, self._clicked = 0, False
+        self.form, self.bar, self.area = Form(), QTabBar(), QScrollArea()
+        for tab in tabs:
+            self.bar.addTab(tab.title)
+        self.bar.setDrawBase(False)
+        self.bar.setExpanding(False)
+        self.bar.setUsesScrollButtons(False)
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.bar.currentChanged.connect(self._click)
+        self.bar.tabBarClicked.connect(self._click)
+        self.area.setWidget(self.form)
+        self.area.setWidgetResizable(True)
+        self.area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        strip = QFrame()
+        strip.setObjectName("tabs")
+        row = QHBoxLayout(strip)
+        row.setContentsMargins(8, 2, 0, 0)
+        row.addWidget(self.bar)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(strip)
+        column.addWidget(self.area)
+        context.editor.selection_changed.connect(self._follow_selection)
+
+    @property
+    def title(self) -> str:
+        """That of the open tab."""
+        return self._tabs[self.bar.currentIndex()].title
+
+    @property
+    def offered(self) -> list[str]:
+        return [tab.title for index, tab in enumerate(self._tabs) if self.bar.isTabVisible(index)]
+
+    def open(self, title: str) -> None:
+        """Show a tab, as soon as it has any rows."""
+        index = [tab.title for tab in self._tabs].index(title)
+        if index != self._chosen:
+            self._chosen, self._clicked = index, False
+        self.refresh()
+
+    def focus(self, label: str) -> None:
+        """Put the keyboard in one of the selection's rows."""
+        self.open(self._tabs[0].title)
+        self.form.focus(label)
+
+    @Slot()
+    def refresh(self) -> None:
+        rows = list(self._tabs[self._chosen].rows())
+        current = self._chosen if rows else 0
+        if current != self.bar.currentIndex():
+            self.area.verticalScrollBar().setValue(0)
+        self.bar.blockSignals(True)
+        for index, tab in enumerate(self._tabs):
+            offered = index in (0, current) or (tab.wanted() and any(tab.rows()))
+            if offered != self.bar.isTabVisible(index):
+                self.bar.setTabVisible(index, offered)
+        self.bar.setCurrentIndex(current)
+        self.bar.blockSignals(False)
+        self.form.show_rows(rows or self._tabs[0].rows())
+
+    @Slot(int)
+    def _click(self, index: int) -> None:
+        if index >= 0:
+            self.form.finish_typing()
+            self.area.verticalScrollBar().setValue(0)
+            self._chosen, self._clicked = index, True
+            self.refresh()
+
+    @Slot()
+    def _follow_selection(self) -> None:
+        context = self._context
+        drawing = bool(context.tools) and context.tool.group != context.tools[0].group
+        if drawing or not self._clicked:
+            self._chosen = 0
+        self.refresh()
