@@ -60,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--speed", type=float, metavar="X", help="simulated seconds to a second of playing")
     add = parser.add_argument_group("parts, as .dxf or .svg (and their list, as .csv)").add_argument
     add("--parts", choices=("flat", "assembled"), help="their layout; makes an .svg true to scale")
-    add("--width", metavar="LENGTH", help="of the links, in the file's units or as '1/2 in'")
+    add("--width", metavar="LENGTH", help="of all links, in the file's units or as '1/2 in'")
     add("--hole", metavar="LENGTH", help="the diameter of holes, and the width of slots")
 
 
@@ -117,9 +117,10 @@ def _export_parts(arguments: argparse.Namespace, document: Document, form: Forma
             raise LinkworkError("a vibration model has no parts to make: export a picture instead.")
         typed = arguments.width, arguments.hole
         width, hole = (notation.parse(text, document.units) if text else None for text in typed)
+        by_stock = width is None
         if width is None:
             width = max(usual_cut(document).width, 2 * (hole or 0))
-        cut = Cut(width, HOLE * width if hole is None else hole)
+        cut = Cut(width, HOLE * width if hole is None else hole, by_stock)
         layout = arguments.parts or ("flat" if arguments.time is None else "assembled")
         time, labels = arguments.time or 0.0, not arguments.no_labels
         lock = Mechanism(document).cycle.forward if time else None

@@ -160,8 +160,8 @@ class Choices:
             self._parts = replace(order, **changes)
             self._keep(cuts={units: self._parts.cut})
 
-        def recut(width: float, hole: float) -> None:
-            change(cut=Cut(width, hole))
+        def recut(**changes: Any) -> None:
+            change(cut=replace(cut, **changes))
 
         if self.form is Format.PARTS_LIST:
             return
@@ -170,8 +170,12 @@ class Choices:
         yield Choice("Layout", order.assembled, layouts, lambda on: change(assembled=on))
         if order.assembled:
             yield Number("Time", order.time, "s", lambda time: change(time=time))
-        yield Number("Link width", cut.width, units, lambda x: recut(x, cut.hole), units)
-        yield Number("Hole diameter", cut.hole, units, lambda x: recut(cut.width, x), units)
+        stocked = any(link.stock for link in order.document.links.values())
+        if stocked:
+            yield Toggle("Widths from the stock", cut.by_stock, lambda on: recut(by_stock=on))
+        label = "Other widths" if stocked and cut.by_stock else "Link width"
+        yield Number(label, cut.width, units, lambda x: recut(width=x))
+        yield Number("Hole diameter", cut.hole, units, lambda x: recut(hole=x))
         yield Toggle("Labels", order.labels, lambda on: change(labels=on))
 
     def _set(self, **changes: Any) -> None:

@@ -37,10 +37,15 @@ def links_under(document: Linkage, viewport: Viewport, place: complex) -> list[P
     margin = 4 * sizes.BAR / viewport.scale
     pixel = point(viewport.to_pixels(place))
     size = sizes.shrink(document, viewport.scale)
+    bent = {slider.along[0] for slider in document.sliders if slider.radius}  # may leave the box
     found = [
         name
         for name, link in reversed(document.links.items())
-        if _in_box([document.at(name) for name in link.points], place, margin)
+        if (
+            link.stock
+            or not bent.isdisjoint(link.points)
+            or _in_box([*map(document.at, link.points)], place, margin)
+        )
         and _area(OnScreen(document, Part("links", name), viewport, size)).contains(pixel)
     ]
     return [

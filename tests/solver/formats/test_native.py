@@ -18,6 +18,7 @@ from linkwork.model.base import Part
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.component import Component
+from linkwork.model.parts.links import Piece
 from linkwork.model.plots import Plot, Quantity
 from linkwork.model.road import Measured
 from linkwork.model.vibration import Suspension, Vibration
@@ -126,6 +127,15 @@ def linkages(draw):
     }
     places = st.sampled_from([Part(kind, name) for kind in named for name in named[kind]])
     quantities = st.builds(Quantity, st.just("velocity"), places, places | st.none(), NAMES)
+    usual = values(inspect.type_info(Link), chosen | {Piece: st.none()})
+    outlines = st.sampled_from(["hull", "polygon"])
+    chosen[Link] = st.builds(
+        lambda link, outline: replace(
+            link, pieces=(Piece(link.points, outline),)[: len(link.pieces)]
+        ),
+        usual,
+        outlines,
+    )
     chosen[Plot] = st.builds(Plot, quantities, quantities | st.just(Quantity("time")))
     return draw_document(
         draw, Linkage, named, {**chosen, "new name": NAMES.map("marker {}".format)}
@@ -172,9 +182,13 @@ def test_a_frozen_file_is_saved_as_it_was_written(path):
 def test_a_file_is_format_2_only_if_it_uses_a_key_of_that():
     smooth = next(path for path in FROZEN if path.stem == "linkage-2").read_bytes()
     document = native.loads(smooth)
-    plain = replace(document, inputs=(replace(document.inputs[0], law="linear"),))
+    plain = replace(
+        document,
+        links={"arm": Link(("A", "B"))},
+        inputs=(replace(document.inputs[0], law="linear"),),
+    )
     assert json.loads(native.dumps(plain))["format"] == 1
-    with pytest.raises(linkwork.LinkworkError, match=r"inputs\[0\].law: format 1 has no such key"):
+    with pytest.raises(linkwork.LinkworkError, match=r"links.arm.pieces: format 1 has no such key"):
         native.loads(smooth.replace(b'"format": 2', b'"format": 1'))
 
 

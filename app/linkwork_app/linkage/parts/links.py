@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainterPath
 
+from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
 from linkwork.kinematics import refit
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import add
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link
+from linkwork.model.skeletons import skeleton
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.overlay import Overlay
@@ -28,14 +30,15 @@ from linkwork_app.linkage.tools.placing import (
     links_of,
     with_points,
 )
-from linkwork_app.linkage.view import sizes
-from linkwork_app.linkage.view.areas import OnScreen
+from linkwork_app.linkage.view.areas import LINE, OnScreen
+from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter
-from linkwork_app.linkage.view.shapes import rounded, skeleton
+from linkwork_app.linkage.view.shapes import half_width, rounded
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import pen, point
 from linkwork_app.widgets.rows import (
+    Choice,
     Heading,
     Number,
     Row,
@@ -43,6 +46,7 @@ from linkwork_app.widgets.rows import (
 
 OUTLINES = [("hull", "Around all points"), ("polygon", "Point to point"), ("polyline", "Bent bar")]
 MOST_LENGTHS = 15
+DIAGONALS = 1 + 1j, -1 - 1j
 
 
 class LinkTool(PlacingTool):
@@ -92,7 +96,13 @@ def _rows(fields: Fields) -> Iterator[Row]:
             "Angle", angle, "°", lambda to: fields.reshape(lambda d: refit.set_angle(d, name, to))
         )
     if len(points) > 2:
-        yield fields.choice("Outline", "outline", OUTLINES)
+        welded = [(None, "As combined")] if fields.item.pieces else []
+        yield Choice(
+            "Outline",
+            None if welded else fields.item.outline,
+            [*welded, *OUTLINES],
+            lambda to: fields.set(outline=to, pieces=()),
+        )
     yield fields.colour()
     yield from mass_rows(fields)
     yield spin_row(fields, name)
@@ -118,10 +128,18 @@ def _menu(click: RightClick) -> Iterator[Command]:
 
 
 def _area(on: OnScreen) -> QPainterPath:
-    line = on.viewport.to_pixels(skeleton(on.document, str(on.part.key)))
-    body = QPainterPath()
-    body.addPolygon(rounded(line, sizes.BAR * on.size + 1.5))
-    return body
+    first, scale = on.item.points[0], on.viewport.scale
+    shape = skeleton(on.document, on.item).placed(on.document.at(first))
+    radius = max(half_width(on.item, scale, on.size) + 1.5, LINE)
+    return rounded(shape, scale, radius).translated(point(on.at(first)))
+
+
+def _extent(figure: Figure) -> Iterator[Complexes]:
+    """Links that are drawn to scale reach past their points."""
+    for link in figure.motion.document.links.values():
+        if link.stock:
+            for name in link.points:
+                yield from (figure.motion.path(name) + link.stock.width / 2 * k for k in DIAGONALS)
 
 
 def _paint(pose: PosePainter) -> None:
@@ -143,12 +161,12 @@ def _paint(pose: PosePainter) -> None:
             fill = faded(fill.name(), 0.09)
         pose.use(stroke, fill)
         with pose.placed(pose.at[document.links[name].points[0]], pose.turn(name)):
-            painter.drawPolygon(outlines.links[name])
+            painter.drawPath(outlines.links[name])
         for slot, outline in zip(figure.slots, outlines.slots, strict=True):
             if slot.link == name:
                 pose.use(pen(stroke.color(), 1), theme.paper)
                 with pose.placed(pose.carried(name, slot.line[0]), pose.turn(name)):
-                    painter.drawPolygon(outline)
+                    painter.drawPath(outline)
 
 
 def _paint_centres(pose: PosePainter) -> None:
@@ -184,6 +202,7 @@ register(
         painters={Layer.LINKS: _paint, Layer.CENTRES: _paint_centres, Layer.MARKS: _paint_padlocks},
         layer=Layer.LINKS,
         area=_area,
+        extent=_extent,
         rows=_rows,
         menu=_menu,
         tools=[LinkTool, PlateTool],

@@ -179,7 +179,7 @@ def _paint_fixed_slots(pose: PosePainter) -> None:
             line = pose.viewport.to_pixels(slot.line)
             pose.use(pen(theme.muted, pose.line_width), theme.tint(theme.muted, 0.14))
             with pose.placed(line[0]):
-                pose.painter.drawPolygon(outline)
+                pose.painter.drawPath(outline)
             line = line if line[0].real <= line[-1].real else line[::-1]
             below = 1j * direction(line[-1] - line[0]) * (sizes.SLOT * size + 1)
             along = np.linspace(0, len(line) - 1, sizes.hatches(abs(line[-1] - line[0]), size))

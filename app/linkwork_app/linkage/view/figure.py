@@ -7,14 +7,16 @@ from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtGui import QPolygonF
+from PySide6.QtGui import QPainterPath
 
 from linkwork.arrays import Complexes
+from linkwork.geometry.outlines import Skeleton
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.edits.slots import slot_link
 from linkwork.model.mass import mass_properties
 from linkwork.model.parts.motors import Rotary
+from linkwork.model.skeletons import skeleton
 from linkwork_app.linkage.view import shapes, sizes
 
 BAR, DRIVEN = 0, 1  # places in a theme's series
@@ -34,8 +36,8 @@ class Outlines(NamedTuple):
     """Shapes in pixels as drawn: a link's about its first point, and a slot's about its start."""
 
     size: float
-    links: dict[str, QPolygonF]
-    slots: list[QPolygonF]
+    links: dict[str, QPainterPath]
+    slots: list[QPainterPath]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +47,13 @@ class Figure:
     by_group: bool
 
     @cached_property
-    def skeletons(self) -> dict[str, Complexes]:
+    def skeletons(self) -> dict[str, Skeleton]:
+        """Each link's shape as drawn, about its first point."""
         document = self.motion.document
-        return {name: shapes.skeleton(document, name) for name in document.links}
+        return {
+            name: skeleton(document, link).placed(document.at(link.points[0]))
+            for name, link in document.links.items()
+        }
 
     @cached_property
     def group_numbers(self) -> dict[str, int]:
@@ -164,12 +170,15 @@ class Figure:
         document = self.motion.document
         size = sizes.shrink(document, scale)
 
-        def outline(line: Complexes, origin: complex, width: float) -> QPolygonF:
-            return shapes.rounded(scale * (line - origin).conj(), width * size)
-
         links = {
-            name: outline(line, document.at(document.links[name].points[0]), sizes.BAR)
-            for name, line in self.skeletons.items()
+            name: shapes.rounded(shape, scale, shapes.half_width(document.links[name], scale, size))
+            for name, shape in self.skeletons.items()
         }
-        slots = [outline(slot.line, slot.line[0], sizes.SLOT) for slot in self.slots]
+        slots = []
+        for slot in self.slots:
+            radius = sizes.SLOT * size
+            if slot.link:  # it stays within a narrow link
+                radius = min(radius, shapes.half_width(document.links[slot.link], scale, size) / 2)
+            line = tuple((slot.line - slot.line[0]).tolist())
+            slots.append(shapes.rounded(Skeleton((line,)), scale, radius))
         return Outlines(size, links, slots)

@@ -20,7 +20,7 @@ from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.artwork import note_lines
 from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.pose_painter import PosePainter, direction
-from linkwork_app.linkage.view.shapes import is_plate
+from linkwork_app.linkage.view.shapes import half_width
 from linkwork_app.scene.look import font
 from linkwork_app.scene.painting import draw_text
 
@@ -168,13 +168,21 @@ def _obstacles(figure: Figure, rows: Indices, scale: float, size: float) -> Obst
         pixels = (shift + turn * drawn[:, None]).conj() * scale
         lines.extend((start, end, width, weight) for start, end in pairwise(pixels))
 
-    for name, line in figure.skeletons.items():
-        add(line[:: 1 + len(line) // 12], name, sizes.BAR)
-        if is_plate(line):
-            centre = line[:-1].mean()
-            add(np.array([centre, centre]), name, 0.5 * np.abs(line - centre).min() * scale, 0.1)
+    for name, shape in figure.skeletons.items():
+        link = document.links[name]
+        origin, width = document.at(link.points[0]), half_width(link, scale, size) / size
+        for line in (*shape.bars, *((*plate, plate[0]) for plate in shape.plates)):
+            add(origin + np.array(line[:: 1 + len(line) // 12]), name, width)
+        for plate in shape.plates:
+            centre = np.mean(plate)
+            add(
+                origin + np.array([centre, centre]),
+                name,
+                0.5 * np.abs(plate - centre).min() * scale,
+                0.1,
+            )
     for slot in figure.slots:
-        add(slot.line[::6] if len(slot.line) > 2 else slot.line, slot.link, sizes.BAR)
+        add(slot.line[::16] if len(slot.line) > 2 else slot.line, slot.link, sizes.BAR)
         lines += [(at[rider], at[rider], 14.0, 1.0) for rider in slot.riders]
     for path, _ in figure.traces:
         add(path[np.linspace(0, len(path) - 1, 17).astype(int)], None, 1.5, 0.25)

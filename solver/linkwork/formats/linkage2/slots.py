@@ -1,10 +1,12 @@
 """Linkage's sliders. It leaves them a little off their paths, so they are moved on."""
 
-import cmath
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from linkwork.formats.linkage2.source import Connector, Link, Source
+from linkwork.geometry.curves import between
 
 ARC_MARGIN = 0.0009  # by which Linkage keeps a radius above half the chord, in the file's units
 ROUNDING = 0.05  # a slider this near its path was meant to be on it, in the file's units
@@ -31,16 +33,9 @@ class Slot:
     def nearest(self) -> complex:
         """The slider's place on the path's line or circle; at an end, if it is just past one."""
         start, end, at, radius = self.start.at, self.end.at, self.slider.at, self.radius
-        length = abs(end - start)
-        along = (end - start) / length
-        if radius is None:
-            place = start + along * ((at - start) / along).real
-            past = not 0 <= ((place - start) / along).real <= length
-        else:
-            rise = math.copysign(math.sqrt(radius**2 - length**2 / 4), radius)
-            centre = (start + end) / 2 + 1j * along * rise
-            place = centre + cmath.rect(abs(radius), cmath.phase(at - centre))
-            past = ((place - start) / along).imag * radius > 0
+        path = between(start, end, radius)
+        along = float(path.along(np.array(at)))
+        place, past = path.at(along), not 0 <= along <= 1
         stop = min(start, end, key=lambda each: abs(each - place))
         return stop if past and abs(stop - place) < ROUNDING * self.scale else place
 

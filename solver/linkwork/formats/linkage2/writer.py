@@ -211,6 +211,8 @@ def _note_settings(document: Linkage, notes: Notes) -> None:
     for name, link in document.links.items():
         if link.mass or link.inertia or link.centre or link.stock:
             notes.add("Loses its mass", Part("links", name))
+        if link.pieces:
+            notes.cosmetic("Drawn as one plate round its points", Part("links", name))
     settings = {
         "the title": document.title,
         "the duration": document.duration,

@@ -1,20 +1,23 @@
 """The flat parts of a linkage: each link's outline, holes and slots, where it is drawn."""
 
-import cmath
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, groupby
+from functools import cached_property
+from itertools import compress
 
 import numpy as np
-import shapely
 
 from linkwork import limits
-from linkwork.arrays import Complexes
+from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
-from linkwork.formats.making.drawing import Contour, Hole, Shape, arc
+from linkwork.formats.making.drawing import Contour, Hole, Shape
+from linkwork.geometry.curves import Arc, Line, between
+from linkwork.geometry.outlines import Skeleton
 from linkwork.model.linkage import METRES, Linkage
-from linkwork.model.parts.links import Link
+from linkwork.model.parts.links import Link, Stock
 from linkwork.model.pitch_circles import PitchCircle, is_internal, pitch_circles
+from linkwork.model.skeletons import skeleton
 
 GROUND = "ground"
 HOLE = 0.4  # the usual diameter, as a share of the width
@@ -23,10 +26,14 @@ WIDTHS = {"mm": (1, 2, 3, 4, 6, 8), "in": (1, 1.25, 2.5, 5, 7.5)}  # and their t
 
 @dataclass(frozen=True)
 class Cut:
-    """How wide the material is across a pin, and the diameter of its hole, in document units."""
+    """How wide the material is across a pin, and the diameter of its hole, in document units.
+
+    `by_stock` gives each link that has stock its own width instead.
+    """
 
     width: float
     hole: float
+    by_stock: bool = False
 
     def __post_init__(self) -> None:
         if not 0 < self.hole < self.width < math.inf:
@@ -37,7 +44,7 @@ class Cut:
 
 
 def usual_cut(document: Linkage) -> Cut:
-    """The stock's width, or a round one in proportion to the links, and holes that stay apart."""
+    """Each stock's width. The rest are as the narrowest, or else in proportion to the links."""
     spans = [
         span
         for link in document.links.values()
@@ -48,31 +55,31 @@ def usual_cut(document: Linkage) -> Cut:
     decade = 10.0 ** math.floor(math.log10(wanted))
     steps = WIDTHS["in" if document.units == "in" else "mm"]
     width = decade * max(step for step in steps if step * decade <= wanted * (1 + 1e-9))
-    width = next((link.stock.width for link in document.links.values() if link.stock), width)
-    return Cut(width, HOLE * width)
+    width = min((link.stock.width for link in document.links.values() if link.stock), default=width)
+    return Cut(width, HOLE * width, by_stock=True)
 
 
 @dataclass(frozen=True)
 class Slot:
-    """The path of a pin's centre between two points. It turns by `sweep` radians on the way."""
+    """The path of a pin's centre between two points."""
 
     ends: tuple[str, str]
-    start: complex
-    end: complex
-    sweep: float
-    radius: float | None
+    path: Line | Arc
 
-    def distance(self, place: complex) -> float:
-        path = _line(arc(self.start, self.end, self.sweep, pieces=512))
-        return float(path.distance(shapely.Point(place.real, place.imag)))
+    def distances(self, places: Complexes) -> Floats:
+        along = self.path.along(places)
+        past_an_end = np.minimum(abs(places - self.path.start), abs(places - self.path.end))
+        with np.errstate(invalid="ignore", divide="ignore"):  # no normal at an arc's centre
+            return np.where(
+                abs(along - 0.5) < 0.5, abs(self.path.offset(places).distance), past_an_end
+            )
 
     def contour(self, width: float) -> Contour:
-        across = 0.5j * width * (self.end - self.start) / abs(self.end - self.start)
-        first, last = (across * cmath.rect(1, sign * self.sweep / 2) for sign in (-1, 1))
-        corners = [self.start - first, self.end - last, self.end + last, self.start + first]
-        return Contour(
-            "HOLES", np.array(corners), np.array([self.sweep, np.pi, -self.sweep, np.pi])
-        )
+        ends = np.array([self.path.start, self.path.end])
+        left = width / 2 * self.path.offset(ends).normal
+        sweep = self.path.sweep if isinstance(self.path, Arc) else 0.0
+        corners = np.append(ends - left, (ends + left)[::-1])
+        return Contour("HOLES", corners, np.array([sweep, np.pi, -sweep, np.pi]))
 
 
 @dataclass(frozen=True)
@@ -83,52 +90,53 @@ class Blank:
     points: dict[str, complex]
     pinned: frozenset[str]
     slots: tuple[Slot, ...]
-    outline: str
+    skeleton: Skeleton
+    stock: Stock | None
     gears: tuple[PitchCircle, ...]
+
+    def width(self, cut: Cut) -> float:
+        width = self.stock.width if self.stock and cut.by_stock else cut.width
+        if cut.hole >= width:
+            raise LinkworkError(
+                f"holes of {cut.hole:g} do not fit in {self.name}, whose stock is {width:g} wide: "
+                "make the hole smaller, or give one width for all links."
+            )
+        return width
 
     def holes(self, cut: Cut) -> dict[str, complex]:
         """Its points, but for those that a slot has already cut out."""
-        return {
-            name: at
-            for name, at in self.points.items()
-            if all(slot.distance(at) > cut.hole / 100 for slot in self.slots)
-        }
+        clear = np.ones(len(self.points), bool)
+        for slot in self.slots:
+            clear &= slot.distances(self._places) > cut.hole / 100
+        return dict(compress(self.points.items(), clear))
 
     def shapes(self, cut: Cut) -> tuple[Shape, ...]:
-        corners = np.array(list(self.points.values()))
-        material = self._skeleton().buffer(cut.width / 2, quad_segs=32)
-        rings = shapely.get_rings(shapely.get_parts(material))
+        rings = (zip(*ring, strict=True) for ring in self.skeleton.outline(self.width(cut) / 2))
         return (
-            *(_with_arcs(_places(r), corners, cut.width / 2) for r in rings),
+            *(Contour("OUTLINES", np.array(at), np.array(sweeps)) for at, sweeps, _ in rings),
             *(slot.contour(cut.hole) for slot in self.slots),
             *(Hole(at, cut.hole / 2) for at in dict.fromkeys(self.holes(cut).values())),
             *(Hole(self.points[gear.centre], gear.radius, "PITCH") for gear in self.gears),
         )
 
-    def clashes(self, cut: Cut) -> list[str]:
+    def clashes(self, cut: Cut) -> Iterator[str]:
         """A sentence on each hole that would not hold its pin."""
-        found = [
-            f"In {self.name}, the holes of {a} and {b} run into each other."
-            for (a, at), (b, other) in combinations(self.holes(cut).items(), 2)
-            if 0 < abs(at - other) <= cut.hole
-        ]
+        holes = self.holes(cut)
+        names, places = list(holes), np.array(list(holes.values()), complex)
+        for index, name in enumerate(names):
+            gaps = abs(places[index + 1 :] - places[index])
+            for other in np.flatnonzero((gaps > 0) & (gaps <= cut.hole))[:1] + index + 1:
+                yield f"In {self.name}, the holes of {name} and {names[other]} run into each other."
+        opened: dict[str, Slot] = {}
         for slot in self.slots:
-            found += [
-                f"In {self.name}, the hole of {name} opens into the slot {'–'.join(slot.ends)}."
-                for name, at in self.points.items()
-                if name in self.pinned and slot.distance(at) <= cut.hole
-            ]
-        return found
+            near = compress(self.points, slot.distances(self._places) <= cut.hole)
+            opened |= dict.fromkeys(filter(self.pinned.__contains__, near), slot)
+        for name, slot in opened.items():
+            yield f"In {self.name}, the hole of {name} opens into the slot {'–'.join(slot.ends)}."
 
-    def _skeleton(self) -> shapely.geometry.base.BaseGeometry:
-        corners = np.array(list(self.points.values()))
-        paths = [_line(arc(slot.start, slot.end, slot.sweep)) for slot in self.slots]
-        if self.outline == "hull" or len(corners) < 3:
-            return shapely.GeometryCollection([_line(np.tile(corners, 2)), *paths]).convex_hull
-        body = _line(corners)
-        if self.outline == "polygon":
-            return shapely.union_all([shapely.make_valid(shapely.Polygon(body.coords)), *paths])
-        return shapely.union_all([body, *paths])
+    @cached_property
+    def _places(self) -> Complexes:
+        return np.array(list(self.points.values()))
 
 
 def blanks(document: Linkage) -> list[Blank]:
@@ -159,7 +167,8 @@ def blanks(document: Linkage) -> list[Blank]:
             {point: document.at(point) for point in link.points},
             frozenset(joined.intersection(link.points)),
             tuple(slot for slot in slots if {*slot.ends} <= {*link.points}),
-            link.outline,
+            skeleton(document, link),
+            link.stock,
             tuple(wheel for wheel in toothed if wheel.link == name),
         )
         for name, link in links
@@ -169,33 +178,4 @@ def blanks(document: Linkage) -> list[Blank]:
 def _slot(document: Linkage, ends: tuple[str, str], radius: float | None) -> Slot:
     if ends[0] > ends[1]:  # so that one slot is equal to itself from either end
         ends, radius = (ends[1], ends[0]), radius and -radius
-    start, end = map(document.at, ends)
-    sweep = 2 * math.asin(min(max(abs(end - start) / 2 / radius, -1), 1)) if radius else 0.0
-    return Slot(ends, start, end, sweep, radius)
-
-
-def _line(places: Complexes) -> shapely.LineString:
-    return shapely.LineString(np.column_stack([places.real, places.imag]))
-
-
-def _places(line: shapely.LineString) -> Complexes:
-    return np.array([complex(*xy) for xy in line.coords])
-
-
-def _with_arcs(ring: Complexes, centres: Complexes, radius: float) -> Contour:
-    """A ring whose last place repeats its first, with its runs of chords made true arcs again."""
-    on = np.isclose(abs(ring[:, None] - centres), radius, rtol=1e-7, atol=0)
-    both = on[:-1] & on[1:]
-    about = np.where(both.any(axis=1), both.argmax(axis=1), -1)
-    spokes = ring[:-1] - centres[about], ring[1:] - centres[about]
-    turns = np.where(about < 0, 0.0, np.angle(spokes[1] * spokes[0].conjugate()))
-    corners, sweeps = [], []
-    for _, run in groupby(
-        range(len(about)), lambda edge: about[edge] if about[edge] >= 0 else ~edge
-    ):
-        edges = np.array(list(run))
-        # A whole circle has no chord, so long arcs go in two halves.
-        for part in np.array_split(edges, 2 if abs(turns[edges].sum()) > 1.5 * np.pi else 1):
-            corners.append(ring[part[0]])
-            sweeps.append(turns[part].sum())
-    return Contour("OUTLINES", np.array(corners), np.array(sweeps))
+    return Slot(ends, between(document.at(ends[0]), document.at(ends[1]), radius))

@@ -74,7 +74,7 @@ def parts_list(document: Linkage) -> Table:
         slots = {frozenset(slot.ends): slot for slot in part.slots}
         for (a, at), (b, other) in combinations(part.points.items(), 2):
             slot = slots.get(frozenset((a, b)))
-            radius = abs(slot.radius) if slot and slot.radius else math.nan
+            radius = abs(slot.path.radius) if slot and slot.path.radius else math.nan
             rows.append((part.name, "slot" if slot else "holes", a, b, abs(other - at), radius))
         if len(part.points) == 1:
             rows.append((part.name, "hole", next(iter(part.points)), "", math.nan, math.nan))

@@ -13,7 +13,6 @@ from linkwork.model.edits.removal import pruned
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.mass import mass_properties
 from linkwork.model.parts.component import Component
-from linkwork.model.parts.links import Link
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.sliders import Slider
@@ -79,13 +78,13 @@ def split(document: Linkage, point: str) -> Linkage:
 
 
 def combine(document: Linkage, links: Sequence[str]) -> Linkage:
-    """Weld links into one rigid body, with the first one's name and the mass of them all."""
+    """Weld links into one rigid body, with the first one's name, and the shape and mass of all."""
     first, *rest = links
     bodies = [document.links[name] for name in links]
     if len({body.stock for body in bodies}) > 1:
         raise LinkworkError("These links are cut from different stock: give them the same first.")
-    points = tuple(dict.fromkeys(point for body in bodies for point in body.points))
-    welded = change(document, Part("links", first), points=points, **_joint_mass(document, links))
+    body = replace(bodies[0].welded(bodies[1:]), **_joint_mass(document, links))
+    welded = replace(document, links={**document.links, first: body})
     welded = _absorbed(welded, {Part("links", name): first for name in rest})
     spins = {spin.link: spin for spin in reversed(welded.start)}
     return pruned(document, replace(welded, start=tuple(reversed(spins.values()))))
@@ -111,13 +110,7 @@ def set_hinge(document: Linkage, part: Part, link: str) -> Linkage:
 def _absorbed(document: Linkage, into: dict[Part, str]) -> Linkage:
     """Remove parts, and point whatever mentioned them at the parts that take their place."""
 
-    def merged(item: Component) -> Component:
-        item = item.redirected(into)
-        if isinstance(item, Link):
-            return replace(item, points=tuple(dict.fromkeys(item.points)))
-        return item
-
-    kept = ((part, merged(item)) for part, item in document.parts() if part not in into)
+    kept = ((part, item.redirected(into)) for part, item in document.parts() if part not in into)
     return assembled(replotted(document, into), kept)
 
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 
-from msgspec.structs import replace
-
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import assembled, named
 from linkwork.model.linkage import Linkage
@@ -22,7 +20,7 @@ def delete(document: Linkage, parts: Collection[Part]) -> Linkage:
     kept: list[tuple[Part, Component]] = []
     for part, item in document.parts():
         if isinstance(item, Link) and lost.intersection(item.points):
-            item = replace(item, points=tuple(name for name in item.points if name not in lost))
+            item = item.repointed(lambda name: None if name in lost else name)
             if len(item.points) < 2:
                 continue
         if part not in doomed:

@@ -1,0 +1,61 @@
+"""A link's one shape. Its mass, its picture and its part to make are all rounded out from this."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from linkwork.geometry.curves import between
+from linkwork.geometry.outlines import Places, Skeleton, bridge, chords, convex_hull, united
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.links import Link, Piece
+
+Slots = list[tuple[set[str], Places]]  # the ends of each, and its middle line
+
+
+def skeleton(document: Linkage, link: Link) -> Skeleton:
+    """The shape as drawn, in one piece. It holds every point of the link, and every slot in it."""
+    held, plain = set(link.points), link.outline == "hull" and not link.pieces
+    cut = dict.fromkeys(
+        (slider.along, slider.radius)
+        for slider in document.sliders
+        if (slider.radius or not plain) and held.issuperset(slider.along)
+    )
+    slots = [({a, b}, chords(between(document.at(a), document.at(b), r))) for (a, b), r in cut]
+    if plain:
+        return _piece(document, Piece(link.points), slots)
+    pending = list(link.all_pieces())
+    shapes: list[Skeleton] = []
+    reached = set(pending[0].points)
+    while pending:
+        touching = (n for n, piece in enumerate(pending) if not reached.isdisjoint(piece.points))
+        piece = pending.pop(next(touching, 0))
+        shape = _piece(document, piece, slots)
+        if reached.isdisjoint(piece.points):
+            shapes.append(bridge(united(shapes), shape))
+        shapes.append(shape)
+        reached.update(piece.points)
+    bars, plates = united([*shapes, Skeleton(tuple(line for _, line in slots))])
+    return Skeleton(tuple(dict.fromkeys(bars)), plates)
+
+
+def _piece(document: Linkage, piece: Piece, slots: Slots) -> Skeleton:
+    points = piece.points
+    if len(points) < 3 or piece.outline == "polyline":
+        return Skeleton(
+            tuple(line for ends in _sides(points) for line in _bar(document, ends, slots))
+        )
+    places = tuple(map(document.at, points))
+    if piece.outline == "polygon":
+        return Skeleton(plates=(places,))
+    bulges = (z for ends, line in slots if ends.issubset(points) for z in line)
+    corners = convex_hull((*places, *bulges))
+    return Skeleton(plates=(corners,)) if len(corners) > 2 else Skeleton((corners,))
+
+
+def _sides(points: Sequence[str]) -> list[Sequence[str]]:
+    return [*pairwise(points)] or [points]
+
+
+def _bar(document: Linkage, ends: Sequence[str], slots: Slots) -> list[Places]:
+    """A bar follows any slot between its ends."""
+    followed = [line for slot_ends, line in slots if slot_ends == {*ends}]
+    return followed or [tuple(map(document.at, ends))]
