@@ -9,15 +9,18 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.elements import AppliedForces
 from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
+from linkwork.dynamics.reactions import Balance, Reactions
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
 from linkwork.model.parts.motors import Rotary
+from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.draft import Merge
-from linkwork.multibody.equations import Equations
-from linkwork.multibody.newton import DEFICIENT, batch_size, solve
+from linkwork.multibody.system import Multibody
 from linkwork.signals.laws import law_of
 from linkwork.table import Table
+
+STANDSTILL = 1e-4  # of an input's top speed, below which its power says little of its effort
 
 
 @dataclass(frozen=True)
@@ -38,36 +41,33 @@ class Energy:
 
 
 class Forces:
-    """The forces in each pose of a motion. Forces in the plane are fx + i fy.
+    """The forces in each pose of a `motion`. Forces in the plane are fx + i fy.
 
-    Where redundant constraints leave one undetermined, it is NaN.
+    One that the document does not decide, as in redundant bars or along a belt, is NaN. Each is
+    worked out when first asked for.
     """
 
     def __init__(self, motion: Motion) -> None:
-        self._motion, self._metres = motion, METRES[motion.document.units]
-        # Every link is a body here, and every pin a particle, so that each pair has its reaction.
-        self._multibody = multibody = compile_loaded(motion.document, Merge.NONE)
-
-        self._masses = Masses(multibody)
-        self._applied = AppliedForces(multibody, self._masses)
+        self.motion, self._metres = motion, METRES[motion.document.units]
 
     @cached_property
     def efforts(self) -> list[Floats]:
         """For each input: a motor's torque on its link, or an actuator's push."""
-        document, times = self._motion.document, self._motion.times
+        document, times = self.motion.document, self.motion.times
         efforts = [np.full(len(times), np.nan) for _ in document.inputs]
-        for row, multiplier in zip(self._equations.rows, self._multipliers, strict=True):
-            if row.is_input:
-                efforts[int(row.part.key)] = multiplier * row.gain / self._lever(int(row.part.key))
-        # At a singular pose the joints' forces have no value, but the power still has.
+        # All the power comes from a lone moving input. That is quick, and holds at singular poses.
         moving = [index for index, drive in enumerate(document.inputs) if law_of(drive)]
         if len(moving) == 1 and not any(point.road for point in document.points.values()):
             speed = self._speed(moving[0])
-            by_power = (self._needed.conj() * self._nodes[1]).real.sum(axis=0)
-            by_power /= np.where(speed, speed, np.nan)
-            efforts[moving[0]] = np.where(
-                np.isnan(efforts[moving[0]]), by_power, efforts[moving[0]]
-            )
+            brisk = np.abs(speed) > STANDSTILL * np.abs(speed).max()
+            power = (self._needed.conj() * self._nodes[1]).real.sum(axis=0)
+            efforts[moving[0]] = power / np.where(brisk, speed, np.nan)
+            if len(efforts) == 1 and brisk.all():
+                return efforts
+        for number, row in self._rows("inputs"):
+            index = int(row.part.key)
+            found = self._reactions.multipliers[number] * row.gain / self._lever(index)
+            efforts[index] = np.where(np.isnan(efforts[index]), found, efforts[index])
         return efforts
 
     @cached_property
@@ -78,39 +78,62 @@ class Forces:
     @cached_property
     def reactions(self) -> dict[tuple[str, str], Complexes]:
         """The force of each pin on each of its links, by (point, link)."""
-        equations, found = self._equations, dict[tuple[str, str], Complexes]()
-        for row, sites, force in zip(
-            equations.rows, equations.row_sites, self._multipliers, strict=True
-        ):
-            if len(sites) == 2 and row.part.kind == "points":
-                key = str(row.part.key), equations.bodies[sites[0][1]].links[0]
-                found[key] = found.get(key, 0j) + force * row.weights[0] / self._metres
-        return found
+        multibody, equations = self._multibody, self._balance.equations
+        steered = {node for row in multibody.constraints for node in row.nodes}
+        sites = {(node, equations.bodies[k]): n for n, (node, k) in enumerate(equations.moving)}
+        return {
+            (multibody.names[node], body.links[0]): self._newtons(
+                self._reactions.on_sites[sites[node, body]]
+            )
+            for body in multibody.bodies
+            for node in body.places
+            if node < len(multibody.names) and (len(multibody.holders[node]) > 1 or node in steered)
+        }
 
     @cached_property
     def slot_reactions(self) -> dict[int, Complexes]:
         """The force of each slot on its pin, by the slider's index."""
-        found = {}
-        for row, force in zip(self._equations.rows, self._multipliers, strict=True):
-            if row.part.kind == "sliders":
-                weights = np.array(row.weights, complex)[:, None]
-                normal = row.kind.gradient(self._nodes[0][list(row.nodes)], weights)[0]
-                found[int(row.part.key)] = force * normal / self._metres
+        return {
+            int(row.part.key): self._newtons(self._reactions.on_first_nodes[number])
+            for number, row in self._rows("sliders")
+        }
+
+    @cached_property
+    def tooth_forces(self) -> dict[int, Complexes]:
+        """The force of each mesh or belt on its second link, by the gear's index."""
+        teeth = self._reactions.teeth if self.motion.document.gears else {}
+        return {index: self._newtons(force) for index, force in teeth.items()}
+
+    @cached_property
+    def road_reactions(self) -> dict[str, Complexes]:
+        """The force of the road on each anchor that follows it. A negative fy is a pull."""
+        found = dict[str, Complexes]()
+        for number, row in self._rows("points"):
+            if len(row.nodes) == 1 and isinstance(name := row.part.key, str):
+                force = self._newtons(self._reactions.on_first_nodes[number])
+                found[name] = found.get(name, 0j) + force
         return found
 
     @cached_property
     def shaking(self) -> Complexes:
         """−Σ m a: the force on the ground that is due to the parts' acceleration."""
-        return np.asarray(
-            -(self._masses.kilograms * self._nodes[2]).sum(axis=0) * self._metres, complex
-        )
+        heavy = np.flatnonzero(self._masses.kilograms)
+        momenta = self._masses.kilograms[heavy] * self._nodes[2, heavy]
+        return np.asarray(-momenta.sum(axis=0) * self._metres, complex)
 
     @cached_property
     def energy(self) -> Energy:
         return Energy(self._masses.kinetic(self._nodes[1]), self._applied.potential(self._nodes[0]))
 
+    @cached_property
+    def largest(self) -> Floats:
+        """The largest load or inertia force on any part, as a scale for the others."""
+        sizes = np.abs(self._needed)
+        sizes[list(self._multibody.angle_nodes)] /= self._multibody.size
+        return np.asarray(sizes.max(axis=0) / self._metres, float)
+
     def table(self) -> Table:
-        document, columns = self._motion.document, {}
+        document, columns = self.motion.document, {}
         for index, drive in enumerate(document.inputs):
             name, effort = (
                 (drive.link, "torque [N·m]")
@@ -130,89 +153,86 @@ class Forces:
 
     def _lever(self, index: int) -> float:
         """SI units in one of an input's own."""
-        return 1.0 if isinstance(self._motion.document.inputs[index], Rotary) else self._metres
+        return 1.0 if isinstance(self.motion.document.inputs[index], Rotary) else self._metres
 
     def _speed(self, index: int) -> Floats:
-        law, times = law_of(self._motion.document.inputs[index]), self._motion.times
+        law, times = law_of(self.motion.document.inputs[index]), self.motion.times
         return law.at(times, 1) * self._lever(index) if law else 0 * times
+
+    def _newtons(self, force: Complexes) -> Complexes:
+        """Scaled in x and y apart, since a complex product would spread one's NaN to the other."""
+        return (force.view(float) / self._metres).view(complex)
+
+    def _rows(self, kind: str) -> list[tuple[int, Constraint]]:
+        rows = enumerate(self._balance.equations.rows)
+        return [(number, row) for number, row in rows if row.part.kind == kind]
+
+    @cached_property
+    def _multibody(self) -> Multibody:
+        """Every link is a body here, so that each has its own reactions."""
+        return compile_loaded(self.motion.document, Merge.NONE)
+
+    @cached_property
+    def _masses(self) -> Masses:
+        return Masses(self._multibody)
+
+    @cached_property
+    def _applied(self) -> AppliedForces:
+        return AppliedForces(self._multibody, self._masses)
 
     @cached_property
     def _nodes(self) -> Complexes:
-        """The values, velocities and accelerations of this multibody's nodes."""
-        multibody, motion = self._multibody, self._motion
-        nodes = np.empty((3, len(multibody.drawn), len(motion.times)), complex)
-        for order, each in enumerate(nodes):
-            each[: len(multibody.names)] = motion.derivative(order)[: len(multibody.names)]
-            for node in range(len(multibody.names), len(multibody.drawn)):
-                body = motion.multibody.carrier(next(iter(multibody.holders[node][0].links), None))
-                each[node] = (
-                    motion.turned(body, order)
-                    if node in multibody.angle_nodes
-                    else motion.carried(body, multibody.drawn[node], order)
-                )
-        return nodes
+        return _restated(self.motion, self._multibody)
 
     @cached_property
     def _needed(self) -> Complexes:
         """The force on each node that the joints and inputs must supply."""
         values, v, a = self._nodes
-        return np.asarray(
-            self._masses.inertias * a - self._applied.forces(self._motion.times, values, v), complex
-        )
+        applied = self._applied.forces(self.motion.times, values, v)
+        return np.asarray(self._masses.inertias * a - applied, complex)
 
     @cached_property
-    def _equations(self) -> Equations:
-        multibody, fixed = self._multibody, set(self._multibody.ground.places)
-        used = {node for row in self._multibody.constraints for node in row.nodes}
-        pins = [
-            s for s in range(len(multibody.names)) if len(multibody.holders[s]) > 1 or s in used
-        ]
-        pins = [node for node in pins if node not in fixed]
-        return Equations(
-            multibody,
-            [*map(multibody.particle, pins), *multibody.bodies],
-            self._multibody.constraints,
-            fixed,
-        )
+    def _balance(self) -> Balance:
+        return Balance(self._multibody)
 
     @cached_property
-    def _multipliers(self) -> Floats:
-        """λ, where Jᵀ λ = M q̈ − Q: shape (rows, poses)."""
-        equations, times = self._equations, self._motion.times
-        multipliers, batch = np.empty((len(equations.rows), len(times))), batch_size(equations)
-        owned = len(equations.nodes)
-        for start in range(0, len(times) if equations.rows else 0, batch):
-            part = slice(start, start + batch)
-            values = self._nodes[0][:, part]
-            pose = equations.at(equations.coordinates(values), equations.given(values, times[part]))
-            needed, shifts = self._needed[equations.nodes, part], equations.shifts[:owned]
-            terms = (
-                needed.real * shifts,
-                needed.imag * shifts,
-                (pose.levers[:owned].conj() * needed).real,
+    def _reactions(self) -> Reactions:
+        return self._balance.solve(self.motion.times, self._nodes, self._needed)
+
+
+def _restated(motion: Motion, multibody: Multibody) -> Complexes:
+    """A motion as the nodes of another multibody of its document: shape (3, nodes, poses).
+
+    Only the angles that torsion springs and loads act on count their whole turns.
+    """
+    source, document, points = motion.multibody, multibody.document, len(multibody.names)
+    turning = (*document.torsion_springs, *document.loads)
+    wound = {part.key for each in turning for part in each.references() if part.kind == "links"}
+    nodes = np.zeros((3, len(multibody.drawn), len(motion.times)), complex)
+    nodes[0, points:] = multibody.drawing[points:]
+    given = [motion.derivative(order) for order in range(3)]
+    for order in range(3):
+        nodes[order, :points] = given[order][:points]
+
+    for body in multibody.bodies:
+        carrier, angle = source.body_of[body.links[0]], multibody.angle_node(body)
+        if carrier is source.ground:
+            continue
+        first = carrier.places[0]
+        if carrier.angle_node is None:  # exp(iθ) and its derivatives, from a chord
+            second = carrier.places[1]
+            turns = np.array([each[second] - each[first] for each in given])
+            turns *= 1 / (source.drawn[second] - source.drawn[first])
+            nodes[1:, angle] = (turns[1:] * turns[0].conj()).imag
+            whole = body.links[0] in wound
+            nodes[0, angle] = motion.turned(carrier) if whole else np.angle(turns[0])
+        else:
+            nodes[:, angle] = theta, omega, alpha = [each[carrier.angle_node] for each in given]
+            turns = np.exp(1j * theta) * np.array(
+                [1 + 0 * theta, 1j * omega, 1j * alpha - omega**2]
             )
-            totals = np.zeros((len(equations.bodies), 3, values.shape[1]))
-            np.add.at(totals, equations.body[:owned], np.stack(terms, axis=1))
-            multipliers[:, part] = _balance(pose.jacobian, totals.reshape(len(pose.q), -1).T).T
-        return multipliers
-
-
-def _balance(jacobians: Floats, needed: Floats) -> Floats:
-    """Solve Jᵀ λ = needed in each pose, with NaN for each λ that this does not decide."""
-    poses, rows, coordinates = jacobians.shape
-    multipliers, doubtful = np.empty((poses, rows)), np.ones(poses, bool)
-    if rows == coordinates:
-        inverse = solve(jacobians, np.eye(rows)[None])
-        multipliers = (needed[:, None] @ inverse)[:, 0]
-        doubtful = np.abs(inverse @ jacobians - np.eye(rows)).max(axis=(1, 2)) > 1e-9
-        doubtful |= np.abs(inverse).max(axis=(1, 2)) > 0.1 / DEFICIENT
-    if doubtful.any():
-        u, sigma, vt = np.linalg.svd(jacobians[doubtful], full_matrices=False)
-        kept, load = sigma > DEFICIENT, needed[doubtful][:, :, None]
-        along = (vt @ load) * kept[:, :, None]
-        found = (u @ (along / np.maximum(sigma, DEFICIENT)[:, :, None]))[:, :, 0]
-        found[(u**2 * kept[:, None]).sum(axis=2) < 1 - 1e-9] = np.nan
-        unmet = np.abs(vt.transpose(0, 2, 1) @ along - load).max(axis=(1, 2))
-        found[unmet > 1e-5 * np.abs(needed[np.isfinite(needed)]).max(initial=0.0) + 1e-12] = np.nan
-        multipliers[doubtful] = found
-    return multipliers
+        origin = np.array([each[first] for each in given])
+        for node in body.places:
+            if node >= points:
+                nodes[:, node] = origin + turns * (multibody.drawn[node] - source.drawn[first])
+    return nodes

@@ -1,7 +1,26 @@
-"""Gears and belts: two links turn in a ratio, against their carrier."""
+"""Gears and belts: two links turn in a ratio, against their carrier.
 
+The equation passes on pure torques, which is all that motion needs. Teeth and belts also push on
+the two centres, which only the reactions feel.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwork.arrays import Complexes, Flags, Floats
 from linkwork.model.base import Part
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.gears import Gear
+from linkwork.model.pitch_circles import is_internal, pitch_circles
+from linkwork.multibody.bodies import Body
 from linkwork.multibody.draft import Draft
+from linkwork.multibody.system import Multibody
+
+PRESSURE_ANGLE = math.radians(20)
+STEADY = 1e-5  # of the whole motion: how far the centres may move against the carrier
 
 
 def constrain(draft: Draft) -> None:
@@ -9,3 +28,88 @@ def constrain(draft: Draft) -> None:
         first, second = gear.links
         turns = ((second, 1.0), (first, -gear.ratio), (gear.carrier, gear.ratio - 1))
         draft.tie_angles(Part("gears", index), turns)
+
+
+class Wrench(NamedTuple):
+    """A force through a node, and a torque, on a body. Both have shape (cases, poses)."""
+
+    body: Body
+    node: int
+    force: Complexes
+    torque: Floats | float = 0.0
+
+
+class Mesh:
+    """What a pair of gears or pulleys adds to its pure torques, in some poses.
+
+    `nodes` has the values, velocities and accelerations: shape (3, nodes, poses).
+
+    There are three cases of load. The first is what the document decides. The second is an
+    arbitrary sample of what it does not, such as a belt's tension. The third is a sample of the
+    pushes of a drive that is not drawn, as between centres that coincide or drift apart: that does
+    no work, so it says nothing about the inputs' efforts.
+    """
+
+    def __init__(self, multibody: Multibody, index: int, nodes: Complexes) -> None:
+        document = multibody.document
+        self._gear = gear = document.gears[index]
+        self._bodies = [multibody.body_of[link] for link in gear.links]
+        self._carrier = multibody.carrier(gear.carrier)
+        self._centres = [multibody.node_of[each.centre] for each in pitch_circles(document, gear)]
+        self._separation = _separation(document, gear)
+        self._samples = np.random.default_rng(index).uniform(1, 2, 6).view(complex)
+
+        first, second = self._centres
+        gap = nodes[0, second] - nodes[0, first]
+        steady = self._keeps_its_centres(multibody, nodes)
+        apart = abs(multibody.drawn[second] - multibody.drawn[first]) > STEADY * multibody.size
+        self._meshed = steady & apart
+        self._hidden = ~steady if apart or gear.ratio == 1 else np.ones(len(gap), bool)
+        self._distance = np.where(self._meshed, np.abs(gap), np.inf)
+        self._along = gap / self._distance
+
+    def force(self, torque: Floats) -> Complexes:
+        """On the second link, given the torque on it about its centre: shape (cases, poses)."""
+        # The force across the line of centres balances both torques, for teeth and belts alike.
+        across = (self._gear.ratio - 1) * torque / self._distance
+        radial = (self._separation or 0.0) * np.abs(across)
+        radial[1] = (radial[1] + (self._separation is None)) * self._samples[0].real
+        force: Complexes = self._along * (radial + 1j * across)
+        force[2] += self._hidden * self._samples[2]
+        return force
+
+    def wrenches(self, torque: Floats) -> Iterator[Wrench]:
+        """The loads that turn the pure torques into those of the real mesh."""
+        force, (first, second) = self.force(torque), self._centres
+        yield Wrench(self._bodies[1], second, force)
+        yield Wrench(self._bodies[0], first, -force)
+        hidden = np.outer([0, 0, self._samples[1]], self._hidden)
+        yield Wrench(self._bodies[0], first, hidden)
+        yield Wrench(self._carrier, first, -hidden, (1 - self._gear.ratio) * torque * self._meshed)
+
+    def _keeps_its_centres(self, multibody: Multibody, nodes: Complexes) -> Flags:
+        """The poses in which the line of centres moves with the carrier, as a real mesh needs."""
+        first, second = self._centres
+        angle, omega, alpha = nodes[:, multibody.angle_node(self._carrier)].real
+        gap = (multibody.drawn[second] - multibody.drawn[first]) * np.exp(1j * angle)
+        carried = gap * np.array([1 + 0 * angle, 1j * omega, 1j * alpha - omega**2])
+        scales = np.abs(nodes[:, : len(multibody.names)]).max(axis=1)
+        scales[0], scales[2] = multibody.size, scales[2] + scales[1] ** 2 / multibody.size
+        misses = np.abs(nodes[:, second] - nodes[:, first] - carried)
+        return np.asarray((misses <= STEADY * scales).all(axis=0))
+
+
+def _separation(document: Linkage, gear: Gear) -> float | None:
+    """The push between the centres for each unit of tangential force, if the document decides it.
+
+    A positive ratio may be a belt, whose tension is unknown. Only with a sun is it surely a ring.
+    """
+    if gear.ratio < 0:
+        return math.tan(PRESSURE_ANGLE)
+    planet, ring = sorted(pitch_circles(document, gear), key=lambda circle: circle.radius)
+    for other in document.gears if is_internal(gear) else ():
+        if other.ratio < 0 and other.carrier == gear.carrier and planet.link in other.links:
+            centres = {circle.centre for circle in pitch_circles(document, other)}
+            if centres == {planet.centre, ring.centre}:
+                return -math.tan(PRESSURE_ANGLE)
+    return None

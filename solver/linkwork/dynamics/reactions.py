@@ -1,0 +1,282 @@
+"""The constraints' forces: λ, where Jᵀ λ = M q̈ − Q.
+
+A group bears only on those before it, so each is solved alone, from the last to the first.
+
+Beside the real load goes a second case that has none. It is given an arbitrary share of each force
+that nothing decides, as in redundant bars, so whatever it reaches is undetermined.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from linkwork.arrays import Complexes, Floats, Indices
+from linkwork.cancellation import checkpoint
+from linkwork.kinematics.structure.blocks import split
+from linkwork.multibody.equations import Equations, Pose
+from linkwork.multibody.joints.gears import Mesh, Wrench
+from linkwork.multibody.newton import DEFICIENT
+from linkwork.multibody.system import Multibody
+
+DENSE_ROWS = 24  # in the largest group that is quicker to solve as a dense matrix
+TERMS = 500_000  # of Jacobians held at a time
+DOUBT = 1e-5  # of an arbitrary share, which is about 1: anything less is rounding
+UNBALANCED = 1e-5  # of the largest load
+REGULAR = 1e-3  # a singular value that is safely not zero
+
+
+@dataclass(frozen=True)
+class Reactions:
+    """In joules for each unit of length, with the poses last. What is undetermined is NaN."""
+
+    multipliers: Floats  # by row
+    on_first_nodes: Complexes  # by row: its force on its first node
+    on_sites: Complexes  # by moving site: the force of the pin there on that body
+    teeth: dict[int, Complexes]  # by gear: the force on its second link
+
+
+@dataclass(frozen=True)
+class Group:
+    """Rows that are solved together, and the coordinates that no later group's rows leave open.
+
+    `own` are the rows' terms on its `bodies`, and `earlier` those on the bodies that bear it.
+    """
+
+    rows: Indices
+    bodies: slice
+    own: Indices
+    earlier: Indices
+
+
+class Balance:
+    """The joints of a multibody, by groups. A term is one row's gradient at one moving site."""
+
+    def __init__(self, multibody: Multibody) -> None:
+        blocks = split(multibody, ())
+        bodies = [body for block in blocks for body in block.bodies]
+        self.equations = equations = Equations(
+            multibody, bodies, multibody.constraints, set(multibody.ground.places)
+        )
+        self._numbers = {body: number for number, body in enumerate(bodies)}
+        terms = [
+            (row, position, batch.sites[position, row - batch.rows.start])
+            for batch in equations.batches
+            for row in range(batch.rows.start, batch.rows.stop)
+            for position in range(len(equations.row_sites[row]))
+        ]
+        moving = [term for term in terms if term[2] < len(equations.moving)]
+        self._row, self._position, self._site = np.array(moving, np.intp).reshape(-1, 3).T
+        self._body = equations.body[self._site]
+
+        ends = np.cumsum([0, *(len(block.bodies) for block in blocks)])
+        block_of_term = np.searchsorted(ends, self._body, "right") - 1
+        block_of_row = np.zeros(len(equations.rows), np.intp)
+        np.maximum.at(block_of_row, self._row, block_of_term)
+        own = block_of_term == block_of_row[self._row]
+        rows, terms_of = (
+            _sorted_into(b, len(blocks)) for b in (block_of_row, block_of_row[self._row])
+        )
+        self._groups = [
+            Group(
+                rows[k], slice(*span), terms_of[k][own[terms_of[k]]], terms_of[k][~own[terms_of[k]]]
+            )
+            for k, span in enumerate(pairwise(ends))
+            if len(rows[k])
+        ]
+        self._shares = np.random.default_rng(0).normal(size=len(equations.rows))
+
+    def solve(self, times: Floats, nodes: Complexes, needed: Complexes) -> Reactions:
+        """The reactions that supply the force that is `needed` at each node (nodes, poses).
+
+        `nodes` has their values, velocities and accelerations: shape (3, nodes, poses).
+        """
+        if not self.equations.bodies:
+            none = np.empty((0, len(times)), complex)
+            return Reactions(none.real, none, none, {})
+        slack = UNBALANCED * np.abs(needed[np.isfinite(needed)]).max(initial=0.0) + 1e-12
+        size = max(1, TERMS // (len(self._row) + 1))
+        spans = [slice(start, start + size) for start in range(0, len(times), size)]
+        parts = [self._solve(times[s], nodes[..., s], needed[:, s], slack) for s in spans]
+        return Reactions(
+            np.hstack([part.multipliers for part in parts]),
+            np.hstack([part.on_first_nodes for part in parts]),
+            np.hstack([part.on_sites for part in parts]),
+            {gear: np.hstack([part.teeth[gear] for part in parts]) for gear in parts[0].teeth},
+        )
+
+    def _solve(self, times: Floats, nodes: Complexes, needed: Complexes, slack: float) -> Reactions:
+        equations, values = self.equations, nodes[0]
+        pose = equations.at(equations.coordinates(values), equations.given(values, times))
+        gradients = np.zeros((3, len(equations.rows), len(times)), complex)
+        for batch in equations.batches:
+            gradient = batch.kind.gradient(pose.z[batch.sites], batch.weights)
+            gradients[: len(gradient), batch.rows] = gradient
+        terms = gradients[self._position, self._row]
+        jacobian = _generalised(pose, self._site, terms)
+
+        meshes = {
+            row: Mesh(equations.multibody, int(each.part.key), nodes)
+            for row, each in enumerate(equations.rows)
+            if each.part.kind == "gears"
+        }
+        owned = np.arange(len(equations.nodes))
+        loads = np.zeros((3 if meshes else 2, len(equations.bodies), 3, len(times)))
+        _add(loads[0], equations.body[owned], _generalised(pose, owned, needed[equations.nodes]))
+        multipliers = self._multipliers(jacobian, loads.copy(), slack)
+        # Tooth forces follow from the torques, and can change those of gears that hold a centre.
+        torques: dict[int, Floats] = {}
+        for _ in range(len(meshes)):
+            latest = {row: multipliers[:, row] * equations.rows[row].gain for row in meshes}
+            if torques and all(np.allclose(latest[r][:2], torques[r][:2], 1e-9) for r in meshes):
+                break
+            torques, meshed = latest, loads.copy()
+            for row, mesh in meshes.items():
+                for wrench in mesh.wrenches(torques[row]):
+                    self._apply(wrench, values, meshed)
+            multipliers = self._multipliers(jacobian, meshed, slack)
+
+        on_sites = np.zeros((len(equations.moving), len(loads), len(times)), complex)
+        _add(on_sites, self._site, terms[:, None] * multipliers[:, self._row].swapaxes(0, 1))
+        on_sites[owned, 0] -= needed[equations.nodes]
+        teeth = {
+            int(equations.rows[row].part.key): _decided(mesh.force(torques[row]))
+            for row, mesh in meshes.items()
+        }
+        return Reactions(
+            _decided(multipliers[:2] + 0j).real,
+            _decided(multipliers * gradients[0]),
+            _decided(on_sites.swapaxes(0, 1)),
+            teeth,
+        )
+
+    def _apply(self, wrench: Wrench, values: Complexes, loads: Floats) -> None:
+        if (number := self._numbers.get(wrench.body)) is not None:
+            arm = values[wrench.node] - values[wrench.body.places[0]]
+            torque = (arm.conj() * wrench.force).imag + wrench.torque
+            parts = wrench.force.real, wrench.force.imag, torque / wrench.body.radius
+            loads[:, number] -= np.stack(parts, axis=1)
+
+    def _multipliers(self, jacobian: Floats, loads: Floats, slack: float) -> Floats:
+        """λ (cases, rows, poses). It uses up the `loads` (cases, bodies, 3, poses)."""
+        cases, poses = len(loads), loads.shape[-1]
+        multipliers = np.zeros((cases, len(self._shares), poses))
+        for group in reversed(self._groups):
+            checkpoint()
+            rows = np.searchsorted(group.rows, self._row[group.own])
+            columns = 3 * (self._body[group.own] - group.bodies.start)
+            borne = loads[:, group.bodies].reshape(cases, -1, poses).T
+            shares = self._shares[group.rows]
+            found = _balanced(rows, columns, jacobian[group.own], borne, shares, slack)
+            multipliers[:, group.rows] = found.T
+            for term in group.earlier.tolist():
+                loads[:, self._body[term]] -= multipliers[:, self._row[term], None] * jacobian[term]
+        return multipliers
+
+
+def _balanced(
+    rows: Indices, columns: Indices, terms: Floats, loads: Floats, shares: Floats, slack: float
+) -> Floats:
+    """λ (poses, rows, cases) of one group, under `loads` (poses, coordinates, cases).
+
+    J is the sum of `terms` (terms, 3, poses), each at a row and the first of three columns.
+    """
+    poses, coordinates, cases = loads.shape
+    lost = ~np.isfinite(loads).all(axis=(1, 2))
+    loads = np.where(lost[:, None, None], 0.0, loads)
+    found = np.zeros((poses, len(shares), cases))
+    found[:, :, 1] = shares
+    if len(shares) > DENSE_ROWS:
+        operators = _sparse(rows, columns, terms, len(shares), coordinates)
+    else:
+        matrix = np.zeros((len(shares), coordinates, poses))
+        for row, column, term in zip(rows.tolist(), columns.tolist(), terms, strict=True):
+            matrix[row, column : column + 3] += term
+        if not lost.any() and (regular := _regular(matrix.T, loads)) is not None:
+            return regular
+        operators = _dense(matrix.T)
+
+    # Damped least squares, repeated, ends at the solution that is nearest to where it began.
+    spread, correct = operators
+    for _ in range(3):
+        found += correct(loads - spread(found))
+    lost |= np.abs(loads - spread(found))[:, :, 0].max(axis=1) > slack
+    found[lost, :, 1] = shares
+    return found
+
+
+Operator = Callable[[Floats], Floats]
+
+
+def _regular(transposed: Floats, loads: Floats) -> Floats | None:
+    """λ, if Jᵀ is square and far from singular in every pose, as an arbitrary load shows."""
+    poses, coordinates, rows = transposed.shape
+    if rows != coordinates:
+        return None
+    trial = np.broadcast_to(np.sin(np.arange(1.0, rows + 1) ** 2)[:, None], (poses, rows, 1))
+    try:
+        found = np.asarray(np.linalg.solve(transposed, np.dstack((loads, trial))), float)
+    except np.linalg.LinAlgError:
+        return None
+    return found[:, :, :-1] if np.abs(found[:, :, -1]).max() < 1 / REGULAR else None
+
+
+def _dense(transposed: Floats) -> tuple[Operator, Operator]:
+    """Jᵀ and its damped inverse, for each pose."""
+    transposed = np.ascontiguousarray(transposed)
+    matrix = transposed.swapaxes(1, 2)
+    normal = matrix @ transposed + DEFICIENT**2 * np.eye(matrix.shape[1])
+    return transposed.__matmul__, np.linalg.solve(normal, matrix).__matmul__
+
+
+def _sparse(
+    rows: Indices, columns: Indices, terms: Floats, height: int, width: int
+) -> tuple[Operator, Operator]:
+    """The same, with all the poses along the diagonal of one sparse matrix."""
+    from scipy.sparse import csr_array, eye_array  # slow to import, and few linkages need it
+    from scipy.sparse.linalg import splu
+
+    poses = np.arange(terms.shape[2])
+    places = np.broadcast_arrays(
+        rows[:, None, None] + height * poses,
+        columns[:, None, None] + np.arange(3)[:, None] + width * poses,
+    )
+    shape = len(poses) * height, len(poses) * width
+    matrix = csr_array((terms.ravel(), (places[0].ravel(), places[1].ravel())), shape)
+    normal = matrix @ matrix.T + DEFICIENT**2 * eye_array(shape[0])
+    factors = splu(normal.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
+
+    def spread(found: Floats) -> Floats:
+        return np.reshape(matrix.T @ found.reshape(shape[0], -1), (len(poses), width, -1))
+
+    def correct(loads: Floats) -> Floats:
+        found = factors.solve(matrix @ loads.reshape(shape[1], -1))
+        return np.reshape(found, (len(poses), height, -1))
+
+    return spread, correct
+
+
+def _generalised(pose: Pose, sites: Indices, forces: Complexes) -> Floats:
+    """Forces at some sites, along their bodies' coordinates: shape (sites, 3, poses)."""
+    shifts = forces * pose.equations.shifts[sites]
+    return np.stack((shifts.real, shifts.imag, (pose.levers[sites].conj() * forces).real), axis=1)
+
+
+def _decided(cases: Complexes) -> Complexes:
+    """The first case, with NaN for each x and y that the others reach."""
+    parts = np.ascontiguousarray(cases).view(float)
+    doubtful = ~(np.abs(parts[1:]) <= DOUBT).all(axis=0)
+    return np.where(doubtful, np.nan, parts[0]).view(complex)
+
+
+def _add(totals: Floats | Complexes, places: Indices, terms: Floats | Complexes) -> None:
+    """As np.add.at, which is several times slower on whole rows."""
+    for place, term in zip(places.tolist(), terms, strict=True):
+        totals[place] += term
+
+
+def _sorted_into(bins: Indices, count: int) -> list[Indices]:
+    """For each bin, the ascending indices of what is in it."""
+    order = np.argsort(bins, kind="stable")
+    return np.split(order, np.searchsorted(bins[order], np.arange(1, count)))
