@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 import linkwork
 import linkwork_resources
-from linkwork import Background, Gear, Link, LinkworkError, Point, Rotary
+from linkwork import Background, Gear, Link, LinkworkError, Point, Rotary, Slider
 from linkwork.formats import linkage2
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.vibration import Vibration
@@ -160,6 +160,52 @@ def assert_same_motion(document):
 )
 def test_a_round_trip_keeps_the_motion(name):
     assert_same_motion(linkwork.load(linkwork_resources.example(name)))
+
+
+def warnings(document):
+    return [note for note in linkage2.dumps(document)[1] if note.startswith("Linkage")]
+
+
+@pytest.mark.parametrize(
+    ("name", "warning"),
+    [
+        ("jansen", None),
+        ("geared-five-bar", None),
+        ("scotch-yoke", None),
+        ("pinwheel-triad", "cannot move"),
+        ("walschaerts-valve-gear", "cannot move"),
+        ("double-butterfly", "cannot move"),
+        ("double-pendulum", "no input moves"),
+    ],
+)
+def test_what_linkage_cannot_move_is_said(name, warning):
+    said = warnings(linkwork.load(linkwork_resources.example(name)))
+    assert [warning in note for note in said] == [True] * bool(warning)
+
+
+def test_a_bar_threaded_on_two_known_pins_is_no_trouble_to_linkage():
+    anchors = {"O": (0, 0), "D": (50, 10), "F": (120, 50)}
+    others = {"E": (0, 10), "A": (-40, 10), "C": (100, 10)}
+    document = Linkage(
+        "mm",
+        points={n: Point(at, anchor=n in anchors) for n, at in (anchors | others).items()},
+        links={"crank": Link(("O", "E")), "bar": Link(("A", "C")), "tie": Link(("C", "F"))},
+        sliders=(Slider("D", ("A", "C")), Slider("E", ("A", "C"))),
+        inputs=(Rotary("crank", "O", 10),),
+    )
+    assert [group.kind for group in linkwork.Mechanism(document).structure.groups] == ["triad"]
+    assert warnings(document) == []
+
+
+def test_a_drawing_at_a_change_point_is_said_to_be_in_doubt():
+    places = {"A": (0, 0), "B": (20, 0), "C": (80, 0), "D": (60, 0)}
+    flat = Linkage(
+        "mm",
+        points={name: Point(at, anchor=name in "AD") for name, at in places.items()},
+        links={name: Link(tuple(name)) for name in ("AB", "BC", "DC")},
+        inputs=(Rotary("AB", "A", 10),),
+    )
+    assert ["another branch" in note for note in warnings(flat)] == [True]
 
 
 def test_motors_that_share_an_anchor_stay_apart():

@@ -7,8 +7,8 @@ from linkwork.formats.linkage2.bodies import GEAR_RADIUS
 from linkwork.formats.linkage2.drives import DEFAULT_CPM
 from linkwork.formats.linkage2.markup import Tag
 from linkwork.formats.linkage2.notes import Notes
+from linkwork.formats.linkage2.reach import note_what_it_cannot_move
 from linkwork.formats.linkage2.sheet import Sheet, paint, put, reference
-from linkwork.kinematics.structure.analysis import Structure
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.actuators import Actuator
@@ -39,9 +39,7 @@ def dumps(document: Linkage) -> tuple[bytes, list[str]]:
     if document.background:
         writer.sheet.place(document.background)
     _note_settings(document, writer.notes)
-    for group in Structure(document).groups:
-        if group.kind in ("triad", "tetrad"):
-            writer.notes.add(f"Linkage 3.9 cannot move a {group.kind}", ", ".join(group.links))
+    note_what_it_cannot_move(document, writer.notes)
     return writer.sheet.content(), writer.notes.sentences()
 
 
