@@ -2,13 +2,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pictures system
+.PHONY: run test fuzz lint bench pictures system
 
 run: .venv/installed-dev | system
 	$(BIN)/linkwork $(ARGS)
 
 test: .venv/installed-dev | system
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+# The property and gesture tests on fresh seeds. A failure prints the command that replays it.
+fuzz: SEED := $(shell date +%s)
+fuzz: .venv/installed-dev | system
+	$(BIN)/pytest -n auto --maxprocesses 4 --seed $(SEED) $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -1,8 +1,8 @@
-"""Seeded random gestures in a real window."""
+"""Random gestures in a real window. The seed also decides the clock and when results arrive."""
 
 import random
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, Qt, QThread, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -18,7 +18,7 @@ import linkwork
 from linkwork import Linkage
 from linkwork_app.export.dialog import ExportDialog
 from linkwork_resources import example, examples
-from tests.app.driver import LEFT, RIGHT, Driver, read, wait_until
+from tests.app.driver import LEFT, RIGHT, Driver, read
 
 KEYS = ["Esc", "Return", "Delete", "Space", "Space", "Left", "Right", "Up", "Down", "Home"]
 KEYS += ["F", "+", "-", "Ctrl+A", "Ctrl+D"]
@@ -29,10 +29,15 @@ ENDINGS = ["linkwork", "linkwork", "linkage2", "csv"]
 LEAVING = ("New ", "Open", "Close", "Quit", "Gallery", "Export…", "Clear")
 
 
+PAUSES = [0, 0, 0, 0.016, 0.016, 0.05, 0.3, 1.1]  # seconds between gestures
+
+
 class HastyDriver(Driver):
     """Does not wait for the solver, unless it is `patient`."""
 
-    patient = True
+    def __init__(self, window, stepper):
+        self.stepper, self.patient = stepper, True
+        super().__init__(window)
 
     def pixel(self, at):
         """Within the window, even if the view has been refitted since the place was chosen."""
@@ -42,8 +47,10 @@ class HastyDriver(Driver):
         )
 
     def settle(self):
-        if self.patient:
-            wait_until(self._has_an_answer)
+        while self.patient and not self._has_an_answer():
+            assert self.stepper.ready, "the window is busy, yet no worker has anything to deliver"
+            self.stepper.deliver()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         QApplication.processEvents()
 
     def _has_an_answer(self):
@@ -54,15 +61,18 @@ class HastyDriver(Driver):
 class Monkey:
     """Answers every question at random too. `said` collects what the window tells it."""
 
-    def __init__(self, window, folder, seed):
-        self.driver, self.folder, self.random = HastyDriver(window), folder, random.Random(seed)
-        self.said = []
-        self.answering = QTimer(interval=5)
-        self.answering.timeout.connect(self._answer)
+    def __init__(self, window, stepper, folder, seed):
+        self.driver, self.stepper = HastyDriver(window, stepper), stepper
+        self.folder, self.random = folder, random.Random(seed)
+        self.said, self._accepting = [], None
+        QApplication.clipboard().clear()
+        self.answering = QTimer(interval=1)
+        self.answering.timeout.connect(self._answer_if_blocked)
         self.answering.start()
         self._adopt()
 
     def gesture(self):
+        """Make one, and give its name."""
         gestures = {
             self.draw: 24,
             self.drag: 14,
@@ -72,13 +82,20 @@ class Monkey:
             self.context_menu: 5,
             self.edit_a_field: 12,
             self.use_a_control: 7,
+            self.switch_tab: 4,
             self.scrub: 4,
             self.open: 1,
             self.export: 1,
         }
         self.driver.patient = self.random.random() < 0.7
-        self.random.choices(list(gestures), list(gestures.values()))[0]()
+        (gesture,) = self.random.choices(list(gestures), list(gestures.values()))
+        gesture()
         self._dismiss()
+        self.stepper.advance(self.random.choice(PAUSES))
+        for _ in range(self.random.randrange(3)):
+            self.stepper.deliver()
+        self._dismiss()
+        return gesture.__name__
 
     def draw(self):
         self.driver.context.use_tool(self.random.choice(self.driver.context.tools).title)
@@ -137,6 +154,13 @@ class Monkey:
                 keys = [Qt.Key.Key_Down, Qt.Key.Key_End, Qt.Key.Key_PageUp]
                 QTest.keyClick(widget, self.random.choice(keys))
 
+    def switch_tab(self):
+        if self.random.random() < 0.3:
+            self.driver.view.overlay.badge.clicked.emit()
+        elif (panel := self.driver.view.panel).isVisible():
+            panel.refresh()
+            self.driver.tab(self.random.choice(panel.offered))
+
     def scrub(self):
         transport = self.driver.view.transport
         place = QPoint(self.random.randrange(transport.width()), transport.height() // 2)
@@ -162,7 +186,8 @@ class Monkey:
                     str(self.folder / f"{self.random.random():.9f}"[2:])
                 )
                 dialog.export.click()
-                QTest.qWait(self.random.choice([0, 30, 100]))
+                for _ in range(self.random.choice([0, 2, 6])):
+                    self.stepper.deliver()
 
     def undo_everything(self):
         editor = self.driver.context.editor
@@ -205,30 +230,38 @@ class Monkey:
         ]
         return self.random.choice(widgets) if widgets else None
 
+    def _answer_if_blocked(self):
+        """Only a dialog that holds up the program is answered by the real clock."""
+        if QThread.currentThread().loopLevel():
+            self._answer()
+
     def _answer(self):
         dialog = QApplication.activeModalWidget()
         if popup := QApplication.activePopupWidget():
-            if getattr(self, "_popup", None) is popup:  # the gesture has had its turn
-                popup.close()
-            self._popup = popup
+            popup.close()
         elif isinstance(dialog, QFileDialog):
-            path = self.folder / f"{self.random.random():.9f}.{self.random.choice(ENDINGS)}"[2:]
-            if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptOpen:
-                dialog.reject()
-            else:
-                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-                # Not from this timer, which must be free to answer a question about the path.
-                QTimer.singleShot(0, dialog, dialog.accept)
+            self._name_a_file(dialog)
         elif isinstance(dialog, QMessageBox):
             self.said.append(read(dialog))
             self.random.choice([b for b in dialog.buttons() if "Details" not in b.text()]).click()
-        elif dialog and not isinstance(dialog, ExportDialog):
+        elif isinstance(dialog, ExportDialog):
+            dialog.reject()
+            self.stepper.deliver()
+        elif dialog:
             self.random.choice([dialog.accept, dialog.reject])()
 
-    def _dismiss(self):
-        def clear():
-            if isinstance(dialog := QApplication.activeModalWidget(), ExportDialog):
-                dialog.reject()
-            return not (dialog or QApplication.activePopupWidget())
+    def _name_a_file(self, dialog):
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptOpen:
+            dialog.reject()
+        elif dialog is not self._accepting:
+            self._accepting = dialog
+            path = self.folder / f"{self.random.random():.9f}.{self.random.choice(ENDINGS)}"[2:]
+            dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            # Not from the timer, which must be free to answer a question about the path.
+            QTimer.singleShot(0, dialog, dialog.accept)
 
-        wait_until(clear)
+    def _dismiss(self):
+        QApplication.processEvents()
+        while QApplication.activeModalWidget() or QApplication.activePopupWidget():
+            self._answer()
+            QApplication.processEvents()

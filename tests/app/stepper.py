@@ -37,6 +37,11 @@ class Stepper:
         monkeypatch.setattr(delay.Delay, "stop", lambda timer: self._due.pop(timer, None))
         monkeypatch.setattr(delay.Delay, "isActive", lambda timer: timer in self._due)
 
+    @property
+    def ready(self):
+        """Whether `deliver` has anything to do."""
+        return bool(self._held) or any(due <= self.time for due in self._due.values())
+
     def deliver(self):
         """Hand the window each result that is ready, and let the workers take their next steps."""
         held, self._held = self._held, []

@@ -1,40 +1,83 @@
 """Random gestures raise nothing, draw no Qt warning, stretch no link, and can all be undone.
 
-For a long run: GESTURES=20000 make test ARGS=tests/app/test_gestures.py
+`make fuzz` runs them on fresh seeds.
 """
 
-import os
+import random
+import zlib
 
 import pytest
 
 from linkwork import Linkage, load
 from linkwork.formats import native
 from linkwork.model.vibration import Vibration
+from linkwork_app.application import Desk
 from linkwork_app.linkage.view.scene import LinkageScene
+from linkwork_app.window.recovery import Origin
 from linkwork_resources import example, examples
 from tests.app.monkey import Monkey
+from tests.app.stepper import Stepper
 from tests.solver.drawings import paths, stretch
 
-EACH = 50
+GESTURES = 50
 STARTS = [Linkage("mm"), *(load(example(name)) for name in examples()), Vibration()]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("GESTURES", 400)) // EACH))
-def test_random_gestures(open_window, tmp_path, seed):
-    window = open_window(STARTS[4 * seed % len(STARTS)]).window
-    monkey = Monkey(window, tmp_path, seed)
-    try:
-        for _ in range(EACH):
-            monkey.gesture()
-            context = monkey.driver.context
-            assert native.loads(native.dumps(context.editor.committed)) == context.editor.committed
-            if isinstance(scene := context.scene, LinkageScene):
-                assert "could not keep" not in scene.run.trouble
-                for motion in (scene.motion, scene.run.pose(context.playback.time)[0]):
-                    assert stretch(scene.document, paths(motion)) <= 1e-6 * scene.mechanism.size
-        assert not [message for message in monkey.said if "could not keep" in message]
-        assert monkey.undo_everything() == monkey.start
-        while window.isVisible() and not window.close():  # while that is being solved
-            pass
-    finally:
-        monkey.answering.stop()
+def play(folder, seed, start):
+    """Make a seed's gestures in a program of their own, and give what each one left on show."""
+    with pytest.MonkeyPatch.context() as patch:
+        stepper, desk = Stepper(patch), Desk(folder / "settings")
+        window = desk.add_window(start, Origin())
+        window.resize(1280, 720)
+        monkey, story = Monkey(window, stepper, folder, seed), []
+        try:
+            for number in range(GESTURES):
+                gesture = monkey.gesture()
+                print(number, gesture, monkey.driver.context.editor.undo_label)  # shown on failure
+                check(monkey)
+                story.append((gesture, *on_show(monkey)))
+            assert monkey.undo_everything() == monkey.start
+            while window.isVisible() and not window.close():  # while that is being solved
+                pass
+        finally:
+            monkey.answering.stop()
+            for window in list(desk.windows):
+                window.document_file.may_close = lambda: True
+                window.close()
+    return story
+
+
+def check(monkey):
+    context = monkey.driver.context
+    assert native.loads(native.dumps(context.editor.committed)) == context.editor.committed
+    assert not [message for message in monkey.said if "could not keep" in message]
+    if isinstance(scene := context.scene, LinkageScene):
+        assert "could not keep" not in scene.run.trouble
+        for motion in (scene.motion, scene.run.pose(context.shown_time)[0]):
+            assert stretch(scene.document, paths(motion)) <= 1e-6 * scene.mechanism.size
+
+
+def on_show(monkey):
+    view, context = monkey.driver.view, monkey.driver.context
+    return (
+        zlib.crc32(repr(context.editor.document).encode()),
+        context.editor.selection,
+        context.tool.title,
+        view.panel.title,
+        view.overlay.badge.badge,
+        context.viewport,
+        (context.playback.time, context.shown_time, context.busy),
+        len(monkey.said),
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_random_gestures(qtbot, tmp_path, seed):
+    play(tmp_path, seed, random.Random(seed).choice(STARTS))
+
+
+@pytest.mark.parametrize(("seed", "name"), [(1, "four-bar"), (2, "quarter-car")])
+def test_a_seed_replays_exactly(qtbot, tmp_path_factory, seed, name):
+    first, second = (play(tmp_path_factory.mktemp("run"), seed, load(example(name))) for _ in "12")
+    assert first == second
+    assert len({checksum for _, checksum, *_ in first}) > 1
