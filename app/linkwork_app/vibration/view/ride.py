@@ -1,6 +1,5 @@
 """The views of a time response: the ride, a mass that is let go, and the peaks against speed."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -19,6 +18,7 @@ from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.response import Response
+from linkwork_app.editing.delay import now
 from linkwork_app.modal.charts import watching_rate
 from linkwork_app.scene.chart import Axis, Chart, Curve
 from linkwork_app.scene.scene import Timeline
@@ -99,12 +99,12 @@ def _responses(request: ViewRequest) -> Iterator[Response]:
 
 def _paced(results: Iterator[T]) -> Iterator[T]:
     """Of growing results, the last, and one now and then: a short run is only ever shown whole."""
-    due, unsent = time.perf_counter() + PATIENCE, []
+    due, unsent = now() + PATIENCE, []
     for result in results:
         unsent = [result]
-        if time.perf_counter() > due:
+        if now() > due:
             yield unsent.pop()
-            due = time.perf_counter() + PATIENCE
+            due = now() + PATIENCE
     yield from unsent
 
 
