@@ -2,6 +2,7 @@
 
 from linkwork.errors import LinkworkError
 from linkwork.formats.files import load, save
+from linkwork.kinematics.figures.exact import make_exact
 from linkwork.mechanism import Mechanism
 from linkwork.model.background import Background
 from linkwork.model.base import Part
@@ -40,5 +41,6 @@ __all__ = [
     "Torque",
     "TorsionSpring",
     "load",
+    "make_exact",
     "save",
 ]

@@ -13,8 +13,8 @@ from linkwork.errors import LinkworkError
 from linkwork.geometry.angles import nearest_turn
 from linkwork.kinematics import findings
 from linkwork.kinematics.cycle import STILL, Cycle, Survey, durations, surveys
+from linkwork.kinematics.figures.exact import Interpretation
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.trajectory import Limit, Trajectory
 from linkwork.model.base import Finding
 from linkwork.model.linkage import Linkage
@@ -30,7 +30,8 @@ class Driven:
     def __init__(self, document: Linkage) -> None:
         self.document = document
         unreadable = tuple(document.faults())
-        self.structure = Structure(Linkage(document.units) if unreadable else document)
+        self.figures = Interpretation(Linkage(document.units) if unreadable else document)
+        self.structure = self.figures.structure
         self._faults = (*unreadable, *(each for each in self.structure.findings if each.blocks))
         self.verify = Verifier(self.structure.multibody, self.structure.multibody.constraints)
 
@@ -44,6 +45,7 @@ class Driven:
         """Everything that is wrong or doubtful, with what stops it running first."""
         found = [*self.blockers, *findings.lookalikes(self.structure)]
         found += [finding for finding in self.structure.findings if not finding.blocks]
+        found += self.figures.findings()
         if self.cycle.cut_short:
             problem = (
                 f"The fastest input turns so often that only {self.cycle.end:.4g} s are followed"

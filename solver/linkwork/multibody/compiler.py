@@ -1,11 +1,12 @@
 """The one way from a document to its bodies and constraints: for motion, refits and forces."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.multibody.draft import Draft, Merge, Shapes
 from linkwork.multibody.joints import JOINTS, prismatic
-from linkwork.multibody.system import Multibody
+from linkwork.multibody.system import Brace, Multibody
 
 
 def compile_multibody(
@@ -14,16 +15,20 @@ def compile_multibody(
     angles: bool = False,
     carry: Iterable[tuple[str, complex]] = (),
     shapes: Shapes | None = None,
+    braces: Sequence[Brace] = (),
 ) -> Multibody:
     """The multibody of a document whose names all exist.
 
     `angles` gives every body an angle node, and `carry` gives a node to each (link, drawn place).
     `shapes` resizes some links or the ground, which the drawn pose then no longer fits; their
-    links must not be merged with others.
+    links must not be merged with others. `braces` state what the joints imply only to second
+    order, where the linkage is shaky: `Structure` finds them.
     """
     draft = Draft(document, merge, shapes or {})
     for constrain in JOINTS:
         constrain(draft)
+    for link, other in braces:
+        draft.tie_angles(Part("links", link), ((link, 1.0), (other, -1.0)))
     partners = prismatic.pair(draft, restate=merge is Merge.RIGID)
     carried = [draft.place(draft.body_of[link], place) for link, place in carry]
     for body in draft.bodies if angles else ():
@@ -40,6 +45,7 @@ def compile_multibody(
         size=draft.size,
         dimensions=draft.dimensions,
         constraints=draft.constraints,
+        braces=braces,
         stops=draft.stops,
         prismatic=partners,
         carried=carried,

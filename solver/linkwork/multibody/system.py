@@ -14,6 +14,8 @@ from linkwork.multibody.bodies import Body, Dimensions
 from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.stops import Stops
 
+Brace = tuple[str, str | None]  # a link, and another or the ground, that it never turns against
+
 
 @dataclass(frozen=True, eq=False)
 class Multibody:
@@ -33,6 +35,7 @@ class Multibody:
     size: float  # of the longest link
     dimensions: Dimensions
     constraints: Sequence[Constraint]
+    braces: Sequence[Brace]
     stops: Sequence[Stops]
     prismatic: Mapping[Part, Part]  # for each slider of a prismatic joint, the other one
     carried: Sequence[int]  # the nodes of the places that it was asked to carry

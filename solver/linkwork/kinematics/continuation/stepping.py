@@ -28,6 +28,8 @@ CHANGE = 0.45  # the most that J may change in a step, in proportion to itself
 MOVE = 0.15  # the most that q may, in radians or fractions of the size
 APPROACH = 0.08  # radians short of a change point at which to try a crossing
 LEAP = 4e-7  # radians: past any rounding, yet shorter than any real lock
+LEAPS = 4  # between two of the times asked for; an input that turns back takes one
+SETBACKS = 150  # likewise, of steps cut finer; a lock takes about 20
 LONGEST = 256  # poses in a stretch
 
 
@@ -75,18 +77,24 @@ class Continuation:
         self._done: list[Stretch] = []
         self._restart(time, q)
         width, finest = LONGEST, min(1e-8 * self.time_scale, max(2e-8, 1e-11 * self.time_scale))
+        asked, interval, leaps, setbacks = self._way * self.ahead, -1, 0, 0
         while len(self.ahead) and not self.locked:
             width = min(width, batch_size(self.equations), len(self.ahead))
             count = self._advance(width)
-            if self._cross():
+            if interval < (now := int(np.searchsorted(asked, self._way * self._recent.times[-1]))):
+                interval, leaps, setbacks = now, 0, 0
+            if leaps > LEAPS or setbacks > SETBACKS:
+                self.locked = True  # It only creeps on, by what passes for rounding.
+            elif self._cross():
                 width = LONGEST
             elif count == width:
                 width = min(2 * width, LONGEST)
             elif abs(self.ahead[0] - self._recent.times[-1]) < finest:
                 self._leap()
+                leaps += 1
             elif count < 8 or self._too_coarse:
                 self._refine()
-                width = 48
+                width, setbacks = 48, setbacks + 1
         whole = self._done[0].then(*self._done[1:])
         return whole.times, whole.q
 

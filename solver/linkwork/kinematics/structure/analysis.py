@@ -6,16 +6,18 @@ from functools import cached_property
 import numpy as np
 
 from linkwork import limits
-from linkwork.arrays import Complexes
+from linkwork.arrays import Complexes, Floats
 from linkwork.kinematics.continuation.branches import SINGULAR
 from linkwork.kinematics.structure.blocks import Block, split
 from linkwork.kinematics.structure.groups import Group, group_of
-from linkwork.kinematics.structure.mobility import Freedoms, freedoms
+from linkwork.kinematics.structure.mobility import Freedoms, freedoms, joint_singular_values
 from linkwork.kinematics.structure.subsystem import Subsystem
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage
+from linkwork.multibody.bodies import Body
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.newton import DEFICIENT
+from linkwork.multibody.system import Multibody
 from linkwork.signals.laws import Steady
 
 
@@ -27,7 +29,11 @@ class Structure:
     """
 
     def __init__(self, document: Linkage) -> None:
-        self.multibody = multibody = compile_multibody(document)
+        if braces := self._analyse(compile_multibody(document)).braces:
+            self._analyse(compile_multibody(document, braces=braces))
+
+    def _analyse(self, multibody: Multibody) -> Freedoms:
+        self.multibody = multibody
         self.drawn = multibody.drawing
         self.findings = list(multibody.findings)
         self.laws = [row.law for row in self.multibody.constraints if row.law]
@@ -42,10 +48,13 @@ class Structure:
         self.blocks = split(multibody, self.particles)
         self.subsystems = [Subsystem(multibody, block) for block in self.blocks if not block.loose]
 
+        self._gains = {each.block: _least_gain(each, self.drawn) for each in self.subsystems}
+
         counted = self._count()
         self.mobility, self.free = counted.mobility, counted.free
         self.loose = tuple(part for body in counted.loose for part in multibody.parts(body))
         self.redundant = self._equations_less_unknowns() + self.mobility
+        return counted
 
     @cached_property
     def groups(self) -> tuple[Group, ...]:
@@ -74,12 +83,10 @@ class Structure:
         steady = all(isinstance(law, Steady) for law in self.laws)
         return steady and all(subsystem.turned or subsystem.dyad for subsystem in self.subsystems)
 
-    @cached_property
+    @property
     def is_singular(self) -> bool:
         """Whether some group is drawn at a dead centre or a change point, or as good as."""
-        return any(
-            _least_gain(subsystem, self.drawn) < 10 * SINGULAR for subsystem in self.subsystems
-        )
+        return min(self._gains.values(), default=1.0) < 10 * SINGULAR
 
     @cached_property
     def subsystem_of(self) -> dict[Part, int]:
@@ -89,6 +96,18 @@ class Structure:
             for n, subsystem in enumerate(self.subsystems)
             for row in subsystem.block.rows
         }
+
+    def doubtful(self, within: float) -> list[Block]:
+        """The blocks with equations to spare, too few, or a singular value of J below `within`."""
+        return [b for b in self.blocks if b.surplus or b.loose or self._gains[b] < within]
+
+    def dependence(self, blocks: list[Block]) -> tuple[list[Body], Floats]:
+        """The bodies of some blocks and their sources, and J's singular values with inputs off."""
+        blocks = self._with_sources(blocks)
+        bodies = [body for block in blocks for body in block.bodies]
+        if not 0 < len(bodies) <= limits.GROUP_LINKS:
+            return [], np.empty(0)
+        return bodies, joint_singular_values(self.multibody, blocks)
 
     def _in_use(self) -> set[int]:
         """The points that something acts on."""
@@ -107,33 +126,29 @@ class Structure:
         """Each input of a regular block is one freedom. Only the other blocks need a rank."""
         if large := [b for b in self.blocks if len(b.bodies) > limits.GROUP_LINKS]:
             return self._too_large(large[0])
-        doubtful = [
-            subsystem.block
-            for subsystem in self.subsystems
-            if subsystem.block.surplus or _least_gain(subsystem, self.drawn) < DEFICIENT
-        ]
+        doubtful = [block for block in self.doubtful(DEFICIENT) if not block.loose]
         loose = [block for block in self.blocks if block.loose]
         if loose and not doubtful:
             counted = freedoms(self.multibody, loose)
             if counted.free == -loose[0].surplus:
-                return Freedoms(counted.mobility + self._inputs(loose), counted.free, counted.loose)
+                return replace(counted, mobility=counted.mobility + self._inputs(loose))
         examined = self._with_sources(doubtful + loose)
         if sum(len(block.bodies) for block in examined) > limits.GROUP_LINKS:
             examined = doubtful + loose
         counted = freedoms(self.multibody, examined) if examined else Freedoms()
-        return Freedoms(counted.mobility + self._inputs(examined), counted.free, counted.loose)
+        return replace(counted, mobility=counted.mobility + self._inputs(examined))
 
     def _inputs(self, besides: list[Block]) -> int:
-        return sum(row.is_input for b in self.blocks if b not in besides for row in b.rows)
+        return sum(row.is_input for b in set(self.blocks).difference(besides) for row in b.rows)
 
     def _with_sources(self, blocks: list[Block]) -> list[Block]:
         """Some blocks and all that they hang from, in solving order."""
-        wanted, needed = [], set[int]()
+        wanted, needed, asked = [], set[int](), set(blocks)
         for block in reversed(self.blocks if blocks else []):
             own = {
                 s for body in block.bodies for s in (*body.places, body.angle_node)
             } - block.known
-            if block in blocks or not own.isdisjoint(needed):
+            if block in asked or not own.isdisjoint(needed):
                 wanted.append(block)
                 needed.update(block.known, *(row.nodes for row in block.rows))
         return wanted[::-1]

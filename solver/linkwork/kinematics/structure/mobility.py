@@ -1,7 +1,8 @@
 """Counting freedoms by rank, at a regular pose near the drawn one."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
@@ -12,32 +13,30 @@ from linkwork.multibody.bodies import Body
 from linkwork.multibody.clusters import ROUNDING
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import null_space, project
-from linkwork.multibody.system import Multibody
+from linkwork.multibody.system import Brace, Multibody
 
 NUDGE = 0.03  # radians: far enough for curvature to show above rounding
 TRIES = 12
+SHAKY = 3e-5  # Where J is singular to first order only, poses are good to about 1e-7.
 
 
 @dataclass(frozen=True)
 class Freedoms:
-    """The freedoms with the inputs off, those with them on, and the bodies that these move."""
+    """The freedoms with the inputs off, those with them on, and the bodies that these move.
+
+    Some of them exist to first order only, if there are `braces`: those would take them away.
+    """
 
     mobility: int = 0
     free: int = 0
     loose: tuple[Body, ...] = ()
+    braces: tuple[Brace, ...] = ()
 
 
 def freedoms(multibody: Multibody, blocks: list[Block]) -> Freedoms:
     """The freedoms of some consecutive blocks, with everything else held still."""
-    bodies = [body for block in blocks for body in block.bodies]
-    rows = [row for block in blocks for row in block.rows]
-    inner: set[int] = set()
-    for block in blocks:
-        inner |= {node for body in block.bodies for node in body.places} - block.known
-    known = {node for block in blocks for node in block.known} - inner
-    driven = Equations(multibody, bodies, rows, known)
-    undriven = Equations(multibody, bodies, [row for row in rows if not row.is_input], known)
-    drawn, zero = np.array(multibody.drawn)[:, None], np.zeros(1)
+    driven, undriven = _equations(multibody, blocks, True), _equations(multibody, blocks, False)
+    bodies, drawn, zero = driven.bodies, multibody.drawing, np.zeros(1)
     given = undriven.given(drawn, zero)
 
     def motions(equations: Equations, q: Floats) -> Floats:
@@ -57,10 +56,62 @@ def freedoms(multibody: Multibody, blocks: list[Block]) -> Freedoms:
     # order may not move at all.
     found = []
     for near in poses_near(undriven, q, given):
-        found.append(count(near))
-        if not found[-1].free:
+        found.append((count(near), near))
+        if not found[-1][0].free:
             break
-    return min(found, key=lambda each: (each.free, each.mobility), default=Freedoms())
+    if not found:
+        return Freedoms()
+    least, near = min(found, key=lambda each: (each[0].free, each[0].mobility))
+    return replace(least, braces=_braces(undriven, near, given)) if least.free else least
+
+
+def joint_singular_values(multibody: Multibody, blocks: list[Block]) -> Floats:
+    """Those of J as drawn, with the inputs off."""
+    equations = _equations(multibody, blocks, False)
+    pose = equations.at(equations.drawn(), equations.given(multibody.drawing, np.zeros(1)))
+    return np.asarray(np.linalg.svd(pose.jacobian[0], compute_uv=False), float)
+
+
+def _equations(multibody: Multibody, blocks: list[Block], driven: bool) -> Equations:
+    bodies = [body for block in blocks for body in block.bodies]
+    rows = [row for block in blocks for row in block.rows if driven or not row.is_input]
+    inner: set[int] = set()
+    for block in blocks:
+        inner |= {node for body in block.bodies for node in body.places} - block.known
+    known = {node for block in blocks for node in block.known} - inner
+    return Equations(multibody, bodies, rows, known)
+
+
+def _braces(equations: Equations, q: Floats, given: Complexes) -> tuple[Brace, ...]:
+    """Pairs of bodies that J lets turn against each other, though they never do.
+
+    q is an ordinary pose of the motion. A velocity v that J allows is a real one only if the
+    constraints' curvature does no work against any self-stress λ: λᵀ Φ_qq v = 0 on all of them.
+    """
+    u, sigma, vt = np.linalg.svd(equations.at(q, given).jacobian[0])
+    rank, step = np.count_nonzero(sigma > SHAKY), 1e-4 * equations.size
+    stresses, allowed = u[:, rank:], vt[rank:].T
+    if not stresses.size or not allowed.size:
+        return ()
+
+    def curvature(v: Floats) -> Floats:
+        ahead, behind = (equations.at(q + s * v[:, None], given).jacobian[0] for s in (step, -step))
+        return np.asarray(stresses.T @ (ahead - behind) @ allowed, float).ravel()
+
+    work = np.array([curvature(v) for v in allowed.T]) * equations.size / (2 * step)
+    ways, strengths, _ = np.linalg.svd(work, full_matrices=False)
+    shaky = np.count_nonzero(strengths > 30 * SHAKY)
+    # Each row is a body's angle, then its spin in each real motion; the ground comes first.
+    spins = np.vstack((0 * ways[:1], (allowed @ ways)[2::3] * equations.size / equations.radius))
+    real = np.hstack((np.vstack(([[0.0]], q[2::3] / equations.radius)), NUDGE * spins[:, shaky:]))
+    links = [None, *(body.links[0] if body.links else None for body in equations.bodies)]
+    braces, held = list[Brace](), np.empty((0, shaky))
+    for one, other in combinations(range(len(links)), 2) if shaky else ():
+        if (link := links[other]) and np.abs(real[other] - real[one]).max() < SHAKY:
+            more = np.vstack((held, (spins[other] - spins[one])[:shaky]))
+            if np.linalg.matrix_rank(more, 1e-3) > len(held):
+                braces, held = [*braces, (link, links[one])], more
+    return tuple(braces)
 
 
 def poses_near(equations: Equations, q: Floats, given: Complexes) -> Iterator[Floats]:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from linkwork.geometry.curves import between
+from linkwork.geometry.rounding import last_decimal
 from linkwork.model.base import Part
 from linkwork.model.parts.sliders import Slider
 from linkwork.multibody.bodies import Body
@@ -12,6 +13,7 @@ from linkwork.multibody.stops import Stops
 
 OFF_SLOT = 1e-4  # of a slot's length; a pin drawn nearer than this keeps its offset
 NOTICEABLE = 1e-6
+TYPED = 2e-3  # of the longest link: the most that rounded coordinates excuse
 
 
 def constrain(draft: Draft) -> None:
@@ -47,9 +49,10 @@ def _offset(draft: Draft, part: Part, slider: Slider) -> float:
         return 0.0
     curve, chord = between(start, end, slider.radius), abs(end - start)
     offset = float(curve.offset(np.array(pin)).distance)
-    if abs(offset) > NOTICEABLE * chord:
+    rounding = min(2**0.5 * last_decimal((pin, start, end)), TYPED * draft.size)
+    if abs(offset) > max(NOTICEABLE * chord, rounding * (1 + bool(slider.radius))):
         problem = f"{slider.point} is {abs(offset):.3g} {document.units} off its slot"
         draft.fault(part, problem, "move it onto the slot", abs(offset) > OFF_SLOT * chord)
-    elif abs(curve.along(np.array(pin)) - 0.5) > 0.5 + NOTICEABLE:
+    elif abs(curve.along(np.array(pin)) - 0.5) > 0.5 + max(NOTICEABLE, rounding / chord):
         draft.fault(part, f"{slider.point} is past the end of its slot", "lengthen the slot")
     return offset

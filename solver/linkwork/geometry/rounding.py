@@ -1,0 +1,18 @@
+"""How coarsely some places were typed."""
+
+from collections.abc import Iterable
+
+DECIMALS = range(2, 7)  # fewer are round numbers, and more are a computer's
+NOISE = 1e-13  # what arithmetic leaves on a typed number, in proportion to it
+
+
+def last_decimal(places: Iterable[complex]) -> float:
+    """One unit of the last decimal of some places x + iy, or zero if they do not look rounded."""
+    decimals = 0
+    for place in places:
+        for value in (place.real, place.imag):
+            while abs(value - round(value, decimals)) > NOISE * max(1.0, abs(value)):
+                decimals += 1
+                if decimals > DECIMALS[-1]:
+                    return 0.0
+    return 10.0**-decimals if decimals in DECIMALS else 0.0

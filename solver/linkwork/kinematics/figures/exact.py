@@ -1,0 +1,302 @@
+"""Drawings that are meant as exact figures.
+
+Numbers that were rounded as they were typed run as the figure that they stand for. A drawing that
+is only near one runs as drawn, is told so, and can be made exact.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+
+from linkwork.errors import LinkworkError
+from linkwork.geometry.rounding import last_decimal
+from linkwork.kinematics.figures.catalogue import Figure, Holds, coincidences, figures, kept
+from linkwork.kinematics.figures.drawing import NEARLY, Drawing
+from linkwork.kinematics.figures.relations import (
+    Relation,
+    exactly,
+    linearised,
+    miss,
+    points_of,
+    satisfied,
+)
+from linkwork.kinematics.findings import listed
+from linkwork.kinematics.structure.analysis import Structure
+from linkwork.kinematics.structure.blocks import Block
+from linkwork.model.base import Finding, Part
+from linkwork.model.linkage import Linkage
+from linkwork.multibody.bodies import Body
+from linkwork.multibody.clusters import ROUNDING
+
+STRETCH = 5e-4  # of a figure's longest link: the most that rounding may change a length
+CENTRE_PLAY = 8  # An arc's centre is known less well than its ends.
+ATTEMPTS = 16  # to find which figures rounding explains, where it does not explain them all
+ZERO = 1e-10  # a singular value that is floating point's alone
+REDUNDANT = "a mechanism with a redundant constraint"
+
+Places = list[complex]
+
+
+class Interpretation:
+    """A document as it is meant: `structure` is of the figures that are `assumed`."""
+
+    def __init__(self, document: Linkage) -> None:
+        self.structure = Structure(document)
+        self.drawing = self._as_run = Drawing(self.structure.multibody)
+        self.assumed: list[Figure] = []
+        self._rounded = list(figures(self.drawing, self._within_rounding))
+        self._assume_loops()
+        self._assume_redundancy()
+
+    @cached_property
+    def nearly(self) -> list[Figure]:
+        """The figures that it is within 1 % of, but does not run as."""
+        drawing = self._as_run
+        found = [f for f in self._near if _out(f, drawing.places) > ROUNDING * f.size]
+        if not found and (freed := self._freed(self.structure, drawing.places, [])):
+            return [freed[0]]
+        return found
+
+    def findings(self) -> Iterator[Finding]:
+        """One for each kind of figure."""
+        units = self.structure.multibody.document.units
+        for name, some in _by_name(self.nearly).items():
+            out = max(_out(figure, self._as_run.places) for figure in some)
+            problem = f"{_subject(some)} nearly {name}, but {out:.2g} {units} out"
+            yield Finding(problem, "make it exact, if it is meant to be", _parts(some), False)
+        for name, some in _by_name(self.assumed).items():
+            decimals = round(-math.log10(max(self._step(figure.points) for figure in some)))
+            problem = f"{_subject(some)} {name} to {decimals} decimals, taken as exact"
+            yield Finding(problem, "make it exact to store every digit", _parts(some), False)
+
+    def made_exact(self) -> Linkage:
+        """The document redrawn as every figure that it is assumed to be, or nearly is."""
+        if not self.nearly and not self.assumed:
+            return self.drawing.multibody.document
+        redundancies = [figure for figure in self.assumed if figure.name == REDUNDANT]
+        wanted = [*self._near, *redundancies]
+        places = self._nearest(wanted) if wanted else self._as_run.places
+        if places is None:
+            raise LinkworkError(
+                "These figures cannot all be exact at once: move a joint away from the one that"
+                " is not meant."
+            )
+        if freed := self._freed(Structure(self.drawing.redrawn(places)), places, wanted):
+            places = freed[1]
+        return self.drawing.redrawn(places)
+
+    @cached_property
+    def _near(self) -> list[Figure]:
+        return list(figures(self._as_run, lambda _, near: _within(self._as_run.places, near)))
+
+    def _assume_loops(self) -> None:
+        places = self.drawing.places
+        inexact = [f for f in self._rounded if self._is_inexact(f)]
+        exact = [f for f in self._rounded if not self._is_inexact(f)]
+        trials, best = [inexact] * bool(inexact), None
+        for _ in range(ATTEMPTS):
+            if not trials:
+                break
+            some = trials.pop()
+            if places := self._unrounded([*self.assumed, *some], exact) or []:
+                self.assumed, best = [*self.assumed, *some], places
+            elif len(some) > 1:
+                trials += [some[len(some) // 2 :], some[: len(some) // 2]]
+        self._rounded = exact
+        if best:
+            self._run_as(Structure(self.drawing.redrawn(best)))
+
+    def _assume_redundancy(self) -> None:
+        """Where constraints all but repeat each other, try every relation that rounding allows."""
+        drawing, structure = self.drawing, self.structure
+        typed = [b for b in structure.doubtful(NEARLY) if self._step(self._points(b.bodies))]
+        bodies = _nearly_dependent(structure, typed, NEARLY)
+        if step := self._step(self._points(bodies)):
+            figure = self._coincident(bodies, partial(self._explains, step))
+            places = self._is_inexact(figure) and self._unrounded(
+                [*self.assumed, figure], self._rounded
+            )
+            if places and _is_freer(better := Structure(drawing.redrawn(places)), structure):
+                self.assumed = self.assumed or [figure]
+                self._run_as(better)
+
+    def _freed(
+        self, structure: Structure, places: Places, others: list[Figure]
+    ) -> tuple[Figure, Places] | None:
+        """For a mechanism that cannot move, the nearest within 1 % that can."""
+        doubtful = structure.doubtful(5 * NEARLY)
+        if not _is_stuck(structure):
+            doubtful = [b for b in doubtful if b.surplus > 0 and not _repeats(structure)]
+        bodies = _nearly_dependent(structure, doubtful, 5 * NEARLY)
+        for share in (0.03, 0.2, 1.0) if bodies else ():
+            near = share * NEARLY * structure.multibody.size
+            figure = self._coincident(bodies, _within(places, near))
+            found = self._is_inexact(figure) and self._nearest([*others, figure])
+            if found and _is_freer(Structure(self.drawing.redrawn(found)), structure):
+                return figure, found
+        return None
+
+    def _coincident(self, bodies: Sequence[Body], holds: Holds) -> Figure:
+        drawing, ground = self.drawing, self.drawing.multibody.ground
+        own = self._points(bodies)
+        slots = [s for s in drawing.slots.values() if s.pin in own or own.issuperset(s.ends)]
+        own |= {point for slot in slots for point in (slot.pin, *slot.ends)}
+        shapes = [[n for n in drawing.points(body) if n in own] for body in (ground, *bodies)]
+        size = max(body.radius for body in bodies)
+        return Figure(REDUNDANT, bodies, size, coincidences(drawing, shapes, holds))
+
+    def _unrounded(self, some: list[Figure], exact: list[Figure]) -> Places | None:
+        """Places that round to the drawn ones and make figures exact, if there are any."""
+        drawn, steps = self.drawing.places, defaultdict[int, float](float)
+        for figure in some:
+            step = self._step(figure.points)
+            steps.update({point: max(steps[point], step) for point in figure.points})
+        coarsest = max(steps.values())
+        relations = _relations([*some, *exact])
+        relations += kept(self.drawing, points_of(relations), partial(self._explains, coarsest))
+        play = {n: steps.get(n, coarsest) / 2 * self._play(n) for n in sorted(points_of(relations))}
+        places: Places | None = drawn
+        # Least squares may leave the box that rounding allows. Go back and forth between the two.
+        for _ in range(12):
+            start = list(places or drawn)
+            for n, half in play.items():
+                move = start[n] - drawn[n]
+                start[n] = drawn[n] + complex(_clip(move.real, half), _clip(move.imag, half))
+            places = satisfied(relations, start, play, min(figure.size for figure in some))
+            if places is None:
+                return None
+            moves = (abs(x) / play[n] for n in play for x in _axes(places[n] - drawn[n]))
+            if max(moves) < 1.15:
+                return places if all(self._keeps_lengths(f, places) for f in some) else None
+        return None
+
+    def _nearest(self, some: list[Figure]) -> Places | None:
+        """The nearest places that make figures exact. Anchors stay, if they can."""
+        drawing, size = self.drawing, max(figure.size for figure in some)
+        relations, multibody = _relations(some), drawing.multibody
+        holds = _within(self._as_run.places, STRETCH * size)
+        relations += kept(drawing, points_of(relations), holds)
+        for anchored in (0.0, 1.0):
+            play = {
+                n: anchored if n < drawing.count and multibody.ground in multibody.holders[n] else 1
+                for n in sorted(points_of(relations))
+            }
+            places = any(play.values()) and satisfied(relations, drawing.places, play, size)
+            if places and max(abs(places[n] - drawing.places[n]) for n in play) < 5 * NEARLY * size:
+                return places
+        return None
+
+    def _keeps_lengths(self, figure: Figure, places: Places) -> bool:
+        drawing = self.drawing
+        lines = [line for body in figure.bodies for line in drawing.segments(drawing.points(body))]
+        longest = max([figure.size, *map(drawing.length, lines)])
+        most = min(math.sqrt(2) * self._step(figure.points), STRETCH * longest)
+        return all(
+            abs(abs(places[a] - places[b]) - drawing.length((a, b))) <= most for a, b in lines
+        )
+
+    def _run_as(self, structure: Structure) -> None:
+        self.structure, self._as_run = structure, Drawing(structure.multibody)
+
+    def _within_rounding(self, points: set[int], near: float) -> Holds:
+        return partial(self._explains, self._step(points), most=near)
+
+    def _explains(self, step: float, relation: Relation, most: float = math.inf) -> bool:
+        """Whether rounding to a step could have put a relation as far out as it is."""
+        places = self.drawing.places
+        out, gradient = linearised(relation, places)
+        reach = sum(self._play(n) * abs(x) for n in gradient for x in _axes(gradient[n]))
+        noise = exactly(self.drawing.multibody.size, (places[point] for point in gradient))
+        return abs(out) <= min(0.505 * step * reach, most) + noise
+
+    def _is_inexact(self, figure: Figure) -> bool:
+        relations = (*figure.relations, *figure.implied)
+        return not all(self._explains(0.0, relation) for relation in relations)
+
+    def _step(self, points: Iterable[int]) -> float:
+        return last_decimal(self.drawing.places[n] for n in points if n < self.drawing.count)
+
+    def _play(self, point: int) -> float:
+        return 1 if point < self.drawing.count else CENTRE_PLAY
+
+    def _points(self, bodies: Iterable[Body]) -> set[int]:
+        return {point for body in bodies for point in self.drawing.points(body)}
+
+
+def as_meant(document: Linkage) -> Linkage:
+    """The document as it runs, with the digits that rounding took from its figures put back.
+
+    An edit that changes the coordinates should start from this, or the figures are lost.
+    """
+    if any(document.faults()):
+        return document
+    return Interpretation(document).structure.multibody.document
+
+
+def make_exact(document: Linkage) -> Linkage:
+    """The document redrawn as the exact figures that it is within 1 % of."""
+    for fault in document.faults():
+        raise LinkworkError(str(fault))
+    return Interpretation(document).made_exact()
+
+
+def _nearly_dependent(structure: Structure, blocks: list[Block], within: float) -> list[Body]:
+    """The bodies of some blocks and their sources, if their joints all but repeat each other."""
+    bodies, sigma = structure.dependence(blocks)
+    small = sigma[sigma < within]
+    return bodies if (small > ZERO).any() or (len(small) and _is_stuck(structure)) else []
+
+
+def _is_stuck(structure: Structure) -> bool:
+    return structure.mobility < max(1, len(structure.multibody.document.inputs))
+
+
+def _repeats(structure: Structure) -> int:
+    """How many freedoms it has, as drawn, only because its constraints repeat each other."""
+    return int(np.count_nonzero(structure.dependence(structure.doubtful(NEARLY))[1] < ZERO))
+
+
+def _is_freer(one: Structure, other: Structure) -> bool:
+    """Mobility alone overlooks a mismatch that only shows further on in the motion."""
+    if not one.mobility or any(each.blocks for each in one.findings):
+        return False
+    return (one.mobility, _repeats(one)) > (other.mobility, _repeats(other))
+
+
+def _within(places: Places, near: float) -> Holds:
+    return lambda relation: miss(relation, places) <= near
+
+
+def _out(figure: Figure, places: Places) -> float:
+    return max(miss(relation, places) for relation in figure.relations)
+
+
+def _relations(some: Iterable[Figure]) -> list[Relation]:
+    return [relation for figure in some for relation in (*figure.relations, *figure.implied)]
+
+
+def _by_name(some: Iterable[Figure]) -> dict[str, list[Figure]]:
+    named = defaultdict(list)
+    for figure in some:
+        named[figure.name].append(figure)
+    return named
+
+
+def _parts(some: Iterable[Figure]) -> tuple[Part, ...]:
+    return tuple(sorted({part for each in some for body in each.bodies for part in body.parts}))
+
+
+def _subject(some: Sequence[Figure]) -> str:
+    parts = _parts(some)
+    return f"{listed(parts)} {'is' if len(parts) == 1 else 'are'}"
+
+
+def _axes(place: complex) -> tuple[float, float]:
+    return place.real, place.imag
+
+
+def _clip(value: float, most: float) -> float:
+    return min(max(value, -most), most)
