@@ -140,7 +140,8 @@ def coincidences(drawing: Drawing, bodies: Iterable[Sequence[int]], holds: Holds
 def kept(drawing: Drawing, points: set[int], holds: Holds) -> list[Relation]:
     """What moving some points must not spoil: pins in slots, parallel rails and straight links."""
     multibody = drawing.multibody
-    waiting = [each.relations for each in (*drawing.slots.values(), *drawing.guides)]
+    waiting = [slot.relations for slot in drawing.slots.values()]
+    waiting += [guide.relations for guide in drawing.guides]
     for body in multibody.bodies:
         if 2 < len(own := drawing.points(body)) <= FEW and (lines := drawing.segments(own)):
             axis = max(lines, key=drawing.length)

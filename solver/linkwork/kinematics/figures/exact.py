@@ -90,7 +90,17 @@ class Interpretation:
 
     @cached_property
     def _near(self) -> list[Figure]:
-        return list(figures(self._as_run, lambda _, near: _within(self._as_run.places, near)))
+        found = list(figures(self._as_run, lambda _, near: _within(self._as_run.places, near)))
+        # A triad or a tetrad has many loops, and some sum of their sides is often near by chance.
+        groups = self.structure.groups if found else ()
+        large = {link for g in groups if g.kind in ("triad", "tetrad") for link in g.links}
+        return [
+            figure
+            for figure in found
+            if len(figure.relations) > 1
+            or _out(figure, self._as_run.places) < STRETCH * figure.size
+            or not large.issuperset(link for body in figure.bodies for link in body.links)
+        ]
 
     def _assume_loops(self) -> None:
         places = self.drawing.places

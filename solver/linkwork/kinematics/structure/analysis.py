@@ -86,7 +86,7 @@ class Structure:
     @property
     def is_singular(self) -> bool:
         """Whether some group is drawn at a dead centre or a change point, or as good as."""
-        return min(self._gains.values(), default=1.0) < 10 * SINGULAR
+        return any(gain < 10 * SINGULAR for gain in self._gains.values())
 
     @cached_property
     def subsystem_of(self) -> dict[Part, int]:
