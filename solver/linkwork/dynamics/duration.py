@@ -43,7 +43,7 @@ def _swinging(
     system: System, coordinates: TangentCoordinates, find_rest: Callable[[], Rest]
 ) -> float:
     state = drawn_state(coordinates)
-    accelerations = system.accelerations(state, np.zeros(1))[1]
+    accelerations = system.accelerations(state, np.zeros(1))
     with contextlib.suppress(LinkworkError):
         rest = find_rest()
         if swings := [mode.hz for mode in rest.modes() if mode.pole.imag]:
@@ -51,9 +51,6 @@ def _swinging(
             way, start = np.abs(rest.q - state.q).max(), np.abs(accelerations).max()
             falling = min(FALLS * math.sqrt(2 * way / start), UNSETTLED) if start > way else 0.0
             return max(PERIODS / min(swings), falling)
-    omega, alpha = (
-        float(np.abs(each[2::3] / system.equations.radius).max())
-        for each in (starting_rates(system, coordinates), accelerations)
-    )
+    omega, alpha = map(system.turning, (starting_rates(system, coordinates), accelerations))
     angle = TURNS * math.tau
     return 1 / max(1 / UNSETTLED, omega / angle, math.sqrt(alpha / 2 / angle))

@@ -23,22 +23,20 @@ def stiffness(system: System, coordinates: TangentCoordinates) -> Floats:
 
     Paths that keep the constraints are curved, so gravity and preload stiffen it too.
     """
-    count = coordinates.tangent.shape[1]
-    first, second = np.triu_indices(count)
-    ways = np.eye(count)[:, first] + np.eye(count)[:, second]
-    states = coordinates.locate(0 * ways, ways, np.zeros(len(first)))
+    states, weights = coordinates.regular_states()
     if not np.isfinite(states.q).all():
         raise LinkworkError(
             "It sinks to a singular pose, which has no modes: move a joint a little."
         )
     values, zero = system.values(coordinates.q), np.zeros(1)
-    curvatures = system.kinematics(states.q, states.rates, states.bias_acceleration)[2]
-    bends = -(system.applied.forces(zero, values, 0 * values).conj() * curvatures).real.sum(axis=0)
-    own = bends[first == second] / 4
-    matrix = np.zeros((count, count))
-    matrix[first, second] = matrix[second, first] = (bends - own[first] - own[second]) / 2
     motions = system.motions(coordinates.q, coordinates.tangent)[:, None]
-    matrix += system.applied.linearised(zero, values, 0 * values, motions).stiffness[0]
+    matrix: Floats = system.applied.linearised(zero, values, 0 * values, motions).stiffness[0]
+    for q, tangent, weight in zip(states.q.T[:, :, None], states.tangent, weights, strict=True):
+        pose, constraints = system.pose(q), coordinates.equations.at(q)
+        forces = system.applied.forces(zero, pose.values, 0 * values)
+        multipliers = constraints.multipliers(-pose.generalised(forces), coordinates.basis)
+        bending = tangent.T @ (pose.bending(forces) * tangent)
+        matrix -= weight * (bending + constraints.curvature(multipliers, tangent))
     return matrix
 
 
@@ -58,7 +56,7 @@ def rest_coordinates(system: System, coordinates: TangentCoordinates) -> Tangent
     equations, applied = system.equations, system.applied
     state, reach = drawn_state(coordinates), TURN * equations.size
     for _ in range(MOST_STEPS):
-        tangent = np.linalg.qr(state.tangent[:, :, 0])[0]
+        tangent = np.linalg.qr(state.tangent[0])[0]
         coordinates = replace(coordinates, q=state.q, tangent=tangent)
         values = system.values(coordinates.q)
         push = (
@@ -68,7 +66,7 @@ def rest_coordinates(system: System, coordinates: TangentCoordinates) -> Tangent
         curves, axes = np.linalg.eigh(stiffness(system, coordinates))
         pushes, scale = (axes.T @ push)[:, 0], force_scale(system, coordinates.q)
         flat = FLAT * scale / equations.size
-        noise = BALANCED * (scale + np.abs(curves) * np.abs(coordinates.q).max() / 100)
+        noise = BALANCED * (scale + np.abs(curves) * np.abs(values).max() / 100)
         pushes[np.abs(pushes) <= noise + 1e-15 * np.abs(curves).max() * equations.size] = 0
         if not pushes.any():
             if curves[0] >= -flat - 1e-12 * curves[-1]:
@@ -77,7 +75,7 @@ def rest_coordinates(system: System, coordinates: TangentCoordinates) -> Tangent
 
         # Far from rest this is the steepest way down; near it, Newton's step.
         step = pushes / (np.maximum(curves, 0) + np.linalg.norm(pushes) / reach)
-        turn = np.abs((tangent @ axes @ step)[2::3] / equations.radius[:, 0]).max()
+        turn = system.turning(tangent @ axes @ step[:, None])
         step *= TURN / max(turn, TURN)
         y = axes @ step[:, None]
         trial = coordinates.locate(y, 0 * y, np.zeros(1))
@@ -91,10 +89,10 @@ def rest_coordinates(system: System, coordinates: TangentCoordinates) -> Tangent
             _require_room(system, state.q)
         else:
             reach = length / 4
-        strayed = np.abs(state.q - equations.drawn()).max() > FURTHEST * equations.size
+        strayed = np.abs(state.q).max() > FURTHEST * equations.size
         if strayed or reach < 1e-15 * equations.size:
             break
-    moving = listed(system.moved_by(tangent @ y / length))
+    moving = listed(system.moved_by(coordinates.q, tangent @ y / length))
     raise LinkworkError(
         f"There is no stable rest pose, since nothing stops {moving}: add a spring or an anchor."
     )

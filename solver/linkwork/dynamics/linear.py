@@ -9,7 +9,8 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.equilibrium import FLAT, force_scale, rest_coordinates, stiffness
 from linkwork.dynamics.system import System
-from linkwork.dynamics.tangent_coordinates import TangentCoordinates
+from linkwork.dynamics.tangent_coordinates import TangentCoordinates, each_times
+from linkwork.dynamics.tree_equations import TreeEquations
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.findings import listed
@@ -111,8 +112,8 @@ class Rest:
         swing = shape * amplitude / (np.abs(ways).max() or 1.0) * np.exp(1j * omega * times)
         for _ in range(12):
             states = coordinates.locate(swing.real, -omega * swing.imag, np.zeros(len(times)))
-            accelerations = states.bias_acceleration - omega**2 * (states.tangent * swing.real).sum(
-                axis=1
+            accelerations = states.bias_acceleration - omega**2 * each_times(
+                states.tangent, swing.real
             )
             arrays = whole.kinematics(states.q, states.rates, accelerations)
             strayed = np.abs(
@@ -132,9 +133,8 @@ class Rest:
         rows = [
             row for row in whole.rows if not (row.part.kind == "points" and row.weights[0] == 1j)
         ]
-        equations = whole.equations_of(rows)
-        given = equations.given(whole.multibody.drawing, np.zeros(1))
-        ways = null_space(equations.at(coordinates.q, given).jacobian[0])
+        equations = TreeEquations(whole.tree, rows)
+        ways = null_space(equations.at(coordinates.q).jacobian[0])
         rises = whole.motions(coordinates.q, ways)[nodes].imag
         if np.linalg.matrix_rank(rises, 1e-6) < len(nodes):
             raise LinkworkError(
@@ -148,7 +148,7 @@ class Rest:
         multibody, document = self._whole.multibody, self._whole.multibody.document
         places, angles = {}, {}
         for name, node in multibody.node_of.items():
-            if node in self._whole.equations.owner:
+            if self._whole.tree.nodes.arms[node].any():
                 places[f"{name}.x"] = motions[node].real * self._metres
                 places[f"{name}.y"] = motions[node].imag * self._metres
         spans = {n: len({*map(document.at, link.points)}) > 1 for n, link in document.links.items()}

@@ -8,6 +8,7 @@ import numpy as np
 from linkwork.arrays import Floats
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates
+from linkwork.dynamics.tree_equations import TreeEquations
 from linkwork.model.base import Finding
 from linkwork.multibody.newton import null_space
 from linkwork.signals.laws import Ride
@@ -15,7 +16,7 @@ from linkwork.signals.laws import Ride
 
 def drawn_state(coordinates: TangentCoordinates) -> States:
     """The drawn pose on the branch of some coordinates, with ẏ = 0."""
-    y = coordinates.basis @ (coordinates.equations.drawn() - coordinates.q)
+    y = -coordinates.basis @ coordinates.q
     return coordinates.locate(y, 0 * y, np.zeros(1))
 
 
@@ -26,8 +27,8 @@ def starting_rates(system: System, coordinates: TangentCoordinates) -> Floats:
     whatever that leaves open has the least kinetic energy.
     """
     rows = [replace(row, law=None) if isinstance(row.law, Ride) else row for row in system.rows]
-    state = drawn_state(replace(coordinates, equations=system.equations_of(rows)))
-    multibody, rates, open_ways = system.multibody, state.rates, state.tangent[:, :, 0]
+    state = drawn_state(replace(coordinates, equations=TreeEquations(system.tree, rows)))
+    multibody, rates, open_ways = system.multibody, state.rates, state.tangent[0]
     spins = multibody.document.start
     wishes = (
         (

@@ -1,7 +1,9 @@
 """A linkage as bodies with mass: what its states mean for its nodes, and how it accelerates."""
 
+import math
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,16 +11,29 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.elements import AppliedForces
 from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
-from linkwork.dynamics.tangent_coordinates import NEAR_SINGULAR, States, TangentCoordinates
+from linkwork.dynamics.tangent_coordinates import (
+    NEAR_SINGULAR,
+    States,
+    TangentCoordinates,
+    each_times,
+)
+from linkwork.dynamics.tree import Pose, Tree
+from linkwork.dynamics.tree_equations import TreeEquations
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.structure.mobility import NUDGE, poses_near
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
-from linkwork.multibody.constraints import Constraint
-from linkwork.multibody.equations import Equations, Pose
+from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import solve
 from linkwork.multibody.verify import Verifier
+
+
+class Balance(NamedTuple):
+    """`mass` ÿ = `force`, of shapes (poses, freedoms, freedoms) and (freedoms, poses)."""
+
+    mass: Floats
+    force: Floats
 
 
 class System:
@@ -26,121 +41,116 @@ class System:
 
     def __init__(self, structure: Structure, held: bool = False) -> None:
         self.structure, self.multibody = structure, compile_loaded(structure.multibody.document)
-
         self.masses = Masses(self.multibody)
         self.applied = AppliedForces(self.multibody, self.masses)
         self.rows = [replace(row, law=None) if held else row for row in self.multibody.constraints]
-        self.equations = self.equations_of(self.rows)
+        self.tree = Tree(self.multibody, structure.particles)
+        self.equations = TreeEquations(self.tree, self.rows)
         self.verify = Verifier(self.multibody, self.rows)
-
-    def equations_of(self, rows: list[Constraint]) -> Equations:
-        bodies = [*map(self.multibody.particle, self.structure.particles), *self.multibody.bodies]
-        return Equations(self.multibody, bodies, rows, set(self.multibody.ground.places))
+        nodes, inertias = self.tree.nodes, self.masses.inertias
+        self._carried = nodes.arms.conj().T @ (inertias * nodes.arms)
+        self._rotary = nodes.angles.T @ (inertias * nodes.angles)
 
     def branches(self) -> list[TangentCoordinates]:
         """Coordinates at or near the drawn pose for each branch through it, least turning first."""
-        equations, free = self.equations, self.structure.free
-        q, drawn = equations.drawn(), self.multibody.drawing
-        sigma = np.linalg.svd(self._pose(q).jacobian[0], compute_uv=False)
-        if sigma[: len(q) - free].min(initial=1.0) > NEAR_SINGULAR / 10:
-            return [self._coordinates(q, 0.0)]
-        time = NUDGE * self.structure.time_scale * any(row.law for row in self.rows)
-        given, found = equations.given(drawn, np.array([time])), list[TangentCoordinates]()
-        for near in poses_near(equations, q, given):
-            coordinates = self._coordinates(near, time)
+        drawn = np.zeros_like(self.equations.measure)
+        sigma = np.linalg.svd(self.equations.at(drawn).jacobian[0], compute_uv=False)
+        if sigma[: len(drawn) - self.structure.free].min(initial=1.0) > NEAR_SINGULAR / 10:
+            return [self._coordinates(drawn, 0.0)]
+        multibody, found = self.multibody, list[TangentCoordinates]()
+        bodies = [*map(multibody.particle, self.structure.particles), *multibody.bodies]
+        pinned = Equations(multibody, bodies, self.rows, set(multibody.ground.places))
+        time = NUDGE * self.structure.time_scale * bool(self.equations.driven)
+        given, values = pinned.given(multibody.drawing, np.array([time])), multibody.drawing.copy()
+        for near in poses_near(pinned, pinned.drawn(), given):
+            values[pinned.nodes] = pinned.at(near, given).values
+            coordinates = self._coordinates(self.tree.coordinates(values), time)
             if all(_differ(coordinates, other) for other in found):
                 found.append(coordinates)
-        return sorted(found, key=lambda coordinates: _turning(coordinates, q)) or [
-            self._coordinates(q, 0.0)
-        ]
+        return sorted(found, key=_turning) or [self._coordinates(drawn, 0.0)]
 
-    def nodes(self, sites: Complexes, still: Complexes | float = 0.0) -> Complexes:
-        """The values of all nodes, from those of the sites. The others are `still`."""
-        values = np.empty((len(self.multibody.drawn), sites.shape[1]), complex)
-        values[:] = still
-        values[self.equations.nodes] = sites[: len(self.equations.nodes)]
-        return values
+    def pose(self, q: Floats) -> Pose:
+        return self.tree.nodes.at(q)
 
     def values(self, q: Floats) -> Complexes:
-        return self.nodes(self._pose(q).z, self.multibody.drawing)
+        return self.pose(q).values
 
     def motions(self, q: Floats, directions: Floats) -> Complexes:
         """How the nodes move in one pose, for each column of `directions`."""
-        return self.nodes(self._pose(q).site_rates(directions))
+        return self.pose(q).velocities(directions)
 
     def kinematics(self, q: Floats, rates: Floats, accelerations: Floats) -> list[Complexes]:
         """The values, velocities and accelerations of all nodes."""
-        return self._kinematics(self._pose(q), rates, accelerations)
+        pose = self.pose(q)
+        a = pose.velocities(accelerations) + pose.centripetal(rates)
+        return [pose.values, pose.velocities(rates), a]
 
-    def accelerations(self, states: States, times: Floats) -> tuple[Floats, Floats]:
-        """ÿ and q̈, by d'Alembert's principle along the free directions.
+    def balance(self, states: States, times: Floats) -> Balance:
+        """D'Alembert's principle along the free directions.
 
-        Only the reduced mass matrix is solved, so massless links and point masses are fine.
+        Only this reduced mass matrix is ever solved, so massless links and point masses are fine.
         """
-        pose, owned = self._pose(states.q), self.equations.nodes
-        values, v, a = self._kinematics(pose, states.rates, states.bias_acceleration)
-        unbalanced = (self.applied.forces(times, values, v) - self.masses.inertias * a)[owned]
-        motions = pose.site_rates(states.tangent.swapaxes(0, 1))[:, : len(owned)].transpose(2, 0, 1)
-        across = motions.conj()
-        mass = ((across * self.masses.inertias[owned, 0]) @ motions.swapaxes(1, 2)).real
-        gains = solve(mass, (across @ unbalanced.T[:, :, None]).real)[:, :, 0].T
-        return gains, states.bias_acceleration + (states.tangent * gains).sum(axis=1)
+        pose, across = self.pose(states.q), states.tangent.swapaxes(1, 2)
+        levers = pose.levers.T
+        mass = (levers.conj()[:, :, None] * self._carried * levers[:, None]).real + self._rotary
+        force = self._unbalanced(pose, states.rates, states.bias_acceleration, times)
+        return Balance(across @ mass @ states.tangent, each_times(across, force))
 
-    def fastest_decay(self, coordinates: TangentCoordinates) -> float:
-        """The highest rate, in 1/s, at which the dampers alone would stop a free motion."""
-        motions = self.motions(coordinates.q, coordinates.tangent)
-        values = self.values(coordinates.q)
-        damping = self.applied.linearised(
-            np.array([coordinates.time]), values, 0 * values, motions[:, None]
-        ).damping[0]
-        return float(np.trace(solve(self.masses.matrix(motions)[None], damping[None])[0]))
+    def accelerations(self, states: States, times: Floats) -> Floats:
+        """q̈."""
+        mass, force = self.balance(states, times)
+        gains = solve(mass, force.T[:, :, None])
+        return states.bias_acceleration + (states.tangent @ gains)[:, :, 0].T
+
+    def multipliers(self, q: Floats, rates: Floats, accelerations: Floats, times: Floats) -> Floats:
+        """λ of the `equations` (rows, poses), where Jᵀ λ = M q̈ − Q."""
+        needed = -self._unbalanced(self.pose(q), rates, accelerations, times)
+        return self.equations.at(q).multipliers(needed)
 
     def massless(self, coordinates: TangentCoordinates, share: float = 1e-13) -> tuple[Part, ...]:
         """The parts that can move without moving more than a `share` of the heaviest mass."""
-        masses, directions = np.linalg.eigh(
-            self.masses.matrix(self.motions(coordinates.q, coordinates.tangent))
-        )
+        motions = self.motions(coordinates.q, coordinates.tangent)
+        masses, directions = np.linalg.eigh(self.masses.matrix(motions))
         weightless = coordinates.tangent @ directions[:, masses <= share * self.masses.heaviest]
-        return self.moved_by(weightless)
+        return self.moved_by(coordinates.q, weightless)
 
-    def moved_by(self, directions: Floats) -> tuple[Part, ...]:
-        bodies = self.equations.bodies
-        moves = np.abs(directions).reshape(len(bodies), -1).max(axis=1, initial=0.0) > 1e-2
-        moving = (body for body, moved in zip(bodies, moves, strict=True) if moved)
-        return tuple(part for body in moving for part in self.multibody.parts(body))
+    def moved_by(self, q: Floats, directions: Floats) -> tuple[Part, ...]:
+        """The parts that some directions of unit length move."""
+        multibody = self.multibody
+        moves = np.abs(self.motions(q, directions)).max(axis=1, initial=0.0)
+        found = [multibody.point(node) for node in self.structure.particles if moves[node] > 1e-2]
+        for body in multibody.bodies:
+            if max(moves[body.places[0]], moves[multibody.angle_node(body)] * body.radius) > 1e-2:
+                found += body.parts
+        return tuple(found)
+
+    def turning(self, change: Floats) -> float:
+        """The most that any body turns, in radians, with a change of q or of its rates."""
+        return float(np.abs(change * self.tree.nodes.turning).max())
 
     def motion(self, times: Floats, arrays: list[Complexes], limit: Limit | None = None) -> Motion:
         """`arrays` is what `kinematics` gives."""
         values, v, a = arrays
-        return Motion(
-            self.multibody,
-            times,
-            values,
-            lambda: (v, a),
-            partial(self.multibody.angle, values=values),
-            limit,
-        )
+        angles = partial(self.multibody.angle, values=values)
+        return Motion(self.multibody, times, values, lambda: (v, a), angles, limit)
 
-    def _kinematics(self, pose: Pose, rates: Floats, accelerations: Floats) -> list[Complexes]:
-        v, a = pose.site_rates(np.array((rates, accelerations)))
-        a += pose.centripetal(rates)
-        return [self.nodes(pose.z, self.multibody.drawing), self.nodes(v), self.nodes(a)]
-
-    def _pose(self, q: Floats) -> Pose:
-        """Where the bodies are does not depend on what the rows are given."""
-        given = np.zeros(
-            (len(self.equations.fixed) + len(self.equations.rows), q.shape[1]), complex
-        )
-        given[: len(self.equations.fixed)] = self.multibody.drawing[self.equations.fixed]
-        return self.equations.at(q, given)
+    def _unbalanced(
+        self, pose: Pose, rates: Floats, accelerations: Floats, times: Floats
+    ) -> Floats:
+        """Q − M q̈."""
+        a = pose.velocities(accelerations) + pose.centripetal(rates)
+        applied = self.applied.forces(times, pose.values, pose.velocities(rates))
+        return pose.generalised(applied - self.masses.inertias * a)
 
     def _coordinates(self, q: Floats, time: float) -> TangentCoordinates:
-        pose = self._pose(q)
-        tangent = np.linalg.svd(pose.jacobian[0])[2][len(q) - self.structure.free :].T
-        nu = pose.nu(self.equations.given(0 * self.multibody.drawing, np.array([time]), 1))
-        rates = np.linalg.lstsq(pose.jacobian[0], nu, rcond=1e-6)[0]
+        jacobian, structure = self.equations.at(q).jacobian[0], self.structure
+        tangent = np.linalg.svd(jacobian)[2][len(q) - structure.free :].T
+        speeds = self.equations.targets(np.array([time]))[1]
+        rates = np.linalg.lstsq(jacobian, speeds, rcond=1e-6)[0]
+        periods = (law.period for law in structure.laws if math.isfinite(law.period))
+        instant = 1e-9 * min(structure.time_scale, 1.0) + 1e-11 * max(periods, default=0.0)
         return TangentCoordinates(
-            self.equations, self.structure.time_scale, time, q, rates, 0 * q, tangent
+            self.equations, structure.time_scale, instant, time, q, rates, 0 * q, tangent
         )
 
 
@@ -151,7 +161,7 @@ def _differ(one: TangentCoordinates, other: TangentCoordinates) -> bool:
     return bool(np.abs(aside).max() > 0.1 or apart > 0.2 * np.linalg.norm(one.rates))
 
 
-def _turning(coordinates: TangentCoordinates, drawn: Floats) -> float:
-    """How far the links swing, for each radian of the one that turns most."""
-    swings = np.abs(coordinates.q - drawn)[2::3]
-    return float(swings.sum() / max((swings / coordinates.equations.radius).max(), 1e-12))
+def _turning(coordinates: TangentCoordinates) -> float:
+    """How far the links have swung, for each radian of the one that has turned most."""
+    swings, turning = np.abs(coordinates.q), coordinates.equations.nodes.turning
+    return float(swings[turning > 0].sum() / max((swings * turning).max(), 1e-12))

@@ -4,26 +4,28 @@ y measures movement along the directions that are free in that pose. Adding Bᵀ
 constraints leaves nothing free, so every pose comes from Newton's method and none drifts.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
-from linkwork.arrays import Complexes, Floats
-from linkwork.kinematics.continuation.change_points import NODES, noise
+from linkwork.arrays import Flags, Floats, Indices
+from linkwork.dynamics.tree_equations import TreeEquations
+from linkwork.kinematics.continuation.change_points import NODES
 from linkwork.multibody.clusters import ROUNDING
-from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import STRIDE, solve
 
 NEAR_SINGULAR = 4e-3
+SETTLED = 1e-10  # a step of Newton's method, in radians or fractions of the size
+FOUND = 1e-7  # the last of them, where rounding keeps it from settling
 WIDTHS = (0.03, 0.01)  # radians between the poses that stand in for a singular one
 WEIGHTS = np.linalg.inv(np.vander(NODES, increasing=True))[0]  # give the polynomial's value at 0
 
 
 @dataclass
 class States:
-    """q, q̇, and what q̈ would be if ÿ were zero; `tangent` is ∂q/∂y. Poses are on the last axis.
+    """q, q̇, and what q̈ would be if ÿ were zero, each of shape (coordinates, poses).
 
-    A pose that does not exist is NaN.
+    `tangent` is ∂q/∂y, of shape (poses, coordinates, freedoms). A pose that does not exist is NaN.
     """
 
     q: Floats
@@ -31,107 +33,178 @@ class States:
     bias_acceleration: Floats
     tangent: Floats
 
+    def take(self, poses: Indices | list[int]) -> "States":
+        vectors = (self.q, self.rates, self.bias_acceleration)
+        q, rates, bias_acceleration = (each[:, poses] for each in vectors)
+        return States(q, rates, bias_acceleration, self.tangent[poses])
+
+    def put(self, poses: Indices, other: "States") -> None:
+        self.q[:, poses], self.rates[:, poses] = other.q, other.rates
+        self.bias_acceleration[:, poses] = other.bias_acceleration
+        self.tangent[poses] = other.tangent
+
 
 @dataclass
 class TangentCoordinates:
     """About the pose `q` at `time`, whose `rates` and `accelerations` say which branch it is on.
 
-    Inputs take their speeds from within the `smooth` interval, at whose ends they may jump.
+    A jump in an input's speed within an `instant` of some time counts as being at that time.
     """
 
-    equations: Equations
+    equations: TreeEquations
     time_scale: float
+    instant: float
     time: float
     q: Floats
     rates: Floats
     accelerations: Floats
     tangent: Floats
-    smooth: tuple[float, float] = (-np.inf, np.inf)
 
     def __post_init__(self) -> None:
-        self.basis = np.linalg.pinv(self.tangent)
-        self._drawn = np.array(self.equations.multibody.drawn)[:, None]
-        self._driven = any(row.law for row in self.equations.rows)
-        self._still = [
-            self.equations.given(self._drawn * (n == 0), np.zeros(1), n) for n in range(3)
-        ]
-        self._within = 1.5 * ROUNDING + noise(self.equations)
+        freedoms = self.tangent.shape[1]
+        axes, scales = np.linalg.qr(self.tangent, "complete")
+        self.basis = np.linalg.solve(scales[:freedoms], axes[:, :freedoms].T)
+        self.nudge = self.instant + 1e-14 * self.time
+        self._normal = axes[:, freedoms:]
+        self._within = 1.5 * ROUNDING + self.equations.noise
 
-    def given(self, times: Floats, order: int = 0) -> Complexes:
-        if not self._driven:
-            return self._still[order].repeat(len(times), axis=1)
-        if order:
-            start, end = self.smooth
-            times = np.clip(times, start + 1e-9 * self.time_scale, end - 1e-9 * self.time_scale)
-        return self.equations.given(self._drawn * (order == 0), times, order)
+    def targets(self, times: Floats, before: bool = False) -> Floats:
+        """What the constraints follow at some times, or just `before` them."""
+        since = np.maximum(-self.nudge, self.time + self.nudge - times) if before else self.nudge
+        return self.equations.targets(times, since)
 
-    def locate(self, y: Floats, speeds: Floats, times: Floats) -> States:
-        """The states with coordinates y and rates ẏ (freedoms, poses)."""
-        states, sigma = self._solved(y, speeds, times)
-        for pose in np.flatnonzero(sigma < NEAR_SINGULAR):
-            if across := self._across_change_points(y[:, [pose]], speeds[:, [pose]], times[pose]):
-                for field in fields(States):
-                    getattr(states, field.name)[..., pose] = getattr(across, field.name)
+    def ahead(self, times: Floats) -> States:
+        """A guess at the states at some times."""
+        lapse = times - self.time
+        return States(
+            self.q + lapse * (self.rates + lapse / 2 * self.accelerations),
+            self.rates + lapse * self.accelerations,
+            0 * lapse * self.accelerations,
+            np.broadcast_to(self.tangent, (len(times), *self.tangent.shape)),
+        )
+
+    def locate(
+        self, y: Floats, speeds: Floats, times: Floats, near: States | None = None
+    ) -> States:
+        """The states with coordinates y and rates ẏ (freedoms, poses), on the branch of `near`."""
+        near = near or self.ahead(times)
+        states, errors = self.improve(y, speeds, times, self.targets(times), near, 10)
+        states.q[:, ~(errors < FOUND)] = np.nan
         return states
 
-    def _guess(self, y: Floats, times: Floats) -> Floats:
-        lapse = times - self.time
-        path = lapse * (self.rates + lapse / 2 * self.accelerations)
-        return np.asarray(self.q + path + self.tangent @ (y - self.basis @ path), float)
+    def improve(
+        self, y: Floats, speeds: Floats, times: Floats, targets: Floats, near: States, rounds: int
+    ) -> tuple[States, Floats]:
+        """The states after some `rounds` of Newton's method, and about how far off each is."""
+        q = self._guess(y, near)
+        states, errors, inverse = self._solved(q, speeds, targets, rounds)
+        if inverse.max(initial=0.0) > 1 / NEAR_SINGULAR:
+            singular = np.flatnonzero(inverse.max(axis=(1, 2)) > 1 / NEAR_SINGULAR)
+            near = near.take(singular)
+            near.q = q[:, singular]
+            across, fits = self._across_change_points(
+                near, speeds[:, singular], times[singular], targets[..., singular]
+            )
+            states.put(singular[fits], across.take(fits))
+            errors[singular[fits]] = 0
+        return states, errors
 
-    def _matrices(self, jacobians: Floats) -> Floats:
-        return np.concatenate((jacobians, self.basis[None].repeat(len(jacobians), axis=0)), axis=1)
+    def regular_states(self) -> tuple[States, Floats]:
+        """Regular states at rest, and the weights that make any smooth quantity's value here.
 
-    def _solved(self, y: Floats, speeds: Floats, times: Floats) -> tuple[States, Floats]:
-        """The states by Newton's method, and about the least singular value of each."""
-        equations, q, given = self.equations, self._guess(y, times), self.given(times)
-        identity = np.eye(len(equations.rows) + len(y))[None]
-        for _ in range(10):
-            pose = equations.at(q, given)
-            inverse = solve(self._matrices(pose.jacobian), identity)
-            step = _times(inverse, pose.residual, self.basis @ (q - self.q) - y)
-            length = np.abs(step * equations.measure).max(axis=0)
-            q = q - step * (STRIDE / np.maximum(length, STRIDE))
-            if not (length > 1e-10).any():
+        That is this one alone, unless it is at a change point.
+        """
+        now, still = np.array([self.time]), np.zeros((self.tangent.shape[1], 1))
+        here, targets = self.locate(still, still, now), self.targets(now)
+        if self._solved(self.q, still, targets, 1)[2].max(initial=0.0) > 1 / NEAR_SINGULAR:
+            for width in WIDTHS:
+                nodes, exist = self._either_side(self.ahead(now), still, now, targets, width)
+                off = (nodes.q @ WEIGHTS[:, None] - here.q) * self.equations.measure
+                if exist.all() and np.abs(off).max() < SETTLED:
+                    return nodes, WEIGHTS
+        return here, np.ones(1)
+
+    def _guess(self, y: Floats, near: States) -> Floats:
+        return near.q + each_times(near.tangent, y - self.basis @ (near.q - self.q))
+
+    def _solved(
+        self, q: Floats, speeds: Floats, targets: Floats, rounds: int
+    ) -> tuple[States, Floats, Floats]:
+        """The states with the y of q, their errors, and the magnitudes of each inverse of J."""
+        equations, identity = self.equations, np.eye(self.equations.count)[None]
+        for _ in range(rounds):
+            constraints = equations.at(q)
+            jacobian, residual = constraints.jacobian, constraints.values - targets[0]
+            inverse = self._normal @ solve(jacobian @ self._normal, identity)
+            step = each_times(inverse, residual)
+            errors = np.abs(step * equations.measure).max(axis=0)
+            q = q - step * (STRIDE / np.maximum(errors, STRIDE))
+            if not errors.max() > SETTLED:
                 break
-        given_rates = self.given(times, 1)
-        rates = _times(inverse, pose.nu(given_rates), speeds) if self._driven else None
-        tangent = inverse[:, :, len(equations.rows) :].transpose(1, 2, 0)
-        rates = (tangent * speeds).sum(axis=1) if rates is None else rates
-        bias_acceleration = _times(
-            inverse, pose.gamma(rates, given_rates, self.given(times, 2)), 0 * speeds
-        )
-        misses = np.abs(pose.residual).max(axis=0, initial=0.0) / equations.size
-        q[:, ~((length < 1e-7) & (misses < self._within))] = np.nan
-        return States(q, rates, bias_acceleration, tangent), 1 / np.abs(inverse).max(axis=(1, 2))
+        if equations.count > self._normal.shape[1]:  # redundant rows can miss with no step left
+            misses = np.abs(residual).max(axis=0) / equations.size
+            errors = np.maximum(errors, misses * (misses > self._within))
+        tangent = self.tangent - inverse @ (jacobian @ self.tangent)
+        rates = each_times(tangent, speeds) + each_times(inverse, targets[1])
+        bias_acceleration = each_times(inverse, targets[2] - constraints.quadratic_velocity(rates))
+        return States(q, rates, bias_acceleration, tangent), errors, np.abs(inverse)
 
-    def _across_change_points(self, y: Floats, speeds: Floats, time: float) -> States | None:
-        """The state at a change point, from a polynomial through regular ones on either side."""
-        equations, freedoms = self.equations, len(y)
-        scales = 1 / np.abs(self.tangent * equations.measure).max(axis=0)
-        ways = np.diag([*scales, self.time_scale])[
-            :, : freedoms + self._driven
-        ]  # in y, then in time
-        probes = np.hstack((ways, -ways)) * WIDTHS[0]
-        times = time + probes[-1]
-        jacobians = equations.at(self._guess(y + probes[:-1], times), self.given(times)).jacobian
-        sigma = np.linalg.svd(self._matrices(jacobians), compute_uv=False)[:, -1]
-        way = ways[:, [sigma.reshape(2, -1).min(axis=0).argmax()]]
+    def _across_change_points(
+        self, near: States, speeds: Floats, times: Floats, targets: Floats
+    ) -> tuple[States, Indices]:
+        """The states with the y of `near`, by polynomials through regular ones on either side.
 
-        best, least = None, self._within
+        Those that it also lists keep the constraints, so they are at change points.
+        """
+        equations, poses = self.equations, len(times)
+        best, least = near.take(np.arange(poses)), np.full(poses, self._within)
+        found = np.zeros(poses, bool)
         for width in WIDTHS:
-            offsets = way * width * NODES
-            nodes, _ = self._solved(y + offsets[:-1], speeds + 0 * NODES, time + offsets[-1])
-            across = States(*(getattr(nodes, field.name) @ WEIGHTS for field in fields(States)))
-            pose = equations.at(across.q[:, None], self.given(np.array([time])))
-            miss = np.abs(pose.residual).max() / equations.size
-            if miss < least:
-                best, least = across, miss / 4
-                if miss < 1e-11:
-                    break
-        return best
+            nodes, exist = self._either_side(near, speeds, times, targets, width)
+            vectors = np.array((nodes.q, nodes.rates, nodes.bias_acceleration))
+            q, rates, bias_acceleration = vectors.reshape(3, -1, poses, len(NODES)) @ WEIGHTS
+            tangents = nodes.tangent.reshape(poses, len(NODES), *self.tangent.shape)
+            across = States(q, rates, bias_acceleration, np.tensordot(tangents, WEIGHTS, (1, 0)))
+            misses = np.abs(equations.at(q).values - targets[0]).max(axis=0) / equations.size
+            better = np.flatnonzero((misses < least) & exist)
+            best.put(better, across.take(better))
+            least[better], found[better] = misses[better] / 4, True
+            if least.max() < 1e-11:
+                break
+        return best, np.flatnonzero(found)
+
+    def _either_side(
+        self, near: States, speeds: Floats, times: Floats, targets: Floats, width: float
+    ) -> tuple[States, Flags]:
+        """The states at the `NODES` about each one, and which ones have them all."""
+        ways, lapses = self._ways_out(near)
+        q = (near.q[..., None] + ways[..., None] * width * NODES).reshape(len(ways), -1)
+        moved = self.targets((times[:, None] + lapses[:, None] * width * NODES).ravel())
+        targets = np.where(lapses.repeat(len(NODES)), moved, targets.repeat(len(NODES), axis=2))
+        nodes, errors, _ = self._solved(q, speeds.repeat(len(NODES), axis=1), targets, 10)
+        return nodes, errors.reshape(len(times), -1).max(axis=1) < FOUND
+
+    def _ways_out(self, near: States) -> tuple[Floats, Floats]:
+        """For each pose, the change of q and of time that leaves its singularity soonest.
+
+        That is a radian along one freedom, or else of the inputs.
+        """
+        ways = near.tangent / np.abs(near.tangent * self.equations.measure).max(1, keepdims=True)
+        lapses = np.zeros(ways.shape[2])
+        if self.equations.driven:
+            driven = near.rates - each_times(near.tangent, self.basis @ near.rates)
+            ways = np.dstack((ways, driven.T * self.time_scale))
+            lapses = np.append(lapses, self.time_scale)
+        chosen = np.zeros(len(ways), np.intp)
+        for pose, own in enumerate(ways if len(lapses) > 1 else ()):
+            probes = near.q[:, [pose]] + np.hstack((own, -own)) * WIDTHS[0]
+            sigma = np.linalg.svd(
+                self.equations.at(probes).jacobian @ self._normal, compute_uv=False
+            )
+            chosen[pose] = sigma[:, -1].reshape(2, -1).min(axis=0).argmax()
+        return ways[np.arange(len(ways)), :, chosen].T, lapses[chosen]
 
 
-def _times(inverse: Floats, *parts: Floats) -> Floats:
-    """Each pose's matrix times its column of the stacked parts."""
-    return np.asarray((inverse @ np.concatenate(parts).T[:, :, None])[:, :, 0].T, float)
+def each_times(matrices: Floats, vectors: Floats) -> Floats:
+    """Each pose's matrix (poses, rows, columns) times its vector (columns, poses)."""
+    return (matrices @ vectors.T[:, :, None])[:, :, 0].T

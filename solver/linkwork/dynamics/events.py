@@ -1,0 +1,88 @@
+"""What interrupts a free motion: to end it, or to let it go on from a new state."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from linkwork.arrays import Floats
+from linkwork.dynamics.collocation import Step
+from linkwork.dynamics.start import carried_over
+from linkwork.dynamics.system import System
+from linkwork.dynamics.tangent_coordinates import TangentCoordinates
+from linkwork.kinematics.trajectory import Limit
+from linkwork.multibody.stops import Stops
+from linkwork.signals.laws import Law
+
+
+class Event(Protocol):
+    def due(self, start: float, end: float) -> float:
+        """When it is first known to come between two times, so that a step can end there."""
+        return np.inf
+
+    def time_in(self, step: Step) -> float | None:
+        """When it first happens in a step, if it does."""
+
+    def outcome(self, before: TangentCoordinates) -> TangentCoordinates | Limit:
+        """The state from which the motion goes on, or else why it ends."""
+
+
+@dataclass(frozen=True)
+class SlotEnd(Event):
+    """A slider reaches an end of its slot, which ends the run."""
+
+    system: System
+    stops: Stops
+
+    def time_in(self, step: Step) -> float | None:
+        start, values = step.start, self.system.values
+        grid, q = np.append(start.time, step.mesh.times), np.hstack((start.q, step.states.q))
+        within = 1e-10 * (step.end - start.time)
+        return self.stops.first_met(grid, values(q), lambda times: values(step.at(times).q), within)
+
+    def outcome(self, before: TangentCoordinates) -> Limit:
+        pin = self.system.multibody.point(self.stops.nodes[0])
+        return Limit(before.time, (self.stops.part, pin))
+
+
+@dataclass(frozen=True)
+class SpeedJump(Event):
+    """An input's speed jumps, and jolts whatever it is joined to."""
+
+    system: System
+    laws: list[Law]
+
+    def due(self, start: float, end: float) -> float:
+        return float(kinks(self.laws, start, end).min(initial=np.inf))
+
+    def time_in(self, step: Step) -> float | None:
+        nudge = step.start.nudge
+        return step.end if len(kinks(self.laws, step.end - nudge, step.end + nudge)) else None
+
+    def outcome(self, before: TangentCoordinates) -> TangentCoordinates:
+        """With the inputs' new speeds, and the same momentum along the free directions."""
+        still, now = np.zeros((before.tangent.shape[1], 1)), np.array([before.time])
+        driven = before.locate(still, still, now).rates
+        speeds = carried_over(self.system, before.q, before.tangent, before.rates - driven)
+        state = before.locate(still, speeds, now)
+        return replace(
+            before, rates=state.rates, accelerations=self.system.accelerations(state, now)
+        )
+
+
+def events_of(system: System) -> list[Event]:
+    """A wheel that only springs act on jolts nothing, so steps pass over the kinks of its road."""
+    holders = system.multibody.holders
+    joints = Counter(node for node, _ in {(n, row.part) for row in system.rows for n in row.nodes})
+    jolting = [
+        row.law
+        for row in system.rows
+        if row.law and (row.is_input or any(holders[n] or joints[n] > 1 for n in row.nodes))
+    ]
+    return [*(SlotEnd(system, s) for s in system.multibody.stops), SpeedJump(system, jolting)]
+
+
+def kinks(laws: list[Law], start: float, end: float) -> Floats:
+    """The times at which any of their speeds jump, in ascending order."""
+    return np.sort(np.concatenate([[], *(law.kinks(start, end) for law in laws)]))

@@ -1,0 +1,78 @@
+"""The length and order of each step of a free motion."""
+
+import math
+
+import numpy as np
+
+from linkwork.dynamics.collocation import Step, collocate
+from linkwork.dynamics.events import Event, kinks
+from linkwork.dynamics.mesh import Mesh
+from linkwork.dynamics.system import System
+from linkwork.dynamics.tangent_coordinates import TangentCoordinates
+from linkwork.multibody.newton import CELLS, solve
+
+ORDER = 16  # points in a step that no kink cuts short
+LEAST_ORDER = 4
+DECAY = 0.3  # from each term of such a step's series to the next
+TURN = 1.5  # radians in one step, so that a guess stays on its branch
+UNKNOWNS = 200  # up to which Newton's method is quicker than Picard's
+MOST_UNKNOWNS = 1600  # of Newton's method, where dampers leave no choice
+STIFF = 2.0  # time constants of a damper in one step, past which Picard's iteration is too slow
+EASY_ROUNDS = 10
+
+
+class Integrator:
+    """Tracks the length that a smooth step could have. Shorter pieces take fewer points."""
+
+    def __init__(self, system: System, events: list[Event]) -> None:
+        self._system, self._events = system, events
+        self._laws = [row.law for row in system.rows if row.law]
+        self._length = min(system.structure.time_scale, 1.0)
+        self._shortest = 1e-14 * self._length
+        self.poses_at_once = int(
+            np.clip(CELLS // len(system.tree.nodes.turning) ** 2, LEAST_ORDER, 4096)
+        )
+
+    def step(self, start: TangentCoordinates) -> Step | None:
+        """The next step. There is none if the mechanism binds."""
+        omega, alpha = map(self._system.turning, (start.rates, start.accelerations))
+        self._length = min(self._length, TURN / max(omega, math.sqrt(TURN * alpha / 2), 1e-3))
+        freedoms = start.tangent.shape[1]
+        damped = freedoms * ORDER > UNKNOWNS and self._fastest_decay(start)
+        while self._length > 1e-11 * start.time + self._shortest:
+            stiff = damped * self._length > STIFF
+            mesh, decay = self._mesh(start, MOST_UNKNOWNS // freedoms if stiff else ORDER)
+            with np.errstate(invalid="ignore", over="ignore"):
+                step = collocate(
+                    self._system, start, mesh, stiff or freedoms * len(mesh.times) <= UNKNOWNS
+                )
+            error = step.error(decay) if step else np.inf
+            growth = 0.9 * (error + 1e-30) ** (-1 / mesh.order)
+            if step and error <= 1:
+                growth = min(growth, 3, (EASY_ROUNDS / step.rounds) ** 1.5)
+                self._length = min(self._length * growth, 1000 * mesh.lengths.max())
+                return step
+            self._length *= max(min(growth, 0.8), 0.4)
+        return None
+
+    def _mesh(self, start: TangentCoordinates, most: int) -> tuple[Mesh, float]:
+        """Of at `most` so many points to a piece, and how the terms of its series should decay."""
+        since, end = start.time + start.nudge, start.time + self._length
+        due = min(event.due(since, end + 2 * start.nudge) for event in self._events)
+        end = due if math.isfinite(due) else end
+        edges = np.append(kinks(self._laws, since, end + 2 * start.nudge), end)
+        edges = np.append(start.time, edges[np.append(True, np.diff(edges) > 2 * start.nudge)])
+        most = max(min(most, ORDER, self.poses_at_once), LEAST_ORDER)
+        decay = DECAY * float(np.diff(edges).max()) / self._length
+        order = max(min(math.ceil(most * math.log(DECAY) / math.log(decay)), most), LEAST_ORDER)
+        pieces = min(UNKNOWNS // start.tangent.shape[1], self.poses_at_once) // order
+        return Mesh(edges[: max(pieces, 1) + 1], order), decay
+
+    def _fastest_decay(self, start: TangentCoordinates) -> float:
+        """The highest rate, in 1/s, at which the dampers alone would stop a free motion."""
+        system, pose = self._system, self._system.pose(start.q)
+        motions, v = pose.motions(start.tangent[None]), pose.velocities(start.rates)
+        damping = system.applied.linearised(np.array([start.time]), pose.values, v, motions).damping
+        if not damping.any():
+            return 0.0
+        return float(np.trace(solve(system.masses.matrix(motions[:, 0])[None], damping)[0]))
