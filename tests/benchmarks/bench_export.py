@@ -1,34 +1,44 @@
-"""Peak memory and time of `linkwork export`, for 300 frames and for 3,000. Linux and macOS."""
+"""Whole exports: how memory grows with the frames, and time and memory with the mechanism."""
 
-import os
-import subprocess
-import sys
-import tempfile
+import io
+import json
 import time
 
+import numpy as np
+
+from linkwork.formats.csv import write_csv
 from linkwork_resources import example
-
-COMMAND = "import sys, linkwork_app.cli as cli; sys.exit(cli.main())"
-SIZE = "1280x720"
-MEGABYTE = 1e6 if sys.platform == "darwin" else 1e6 / 1024  # in the units of ru_maxrss
+from tests.benchmarks.commands import cost, report
+from tests.benchmarks.workloads import walker
 
 
-def measure(out, frames):
-    """The megabytes and seconds of one export, in a process of its own."""
-    with tempfile.TemporaryDirectory() as folder:
-        words = "export", example("jansen"), f"{folder}/{out}", "--frames", str(frames)
-        began = time.perf_counter()
-        command = [sys.executable, "-c", COMMAND, *words, "--size", SIZE]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"the export to {out} failed")
-        return usage.ru_maxrss / MEGABYTE, time.perf_counter() - began
+def animations():
+    leg = json.loads(example("jansen").read_text(encoding="utf-8"))
+    for out in ("frames/", "a.mp4", "a.gif"):
+        short, long = (
+            cost("export", leg, out, "--frames", count, "--size", "1280x720") for count in (40, 400)
+        )
+        growth = long.megabytes / short.megabytes
+        print(f"export, Jansen to {out}: 40 frames {short}; 400 {long}; {growth:.2f}× the memory")
+
+
+def pictures():
+    for legs in (120, 240, 480):
+        report(f"walker {legs} to PNG", "export", walker(legs), "a.png", baseline=legs == 120)
+
+
+def wide_table():
+    values = np.random.default_rng(0).normal(size=(4000, 361))
+    table = {f"column {number}": column for number, column in enumerate(values)}
+    seconds = []
+    for write in (write_csv, lambda _, stream: np.savetxt(stream, values.T, "%.17g", ",")):
+        began = time.process_time()
+        write(table, io.StringIO())
+        seconds.append(time.process_time() - began)
+    print("CSV, 4,000 columns of 361 rows: {:.3f} s; numpy.savetxt {:.3f} s".format(*seconds))
 
 
 if __name__ == "__main__":
-    print(f"Jansen's leg at {SIZE}\n{'':10}{'300 frames':>18}{'3,000 frames':>18}  memory")
-    for out in ("frames/", "a.mp4", "a.gif"):
-        short, long = measure(out, 300), measure(out, 3000)
-        cells = "".join(f"{memory:7.0f} MB {seconds:5.1f} s" for memory, seconds in (short, long))
-        print(f"{out:10}{cells}  {long[0] / short[0]:.2f}×")
+    pictures()
+    wide_table()
+    animations()

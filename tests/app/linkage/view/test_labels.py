@@ -1,5 +1,7 @@
 """Labels are checked against the parts with exact geometry, at times that were not planned."""
 
+import json
+import tracemalloc
 from itertools import combinations
 
 import numpy as np
@@ -9,9 +11,12 @@ from msgspec.structs import replace
 from PySide6.QtGui import QFontMetricsF
 
 from linkwork import Sketch
+from linkwork.formats import native
 from linkwork_app.linkage.view import sizes
+from linkwork_app.linkage.view.label_placement import Obstacles, _near
 from linkwork_app.scene.look import font
 from tests.app.linkage.view.samples import fitted, scene_of
+from tests.benchmarks.workloads import walker
 
 FRAMES = 181
 NAMES = ["four-bar", "jansen", "pinwheel-triad", "peaucellier", "klann", "double-butterfly"]
@@ -50,6 +55,26 @@ def test_labels_keep_off_the_links_and_each_other_and_never_hop(qapp, name):
     # Links that turn right past each other leave no gap for a label to stay in.
     assert np.mean(covered) < 0.05 and np.mean(clashes) < 0.002
     assert moves.max() < 8 and np.abs(offsets[0] - offsets[-1]).max() < 1e-6
+
+
+@pytest.mark.parametrize("zoom", [1, 1e3, 1e6])
+def test_the_grid_finds_the_same_obstacles_as_trying_every_one(zoom):
+    random = np.random.default_rng(3)
+    starts, ends = zoom * (random.uniform(-400, 400, (2, 25, 4, 2)) @ [1, 1j])
+    places = starts + random.random((25, 4)) * (ends - starts) + random.uniform(-60, 60, (25, 4))
+    near = _near(places, np.full(25, 50.0), Obstacles(starts, ends, np.full(25, 9.0), np.ones(25)))
+    lines = shapely.linestrings(np.stack([starts, ends], axis=-1)[..., None].view(float))
+    gaps = shapely.distance(shapely.points(places.real, places.imag)[..., None], lines.T)
+    assert sorted(near.T.tolist()) == np.argwhere(gaps < 59).tolist()
+
+
+def test_a_crowd_of_labels_takes_little_memory(qapp):
+    scene = scene_of(native.loads(json.dumps(walker(60)).encode()))
+    tracemalloc.start()
+    labels = scene.planned_labels(4.0)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (len(labels.names), peak < 60e6) == (362, True)
 
 
 def test_labels_give_way_when_the_drawing_is_too_small_for_them(qapp):
