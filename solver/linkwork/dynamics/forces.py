@@ -9,7 +9,7 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.elements import AppliedForces
 from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
-from linkwork.dynamics.reactions import Balance, Reactions
+from linkwork.dynamics.reactions import Reactions, Statics
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
@@ -78,7 +78,7 @@ class Forces:
     @cached_property
     def reactions(self) -> dict[tuple[str, str], Complexes]:
         """The force of each pin on each of its links, by (point, link)."""
-        multibody, equations = self._multibody, self._balance.equations
+        multibody, equations = self._multibody, self._statics.equations
         steered = {node for row in multibody.constraints for node in row.nodes}
         sites = {(node, equations.bodies[k]): n for n, (node, k) in enumerate(equations.moving)}
         return {
@@ -164,13 +164,13 @@ class Forces:
         return (force.view(float) / self._metres).view(complex)
 
     def _rows(self, kind: str) -> list[tuple[int, Constraint]]:
-        rows = enumerate(self._balance.equations.rows)
+        rows = enumerate(self._statics.equations.rows)
         return [(number, row) for number, row in rows if row.part.kind == kind]
 
     @cached_property
     def _multibody(self) -> Multibody:
         """Every link is a body here, so that each has its own reactions."""
-        return compile_loaded(self.motion.document, Merge.NONE)
+        return compile_loaded(self.motion.multibody, Merge.NONE)
 
     @cached_property
     def _masses(self) -> Masses:
@@ -192,12 +192,12 @@ class Forces:
         return np.asarray(self._masses.inertias * a - applied, complex)
 
     @cached_property
-    def _balance(self) -> Balance:
-        return Balance(self._multibody)
+    def _statics(self) -> Statics:
+        return Statics(self._multibody)
 
     @cached_property
     def _reactions(self) -> Reactions:
-        return self._balance.solve(self.motion.times, self._nodes, self._needed)
+        return self._statics.solve(self.motion.times, self._nodes, self._needed)
 
 
 def _restated(motion: Motion, multibody: Multibody) -> Complexes:

@@ -18,7 +18,8 @@ def is_loaded(document: Linkage) -> bool:
     )
 
 
-def compile_loaded(document: Linkage, merge: Merge = Merge.RIGID) -> Multibody:
-    """The multibody with a node for every centre of mass and every angle."""
+def compile_loaded(source: Multibody, merge: Merge = Merge.RIGID) -> Multibody:
+    """Another multibody of the same linkage, with a node for every centre of mass and angle."""
+    document = source.document
     centres = ((name, mass_properties(document, name).centre) for name in document.links)
-    return compile_multibody(document, merge, angles=True, carry=centres)
+    return compile_multibody(document, merge, angles=True, carry=centres, braces=source.braces)

@@ -50,7 +50,7 @@ class Group:
     earlier: Indices
 
 
-class Balance:
+class Statics:
     """The joints of a multibody, by groups. A term is one row's gradient at one moving site."""
 
     def __init__(self, multibody: Multibody) -> None:

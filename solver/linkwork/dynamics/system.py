@@ -40,7 +40,7 @@ class System:
     """All of a structure's bodies in one set of equations. With `held`, no input moves."""
 
     def __init__(self, structure: Structure, held: bool = False) -> None:
-        self.structure, self.multibody = structure, compile_loaded(structure.multibody.document)
+        self.structure, self.multibody = structure, compile_loaded(structure.multibody)
         self.masses = Masses(self.multibody)
         self.applied = AppliedForces(self.multibody, self.masses)
         self.rows = [replace(row, law=None) if held else row for row in self.multibody.constraints]

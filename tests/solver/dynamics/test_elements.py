@@ -7,6 +7,7 @@ from linkwork import Force, Link, Spring, Torque, TorsionSpring
 from linkwork.dynamics.elements.applied import KINDS, AppliedForces
 from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
+from linkwork.multibody.compiler import compile_multibody
 from tests.solver.drawings import drawing
 
 TIMES = np.array([0.0, 0.3, 1.1])
@@ -29,7 +30,7 @@ def sample(request):
         ),
         loads=(Force("C", (3, -8)), Torque("BC", 0.2)),
     )
-    multibody = compile_loaded(document)
+    multibody = compile_loaded(compile_multibody(document))
     element = request.param(multibody, Masses(multibody))
     assert element.nodes.size, "give the document a part of this kind"
     random = np.random.default_rng(1).normal(size=(2, len(multibody.drawn), len(TIMES), 6))
@@ -63,7 +64,7 @@ def test_the_forces_at_rest_are_the_slope_of_the_potential(sample):
 
 def test_a_spring_of_no_length_is_as_stiff_in_every_direction():
     document = drawing({"A": 0}, {"B": 0}, "", "m", springs=(Spring(("A", "B"), 7, 0),))
-    multibody = compile_loaded(document)
+    multibody = compile_loaded(compile_multibody(document))
     values, motions = multibody.drawing, np.zeros((len(multibody.drawn), 1, 2), complex)
     motions[multibody.node_of["B"]] = 1, 1j
     applied = AppliedForces(multibody, Masses(multibody))

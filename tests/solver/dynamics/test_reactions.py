@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from linkwork import Force, Gear, Link, Mechanism, Rotary, Torque
+from linkwork import Force, Gear, Link, Mechanism, Rotary, Slider, Torque
 from linkwork.dynamics import Forces
 from linkwork.model.mass import mass_properties
 from tests.solver.drawings import RPM, Grower, drawing
@@ -157,3 +157,19 @@ def test_the_reactions_give_every_link_its_acceleration(seed, dense_rows, monkey
             if isinstance(drive, Rotary):
                 moment += effort * ((drive.link == name) - (drive.against == name))
         assert moment == pytest.approx(0.003 * motion.alpha(name), abs=1e-7)
+
+
+def test_a_yoke_with_its_pins_abreast_has_its_torque_and_its_fall():
+    rails = {"A": 0, "E": 20 + 10j, "F": 140 + 10j, "G": 20 - 10j, "H": 140 - 10j}
+    points = {"B": 15j, "U": 40j, "V": -40j, "P": 60 + 10j, "Q": 60 - 10j}
+    links = {"AB": Link(("A", "B")), "yoke": Link(("U", "V", "P", "Q"), 2)}
+    sliders = (Slider("B", ("U", "V")), Slider("P", ("E", "F")), Slider("Q", ("G", "H")))
+    document = drawing(rails, points, links, sliders=sliders, gravity=(-9.81, 0))
+    forces = forces_of(replace(document, inputs=(Rotary("AB", "A", RPM),)))
+    times = forces.motion.times
+    push = 2 * (0.015 * np.sin(times) + 9.81)
+    assert forces.reactions["B", "AB"] == pytest.approx(-push)
+    assert forces.efforts[0] == pytest.approx(-0.015 * push * np.cos(times))
+    assert np.isnan(forces.slot_reactions[1]).all()
+    fall = Mechanism(document).simulate(0.02, 1)
+    assert fall.position("P")[-1] == pytest.approx([60 - 9810 * 0.02**2 / 2, 10])
