@@ -3,6 +3,7 @@
 from linkwork.errors import LinkworkError
 from linkwork.formats.files import load, save
 from linkwork.kinematics.figures.exact import make_exact
+from linkwork.kinematics.topology import Topology
 from linkwork.mechanism import Mechanism
 from linkwork.model.background import Background
 from linkwork.model.base import Part
@@ -38,6 +39,7 @@ __all__ = [
     "Spin",
     "Spring",
     "Stock",
+    "Topology",
     "Torque",
     "TorsionSpring",
     "load",

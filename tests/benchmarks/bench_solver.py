@@ -14,7 +14,7 @@ import slvs
 
 import linkwork
 from linkwork import Link, Mechanism, Rotary
-from linkwork.kinematics.structure.blocks import _components
+from linkwork.multibody.blocks import _components
 from linkwork_resources import example
 from tests.solver.drawings import drawing
 

@@ -119,7 +119,11 @@ class Grower:
     """Adds random groups to a crank, each hung from moving points and new anchors."""
 
     TRIADS = ("triad", "sliding_triad", "piston_triad", "sleeve_triad", "bars")
-    GROUPS = ("dyad", "slider", "piston", "arc", "lever", "ram", *TRIADS, "tetrad")
+    DYADS = (
+        *("dyad", "slider", "piston", "crosshead", "arc", "lever", "curved_lever", "cylinder"),
+        *("ram", "two_rams", "pushed_slider", "yoke", "block_and_yoke", "crossed_slots"),
+    )
+    GROUPS = (*DYADS, *TRIADS, "tetrad")
 
     def __init__(self, seed):
         self.random = np.random.default_rng(seed)
@@ -158,11 +162,11 @@ class Grower:
         ends = self.anchor(self.points[pin] - way), self.anchor(self.points[pin] + way)
         self.sliders.append(Slider(pin, ends))
 
-    def block(self, pin):
-        """A prismatic joint to the ground, beside the pin."""
+    def block(self, *pins):
+        """A prismatic joint to the ground, that carries some pins."""
         at, way = self.somewhere(), cmath.rect(200, self.random.uniform(0, 7))
         shoes, ends = (self.point(at), self.point(at + way / 9)), (at - way, at + way)
-        self.link(pin, *shoes)
+        self.link(*pins, *shoes)
         along = tuple(map(self.anchor, ends))
         self.sliders += [Slider(shoe, along) for shoe in shoes]
 
@@ -192,7 +196,59 @@ class Grower:
 
     def ram(self, base):
         self.link(base, pin := self.point())
-        self.inputs.append(Actuator((self.anchor(), pin), self.random.uniform(-9, 9), 2 * RPM))
+        self.rams(pin, self.anchor())
+
+    def two_rams(self, base):
+        self.rams(self.point(), base, self.anchor())
+
+    def rams(self, pin, *bases):
+        self.inputs += [Actuator((b, pin), self.random.uniform(-9, 9), 2 * RPM) for b in bases]
+
+    def pushed_slider(self, base):
+        self.rams(pin := self.point(), base)
+        self.slot(pin)
+
+    def crosshead(self, base):
+        """A piston that carries a second pin, so that it is more than a leg."""
+        self.link(base, pin := self.point())
+        self.block(pin, other := self.point())
+        self.dyad(other)
+
+    def rail(self, *pins):
+        """Two new points, the ends of a long straight slot that holds the pins."""
+        at = self.points[pins[0]]
+        way = self.points[pins[1]] - at if pins[1:] else self.somewhere()
+        ends = tuple(self.point(at + reach * way / abs(way)) for reach in (-250, 300))
+        self.sliders += [Slider(pin, ends) for pin in pins]
+        return ends
+
+    def curved_lever(self, base):
+        arm = cmath.rect(self.random.uniform(50, 150), self.random.uniform(0, 7))
+        ends = [self.point(self.points[base] + arm * (cmath.rect(1, a) - 1)) for a in (-1.1, 1.3)]
+        self.link(self.anchor(), *ends)
+        self.sliders.append(Slider(base, tuple(ends), abs(arm)))
+
+    def cylinder(self, base):
+        """Each half carries a further dyad's pin."""
+        shoes, pins = (self.point(), self.point()), (self.point(), self.point())
+        self.link(base, *shoes, pins[0])
+        self.link(self.anchor(), *self.rail(*shoes), pins[1])
+        self.link(pins[0], knee := self.point())
+        self.link(pins[1], knee)
+
+    def yoke(self, base):
+        self.block(*self.rail(base))
+
+    def block_and_yoke(self, base):
+        shoes = self.point(), self.point()
+        self.link(base, *shoes)
+        self.block(*self.rail(*shoes))
+
+    def crossed_slots(self, base):
+        """A pin in a fixed slot, and in one of the link that carries the base."""
+        name = next((n for n, link in self.links.items() if base in link.points), "L0")
+        self.slot(pin := self.point())
+        self.links[name] = Link((*self.links[name].points, *self.rail(pin)))
 
     def triad(self, base, leg=None, plate=None):
         corners = self.point(), self.point(), self.point()

@@ -14,7 +14,7 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.cancellation import checkpoint
-from linkwork.kinematics.structure.blocks import split
+from linkwork.multibody.blocks import split
 from linkwork.multibody.equations import Equations, Pose
 from linkwork.multibody.joints.gears import Mesh, Wrench
 from linkwork.multibody.newton import DEFICIENT

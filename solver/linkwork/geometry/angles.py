@@ -10,13 +10,13 @@ MANY = 1000
 
 
 def unit(angles: Floats) -> Complexes:
-    """exp(iθ) for angles of shape (poses,).
+    """exp(iθ) for each angle.
 
     A crank's evenly spaced angles are sums of a few coarse and a few fine ones, and multiplying
     those is several times quicker than a sine and a cosine of each.
     """
-    count = len(angles)
-    if count > MANY:
+    count = angles.size
+    if count > MANY and angles.ndim == 1:
         first, last, side = float(angles[0]), float(angles[-1]), math.isqrt(count) + 1
         even = np.arange(count) * ((last - first) / (count - 1))
         if np.abs(angles - first - even).max() <= 1e-15 * (abs(first) + abs(last)):

@@ -1,6 +1,6 @@
 """Every way that the parts fit together at time zero."""
 
-from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -93,8 +93,8 @@ class Assembler:
         if subsystem.turned:
             found = [pose.copy()]
             subsystem.turned.fill(found[0], ZERO)
-        elif subsystem.dyad:
-            found = list(self._elbows(subsystem, pose))
+        elif (elbows := self._elbows(subsystem, pose)) is not None:
+            found = elbows
         else:
             found = [placed_by(subsystem, q[:, None], pose) for q in self._roots(subsystem, pose).T]
             found.sort(key=lambda way: float(np.abs(way - self.structure.drawn).sum()))
@@ -138,19 +138,20 @@ class Assembler:
                 return False
         return True
 
-    def _elbows(self, subsystem: Subsystem, pose: Complexes) -> Iterator[Complexes]:
-        assert subsystem.dyad
-        margin, side = subsystem.dyad.margin(pose)[0], subsystem.dyad.side
-        first, second = subsystem.dyad.bases
-        if pose[first, 0] == pose[second, 0]:  # a folded kite can point anywhere
-            self.met_endless = True
-            yield from [pose] * bool(margin > -1e-12 and pose[first] == self.structure.drawn[first])
-            return
-        for each in (side, -side)[: int(margin > -1e-12) + int(margin > 1e-12)]:
-            way = pose.copy()
-            for step in (replace(subsystem.dyad, side=each), *subsystem.after_dyad):
+    def _elbows(self, subsystem: Subsystem, pose: Complexes) -> list[Complexes] | None:
+        """A dyad's ways, unless it is singular: a folded kite can point anywhere."""
+        if not subsystem.dyad:
+            return None
+        with np.errstate(divide="ignore", invalid="ignore"):
+            dyad, margin = copy(subsystem.dyad), subsystem.dyad.margin(pose, ZERO)[0]
+        if not abs(margin) > 1e-12:
+            return None
+        ways = [pose.copy() for _ in range(dyad.assemblies if margin > 0 else 0)]
+        for way in ways:
+            for step in (dyad, *subsystem.after_dyad):
                 step.fill(way, ZERO)
-            yield way
+            dyad.side = -dyad.side
+        return ways
 
     def _roots(self, subsystem: Subsystem, pose: Complexes) -> Floats:
         equations = subsystem.equations

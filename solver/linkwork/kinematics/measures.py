@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.kinematics.closed_form.pinned import PinnedDyad
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
@@ -69,7 +70,7 @@ def transmission_angles(mechanism: Driven, motion: Motion) -> dict[str, Floats]:
     for group in mechanism.structure.groups:
         subsystem = mechanism.structure.subsystems[group.subsystem]
         rows, known = subsystem.block.rows, subsystem.block.known
-        if subsystem.dyad:
+        if isinstance(subsystem.dyad, PinnedDyad):
             pin = subsystem.dyad.joint
             one, two = (values[pin] - values[base] for base in subsystem.dyad.bases)
         elif len(rows) == len(known) == 1 and rows[0].part.kind == "sliders":

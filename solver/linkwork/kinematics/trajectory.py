@@ -9,7 +9,7 @@ import numpy as np
 from linkwork import limits
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.cancellation import checkpoint
-from linkwork.kinematics.closed_form.steps import REGULAR, BodyAngle, Carried, Dyad, Step, Turned
+from linkwork.kinematics.closed_form.steps import REGULAR, BodyAngle, Dyad, Step, Turned
 from linkwork.kinematics.continuation.branch_path import BranchPath
 from linkwork.kinematics.continuation.branches import starts
 from linkwork.kinematics.continuation.change_points import ChangePointCrossing
@@ -70,7 +70,7 @@ class Trajectory:
                 checkpoint()
                 if subsystem.turned:
                     self._turn(subsystem.turned)
-                elif subsystem.dyad and subsystem.dyad.fill_if_regular(self.values):
+                elif subsystem.dyad and subsystem.dyad.fill_if_regular(self.values, self.grid):
                     self.steps.append(subsystem.dyad)
                     self._add(*subsystem.after_dyad)
                 elif subsystem.dyad and self._reaches(subsystem, subsystem.dyad):
@@ -127,7 +127,7 @@ class Trajectory:
                         v[nodes, pose] = a[nodes, pose] = complex(np.nan, np.nan)
         return v, a
 
-    def _add(self, *steps: Turned | Dyad | Carried | BodyAngle | BranchPath) -> None:
+    def _add(self, *steps: Step) -> None:
         for step in steps:
             step.fill(self.values, self.grid)
             if isinstance(step, BodyAngle):
@@ -142,8 +142,8 @@ class Trajectory:
 
     def _turn(self, step: Turned) -> None:
         self._add(step)
-        if step.others:  # a gear can turn much faster than any input
-            pieces = np.ceil(np.abs(np.diff(self.values[step.angle_node].real)) / (1.5 * STEP))
+        if step.angle.others:  # a gear can turn much faster than any input
+            pieces = np.ceil(np.abs(np.diff(self.values[step.angle.node].real)) / (1.5 * STEP))
             if pieces.max(initial=0) > 1:
                 _require_room(self.structure, pieces.sum())
                 counts = np.concatenate(([0], np.cumsum(np.maximum(pieces, 1))))
@@ -152,16 +152,18 @@ class Trajectory:
     def _reaches(self, subsystem: Subsystem, dyad: Dyad) -> bool:
         """Whether the closed form is enough: it stays clear of lying in line, or plainly locks."""
         self._need_samples()
-        flat = 20 * ROUNDING * max(dyad.reaches) / min(dyad.reaches)
+        flat = 20 * ROUNDING * dyad.leverage
         while True:
             checkpoint()
-            margin = dyad.margin(self.values)
+            margin = dyad.margin(self.values, self.grid)
             out = np.flatnonzero(margin < 0)
             end = out[0] if len(out) else len(margin)
             least = np.minimum(margin[:-1], margin[1:])
             suspect = dips(self.grid, margin, np.maximum(0.7 * least, flat)) & (least < REGULAR)
             unclear = np.flatnonzero(suspect[:end])
-            if margin[0] < flat or (np.abs(least[unclear]) < 2 * flat).any():
+            if not (margin[0] >= flat and np.isfinite(margin[:end]).all()):
+                return False
+            if (np.abs(least[unclear]) < 2 * flat).any():
                 return False
             samples, widths = len(self.grid), np.diff(self.grid)[unclear, None]
             self._refine((self.grid[unclear, None] + widths * np.arange(1, 8) / 8).ravel())
@@ -172,12 +174,12 @@ class Trajectory:
                 return False
             inside, outside = self.grid[end - 1 : end + 1]
             time = last_inside(
-                lambda times: dyad.margin(self.at(times)),
+                lambda times: dyad.margin(self.at(times), times),
                 inside,
                 outside,
                 LOCK_WITHIN * self.time_scale,
             )
-            self._dead_centre(time, [dyad.joint])
+            self._dead_centre(time, dyad.nodes)
             # The pin speeds up without bound, so later subsystems need ever closer samples.
             approach = self._way * STEP * self.time_scale * 0.4 ** np.arange(9)
             self._lock(time, subsystem.parts, time - approach)

@@ -5,7 +5,7 @@ coordinate is a length, and the Jacobian has no units. A place on the body is at
 """
 
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.model.base import Part
-from linkwork.multibody.bodies import Body, Dimensions, Size
+from linkwork.multibody.bodies import Body, Size
 from linkwork.multibody.constraints import Constraint, Distance, Kind, Linear
 from linkwork.multibody.system import Multibody
 
@@ -41,7 +41,10 @@ def stacked(sizes: Sequence[Size]) -> Complexes:
 
 
 class Equations:
-    """The pins of `bodies`, and `rows`, where the `known` nodes and all other bodies are given."""
+    """The pins of `bodies`, and `rows`, where the `known` nodes and all other bodies are given.
+
+    Each of the `bars` is a body that only keeps two pins apart: one equation, and no unknowns.
+    """
 
     def __init__(
         self,
@@ -49,9 +52,15 @@ class Equations:
         bodies: Sequence[Body],
         rows: Iterable[Constraint],
         known: Container[int],
+        bars: Mapping[Body, tuple[int, int]] | None = None,
     ) -> None:
         self.multibody, self.bodies = multibody, list(bodies)
         self.owner: dict[int, int] = {}
+        dimensions, drawn, rows = multibody.dimensions, multibody.drawn, list(rows)
+        constants = {row: dimensions.constant(row) for row in rows}
+        for body, (a, b) in (bars or {}).items():
+            rows.append(Constraint(Distance, (a, b), body.parts[0], abs(drawn[a] - drawn[b])))
+            constants[rows[-1]] = abs(dimensions.arm(body, a, b))
         sited = self._pins(known)
         sited += [(row, [(s, self.owner.get(s, KNOWN)) for s in row.nodes]) for row in rows]
         kinds = {kind: n for n, kind in enumerate(Counter(row.kind for row, _ in sited))}
@@ -67,7 +76,8 @@ class Equations:
         self.radius = np.array([body.radius for body in bodies])[:, None]
         is_angle = [node in multibody.angle_nodes or node == SPIN for node, _ in self.moving]
         self.angle_sites = np.flatnonzero(is_angle)
-        self.arm = self.arms(multibody.dimensions)
+        self.arm = self._arms()
+        self.constants = stacked([constants.get(row, 0.0) for row in self.rows]).real
         self.shifts = 1.0 - np.array(is_angle)[:, None]
 
         spans = [row.drawn for row in self.rows if row.kind is Distance]
@@ -76,14 +86,6 @@ class Equations:
         scales = [(self.size, self.size, body.radius) for body in bodies]
         self.measure = 1 / np.array(scales).reshape(-1, 1)
         self._lay_out()
-
-    def arms(self, dimensions: Dimensions) -> Complexes:
-        """s′ of each moving site: shape (sites, 1), or (sites, candidates)."""
-        bodies = self.bodies
-        arms = [dimensions.arm(bodies[k], bodies[k].places[0], node) for node, k in self.moving]
-        for site in self.angle_sites:
-            arms[site] = 0j
-        return stacked(arms).astype(complex)
 
     def drawn(self) -> Floats:
         """q as drawn, of shape (3 × bodies, 1)."""
@@ -105,13 +107,21 @@ class Equations:
         """The known nodes, then each row's target. With `order`, `values` holds derivatives."""
         given = np.empty((len(self.fixed) + len(self.rows), len(times)), complex)
         given[: len(self.fixed)] = values[self.fixed]
-        given[len(self.fixed) :] = self._drawn_targets * (order == 0)
+        given[len(self.fixed) :] = self.constants * (order == 0)
         for index in self._driven:
-            given[len(self.fixed) + index] = self.rows[index].target(times, order)
+            given[len(self.fixed) + index] += self.rows[index].travel(times, order)
         return given
 
     def at(self, q: Floats, given: Complexes) -> "Pose":
         return Pose(self, q, given)
+
+    def _arms(self) -> Complexes:
+        """s′ of each moving site: shape (sites, 1), or (sites, candidates)."""
+        bodies, arm = self.bodies, self.multibody.dimensions.arm
+        arms = [arm(bodies[k], bodies[k].places[0], node) for node, k in self.moving]
+        for site in self.angle_sites:
+            arms[site] = 0j
+        return stacked(arms).astype(complex)
 
     def _pins(self, known: Container[int]) -> list[tuple[Constraint, list[Site]]]:
         """Give each node to its first holder, and pin the later holders to that one."""
@@ -136,7 +146,7 @@ class Equations:
     def _lay_out(self) -> None:
         """Index arrays that evaluate each kind of row in one go, and fill in the Jacobian."""
         numbers = {s: n for n, s in enumerate([*self.moving, *((s, KNOWN) for s in self.fixed)])}
-        self._drawn_targets = np.array([row.drawn for row in self.rows]).reshape(-1, 1)
+
         self._driven = [index for index, row in enumerate(self.rows) if row.law]
         self.batches: list[Batch] = []
         entries: list[tuple[int, int, int]] = []  # place among all gradients, site, Jacobian cell
@@ -224,9 +234,10 @@ class Pose:
         omega = rates[2::3] / self.equations.radius
         return np.asarray(-self.arms * (omega**2)[self.equations.body], complex)
 
-    def nu(self, given_rates: Complexes) -> Floats:
-        """ν, where J q̇ = ν."""
-        return -self._change(*self._split(np.zeros_like(self.arms), given_rates))
+    def nu(self, given_rates: Complexes, arm_rates: Complexes | None = None) -> Floats:
+        """ν, where J q̇ = ν. With `arm_rates`, the bodies themselves are changing shape."""
+        moving = np.zeros_like(self.arms) if arm_rates is None else arm_rates
+        return -self._change(*self._split(moving, given_rates))
 
     def gamma(
         self, rates: Floats, given_rates: Complexes, given_accelerations: Complexes

@@ -1,5 +1,7 @@
 """Newton's method on many poses at once, and its damped form for one loose or singular pose."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from linkwork.arrays import Complexes, Flags, Floats
@@ -62,6 +64,32 @@ def newton(
             if not len(active):
                 break
     return q, converged
+
+
+def fill_rates(
+    equations: Equations,
+    values: Complexes,
+    v: Complexes,
+    a: Complexes,
+    times: Floats,
+    amended: Callable[[Floats, Floats, int], Floats] = lambda rates, times, order: rates,
+) -> None:
+    """Write the velocities and accelerations of the equations' nodes, from those that are known.
+
+    `amended` may replace q̇ (order 1) or q̈ (order 2) in poses where J does not decide them.
+    """
+    nodes, batch = equations.nodes, batch_size(equations)
+    for start in range(0, len(times), batch):
+        part = slice(start, start + batch)
+        now = times[part]
+        given, given_v, given_a = (
+            equations.given(each[:, part], now, order) for order, each in enumerate((values, v, a))
+        )
+        pose = equations.at(equations.coordinates(values[:, part]), given)
+        rates = amended(solve_each(pose.jacobian, pose.nu(given_v)), now, 1)
+        gains = amended(solve_each(pose.jacobian, pose.gamma(rates, given_v, given_a)), now, 2)
+        v[nodes, part] = pose.site_rates(rates)[: len(nodes)]
+        a[nodes, part] = (pose.site_rates(gains) + pose.centripetal(rates))[: len(nodes)]
 
 
 def project(equations: Equations, guess: Floats, given: Complexes) -> tuple[Floats, float]:

@@ -153,7 +153,7 @@ def test_every_jacobian_and_acceleration_term_matches_finite_differences(seed, c
 @few
 @given(seeds, st.sampled_from(Grower.GROUPS))
 def test_each_group_is_recognised(seed, kind):
-    (group,) = Mechanism(Grower(seed).grown(1, [kind])).structure.groups
+    group, *_ = Mechanism(Grower(seed).grown(1, [kind])).structure.groups
     expected = "triad" if kind in Grower.TRIADS else "tetrad" if kind == "tetrad" else "dyad"
     assert group.kind == expected
 

@@ -19,7 +19,7 @@ from linkwork import (
     Rotary,
     Slider,
 )
-from linkwork.kinematics.closed_form.steps import Dyad
+from linkwork.kinematics.closed_form.pinned import PinnedDyad
 from tests.solver.drawings import RPM, drawing, elbow, four_bar, slider_crank
 
 FOUR_BAR = four_bar(20, 70, 60, 80, 1.0)
@@ -205,14 +205,14 @@ def test_a_link_drawn_leftwards_starts_at_plus_180_degrees():
 
 
 def test_a_wrong_pose_never_leaves_the_solver(monkeypatch):
-    fill = Dyad.fill_if_regular
+    fill = PinnedDyad.fill_if_regular
 
-    def slightly_off(self, values):
-        regular = fill(self, values)
+    def slightly_off(self, values, times):
+        regular = fill(self, values, times)
         values[self.joint] += cmath.rect(1e-6, 0.3)
         return regular
 
-    monkeypatch.setattr(Dyad, "fill_if_regular", slightly_off)
+    monkeypatch.setattr(PinnedDyad, "fill_if_regular", slightly_off)
     with pytest.raises(LinkworkError, match="could not keep link"):
         Mechanism(FOUR_BAR).simulate()
 

@@ -7,7 +7,7 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.kinematics.continuation.change_points import ChangePointCrossing
 from linkwork.multibody.equations import Equations
-from linkwork.multibody.newton import batch_size, newton, solve_each
+from linkwork.multibody.newton import fill_rates, newton
 
 
 @dataclass(frozen=True)
@@ -30,23 +30,7 @@ class BranchPath:
         values[equations.nodes] = equations.at(q, given).values
 
     def fill_rates(self, values: Complexes, v: Complexes, a: Complexes, times: Floats) -> None:
-        equations, batch = self.equations, batch_size(self.equations)
-        for start in range(0, len(times), batch):
-            part = slice(start, start + batch)
-            now = times[part]
-            given, given_v, given_a = (
-                equations.given(each[:, part], now, order)
-                for order, each in enumerate((values, v, a))
-            )
-            pose = equations.at(equations.coordinates(values[:, part]), given)
-            rates = self._across_change_points(solve_each(pose.jacobian, pose.nu(given_v)), now, 1)
-            gamma = pose.gamma(rates, given_v, given_a)
-            accelerations = self._across_change_points(solve_each(pose.jacobian, gamma), now, 2)
-            owned = slice(len(equations.nodes))
-            v[equations.nodes, part] = pose.site_rates(rates)[owned]
-            a[equations.nodes, part] = (pose.site_rates(accelerations) + pose.centripetal(rates))[
-                owned
-            ]
+        fill_rates(self.equations, values, v, a, times, self._across_change_points)
 
     def _guess(self, times: Floats) -> Floats:
         q = np.array([np.interp(times, self.knots, coordinate) for coordinate in self.q])

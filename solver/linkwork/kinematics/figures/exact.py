@@ -25,9 +25,9 @@ from linkwork.kinematics.figures.relations import (
 )
 from linkwork.kinematics.findings import listed
 from linkwork.kinematics.structure.analysis import Structure
-from linkwork.kinematics.structure.blocks import Block
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage
+from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.clusters import ROUNDING
 

@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from linkwork import limits
-from linkwork.arrays import Complexes, Floats
+from linkwork.arrays import Floats
 from linkwork.kinematics.continuation.branches import SINGULAR
-from linkwork.kinematics.structure.blocks import Block, split
 from linkwork.kinematics.structure.groups import Group, group_of
 from linkwork.kinematics.structure.mobility import Freedoms, freedoms, joint_singular_values
 from linkwork.kinematics.structure.subsystem import Subsystem
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage
+from linkwork.multibody.blocks import Block, split
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.newton import DEFICIENT
@@ -48,7 +48,7 @@ class Structure:
         self.blocks = split(multibody, self.particles)
         self.subsystems = [Subsystem(multibody, block) for block in self.blocks if not block.loose]
 
-        self._gains = {each.block: _least_gain(each, self.drawn) for each in self.subsystems}
+        self._gains = {each.block: each.least_gain for each in self.subsystems}
 
         counted = self._count()
         self.mobility, self.free = counted.mobility, counted.free
@@ -170,14 +170,3 @@ class Structure:
         moving = sum(not point.anchor for point in document.points.values()) - len(self.stray)
         equations = 2 * pinned + self.multibody.joint_equations
         return equations - 3 * len(document.links) - 2 * moving
-
-
-def _least_gain(subsystem: Subsystem, drawn: Complexes) -> float:
-    """The least singular value of its Jacobian as drawn, or the like for a closed form."""
-    if subsystem.turned:
-        return 1.0
-    if subsystem.dyad:
-        return float(np.sqrt(np.abs(subsystem.dyad.margin(drawn)[0])))
-    equations = subsystem.equations
-    pose = equations.at(equations.drawn(), equations.given(drawn, np.zeros(1)))
-    return float(np.linalg.svd(pose.jacobian[0], compute_uv=False)[-1])

@@ -30,17 +30,14 @@ def group_of(subsystem: Subsystem, index: int, prismatic: Mapping[Part, Part]) -
     links = sorted(link for body in block.bodies for link in body.links)
     nodes = {node for body in block.bodies for node in body.places} - block.known
     points = [multibody.names[node] for node in sorted(nodes) if node < len(multibody.names)]
-    return Group(
-        "dyad" if subsystem.dyad else _kind(subsystem, prismatic),
-        tuple(links),
-        tuple(points),
-        index,
-    )
+    return Group(_kind(subsystem, prismatic), tuple(links), tuple(points), index)
 
 
 def _kind(subsystem: Subsystem, prismatic: Mapping[Part, Part]) -> GroupKind:
     """A pin in a slot stands for a sliding block, and an actuator for a bar: a link each."""
     block, multibody = subsystem.block, subsystem.multibody
+    if subsystem.dyad and not block.rows:
+        return "dyad"
     geared = (row for row in block.rows if row.part not in prismatic)
     if block.surplus or any(not multibody.angle_nodes.isdisjoint(row.nodes) for row in geared):
         return "general"

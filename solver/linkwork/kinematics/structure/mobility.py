@@ -8,7 +8,7 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.kinematics.continuation.branches import SINGULAR
-from linkwork.kinematics.structure.blocks import Block
+from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.clusters import ROUNDING
 from linkwork.multibody.equations import Equations

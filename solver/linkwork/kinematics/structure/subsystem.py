@@ -4,11 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from linkwork.kinematics.closed_form.steps import BodyAngle, Carried, Dyad, Turned
-from linkwork.kinematics.structure.blocks import Block
+import numpy as np
+
+from linkwork.kinematics.closed_form.pinned import pinned_dyad
+from linkwork.kinematics.closed_form.sliding import sliding_dyad
+from linkwork.kinematics.closed_form.steps import Dyad, Step, Turned, finishing
 from linkwork.model.base import Part
+from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Body
-from linkwork.multibody.constraints import Constraint, Distance
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.system import Multibody
 
@@ -54,55 +57,47 @@ class Subsystem:
 
     @cached_property
     def equations(self) -> Equations:
-        drawn = self.multibody.drawn
-        spans = [
-            Constraint(Distance, (a, b), body.parts[0], abs(drawn[a] - drawn[b]))
-            for body, (a, b) in self.bars.items()
-        ]
-        bodies = [body for body in self.block.bodies if body not in self.bars]
-        return Equations(self.multibody, bodies, self.block.rows + spans, self.block.known)
+        block = self.block
+        bodies = [body for body in block.bodies if body not in self.bars]
+        return Equations(self.multibody, bodies, block.rows, block.known, self.bars)
+
+    @cached_property
+    def after_equations(self) -> list[Step]:
+        """The steps that place the bars."""
+        return finishing(self.multibody, self.bars)
 
     @cached_property
     def turned(self) -> Turned | None:
         block = self.block
         if len(block.bodies) == len(block.known) == len(block.rows) == 1:
             body, row = block.bodies[0], block.rows[0]
-            if body.angle_node in row.nodes:
+            if body.angle_node in row.nodes and self.multibody.angle_nodes.issuperset(row.nodes):
                 return Turned(self.multibody, body, min(block.known), row)
         return None
 
-    @cached_property
+    @property
     def dyad(self) -> Dyad | None:
-        block, drawn = self.block, self.multibody.drawn
-        if block.rows or block.surplus or len(block.bodies) != 2 or len(block.known) != 2:
-            return None
-        first, second = (set(body.places) for body in block.bodies)
-        if any(len(pins) != 1 for pins in (first & second, first & block.known)):
-            return None
-        (joint,), (start,), (end,) = first & second, first & block.known, block.known - first
-        one, two = drawn[joint] - drawn[start], drawn[joint] - drawn[end]
-        if not one or not two:
-            return None
-        side = 1.0 if (one.conjugate() * two).imag > 0 else -1.0
-        return Dyad((start, end), joint, (abs(one), abs(two)), side)
+        return self._closed_form[0] if self._closed_form else None
+
+    @property
+    def after_dyad(self) -> list[Step]:
+        """The steps that finish the dyad's bodies."""
+        return self._closed_form[1] if self._closed_form else []
 
     @cached_property
-    def after_dyad(self) -> list[Carried | BodyAngle]:
-        """The steps that finish the dyad's two bodies."""
-        assert self.dyad
-        pins = ((base, self.dyad.joint) for base in self.dyad.bases)
-        return self._finish(dict(zip(self.block.bodies, pins, strict=True)))
+    def least_gain(self) -> float:
+        """The least singular value of its Jacobian as drawn, or the like for a closed form."""
+        drawing, zero = self.multibody.drawing, np.zeros(1)
+        if self.turned:
+            return 1.0
+        if self.dyad:
+            with np.errstate(divide="ignore", invalid="ignore"):
+                return float(np.sqrt(np.abs(np.nan_to_num(self.dyad.margin(drawing, zero)[0]))))
+        pose = self.equations.at(self.equations.drawn(), self.equations.given(drawing, zero))
+        return float(np.linalg.svd(pose.jacobian[0], compute_uv=False)[-1])
 
     @cached_property
-    def after_equations(self) -> list[Carried | BodyAngle]:
-        """The steps that place the bars."""
-        return self._finish(self.bars)
-
-    def _finish(self, pins: dict[Body, tuple[int, int]]) -> list[Carried | BodyAngle]:
-        carried = [
-            Carried(self.multibody, body, *pins[body]) for body in pins if len(body.places) > 2
-        ]
-        return [
-            *carried,
-            *(BodyAngle(self.multibody, body) for body in pins if body.angle_node is not None),
-        ]
+    def _closed_form(self) -> tuple[Dyad, list[Step]] | None:
+        if self.block.surplus or self.turned:
+            return None
+        return pinned_dyad(self.multibody, self.block) or sliding_dyad(self.multibody, self.block)

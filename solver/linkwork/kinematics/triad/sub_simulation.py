@@ -13,6 +13,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.geometry.loci import Circle, Intersection, Locus, Straight, intersect
 from linkwork.multibody.constraints import TINY, Constraint, Distance, Linear, PointOnLine
 from linkwork.multibody.equations import KNOWN, Equations
 
@@ -38,18 +39,16 @@ class Leg:
     normal: complex = 0j
     on_plate: bool = False
 
-    def locus(self, turn: Complexes) -> tuple[Complexes, Complexes]:
-        """Where it keeps the plate's origin: a centre or a place on the line, and the normal."""
-        return self.base - turn * self.corner, self.normal * (
-            turn if self.on_plate else 1 + 0 * turn
-        )
+    def locus(self, turn: Complexes) -> Locus:
+        """Where it keeps the plate's origin."""
+        place = self.base - turn * self.corner
+        if self.normal:
+            return Straight(place, self.normal * (turn if self.on_plate else 1 + 0 * turn))
+        return Circle(place, self.radius)
 
     def miss(self, origin: Complexes, turn: Complexes) -> Floats:
         """How far the corner is outside the circle, or off the line."""
-        through, normal = self.locus(turn)
-        if self.normal:
-            return (normal.conj() * (origin - through)).real
-        return np.abs(origin - through) - self.radius
+        return self.locus(turn).miss(origin)
 
 
 def legs(equations: Equations, given: Complexes) -> list[Leg] | None:
@@ -117,8 +116,7 @@ class ReleasedLeg:
     def pose(self, circuit: Circuit, phase: Floats) -> tuple[Complexes, Floats]:
         """The plate's origin and angle."""
         angle, elbow = circuit.at(phase)
-        middle, across, reach = self._meet(np.exp(1j * angle))
-        return middle + across * (elbow * np.sqrt(np.maximum(reach, 0))), angle
+        return self._meet(np.exp(1j * angle)).place(elbow), angle
 
     def miss(self, circuit: Circuit, phase: Floats) -> Floats:
         origin, angle = self.pose(circuit, phase)
@@ -127,7 +125,7 @@ class ReleasedLeg:
     @cached_property
     def circuits(self) -> list[Circuit]:
         def reach(angle: Floats) -> Floats:
-            return self._meet(np.exp(1j * angle))[2] / self.size**2
+            return self._meet(np.exp(1j * angle)).reach / self.size**2
 
         if all(leg.normal for leg in self.kept):
             return [Circuit(0, 2 * np.pi, 1.0)]
@@ -162,21 +160,10 @@ class ReleasedLeg:
             return SAMPLES
         return int(np.clip(20 * plate / max(abs(plate - ground), TINY), SAMPLES, MOST_SAMPLES))
 
-    def _meet(self, turn: Complexes) -> tuple[Complexes, Complexes, Floats]:
-        """The origin is at middle ± across √reach."""
-        first, second = sorted(self.kept, key=lambda leg: bool(leg.normal))
-        (a, normal_a), (b, normal_b) = first.locus(turn), second.locus(turn)
+    def _meet(self, turn: Complexes) -> Intersection:
+        """Where the kept legs let the plate's origin be."""
         with np.errstate(divide="ignore", invalid="ignore"):
-            if first.normal:
-                slide = (normal_b.conj() * (b - a)).real / (normal_b.conj() * 1j * normal_a).real
-                return a + 1j * normal_a * slide, 0 * a, np.ones(a.shape)
-            if second.normal:
-                towards, along = normal_b, (normal_b.conj() * (b - a)).real
-            else:
-                apart = np.abs(b - a)
-                towards = (b - a) / apart
-                along = (apart + (first.radius**2 - second.radius**2) / apart) / 2
-            return a + towards * along, 1j * towards, first.radius**2 - along**2
+            return intersect(*(leg.locus(turn) for leg in self.kept))
 
 
 def plate_assemblies(equations: Equations, given: Complexes) -> Floats | None:

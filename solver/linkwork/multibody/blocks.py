@@ -8,15 +8,13 @@ favours no pair of them.
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from graphlib import TopologicalSorter
-
-import numpy as np
 
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.constraints import Constraint
+from linkwork.multibody.graphs import matching, strong_components
 from linkwork.multibody.system import Multibody
 
-# What an equation touches: for each node, its number and which of its unknowns.
+# What an equation touches: for each body or joint, its vertex and which of its unknowns.
 Touches = tuple[tuple[int, tuple[int, ...]], ...]
 BODY, PLACE, ANGLE = (0, 1, 2), (0, 1), (2,)
 
@@ -57,10 +55,11 @@ def split(multibody: Multibody, particles: Iterable[int]) -> list[Block]:
                 equations += 2 * [((number[body], BODY), *touch(node))]
 
     blocks, known = [], fixed.copy()
-    for nodes, members, surplus, loose in _components(len(number), len(joints), tuple(equations)):
-        bodies = [multibody.bodies[node] for node in nodes if node < len(number)]
+    components = _components(len(number), len(joints), tuple(equations))
+    for vertices, members, surplus, loose in components:
+        bodies = [multibody.bodies[each] for each in vertices if each < len(number)]
         held = {node for body in bodies for node in body.places}
-        bare = [joints[node - len(number)] for node in nodes if node >= len(number)]
+        bare = [joints[each - len(number)] for each in vertices if each >= len(number)]
         bodies += [
             multibody.particle(node) for node in bare if node not in held and node not in known
         ]
@@ -75,53 +74,26 @@ def split(multibody: Multibody, particles: Iterable[int]) -> list[Block]:
 def _components(
     bodies: int, joints: int, equations: tuple[Touches, ...]
 ) -> list[tuple[list[int], list[int], int, bool]]:
-    """For each component in order: its nodes, its equations, its surplus, and if it is loose."""
-    # Importing scipy.sparse takes longer than opening the window.
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components, maximum_bipartite_matching
-
-    nodes = bodies + joints
-    if not nodes:
-        return []
-    cells = [
-        (row, 3 * node + unknown)
-        for row, touches in enumerate(equations)
-        for node, unknowns in touches
-        for unknown in unknowns
+    """For each component in order: its vertices, its equations, its surplus, and if it is loose."""
+    sizes = bodies * [3] + joints * [2]
+    touched = [
+        [3 * vertex + k for vertex, unknowns in each for k in unknowns] for each in equations
     ]
-    row_of, column_of = np.array(cells, np.int32).reshape(-1, 2).T
-    incidence = coo_array((np.ones(len(cells)), (row_of, column_of)), (len(equations), 3 * nodes))
-    matched = maximum_bipartite_matching(incidence.tocsr(), perm_type="column")
+    # Two more vertices gather what is left over. The spare one needs every vertex that a spare
+    # equation touches, and every vertex needs it; the loose one the other way about.
+    spare, loose = len(sizes), len(sizes) + 1
+    owners = [spare if unknown is None else unknown // 3 for unknown in matching(touched)]
+    needs: list[list[int]] = [*([spare] for _ in sizes), [], [*range(len(sizes))]]
+    rows: list[list[int]] = [[] for _ in needs]
+    for row, owner in enumerate(owners):
+        needs[owner] += [vertex for vertex, _ in equations[row]]
+        rows[owner].append(row)
+    for vertex, size in enumerate(sizes):
+        needs[vertex] += [loose] * (len(rows[vertex]) < size)
 
-    # Two more nodes gather what is left over. The spare one needs every node that a spare equation
-    # touches, and every node needs it; the loose one the other way about.
-    spare, loose = nodes, nodes + 1
-    owner = np.where(matched < 0, spare, matched // 3)
-    unknowns = np.where(np.arange(nodes) < bodies, 3, 2)
-    wanting = np.flatnonzero(np.bincount(owner, minlength=nodes + 1)[:nodes] < unknowns)
-    everyone = np.arange(nodes)
-    needs = np.concatenate(
-        [
-            np.column_stack((owner[row_of], column_of // 3)),
-            np.column_stack(np.broadcast_arrays(everyone, spare)),
-            np.column_stack(np.broadcast_arrays(loose, everyone)),
-            np.column_stack(np.broadcast_arrays(wanting, loose)),
-        ]
-    ).astype(np.int32)
-    graph = coo_array((np.ones(len(needs)), (needs[:, 0], needs[:, 1])), (nodes + 2, nodes + 2))
-    count, label = connected_components(graph, connection="strong")
-
-    order: TopologicalSorter[int] = TopologicalSorter()
-    for needing, needed in dict.fromkeys(map(tuple, label[needs].tolist())):
-        order.add(needing, *({needed} - {needing}))
-    members: list[tuple[list[int], list[int]]] = [([], []) for _ in range(count)]
-    for node, component in enumerate(label[:nodes].tolist()):
-        members[component][0].append(node)
-    for row, component in enumerate(label[owner].tolist()):
-        members[component][1].append(row)
-    return [
-        (held, rows, len(rows) - int(unknowns[held].sum()), component == label[loose])
-        for component in order.static_order()
-        for held, rows in [members[component]]
-        if held
-    ]
+    found = []
+    for component in strong_components(needs):
+        if held := sorted(vertex for vertex in component if vertex < spare):
+            own = sorted(row for vertex in component for row in rows[vertex])
+            found.append((held, own, len(own) - sum(sizes[v] for v in held), loose in component))
+    return found
