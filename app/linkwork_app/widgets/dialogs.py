@@ -9,9 +9,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QApplication,
     QFileDialog,
+    QInputDialog,
     QLineEdit,
     QMainWindow,
     QMessageBox,
+    QPlainTextEdit,
     QTreeView,
     QWidget,
 )
@@ -99,3 +101,18 @@ def _box(parent: QWidget | None, heading: str, lines: Sequence[str], symbol: str
     )
     box.setIconPixmap(icon(symbol, "accent").pixmap(36, 36))
     return box
+
+
+def ask_for_text(title: str, text: str) -> str | None:
+    """Let the user edit a few lines. None if that is cancelled."""
+    dialog = QInputDialog(document_window())
+    dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(title)
+    dialog.setTextValue(text)
+    for field in dialog.findChildren(QPlainTextEdit):
+        field.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
+    dialog.resize(440, 240)
+    accepted = dialog.exec()
+    dialog.deleteLater()
+    return dialog.textValue() if accepted else None

@@ -261,6 +261,11 @@ class SlideView(RowView[rows.Slide]):
 
 
 class ReadoutView(RowView[rows.Readout]):
+    def __init__(self, row: rows.Readout, attempt: Attempt) -> None:
+        super().__init__(row, attempt)
+        self.cell.setObjectName("readout")
+        self.line.setContentsMargins(0, 1, 0, 7)
+
     def make(self) -> QWidget:
         field = label(wrap=True)
         field.setMinimumWidth(1)

@@ -137,6 +137,7 @@ def _sheet(t: Theme) -> str:
     QTabBar::tab:selected {{ color: {t.ink}; border-color: {t.accent}; }}
     #tabs QTabBar::tab {{ padding: 8px 8px 7px 8px; margin-right: 4px; }}
     #tabs QTabBar::tab:hover {{ color: {t.ink}; }}
+    #readout {{ border-bottom: 1px solid {t.tint(t.muted, 0.2)}; }}
     #card {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 10px;
         padding: 0; }}
     #card:hover, #card:focus {{ border-color: {t.accent}; }}

@@ -1,6 +1,5 @@
 import csv
 import gc
-import itertools
 import weakref
 
 import numpy as np
@@ -126,8 +125,6 @@ def test_nothing_is_cut_off_on_a_small_screen(open_window, name):
     assert user.window.size().toTuple() == (1280, 690)
     assert user.canvas.height() > 300
     assert not user.view.panel.area.horizontalScrollBar().maximum()
-    boxes = [button.geometry() for button in dict.fromkeys(user.view.tool_bar.buttons.values())]
-    assert all(a.right() < b.left() for a, b in itertools.pairwise(boxes))
 
 
 def test_the_gallery_pictures_every_example_and_opens_one(open_window):

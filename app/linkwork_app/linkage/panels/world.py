@@ -1,6 +1,7 @@
 """The rows of the document as a whole, shown while nothing is selected."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,10 +12,10 @@ from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.picture import with_picture
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.widgets.road_rows import road_rows
-from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row, Text, Toggle
+from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row, Toggle
+from linkwork_app.widgets.title_rows import title_rows
 
 GRAVITY = (0.0, -9.81)
-FIELD_CHARACTERS = 20  # that a field has room to show
 
 
 def document_rows(drawing: Drawing) -> Iterator[Row]:
@@ -24,11 +25,7 @@ def document_rows(drawing: Drawing) -> Iterator[Row]:
         drawing.amend("Change units", lambda pose: converted(pose, units))
         drawing.context.fit_wanted.emit()
 
-    yield Heading("Linkage")
-    yield Text("Title", document.title, lambda text: _set(drawing, title=text))
-    yield Text("Description", document.description, lambda text: _set(drawing, description=text))
-    if len(document.description) > FIELD_CHARACTERS:
-        yield Note(document.description, "ink")
+    yield from title_rows("Linkage", document, partial(_set, drawing))
     yield Choice("Units", document.units, [(unit, unit) for unit in METRES], convert)
     yield from _branch_rows(drawing)
     x, y = document.gravity

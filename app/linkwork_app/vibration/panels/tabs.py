@@ -1,6 +1,7 @@
 """The side panel: the selection or else the road and the run, and the view's own results."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from PySide6.QtCore import Slot
 
@@ -34,9 +35,9 @@ from linkwork_app.widgets.rows import (
     Readout,
     Row,
     Slide,
-    Text,
 )
 from linkwork_app.widgets.side_panel import SidePanel, Tab
+from linkwork_app.widgets.title_rows import title_rows
 
 WEIGHTINGS = [("Wk", "Wk, vertical"), ("Wb", "Wb, rail")]
 SCALINGS = [(False, "Unit length"), (True, "Mass-normalised")]
@@ -92,14 +93,11 @@ class VibrationPanel(SidePanel):
 
     def _title_rows(self) -> Iterator[Row]:
         controller = self.controller
-        yield Heading("Vibration model")
-        yield Text(
-            "Title", controller.document.title, lambda to: controller.change("Set title", title=to)
+        yield from title_rows(
+            "Vibration model", controller.document, partial(controller.change, "Describe")
         )
         if not controller.document.masses:
             yield Note("Masses move up and down on springs and dampers, over the ground or a road.")
-        elif controller.document.description:
-            yield Note(controller.document.description, "ink")
 
     def _measure_rows(self) -> Iterator[Row]:
         controller, scene = self.controller, self.controller.scene
