@@ -13,7 +13,7 @@ from linkwork.model import notation
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork_app.linkage.picking import outlines
-from linkwork_app.linkage.snapping import Snap
+from linkwork_app.linkage.snapping import Likeness, Snap
 from linkwork_app.linkage.view import sizes
 from linkwork_app.scene.look import Look, faded, font
 from linkwork_app.scene.painting import draw_text, pen, point, polyline
@@ -47,11 +47,19 @@ class Overlay:
         for other in snap.guides:
             self.line([other, snap.at], dashed=True)
             self.dot(other, 2.5)
+        if like := snap.like:
+            self.line([like.bar.start, like.bar.end], dashed=True)
+            way = like.bar.end - like.bar.start
+            for middle, span in (
+                (like.bar.start + way / 2, way),
+                ((like.origin + snap.at) / 2, way if like.parallel else snap.at - like.origin),
+            ):
+                self._likeness(middle, span, like)
         if snap.onto:
             self.highlight([snap.onto])
             if caption is None:
                 caption = CONNECTIONS[snap.onto.kind].format(snap.onto.key)
-        if caption:
+        if caption := caption or str(snap.like or ""):
             self.tag(snap.at, caption, 16 - 24j)
 
     def line(self, places: Sequence[complex], dashed: bool = False) -> None:
@@ -128,6 +136,14 @@ class Overlay:
         """A length and its direction, as "40 mm < 30°", which is also how they are typed."""
         degrees = round(math.degrees(cmath.phase(span)), 1)
         return f"{self.length(abs(span))} < {notation.show(degrees, '°')}"
+
+    def _likeness(self, middle: complex, span: complex, like: Likeness) -> None:
+        """The marks of geometry: two ticks across equal lines, and an arrow on parallel ones."""
+        pixel = span / abs(span) / self.viewport.scale
+        ticks = [(-2 - 8j, -2 + 8j), (3 - 8j, 3 + 8j)] if like.equal else []
+        arrow = [(10 - 7j, 18, 10 + 7j)] if like.parallel else []
+        for stroke in (*ticks, *arrow):
+            self.line([middle + pixel * at for at in stroke])
 
     def _chip(self, box: QRectF, text: str) -> None:
         theme = self.look.theme

@@ -1,11 +1,16 @@
-"""Where the mouse means: on a joint, else a slot or link, else in line with a point or the grid."""
+"""Where the mouse means: on a joint, a slot or a link, in line with a point, or on the grid.
+
+The end of a bar is also drawn to where that bar is equal or parallel to another.
+"""
 
 import cmath
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
+from heapq import nsmallest
+from itertools import combinations, islice
 
-from linkwork.geometry.curves import between
+from linkwork.geometry.curves import Curve, Line
 from linkwork.model.base import Part
 from linkwork.model.edits.slots import slot_curve
 from linkwork.model.linkage import Linkage
@@ -14,7 +19,32 @@ from linkwork_app.linkage.picking import links_under, point_near
 from linkwork_app.scene.viewport import Viewport, round_step
 
 SLOT, ALIGNMENT, GRID = 7, 5, 4  # pixels within which each one pulls
+COPY, LIKENESS = 9, 3  # the same, for a bar that is equal and parallel, or only one of them
+MOST_BARS = 10  # the nearest, so that a crowded drawing does not pull everywhere
 ANGLE_STEP = math.radians(15)
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A side of a link, a slot, or the line between two anchors."""
+
+    name: str
+    start: complex
+    end: complex
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """How the bar from `origin` to a snapped place is like another."""
+
+    origin: complex
+    bar: Bar
+    equal: bool
+    parallel: bool
+
+    def __str__(self) -> str:
+        words = " and ".join(["equal"] * self.equal + ["parallel"] * self.parallel)
+        return f"{words.capitalize()} to {self.bar.name}"
 
 
 @dataclass(frozen=True)
@@ -24,6 +54,7 @@ class Snap:
     at: complex
     onto: Part | None = None
     guides: tuple[complex, ...] = ()
+    like: Likeness | None = None
 
 
 def snap(
@@ -34,11 +65,12 @@ def snap(
     skip: frozenset[Part] = frozenset(),
     moving: Collection[str] = (),
     connect: bool = True,
+    neighbours: Collection[complex] = (),
 ) -> Snap:
     """Ctrl suspends snapping, and Shift keeps to 15° steps about `origin`.
 
     Nothing connects to the parts in `skip`, or to any without `connect`. The `moving` points give
-    no guides.
+    no guides. `neighbours` are the far ends of the bars that a dragged joint is on.
     """
     if pointer.ctrl:
         return Snap(pointer.at)
@@ -50,6 +82,9 @@ def snap(
     free = _aligned(viewport, pointer.at, others if origin is None else [origin, *others])
     if not connect:
         return free
+    ends = neighbours if origin is None else [origin]
+    bars = _bars_near(document, pointer.at, moving) if ends else []
+    copy = _copied(viewport, pointer.at, ends, bars, others)
     if free.at in others:  # a point that was skipped: landing on it would only look like a pin
         free = Snap(pointer.at)
     for index, slider in enumerate(document.sliders):
@@ -58,20 +93,94 @@ def snap(
             abs(track.nearest(pointer.at) - pointer.at) * viewport.scale <= SLOT
             and slot not in skip
         ):
-            return Snap(track.nearest(free.at), slot)
+            return _onto(slot, track, free, copy)
     for link in links_under(document, viewport, pointer.at):
         if link not in skip:
-            ends = document.links[str(link.key)].points
-            if len(ends) == 2:
-                return Snap(
-                    between(document.at(ends[0]), document.at(ends[1])).nearest(free.at), link
-                )
-            return replace(free, onto=link)
-    return free
+            held = document.links[str(link.key)].points
+            if len(held) == 2:
+                return _onto(link, Line(document.at(held[0]), document.at(held[1])), free, copy)
+            return replace(copy or free, onto=link)
+    return copy or (free if origin is None else _alike(viewport, pointer.at, origin, bars, free))
 
 
 def stepped_angle(angle: float) -> float:
     return ANGLE_STEP * round(angle / ANGLE_STEP)
+
+
+def _onto(part: Part, track: Curve, free: Snap, copy: Snap | None) -> Snap:
+    if copy and abs(track.nearest(copy.at) - copy.at) < 1e-9 * track.length:
+        return replace(copy, onto=part)
+    return Snap(track.nearest(free.at), part)
+
+
+def _bars_near(document: Linkage, place: complex, moving: Collection[str]) -> list[Bar]:
+    def distance(name: str) -> float:
+        return abs(document.at(name) - place)
+
+    def pairs() -> Iterator[tuple[str, str, str]]:
+        for name, link in document.links.items():
+            yield from ((name, a, b) for a, b in islice(combinations(link.points, 2), 6))
+        yield from (("the slot", *slider.along) for slider in document.sliders)
+        anchors = (name for name, point in document.points.items() if point.anchor)
+        yield from ((f"{a}–{b}", a, b) for a, b in combinations(nsmallest(4, anchors, distance), 2))
+
+    bars = (
+        Bar(name, document.at(a), document.at(b))
+        for name, a, b in pairs()
+        if a not in moving and b not in moving and document.at(a) != document.at(b)
+    )
+    return nsmallest(MOST_BARS, bars, lambda bar: abs(bar.start + bar.end - 2 * place))
+
+
+def _copied(
+    viewport: Viewport,
+    place: complex,
+    origins: Collection[complex],
+    bars: list[Bar],
+    taken: list[complex],
+) -> Snap | None:
+    """Where a bar from one of some origins is equal and parallel to another, if that is near."""
+    copies = (
+        Snap(origin + way * (bar.end - bar.start), like=Likeness(origin, bar, True, True))
+        for origin in origins
+        for bar in bars
+        for way in (1, -1)
+    )
+    near = (
+        copy
+        for copy in copies
+        if abs(copy.at - place) * viewport.scale <= COPY
+        and all(abs(copy.at - other) * viewport.scale > 1 for other in taken)
+    )
+    return min(near, key=lambda copy: abs(copy.at - place), default=None)
+
+
+def _alike(
+    viewport: Viewport, place: complex, origin: complex, bars: list[Bar], free: Snap
+) -> Snap:
+    """Where a bar is equal or parallel to another. Guides and the grid's crossings come first."""
+    step, span = viewport.grid_step, place - origin
+    crossing = all(abs(math.remainder(x, step)) < 1e-9 * step for x in (free.at.real, free.at.imag))
+    if crossing or free.guides[1:] or abs(span) * viewport.scale < COPY:
+        return free
+    found = []
+    for bar in bars:
+        length, way = abs(bar.end - bar.start), (bar.end - bar.start) / abs(bar.end - bar.start)
+        equal = origin + length * span / abs(span)
+        if free.guides:
+            axis = 1j if free.guides[0].real == free.at.real else 1
+            seen = (free.at - origin) / axis
+            if length < abs(seen.imag):
+                continue
+            along = math.copysign(math.sqrt(length**2 - seen.imag**2), seen.real)
+            equal = origin + complex(along, seen.imag) * axis
+        else:
+            parallel = origin + way * (span / way).real
+            found.append(Snap(parallel, like=Likeness(origin, bar, False, True)))
+        found.append(Snap(equal, guides=free.guides, like=Likeness(origin, bar, True, False)))
+    aimed = free.at if free.guides else place
+    near = (each for each in found if abs(each.at - aimed) * viewport.scale <= LIKENESS)
+    return min(near, key=lambda each: abs(each.at - aimed), default=free)
 
 
 def _stepped(viewport: Viewport, origin: complex, place: complex) -> complex:

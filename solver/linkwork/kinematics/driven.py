@@ -45,7 +45,7 @@ class Driven:
         """Everything that is wrong or doubtful, with what stops it running first."""
         found = [*self.blockers, *findings.lookalikes(self.structure)]
         found += [finding for finding in self.structure.findings if not finding.blocks]
-        found += self.figures.findings()
+        found += [*self.figures.near_misses, *self.figures.assumptions]
         if self.cycle.cut_short:
             problem = (
                 f"The fastest input turns so often that only {self.cycle.end:.4g} s are followed"

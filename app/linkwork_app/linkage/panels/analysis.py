@@ -1,11 +1,14 @@
 """The controls of what is shown of a mechanism: layers, plots, measures, structure and modes."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
+from linkwork import make_exact
 from linkwork.dynamics.loading import is_loaded
+from linkwork.kinematics.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES, Linkage
 from linkwork_app.editing.command import Command
@@ -47,6 +50,15 @@ class AnalysisControls(QObject):
         self.plots = PlotList(self.settings, drawing)
         self.assembly = AssemblyControls(self.settings, drawing.reshape)
         self.watch = WatchControls(self.settings, drawing)
+        self.make_exact = Command(
+            "Make exact",
+            partial(_make_exact, drawing),
+            "Arrange",
+            (),
+            "",
+            "joining",
+            self._is_exact,
+        )
         self._on_show = False, False  # a vibration, and a sub-simulation
         context.scene_changed.connect(self._follow_scene)
         context.tool_changed.connect(self._follow_tool)
@@ -62,6 +74,7 @@ class AnalysisControls(QObject):
             self._switch(("reactions", "Joint reactions", ()), "forces", self._unloaded),
             self._switch(("shaking", "Shaking force", ()), "forces", self._undriven),
             *self.assembly.commands(),
+            self.make_exact,
             Command(
                 "Pin traces and plots",
                 self._toggle_pins,
@@ -94,9 +107,15 @@ class AnalysisControls(QObject):
 
     def structure_rows(self) -> Iterator[Row]:
         if (scene := self.settings.scene) and scene.document.points:
-            yield from structure_rows(scene)
+            yield from structure_rows(scene, self.make_exact)
             yield from self.assembly.rows()
             yield from order_rows(scene)
+
+    def _is_exact(self) -> str:
+        scene = self.settings.scene
+        if scene and (scene.mechanism.figures.nearly or scene.mechanism.figures.assumed):
+            return ""
+        return "Nothing is nearly a parallelogram, a kite or the like."
 
     def concerns_structure(self) -> bool:
         """Whether a part of a group is selected, or the groups are on show."""
@@ -187,3 +206,8 @@ class AnalysisControls(QObject):
     @Slot()
     def _follow_selection(self) -> None:
         self.context.solve()
+
+
+def _make_exact(drawing: Drawing) -> None:
+    drawing.context.cancel_gesture()
+    drawing.commit("Make exact", EditState.of(make_exact(drawing.editor.document)))

@@ -5,7 +5,7 @@ from collections import Counter
 from linkwork.kinematics.findings import binding, counted
 from linkwork.kinematics.trajectory import Limit
 from linkwork.mechanism import Mechanism
-from linkwork.model.base import Part
+from linkwork.model.base import Finding, Part
 from linkwork.model.notation import show
 from linkwork.model.parts.motors import Rotary
 from linkwork_app.editing.workspace import Badge
@@ -34,10 +34,15 @@ def badge(run: Run) -> Badge | None:
             doubts = [each.problem for each in findings if not each.blocks]
             words = " · ".join([f"{balance}: {first.remedy}", *doubts[:1]])
             return Badge(words, "warning", detail)
+        for miss in mechanism.figures.near_misses[:1]:
+            words = f"{first.problem} · {miss.problem}: {_remedy(mechanism, miss)}"
+            return Badge(f"{balance} · {words}", "bad", detail)
         return Badge(f"{balance} · {first.problem}: {first.remedy}", "bad", detail)
-    if findings:
-        return Badge(f"{balance} · {findings[0].problem}: {findings[0].remedy}", "warning", detail)
-    words = " · ".join(filter(None, (balance, groups_in_words(mechanism), _course(run))))
+    assumed = mechanism.figures.assumptions
+    for first in (each for each in findings if each not in assumed):
+        return Badge(f"{balance} · {first.problem}: {_remedy(mechanism, first)}", "warning", detail)
+    taken = "taken as exact" if assumed else ""
+    words = " · ".join(filter(None, (balance, groups_in_words(mechanism), _course(run), taken)))
     return Badge(words, "warning" if run.limits else "good", detail)
 
 
@@ -56,6 +61,10 @@ def groups_in_words(mechanism: Mechanism) -> str:
         for group in mechanism.structure.groups
     )
     return ", ".join(counted(count, kind) for kind, count in kinds.items())
+
+
+def _remedy(mechanism: Mechanism, finding: Finding) -> str:
+    return "click for Make exact" if finding in mechanism.figures.near_misses else finding.remedy
 
 
 def _balance(mechanism: Mechanism) -> str:

@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from linkwork.kinematics.findings import listed
 from linkwork.kinematics.structure.groups import Group
 from linkwork.model.base import Part
+from linkwork_app.editing.command import Command
 from linkwork_app.linkage.view.scene import LinkageScene
-from linkwork_app.widgets.rows import Heading, Note, Readout, Row
+from linkwork_app.widgets.rows import Buttons, Heading, Note, Readout, Row
 
 MOST_GROUPS = 12
 MOST_FINDINGS = 4
 
 
-def structure_rows(scene: LinkageScene) -> Iterator[Row]:
+def structure_rows(scene: LinkageScene, make_exact: Command) -> Iterator[Row]:
     mechanism = scene.mechanism
     if scene.run.trouble:
         yield Note(scene.run.trouble, "bad")
     for finding in mechanism.findings[:MOST_FINDINGS]:
         yield Note(str(finding), "warning")
+    if not make_exact.obstacle():
+        yield Buttons([make_exact])
     yield Readout("Freedoms", str(mechanism.structure.mobility))
     yield Readout("Motors and actuators", str(len(scene.document.inputs)))
     if mechanism.structure.redundant:

@@ -68,10 +68,12 @@ class Move:
         self._joint = str(self._parts[0].key) if single else None
         self._moving = set(points_of(shown, self._parts))
         self._skip: frozenset[Part] = frozenset()
-        self._pivot = self._start
+        self._pivot, self._neighbours = self._start, list[complex]()
         if self._joint:
             self._skip = _already_near(shown, drawing.context.viewport, self._joint)
             self._pivot = _neighbour(shown, self._joint)
+            held = (shown.links[link].points for link in links_at(shown, self._joint))
+            self._neighbours = [shown.at(n) for points in held for n in points if n != self._joint]
         self.aim = Snap(self._start)
         self._label, self._selected, self._trouble = "", self._parts, ""
 
@@ -83,8 +85,17 @@ class Move:
         held = Pointer(pointer.at + self._offset, pointer.pixel, pointer.shift, pointer.ctrl)
         shown, viewport = self._before.shown, self._drawing.context.viewport
         origin = self._pivot if pointer.shift else None
-        aim = snap(shown, viewport, held, origin, self._skip, self._moving, bool(self._joint))
-        self.aim, self._trouble = Snap(aim.at, None, aim.guides), ""
+        aim = snap(
+            shown,
+            viewport,
+            held,
+            origin,
+            self._skip,
+            self._moving,
+            bool(self._joint),
+            self._neighbours[:8],
+        )
+        self.aim, self._trouble = Snap(aim.at, None, aim.guides, aim.like), ""
         try:
             self._after = arranged(self._before, self._parts, Transform(aim.at - self._start))
         except LinkworkError as error:  # the last good place stands, and the drag goes on

@@ -6,7 +6,7 @@ is only near one runs as drawn, is told so, and can be made exact.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -60,17 +60,25 @@ class Interpretation:
             return [freed[0]]
         return found
 
-    def findings(self) -> Iterator[Finding]:
-        """One for each kind of figure."""
-        units = self.structure.multibody.document.units
+    @cached_property
+    def near_misses(self) -> list[Finding]:
+        """One for each kind of figure that it `nearly` is."""
+        found, units = [], self.structure.multibody.document.units
         for name, some in _by_name(self.nearly).items():
             out = max(_out(figure, self._as_run.places) for figure in some)
             problem = f"{_subject(some)} nearly {name}, but {out:.2g} {units} out"
-            yield Finding(problem, "make it exact, if it is meant to be", _parts(some), False)
+            found.append(Finding(problem, "make it exact, if so meant", _parts(some), False))
+        return found
+
+    @cached_property
+    def assumptions(self) -> list[Finding]:
+        """One for each kind of figure that is `assumed`."""
+        found = []
         for name, some in _by_name(self.assumed).items():
             decimals = round(-math.log10(max(self._step(figure.points) for figure in some)))
             problem = f"{_subject(some)} {name} to {decimals} decimals, taken as exact"
-            yield Finding(problem, "make it exact to store every digit", _parts(some), False)
+            found.append(Finding(problem, "make it exact to keep every digit", _parts(some), False))
+        return found
 
     def made_exact(self) -> Linkage:
         """The document redrawn as every figure that it is assumed to be, or nearly is."""
