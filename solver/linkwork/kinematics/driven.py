@@ -43,7 +43,7 @@ class Driven:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Everything that is wrong or doubtful, with what stops it running first."""
-        found = [*self.blockers, *findings.lookalikes(self.structure)]
+        found = [*self.blockers, *findings.lookalikes(self.structure, bool(self.blockers))]
         found += [finding for finding in self.structure.findings if not finding.blocks]
         found += [*self.figures.near_misses, *self.figures.assumptions]
         if self.cycle.cut_short:
@@ -144,7 +144,11 @@ class Driven:
     @cached_property
     def blockers(self) -> tuple[Finding, ...]:
         """What leaves the motion undefined."""
-        return self._faults or tuple(self.freedom_findings() if self.structure.free else ())
+        if self._faults or not self.structure.free:
+            return self._faults
+        if stall := findings.stall(self.structure):
+            return stall, findings.looseness(self.structure)
+        return tuple(self.freedom_findings())
 
     def freedom_findings(self) -> list[Finding]:
         """What is wrong with having freedoms that no input drives."""

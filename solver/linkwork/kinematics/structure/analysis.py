@@ -103,7 +103,7 @@ class Structure:
 
     def dependence(self, blocks: list[Block]) -> tuple[list[Body], Floats]:
         """The bodies of some blocks and their sources, and J's singular values with inputs off."""
-        blocks = self._with_sources(blocks)
+        blocks = self.with_sources(blocks)
         bodies = [body for block in blocks for body in block.bodies]
         if not 0 < len(bodies) <= limits.GROUP_LINKS:
             return [], np.empty(0)
@@ -132,7 +132,7 @@ class Structure:
             counted = freedoms(self.multibody, loose)
             if counted.free == -loose[0].surplus:
                 return replace(counted, mobility=counted.mobility + self._inputs(loose))
-        examined = self._with_sources(doubtful + loose)
+        examined = self.with_sources(doubtful + loose)
         if sum(len(block.bodies) for block in examined) > limits.GROUP_LINKS:
             examined = doubtful + loose
         counted = freedoms(self.multibody, examined) if examined else Freedoms()
@@ -141,7 +141,7 @@ class Structure:
     def _inputs(self, besides: list[Block]) -> int:
         return sum(row.is_input for b in set(self.blocks).difference(besides) for row in b.rows)
 
-    def _with_sources(self, blocks: list[Block]) -> list[Block]:
+    def with_sources(self, blocks: list[Block]) -> list[Block]:
         """Some blocks and all that they hang from, in solving order."""
         wanted, needed, asked = [], set[int](), set(blocks)
         for block in reversed(self.blocks if blocks else []):
