@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 
 from linkwork import load
+from linkwork_app.editing.memory import Memory
 from linkwork_app.linkage.view.options import ViewOptions
-from linkwork_app.linkage.view.run import Runs
 from linkwork_app.linkage.view.scenes import scenes
 from linkwork_app.scene.chart_painting import paint_chart
 from linkwork_app.scene.look import Look
@@ -22,7 +22,7 @@ WIDTH, HEIGHT, SCALE = 500, 420, 1.5  # of each half of a picture
 
 def scene_of(name, **options):
     document = load(example(name))
-    return deque(scenes(document, ViewOptions(**options), Runs(document)), maxlen=1).pop()
+    return deque(scenes(document, ViewOptions(**options), Memory()), maxlen=1).pop()
 
 
 def draw(name, left, right=None, time=0.0):

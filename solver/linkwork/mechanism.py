@@ -10,6 +10,7 @@ from linkwork.dynamics.forces import Forces
 from linkwork.dynamics.free import free_motion
 from linkwork.dynamics.linear import Rest, linearise
 from linkwork.dynamics.loading import is_loaded
+from linkwork.dynamics.series import columns
 from linkwork.dynamics.start import unmet_starts
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
@@ -20,7 +21,7 @@ from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit
 from linkwork.linear.modes import Mode
 from linkwork.model.base import Finding
-from linkwork.table import Table
+from linkwork.table import Table, tabulate
 
 
 class Mechanism(Driven):
@@ -63,8 +64,7 @@ class Mechanism(Driven):
         """A motion's columns, with its forces and energy if anything has mass or is pushed."""
         if not is_loaded(self.document):
             return motion.table()
-        forces = Forces(motion)
-        return {**motion.table(), **forces.table(), **forces.energy.table()}
+        return tabulate([*motion.series(), *columns(self.document, Forces(motion))])
 
     @cached_property
     def rest(self) -> Rest:

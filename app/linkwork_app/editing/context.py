@@ -53,7 +53,8 @@ class DocumentContext(QObject, Generic[D]):
         self.playback: Playback = Playback()
         self.worker: Worker = Worker(self)
         self.edits: EditWorker = EditWorker(self)
-        self._poses = Worker(self)
+        self._workers = [self.worker, self.edits]
+        self._poses = self.add_worker()
         self.scene: Scene | None = None
         self.shown_time = 0.0
         self.solving = False
@@ -78,15 +79,14 @@ class DocumentContext(QObject, Generic[D]):
         self.edits.began.connect(self._make_way)
         self.edits.dragged_on.connect(self._show_busy)
         self.worker.failed.connect(self._fail)
-        for worker in (self.edits, self._poses):
-            worker.failed.connect(self._refuse)
+        self.edits.failed.connect(self._refuse)
         for signal in (self.worker.finished, self.edits.finished, self.edits.cancelled):
             signal.connect(self._settle)
 
     @property
     def busy(self) -> bool:
         """Whether anything is still to be shown."""
-        return self.worker.busy or self.edits.busy or self._poses.busy
+        return any(worker.busy for worker in self._workers)
 
     @property
     def stoppable(self) -> bool:
@@ -97,11 +97,18 @@ class DocumentContext(QObject, Generic[D]):
         self._source, self.tools, self.tool = source, tools, tools[0]
         self.solve()
 
+    def add_worker(self) -> Worker:
+        """A worker of a panel's own, which stops with the document."""
+        worker = Worker(self)
+        worker.failed.connect(self._refuse)
+        self._workers.append(worker)
+        return worker
+
     def close(self) -> None:
         """Stop all work, for good."""
         self.playback.pause()
         self._overdue.stop()
-        for worker in (self.worker, self.edits, self._poses):
+        for worker in self._workers:
             worker.close()
 
     def solve(self) -> None:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Collection
 
+from linkwork.analysis.edit_state import EditState
 from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
 from linkwork.kinematics import refit
-from linkwork.kinematics.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
 from linkwork.model.edits.placing import points_of, transformed, within

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from msgspec import structs
-
-from linkwork.kinematics.edit_state import Edit, EditState
+from linkwork.analysis.edit_state import Edit, EditState
 from linkwork.kinematics.posing import starting_at
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
+from linkwork.model.looks import with_looks
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.linkage.view.scene import LinkageScene
 
@@ -31,10 +30,10 @@ class Drawing:
     @property
     def state(self) -> EditState:
         """What an edit starts from: the pose on the screen, or that the newest edit will show."""
-        known, time = self._known(self.editor.document), self.context.playback.time
+        known, time = self.known(self.editor.document), self.context.playback.time
         scene = self._scene_of(known)
-        if scene and scene.editable and time:
-            return replace(known, time=time, shown=self._pose_in(scene))
+        if scene and scene.editable and self.context.shown_time:
+            return replace(known, time=self.context.shown_time, shown=self._pose_in(scene))
         if not scene and (time == known.time or self.editor.previewing):
             return known
         return EditState.of(known.document, known.running)
@@ -42,7 +41,7 @@ class Drawing:
     @property
     def shown(self) -> Linkage:
         """Where the parts are seen, even while they swing in a mode of vibration."""
-        scene = self._scene_of(self._known(self.editor.document))
+        scene = self._scene_of(self.known(self.editor.document))
         return self._pose_in(scene) if scene else self.state.shown
 
     @property
@@ -54,12 +53,13 @@ class Drawing:
 
     def running(self, document: Linkage) -> Linkage:
         """The pose to solve for one of the editor's documents."""
-        return self._known(document).running
+        return self.known(document).running
 
     def freeze(self) -> EditState:
         """Pause, so that a gesture has something still to work on."""
         if self.context.playback.playing:
             self.context.playback.pause()
+            self.context.playback.seek(self.context.shown_time)
         return self.state
 
     def amend(self, label: str, edit: Edit, select: Iterable[Part] | None = None) -> None:
@@ -69,13 +69,13 @@ class Drawing:
     def reshape(self, label: str, edit: Edit) -> None:
         """Make an edit that depends on where things are."""
         before = self.still
-        self.commit(label, before.showing(edit(before.shown)))
+        self.commit(label, self.context.edits.result_of(lambda: before.showing(edit(before.shown))))
 
     def add(self, label: str, addition: Addition) -> None:
         """Add a part to the pose shown, and select it."""
         before = self.freeze()
-        edited, part = addition(before.shown)
-        self.commit(label, before.showing(edited), [part])
+        edited, part = self.context.edits.result_of(lambda: addition(before.shown))
+        self.commit(label, self.context.edits.result_of(lambda: before.showing(edited)), [part])
 
     def preview(self, state: EditState) -> None:
         """Show one moment of a gesture."""
@@ -91,7 +91,7 @@ class Drawing:
         merge: bool = False,
     ) -> None:
         """Record one undo step, if the document or the pose that is run has changed."""
-        before = self._known(self.editor.committed)
+        before = self.known(self.editor.committed)
         changed = (state.document, state.running) != (before.document, before.running)
         if changed:
             self._latest = state
@@ -108,10 +108,12 @@ class Drawing:
         state = self.freeze()
         scene, start = self._scene_of(state), state.shown
         if scene and scene.run.exact and state.time:
-            start = structs.replace(starting_at(scene.mechanism, state.time), plots=start.plots)
+            posed = self.context.edits.result_of(lambda: starting_at(scene.mechanism, state.time))
+            start = with_looks(posed, start)
         self.commit("Use this pose as the start", EditState.of(start))
 
-    def _known(self, document: Linkage) -> EditState:
+    def known(self, document: Linkage) -> EditState:
+        """The state that one of the editor's documents was made in."""
         if self._latest.document is document:
             return self._latest
         return self._held.get(id(document)) or EditState.of(document)
@@ -119,12 +121,12 @@ class Drawing:
     def _scene_of(self, state: EditState) -> LinkageScene | None:
         """The scene, if it has caught up."""
         scene = self.context.scene
-        return (
-            scene if isinstance(scene, LinkageScene) and scene.document is state.running else None
-        )
+        if isinstance(scene, LinkageScene) and scene.solved and scene.document is state.running:
+            return scene
+        return None
 
     def _pose_in(self, scene: LinkageScene) -> Linkage:
-        time = self.context.playback.time
+        time = self.context.shown_time
         if not (self._seen and self._seen[0] is scene and self._seen[1] == time):
             self._seen = scene, time, scene.document_at(time)
         return self._seen[2]

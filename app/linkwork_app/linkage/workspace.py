@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from linkwork.model.edits.parts import links_at
 from linkwork.model.linkage import Linkage
+from linkwork.model.looks import mechanics
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Pointer, Tool
@@ -24,6 +25,7 @@ from linkwork_app.linkage.tools.picture import PictureTool
 from linkwork_app.linkage.tools.placing import PlacingTool
 from linkwork_app.linkage.tools.pose import PoseTool
 from linkwork_app.linkage.tools.select import SelectTool
+from linkwork_app.linkage.view.scenes import unsolved_scene
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
@@ -49,7 +51,14 @@ class LinkageWorkspace(Workspace[Linkage]):
         context.editor.history_changed.connect(self._reset_tool)
 
     def scenes(self, document: Linkage) -> Iterator[Scene]:
-        return self.analysis.scenes(self.drawing.running(document))
+        state = self.drawing.known(document)
+        return self.analysis.settings.scenes(state.running, state.solved)
+
+    def mechanics(self, document: Linkage) -> object:
+        return mechanics(self.drawing.running(document))
+
+    def unsolved(self, document: Linkage) -> Scene:
+        return unsolved_scene(self.drawing.shown)
 
     def tools(self) -> Sequence[Tool]:
         select = SelectTool(self.drawing, self.analysis)

@@ -68,6 +68,10 @@ class Scene(ABC):
         """Solve, and keep for a while, what painting at a time needs. The worker calls it first."""
         return
 
+    def looks_like(self, other: "Scene") -> bool:
+        """Whether it is known to paint the same picture."""
+        return False
+
     def without_results(self) -> Self:
         """The same picture, with nothing that could be read as a result."""
         charts = tuple(Chart(each.title, each.x, each.y, (), note=NOT_YET) for each in self.charts)

@@ -11,6 +11,7 @@ from linkwork_app.editing.delay import Delay
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.editing.workspace import Workspace
 from linkwork_app.scene.painting import SMOOTH, draw_text, paint_frame, pen, point
+from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Bounds, Viewport
 from linkwork_app.window.zoom_view import ZoomView
 
@@ -36,12 +37,13 @@ class Canvas(ZoomView):
         self._dragging = False
         self._pressed_at = self._last_at = QPointF()
         self._taken_key = ""
+        self._painted: Scene | None = None
         self._patience = Delay(self, PATIENCE_MS, self.redraw)
         self.setAccessibleName("Canvas")
         self.setMinimumSize(320, 180)
         context = self.context
         context.scene_changed.connect(self._show_scene)
-        context.edits.finished.connect(self._after_event)
+        context.edits.produced.connect(self._after_event)
         context.fit_wanted.connect(self.fit)
         context.tool_changed.connect(self._drop_gesture)
         context.editor.changed.connect(self._hold_still)
@@ -82,6 +84,7 @@ class Canvas(ZoomView):
         if not context.scene:
             painter.fillRect(self.rect(), QColor(look.theme.paper))
             return
+        self._painted = context.scene
         paint_frame(painter, context.scene, view, look, context.shown_time)
         painter.setRenderHints(SMOOTH)
         if not self._dragging:
@@ -216,7 +219,9 @@ class Canvas(ZoomView):
     def _show_scene(self) -> None:
         if self._fitted and self._held == Button.NoButton:
             self.fit()
-        self.redraw()
+        scene = self.context.scene
+        if not (scene and self._painted and scene.looks_like(self._painted)):
+            self.redraw()
 
     def _look_at(self, centre: complex, scale: float) -> None:
         view = Viewport(centre, scale, self.width(), self.height())

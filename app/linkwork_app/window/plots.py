@@ -18,6 +18,7 @@ from linkwork_app.editing.workspace import Workspace
 from linkwork_app.scene.chart import TIME, Chart
 from linkwork_app.scene.chart_layout import ChartLayout
 from linkwork_app.scene.chart_painting import Slot, extremes, paint_backdrop, paint_cursor
+from linkwork_app.scene.look import Look
 from linkwork_app.widgets import dialogs
 from linkwork_app.widgets.controls import discard, icon_button, label, tooltip
 from linkwork_app.widgets.menus import Perform, popup
@@ -35,6 +36,7 @@ class Plot(ZoomView):
         self.index, self.chart, self._perform = index, chart, perform
         self._backdrop: tuple[ChartLayout, QPixmap, list[Slot]] | None = None
         self._last_at = QPointF()
+        self._look: Look | None = None  # that it was last shown in
         self._after_canvas = Delay(self, 2, self.redraw)
         # Holds the stretch of the x axis that is seen, as shares of the whole.
         self.box = pyqtgraph.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
@@ -56,6 +58,9 @@ class Plot(ZoomView):
             corner.addWidget(button, alignment=Qt.AlignmentFlag.AlignTop)
 
     def show_chart(self, chart: Chart) -> None:
+        if chart is self.chart and self._look is self.context.look:
+            return
+        self._look = self.context.look
         if chart.title != self.chart.title:
             self.box.setXRange(0, 1)
         self.chart = chart

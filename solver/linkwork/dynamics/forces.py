@@ -11,14 +11,12 @@ from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
 from linkwork.dynamics.reactions import Reactions, Statics
 from linkwork.kinematics.motion import Motion
-from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.draft import Merge
 from linkwork.multibody.system import Multibody
 from linkwork.signals.laws import law_of
-from linkwork.table import Table
 
 STANDSTILL = 1e-4  # of an input's top speed, below which its power says little of its effort
 
@@ -33,11 +31,6 @@ class Energy:
     @property
     def total(self) -> Floats:
         return self.kinetic + self.potential
-
-    def table(self) -> Table:
-        return {
-            f"{name} energy [J]": getattr(self, name) for name in ("kinetic", "potential", "total")
-        }
 
 
 class Forces:
@@ -131,25 +124,6 @@ class Forces:
         sizes = np.abs(self._needed)
         sizes[list(self._multibody.angle_nodes)] /= self._multibody.size
         return np.asarray(sizes.max(axis=0) / self._metres, float)
-
-    def table(self) -> Table:
-        document, columns = self.motion.document, {}
-        for index, drive in enumerate(document.inputs):
-            name, effort = (
-                (drive.link, "torque [N·m]")
-                if isinstance(drive, Rotary)
-                else ("-".join(drive.between), "force [N]")
-            )
-            name += f" (input {index + 1})" * (f"{name}.{effort}" in columns)
-            columns[f"{name}.{effort}"] = self.efforts[index]
-            columns[f"{name}.power [W]"] = self.power[index]
-        vectors = {f"{point} on {link}": force for (point, link), force in self.reactions.items()}
-        vectors |= {
-            str(Part("sliders", index)): force for index, force in self.slot_reactions.items()
-        }
-        for name, force in {**vectors, "shaking": self.shaking}.items():
-            columns |= {f"{name}.fx [N]": force.real, f"{name}.fy [N]": force.imag}
-        return columns
 
     def _lever(self, index: int) -> float:
         """SI units in one of an input's own."""

@@ -1,16 +1,22 @@
 """The classical measures of a linkage's quality."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.cancellation import checkpoint
 from linkwork.kinematics.closed_form.pinned import PinnedDyad
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
 from linkwork.model.edits.slots import slot_curve
+from linkwork.model.parts.motors import Rotary
+from linkwork.multibody.blocks import split
 from linkwork.multibody.clusters import ROUNDING
+from linkwork.multibody.equations import Equations
+from linkwork.multibody.newton import DEFICIENT, batch_size, solve_each
 from linkwork.signals.laws import law_of
 
 ZOOM = np.linspace(0, 1, 65)  # each round narrows the time of an extreme 32-fold
@@ -90,15 +96,55 @@ def transmission_angles(mechanism: Driven, motion: Motion) -> dict[str, Floats]:
 
 def mechanical_advantage(motion: Motion, index: int, output: Part) -> Floats:
     """The torque on a link, or the force at a point along its path, for each unit of an input's
-    torque or force. By virtual work it is the ratio of their speeds, in radians and the document's
-    units. NaN where the output stands still.
+    torque or force, in radians and the document's units. By virtual work it is the inverse of
+    `velocity_ratio`, whatever the input's own speed. NaN where the input does not move the output.
     """
-    law = law_of(motion.document.inputs[index])
-    drive = law.at(motion.times, 1) if law else np.full(len(motion.times), np.nan)
-    speed = np.abs(motion.omega(output) if output.kind == "links" else motion.track(output, 1))
-    still = speed <= 1e-9 * np.nanmax(speed, initial=0.0)
-    advantage: Floats = np.abs(drive) / np.where(still, np.nan, speed)
+    ratio, size = np.abs(velocity_ratio(motion, index, output)), motion.multibody.size
+    turns = isinstance(motion.document.inputs[index], Rotary)
+    still = ratio <= 1e-9 * size ** (turns - (output.kind == "links"))
+    advantage: Floats = 1 / np.where(still, np.nan, ratio)
     return advantage
+
+
+def velocity_ratio(motion: Motion, index: int, output: Part) -> Complexes:
+    """How far a link turns, or a point moves (x + iy), for each unit that one input moves while the
+    others stand still. NaN where that does not decide it.
+    """
+
+    def velocity(moving: Motion) -> Complexes:
+        return moving.omega(output) + 0j if output.kind == "links" else moving.track(output, 1)
+
+    rates = _virtual_velocities(motion, Part("inputs", index))
+    ratio = velocity(replace(motion, find_rates=lambda: (rates, np.nan * rates)))
+    law = law_of(motion.document.inputs[index])
+    if law and sum(bool(row.law) for row in motion.multibody.constraints) == 1:
+        # At a change point the equations allow two ways on, and the motion knows which it takes.
+        speed = law.at(motion.times, 1)
+        known = np.isnan(ratio) & np.isfinite(ratio).any() & (speed != 0)
+        ratio = np.where(known, velocity(motion) / np.where(known, speed, 1), ratio)
+    return ratio
+
+
+def _virtual_velocities(motion: Motion, drive: Part) -> Complexes:
+    """Every node's velocity when one input alone moves, at unit speed: shape (nodes, poses)."""
+    multibody, values = motion.multibody, motion.values
+    rates = np.zeros(values.shape, complex)
+    used = {node for row in multibody.constraints for node in row.nodes}
+    for block in split(multibody, sorted(node for node in used if not multibody.holders[node])):
+        equations = Equations(multibody, block.bodies, block.rows, block.known)
+        rates[equations.nodes] = np.nan
+        gains = np.array([[row.gain * (row.part == drive)] for row in equations.rows])
+        batch = batch_size(equations)
+        for start in range(0, 0 if block.loose else len(motion.times), batch):
+            checkpoint()
+            rows = slice(start, start + batch)
+            given = equations.given(values[:, rows], motion.times[rows])
+            pose = equations.at(equations.coordinates(values[:, rows]), given)
+            moved = np.vstack((rates[equations.fixed, rows], gains.repeat(given.shape[1], axis=1)))
+            found = pose.site_rates(solve_each(pose.jacobian, pose.nu(moved)))
+            found[:, np.linalg.svd(pose.jacobian, compute_uv=False)[:, -1] < DEFICIENT] = np.nan
+            rates[equations.nodes, rows] = found[: len(equations.nodes)]
+    return rates
 
 
 def stroke(mechanism: Driven, motion: Motion, part: Part) -> Stroke | None:

@@ -2,9 +2,10 @@
 
 import cmath
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 
 import numpy as np
 
@@ -22,9 +23,10 @@ from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.system import Multibody
 from linkwork.signals.laws import law_of
-from linkwork.table import Table
+from linkwork.table import Series, Table, components, tabulate
 
 Name = str | Part  # a Part says which is meant where a point and a link share a name
+ANGULAR = (("angle", "deg", "θ"), ("omega", "rad/s", "ω"), ("alpha", "rad/s²", "α"))
 
 
 @dataclass(frozen=True)
@@ -63,15 +65,15 @@ class Motion:
 
     def position(self, name: Name, frame: Name | None = None) -> Floats:
         """Where a point, a marker or a link's centre is, in a frame if given: shape (poses, 2)."""
-        return self._measured(name, frame, 0)
+        return as_pairs(self._seen(name, frame, 0))
 
     def velocity(self, name: Name, frame: Name | None = None) -> Floats:
         """The rate of change of `position`."""
-        return self._measured(name, frame, 1)
+        return as_pairs(self._seen(name, frame, 1))
 
     def acceleration(self, name: Name, frame: Name | None = None) -> Floats:
         """The rate of change of `velocity`, so with the Coriolis term in a turning frame."""
-        return self._measured(name, frame, 2)
+        return as_pairs(self._seen(name, frame, 2))
 
     def angle(self, name: Name, against: Name | None = None) -> Floats:
         """A marker's angle, or a link's from its first point to its second: shape (poses,)."""
@@ -101,20 +103,33 @@ class Motion:
         return np.degrees(travel) if isinstance(drive, Rotary) else travel
 
     def table(self) -> Table:
+        """`series`, by header."""
+        return tabulate(self.series())
+
+    def series(self) -> Iterator[Series]:
         """Time, and the position and rates of every point and link."""
-        units = self.document.units
-        columns = {"t [s]": self.times}
-        for name in self.document.points:
-            for order, (prefix, per) in enumerate((("", ""), ("v", "/s"), ("a", "/s²"))):
-                track = self.track(Part("points", name), order)
-                columns[f"{name}.{prefix}x [{units}{per}]"] = track.real
-                columns[f"{name}.{prefix}y [{units}{per}]"] = track.imag
-        for name in self.document.links:
-            link = Part("links", name)
-            columns[f"{name}.angle [deg]"] = np.degrees(self.angle(link))
-            columns[f"{name}.omega [rad/s]"] = self.omega(link)
-            columns[f"{name}.alpha [rad/s²]"] = self.alpha(link)
-        return columns
+        yield self.time_series()
+        for name, order in product(self.document.points, range(3)):
+            yield from self.linear_series(Part("points", name), order)
+        for name, order in product(self.document.links, range(3)):
+            yield self.angular_series(Part("links", name), order)
+
+    def time_series(self) -> Series:
+        return Series("t", "s", lambda: self.times, "time")
+
+    def linear_series(self, part: Part, order: int, frame: Part | None = None) -> list[Series]:
+        """The x and y of `position`, `velocity` or `acceleration`."""
+        prefix, per = (("", ""), ("v", "/s"), ("a", "/s²"))[order]
+        read = partial(self._seen, part, frame, order)
+        return components(f"{part.key}.{prefix}", self.document.units + per, read)
+
+    def angular_series(self, part: Part, order: int, against: Part | None = None) -> Series:
+        """`angle` in degrees, `omega` or `alpha`."""
+        name, unit, curve = ANGULAR[order]
+        read = partial(self._between, part, against, order)
+        return Series(
+            f"{part.key}.{name}", unit, read if order else lambda: np.degrees(read()), curve
+        )
 
     def document_at(self, row: int) -> Linkage:
         """The document redrawn in one of these poses, with its inputs going on from there."""
@@ -182,13 +197,13 @@ class Motion:
         angle = self._turning(self._find(name, "markers", "links", "points"), order)
         return angle if against is None else angle - self._between(against, None, order)
 
-    def _measured(self, name: Name, frame: Name | None, order: int) -> Floats:
+    def _seen(self, name: Name, frame: Name | None, order: int) -> Complexes:
         part = self._find(name, "points", "markers", "links")
         if frame is None:
-            return as_pairs(self.track(part, order))
+            return self.track(part, order)
         base, orders = self._find(frame, "markers", "links", "points"), range(order + 1)
         gaps = [self.track(part, each) - self.track(base, each) for each in orders]
-        return as_pairs(seen_turning(gaps, [self._turning(base, each) for each in orders]))
+        return seen_turning(gaps, [self._turning(base, each) for each in orders])
 
     def _find(self, name: Name, *kinds: str) -> Part:
         for part in [name] if isinstance(name, Part) else [Part(kind, name) for kind in kinds]:

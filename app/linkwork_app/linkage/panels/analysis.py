@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from linkwork.kinematics.edit_state import EditState
 from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
 from linkwork import make_exact
 from linkwork.dynamics.loading import is_loaded
-from linkwork.kinematics.edit_state import EditState
 from linkwork.model.base import Part
-from linkwork.model.linkage import METRES, Linkage
+from linkwork.model.linkage import METRES
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.editing.workspace import Badge
@@ -24,7 +24,6 @@ from linkwork_app.linkage.panels.summary import measure_rows
 from linkwork_app.linkage.panels.watching import WatchControls
 from linkwork_app.linkage.picking import part_at
 from linkwork_app.linkage.view.options import Shaking
-from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.triad import group_at
 from linkwork_app.widgets.rows import Row
 
@@ -64,9 +63,6 @@ class AnalysisControls(QObject):
         context.tool_changed.connect(self._follow_tool)
         context.playback.changed.connect(self._stop_stepping)
         context.editor.selection_changed.connect(self._follow_selection)
-
-    def scenes(self, document: Linkage) -> Iterator[LinkageScene]:
-        return self.settings.scenes(document)
 
     def commands(self) -> list[Command]:
         return [
@@ -134,7 +130,7 @@ class AnalysisControls(QObject):
         scene, context = self.settings.scene, self.context
         if scene is None or scene.editable:
             return self.assembly.click(pointer)
-        part = part_at(scene.document_at(context.playback.time), context.viewport, pointer.at)
+        part = part_at(scene.document_at(context.shown_time), context.viewport, pointer.at)
         context.editor.select([part] if part else [])
         return True
 

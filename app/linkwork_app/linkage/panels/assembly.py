@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from linkwork.errors import LinkworkError
-from linkwork.kinematics.assemblies import group_assemblies
+from linkwork.analysis.switching import assembly_at, next_assembly, rank
 from linkwork.kinematics.findings import listed
 from linkwork.kinematics.structure.groups import Group
-from linkwork.kinematics.trials import SubSimulation, Trial, switch
-from linkwork.mechanism import Mechanism
+from linkwork.kinematics.trials import SubSimulation, Trial
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.command import Command
@@ -65,7 +63,7 @@ class AssemblyControls:
         yield Note(f"Made of {members(group)}, which can only be placed together.")
         yield Toggle("Sub-simulation", self.shown(), self._show)
         if found := self._simulation():
-            ranked = sorted(found.crossings, key=lambda each: _rank(group, each.points))
+            ranked = sorted(found.crossings, key=lambda each: rank(group, each.points))
             number = next((k for k, each in enumerate(ranked, 1) if each.current), None)
             if number:
                 yield Readout("Assembly", f"{number} of {len(ranked)}")
@@ -85,11 +83,7 @@ class AssemblyControls:
         if not (crossing and group):
             return False
 
-        def switched(pose: Linkage) -> Linkage:
-            mechanism = Mechanism(pose)
-            return switch(mechanism, _same(mechanism, group), mechanism.drawn(), 0, crossing)
-
-        self._switch(switched)
+        self._switch(partial(assembly_at, crossing, group))
         return True
 
     def hint(self, pointer: Pointer) -> str:
@@ -108,13 +102,15 @@ class AssemblyControls:
 
     def _simulation(self) -> SubSimulation | None:
         scene = self._settings.scene
-        return scene.triad.at(self._playback.time) if scene and scene.triad else None
+        return scene.triad.at(self._settings.context.shown_time) if scene and scene.triad else None
 
     def _crossing(self, pointer: Pointer) -> Trial | None:
         scene = self._settings.scene
         if scene is None or scene.triad is None:
             return None
-        return scene.triad.crossing_near(self._playback.time, pointer.at, pointer.pixel)
+        return scene.triad.crossing_near(
+            self._settings.context.shown_time, pointer.at, pointer.pixel
+        )
 
     def shown(self) -> bool:
         scene, wanted = self._settings.scene, self._settings.options.assemblies
@@ -131,7 +127,8 @@ class AssemblyControls:
 
     def _step_rows(self, found: SubSimulation) -> Iterator[Row]:
         """The trials take time to list, so that waits until one is shown."""
-        step = self._settings.options.step
+        scene = self._settings.scene
+        step = scene.options.step if scene else None
         number, count = (0, 0) if step is None else (step + 1, len(found.steps))
         yield Slide("Step through", min(1, number / max(count, 1)), 0, 1, self._slide)
         yield Buttons([self.back, self.on])
@@ -141,13 +138,15 @@ class AssemblyControls:
             yield Note(f"Trial {number} of {count}: {context}.", "ink")
 
     def _slide(self, part: float) -> None:
-        if found := self._simulation():
-            self._step_to(round(part * len(found.steps)))
+        self._step_to(round(part * self._trials()))
 
     def _step_by(self, count: int) -> None:
         step = self._settings.options.step
-        if found := self._simulation():
-            self._step_to(((0 if step is None else step + 1) + count) % (len(found.steps) + 1))
+        self._step_to(((0 if step is None else step + 1) + count) % (self._trials() + 1))
+
+    def _trials(self) -> int:
+        found = self._simulation()
+        return self._settings.context.edits.result_of(lambda: len(found.steps)) if found else 0
 
     def _step_to(self, number: int) -> None:
         """Trials count from 1, and 0 is the solved pose."""
@@ -156,7 +155,7 @@ class AssemblyControls:
 
     def _next(self) -> None:
         if group := self._group():
-            self._switch(partial(_next_assembly, group))
+            self._switch(partial(next_assembly, group))
 
     def _switch(self, edit: Callable[[Linkage], Linkage]) -> None:
         playing = self._playback.playing
@@ -165,28 +164,3 @@ class AssemblyControls:
         self._settings.change(pointed=None, step=None)
         if playing:
             self._playback.play()
-
-
-def _same(mechanism: Mechanism, group: Group) -> Group:
-    for other in mechanism.structure.groups:
-        if other.links == group.links:
-            return other
-    raise LinkworkError("These links are no longer a group.")
-
-
-def _rank(group: Group, places: dict[str, complex]) -> float:
-    """What puts a group's assemblies in order."""
-    return sum((places[name] * (k + 0.7j)).real for k, name in enumerate(group.points, 1))
-
-
-def _next_assembly(group: Group, pose: Linkage) -> Linkage:
-    """The assemblies are taken in a fixed order, so that repeating this visits them all."""
-    mechanism = Mechanism(pose)
-    current, *others = group_assemblies(mechanism, _same(mechanism, group))
-    if not others:
-        raise LinkworkError("These links fit together in no other way here.")
-
-    def rank(document: Linkage) -> float:
-        return _rank(group, {name: document.at(name) for name in group.points})
-
-    return min(others, key=lambda other: (rank(other) < rank(current), rank(other)))

@@ -36,20 +36,17 @@ class Inspector(SidePanel):
         )
         self._actions, self._drawing, self._analysis = actions, actions.drawing, analysis
         self._coordinates = Coordinates(self.refresh)
-        self._hand = HandControls(self._drawing)
+        self._hand = HandControls(self._drawing, self._refresh_soon)
         self._soon = Delay(self, PAUSE_MS, self.refresh)
         analysis.tab_wanted.connect(self.open)
         context.editor.history_changed.connect(self.refresh)
-        for signal in (context.scene_changed, context.playback.moved, context.playback.changed):
+        for signal in (context.scene_changed, context.shown_time_changed, context.playback.changed):
             signal.connect(self._refresh_soon)
         self.refresh()
 
     def refresh(self) -> None:
         self._soon.stop()
-        self._hand.collect()
         super().refresh()
-        if self._hand.waiting:
-            self._soon.start()
 
     def _refresh_soon(self) -> None:
         """A drag comes first: measures keep up, but other rows wait until the mouse rests."""

@@ -6,12 +6,15 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout
 
+from linkwork.analysis.measures import MEASURES, parts_of
+from linkwork.analysis.readings import whole
+from linkwork.analysis.run import Run
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.plots import FRAMES, SUBJECTS, Measure, Plot, Quantity
-from linkwork_app.linkage.view.quantities import MEASURES, name_of, parts_of, whole
-from linkwork_app.linkage.view.run import Run
+from linkwork_app.editing.edit_worker import EditWorker
+from linkwork_app.linkage.view.names import name_of
 from linkwork_app.widgets.controls import button
 from linkwork_app.widgets.dialogs import document_window
 from linkwork_app.widgets.form import Form
@@ -19,12 +22,14 @@ from linkwork_app.widgets.rows import Choice, Heading, Row
 
 
 class PlotDialog(QDialog):
-    def __init__(self, run: Run, plot: Plot, apply: Callable[[Plot], object]) -> None:
+    def __init__(
+        self, run: Run, worker: EditWorker, plot: Plot, apply: Callable[[Plot], object]
+    ) -> None:
         super().__init__(document_window())
         self.setWindowTitle("Plot")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(380)
-        self._run, self.plot, self._apply = run, plot, apply
+        self._run, self._worker, self.plot, self._apply = run, worker, plot, apply
         self.form = Form()
         buttons = QHBoxLayout()
         buttons.setContentsMargins(16, 0, 16, 16)
@@ -56,7 +61,7 @@ class PlotDialog(QDialog):
     def _rows(
         self, label: str, quantity: Quantity, choose: Callable[[Quantity], None]
     ) -> Iterator[Row]:
-        document = self._run.mechanism.document
+        document = self._run.document
         subjects, bases = SUBJECTS.get(quantity.measure, ()), FRAMES.get(quantity.measure, ())
 
         def titled(kinds: tuple[str, ...]) -> list[tuple[Part | None, str]]:
@@ -102,6 +107,6 @@ class PlotDialog(QDialog):
 
     def _curves(self, quantity: Quantity) -> list[str]:
         try:
-            return list(whole(self._run, quantity).curves)
+            return list(self._worker.result_of(lambda: whole(self._run, quantity)).curves)
         except LinkworkError:
             return []

@@ -4,8 +4,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from linkwork.analysis.edit_state import EditState
+from linkwork.analysis.measures import MEASURES, parts_of
 from linkwork.dynamics.loading import is_loaded
-from linkwork.kinematics.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import fittings_at
 from linkwork.model.plots import SUBJECTS, Plot, Quantity
@@ -14,7 +15,6 @@ from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.panels.plot_dialog import PlotDialog
 from linkwork_app.linkage.panels.settings import Settings
 from linkwork_app.linkage.view.charts import describe, plots_of, subject
-from linkwork_app.linkage.view.quantities import MEASURES, parts_of
 
 Plots = tuple[Plot, ...]
 
@@ -77,9 +77,9 @@ class PlotList:
         loaded = is_loaded(self._editor.document)
         return [
             self._offer(Quantity(key, part), menu, str(part))
-            for key, gauge in MEASURES.items()
+            for key, measure in MEASURES.items()
             if (part.kind in SUBJECTS.get(key, ()) if part else key not in (*SUBJECTS, "time"))
-            and (loaded or not gauge.loaded)
+            and (loaded or not measure.loaded)
         ]
 
     def _efforts(self, parts: list[Part], menu: str = "") -> list[Command]:
@@ -116,7 +116,7 @@ class PlotList:
         def preview(chosen: Plot) -> None:
             self._drawing.preview(self._with(among_the_rest(chosen)))
 
-        self.dialog = dialog = PlotDialog(scene.run, plot, preview)
+        self.dialog = dialog = PlotDialog(scene.run, self._drawing.context.edits, plot, preview)
         dialog.accepted.connect(lambda: self._keep("Choose plot", among_the_rest(dialog.plot)))
         dialog.rejected.connect(self._editor.cancel)
         dialog.open()

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from linkwork.geometry.transforms import Transform
 from linkwork.model.edits.parts import change, named, record
@@ -47,9 +48,8 @@ def _transform_rows(actions: Actions, units: str) -> Iterator[Row]:
     drawing = actions.drawing
 
     def shift(by: complex) -> None:
-        drawing.commit(
-            "Move parts", arranged(drawing.still, actions.editor.selection, Transform(by))
-        )
+        move = partial(arranged, drawing.still, actions.editor.selection, Transform(by))
+        drawing.commit("Move parts", drawing.context.edits.result_of(move))
 
     def rotate(degrees: float) -> None:
         actions.transform("Rotate", cmath.rect(1, math.radians(degrees)))

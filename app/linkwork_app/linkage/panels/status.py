@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from linkwork.analysis.run import Run
 from linkwork.kinematics.findings import binding, counted
 from linkwork.kinematics.trajectory import Limit
 from linkwork.mechanism import Mechanism
@@ -9,7 +10,6 @@ from linkwork.model.base import Finding, Part
 from linkwork.model.notation import show
 from linkwork.model.parts.motors import Rotary
 from linkwork_app.editing.workspace import Badge
-from linkwork_app.linkage.view.run import Run
 
 _NUMBERS = dict(enumerate(("three", "four", "five", "six", "seven", "eight"), start=3))
 
@@ -84,7 +84,7 @@ def _course(run: Run) -> str:
         return "rocks between its limits" if run.moves else "locked"
     if not run.moves:
         return "held" if run.mechanism.document.inputs else "rigid"
-    return "full cycle" if run.timeline.closes else f"first {show(run.timeline.end, 's', 4)}"
+    return "full cycle" if run.closes else f"first {show(run.end, 's', 4)}"
 
 
 def _binding(limit: Limit) -> str:

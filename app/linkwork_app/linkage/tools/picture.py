@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
+from linkwork.analysis.edit_state import EditState
 from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
-from linkwork.kinematics.edit_state import EditState
 from linkwork.model import notation
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
+from linkwork.analysis.edit_state import EditState
 from linkwork.kinematics import posing
-from linkwork.kinematics.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool

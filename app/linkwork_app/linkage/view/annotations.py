@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from PySide6.QtCore import QRectF
 
+from linkwork.analysis.run import Run
 from linkwork.kinematics import measures
 from linkwork.model.base import Part
 from linkwork.model.notation import show
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter, direction
-from linkwork_app.linkage.view.run import Run
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import draw_text, pen, point
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linkwork.analysis.run import Run
 from linkwork.arrays import Complexes
 from linkwork.dynamics.loading import is_loaded
 from linkwork.kinematics import measures
@@ -11,10 +12,9 @@ from linkwork.model.base import Part
 from linkwork.model.notation import show
 from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.view.figure import DRIVEN, Figure
+from linkwork_app.linkage.view.names import name_of
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter, amount, direction
-from linkwork_app.linkage.view.quantities import name_of
-from linkwork_app.linkage.view.run import Run
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import draw_curve, draw_text, pen
 from linkwork_app.scene.viewport import round_step

@@ -1,13 +1,15 @@
 """The plots under the canvas."""
 
+from linkwork.analysis.measures import MEASURES
+from linkwork.analysis.readings import read
+from linkwork.analysis.run import Run
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import FRAMES, PLACES, Measure, Plot, Quantity
-from linkwork_app.linkage.view.quantities import MEASURES, name_of, read
-from linkwork_app.linkage.view.run import Run
+from linkwork_app.linkage.view.names import name_of
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve
 
 MOST_CURVES = 12
@@ -51,7 +53,7 @@ def subject(document: Linkage, selection: tuple[Part, ...]) -> Part | None:
 
 
 def chart(run: Run, plot: Plot) -> Chart:
-    document, timed = run.mechanism.document, plot.x.measure == "time"
+    document, timed = run.document, plot.x.measure == "time"
     title = describe(document, plot.y)
     if not timed:
         title += f" against {_lowered(describe(document, plot.x))}"

@@ -5,6 +5,7 @@ from math import tau
 
 import numpy as np
 
+from linkwork.analysis.run import Run
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.findings import counted
 from linkwork.kinematics.motion import Motion
@@ -14,10 +15,8 @@ from linkwork.mechanism import Mechanism
 from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
 from linkwork_app.linkage.view.options import Shaking, ViewOptions
-from linkwork_app.linkage.view.run import Run
-from linkwork_app.modal.charts import response_charts, watching_rate
+from linkwork_app.modal.charts import response_charts
 from linkwork_app.scene.chart import Chart
-from linkwork_app.scene.scene import Timeline
 
 SWING = 0.06  # of the drawing's diagonal: large enough to see, and small enough to look linear
 STEPS = 240
@@ -87,11 +86,11 @@ def vibrating(mechanism: Mechanism, found: Study, options: ViewOptions) -> Vibra
     places = mechanism.drawn().paths
     amplitude = SWING * np.hypot(np.ptp(places.real), np.ptp(places.imag))
     motion = rest.animate(vector, tau / period, np.linspace(0, period, STEPS + 1), amplitude, lifts)
-    timeline = Timeline(0.0, period, watching_rate(1 / period), closes=True)
+
     response = frequency_response(rest.system, source, sweep(found.modes), speed)
     colours = {name: k for k, name in enumerate(_plotted(found, options))}
     charts = response_charts(response, found.modes, colours, hz or None)
-    return Vibrating(Run(mechanism, motion, timeline), source, hz, subject, caption, charts)
+    return Vibrating(Run(mechanism, motion, closes=True), source, hz, subject, caption, charts)
 
 
 def amplitudes(motion: Motion) -> dict[str, float]:

@@ -1,11 +1,13 @@
 """A solved linkage, and the order in which it is painted."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
-from msgspec.structs import replace
 from PySide6.QtGui import QPainter
 
-from linkwork.dynamics.loading import is_loaded
+from linkwork.analysis.run import Run
+from linkwork.analysis.summary import Summary
+from linkwork.arrays import Floats
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import METRES, Linkage
@@ -14,7 +16,6 @@ from linkwork_app.linkage.view.figure import Figure, Outlines
 from linkwork_app.linkage.view.modal import Study, Vibrating
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter
-from linkwork_app.linkage.view.run import Run
 from linkwork_app.linkage.view.symbols import Layer, paint_parts
 from linkwork_app.linkage.view.triad import TriadView
 from linkwork_app.scene.look import Look
@@ -27,14 +28,22 @@ KEPT_SCALES = 4  # the canvas, an export and its preview
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LinkageScene(Scene):
-    """`kept_labels` are an earlier scene's. They serve during a drag, so that none jumps about."""
+    """`rates` and `forces` are arrows, and `efforts` the inputs' torques or forces if on show.
+
+    `kept_labels` are an earlier scene's. They serve during a drag, so that none jumps about.
+    A scene that is not `solved` is the drawing alone.
+    """
 
     document: Linkage
     run: Run
     options: ViewOptions
     figure: Figure
     triad: TriadView | None
-    vectors: list[arrows.Arrows]
+    rates: list[arrows.Arrows]
+    forces: list[arrows.Arrows] = field(default_factory=list)
+    efforts: list[Floats] = field(default_factory=list)
+    summary: Summary = field(default_factory=Summary)
+    solved: bool = True
     study: Study | None
     vibrating: Vibrating | None
     kept_labels: labels.Labels | None = None
@@ -63,7 +72,34 @@ class LinkageScene(Scene):
         if self.editable and not (time and self.run.moves):
             return self.document
         motion, row = self.run.pose(time)
-        return replace(motion.document_at(row), plots=self.document.plots)
+        return motion.document_at(row)
+
+    @property
+    def vectors(self) -> list[arrows.Arrows]:
+        return self.rates + self.forces
+
+    @property
+    def solves_each_time(self) -> bool:
+        return self.run.exact
+
+    def solve_at(self, time: float) -> None:
+        motion, _ = self.run.pose(time)
+        if self.options.instant_centre:
+            for each in (self.motion, motion):
+                each.derivative(1)
+        if self.triad:
+            self.triad.solve_at(time, stepping=self.options.step is not None)
+
+    def without_results(self) -> Self:
+        return replace(super().without_results(), forces=[], efforts=[], summary=Summary())
+
+    def looks_like(self, other: Scene) -> bool:
+        return (
+            isinstance(other, LinkageScene)
+            and self.figure is other.figure
+            and (self.forces is other.forces or not (self.forces or other.forces))
+            and bool(self.efforts) == bool(other.efforts)
+        )
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:
         figure = self.figure
@@ -117,7 +153,7 @@ class LinkageScene(Scene):
         if run.moves and self.editable:
             if options.instant_centre:
                 arrows.paint_instant_centres(pose_painter, run, self.figure, options)
-            if options.reactions and is_loaded(self.document):
+            if self.efforts:
                 arrows.paint_efforts(pose_painter, run, run.row(time), len(self.vectors))
         annotations.paint_faults(pose_painter, self.figure, run, time)
 

@@ -1,27 +1,38 @@
 """From a document and view options to scenes. This runs on the worker's thread."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from math import tau
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec import structs
 
+from linkwork.analysis.run import Run, runs, unsolved
+from linkwork.analysis.summary import summarise
+from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
-from linkwork_app.linkage.view.arrows import arrows_of
+from linkwork.model.looks import mechanics
+from linkwork_app.editing.memory import Memory
+from linkwork_app.editing.pace import Pace
+from linkwork_app.linkage.view.arrows import Arrows, arrows_of
 from linkwork_app.linkage.view.artwork import background_corners
 from linkwork_app.linkage.view.charts import chart, plots_of
 from linkwork_app.linkage.view.figure import Figure
-from linkwork_app.linkage.view.labels import Labels
 from linkwork_app.linkage.view.modal import Study, Vibrating, study, vibrating
 from linkwork_app.linkage.view.options import ViewOptions
-from linkwork_app.linkage.view.run import Run, Runs
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.symbols import SYMBOLS
 from linkwork_app.linkage.view.triad import TriadView, triad_view
+from linkwork_app.modal.charts import watching_rate
+from linkwork_app.scene.chart import Mark
+from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import Bounds
 
+LEAST_SECONDS = 4.0  # of the clock, that a free motion takes to play
 CURVE_REACH = 0.9  # diagonals from the centre: a curve that goes further would dwarf the parts
 
 
@@ -30,62 +41,136 @@ def default_scenes(
 ) -> Iterator[LinkageScene]:
     """A document as it first opens, or one of its modes, counted from 1."""
     if mode is None:
-        timed = replace(document, duration=duration) if duration else document
-        yield from scenes(timed, ViewOptions(), Runs(timed))
+        timed = structs.replace(document, duration=duration) if duration else document
+        yield from scenes(timed, ViewOptions(), Memory())
     else:
-        yield _vibrating_scene(document, Mechanism(document), ViewOptions(watching=mode - 1))
+        mechanism, options = Mechanism(document), ViewOptions(watching=mode - 1)
+        yield _vibrating_scene(document, mechanism, study(mechanism), options)
 
 
-def scenes(
-    document: Linkage, options: ViewOptions, runs: Runs, labels: Labels | None = None
-) -> Iterator[LinkageScene]:
-    """The scenes that `options` ask for. Where there is no such mode, those of the motion.
+def scenes(document: Linkage, options: ViewOptions, memory: Memory) -> Iterator[LinkageScene]:
+    """The scenes that `options` ask for. Where there is no such mode, those of the motion."""
+    for scene in pictures(document, options, memory):
+        yield _with_summary(_with_plots(scene)) if scene.provisional else scene
 
-    `runs` must serve the document. `labels` are an earlier scene's, to be kept.
-    """
-    mechanism = runs.mechanism
+
+def pictures(document: Linkage, options: ViewOptions, memory: Memory) -> Iterator[LinkageScene]:
+    """The same, but a motion's scenes are provisional: they have no forces, plots or summary."""
+    key = mechanics(document)
+    mechanism = memory.recall("mechanism", key, lambda: Mechanism(document))
+
+    def modes() -> Study:
+        return memory.recall("modes", key, lambda: study(mechanism))
+
     if options.watching is not None:
         with suppress(LinkworkError):
-            yield _vibrating_scene(document, mechanism, options)
+            yield _vibrating_scene(document, mechanism, modes(), options)
             return
-    for run in runs:
-        found = study(mechanism) if mechanism.is_free and run.progress != 0 else None
-        yield _scene(document, run, options, found, labels=labels)
+    for run in memory.stream("run", key, lambda: runs(mechanism)):
+        found = modes() if mechanism.is_free and run.progress != 0 else None
+        yield _picture(document, run.restyled(document), options, found)
 
 
-def _vibrating_scene(document: Linkage, mechanism: Mechanism, options: ViewOptions) -> LinkageScene:
-    found = study(mechanism)
+class Pacer:
+    """Shows a picture ahead of those of its results that would hold it up."""
+
+    def __init__(self) -> None:
+        self._paces: dict[object, Pace] = defaultdict(Pace)
+
+    def completing(self, scene: LinkageScene, last: LinkageScene | None) -> Iterator[LinkageScene]:
+        """Ever fuller scenes. Until they have results of their own they show `last`'s."""
+        plots, summary = self._paces[_with_plots], self._paces[_with_summary]
+        in_time = plots.keeps_up(), summary.keeps_up()
+        if last and last.editable:
+            if plots.recent:
+                scene = replace(scene, charts=last.charts, forces=_fitting(last, scene))
+            else:
+                scene = replace(scene, charts=last.without_results().charts)
+            scene = replace(scene, summary=last.summary) if summary.recent else scene
+        for complete, quick in zip((_with_plots, _with_summary), in_time, strict=True):
+            if not quick and scene.progress is None:
+                yield scene
+            with self._paces[complete].timed():
+                scene = complete(scene)
+        yield scene
+
+
+def unsolved_scene(document: Linkage) -> LinkageScene:
+    return replace(_picture(document, unsolved(document), ViewOptions(), None), solved=False)
+
+
+def _vibrating_scene(
+    document: Linkage, mechanism: Mechanism, found: Study, options: ViewOptions
+) -> LinkageScene:
     watched = vibrating(mechanism, found, options)
-    return _scene(document, watched.run, options, found, watched)
+    return _picture(document, watched.run.restyled(document), options, found, watched)
 
 
-def _scene(
+def _picture(
     document: Linkage,
     run: Run,
     options: ViewOptions,
     found: Study | None,
     watched: Vibrating | None = None,
-    labels: Labels | None = None,
 ) -> LinkageScene:
     figure, triad = Figure(run.mechanism, run.motion, options.groups), triad_view(run, options)
-    plots = () if watched else plots_of(document, run, options.selection)
+    rates = replace(options, reactions=False, shaking=False)
     return LinkageScene(
         document=document,
         bounds=_bounds(figure, triad),
-        timeline=run.timeline,
-        charts=watched.charts if watched else tuple(chart(run, plot) for plot in plots),
+        timeline=_timeline(run),
+        charts=watched.charts if watched else (),
         unit=document.units,
         progress=run.progress,
         subject=watched.subject if watched else "",
+        provisional=not watched,
         run=run,
         options=options,
         figure=figure,
         triad=triad,
-        vectors=[] if watched else arrows_of(run, figure, options),
+        rates=[] if watched else arrows_of(run, figure, rates),
         study=found,
         vibrating=watched,
-        kept_labels=labels,
     )
+
+
+def _with_plots(scene: LinkageScene) -> LinkageScene:
+    run, options = scene.run, replace(scene.options, velocities=False, accelerations=False)
+    plots = plots_of(scene.document, run, options.selection)
+    shows_efforts = options.reactions and run.moves and is_loaded(scene.document)
+    return replace(
+        scene,
+        charts=tuple(chart(run, plot) for plot in plots),
+        forces=arrows_of(run, scene.figure, options),
+        efforts=run.forces.efforts if shows_efforts else [],
+    )
+
+
+def _with_summary(scene: LinkageScene) -> LinkageScene:
+    return replace(scene, summary=summarise(scene.run, scene.options.selection), provisional=False)
+
+
+def _fitting(last: LinkageScene, scene: LinkageScene) -> list[Arrows]:
+    """An earlier scene's arrows of force, if they can be drawn on this one."""
+    alike = len(last.motion.times) == len(scene.motion.times)
+    return (
+        last.forces if alike and last.document.points.keys() == scene.document.points.keys() else []
+    )
+
+
+def _timeline(run: Run) -> Timeline:
+    if not run.moves:
+        return Timeline()
+    mechanism, duration = run.mechanism, run.end - run.start
+    if run.exact:
+        hz = max(1 / (tau * mechanism.structure.time_scale), 0.5 / duration)
+        rate = min(1.0, watching_rate(hz))
+    elif run.closes:  # one period of a vibration
+        rate = watching_rate(1 / duration)
+    else:
+        rate = min(1.0, watching_rate(LEAST_SECONDS / mechanism.cycle.end))
+    marks = tuple(Mark(limit.time, "limit") for limit in run.limits)
+    return Timeline(run.start, run.end, rate, run.exact and bool(marks), marks, run.closes)
 
 
 def _bounds(figure: Figure, triad: TriadView | None) -> Bounds:

@@ -1,16 +1,18 @@
 """The triad view: the four-bar that is left, its corner's curve, the circle and the crossings."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
+from linkwork.analysis.run import KEPT_POSES, Run
 from linkwork.kinematics.structure.groups import Group
 from linkwork.kinematics.trials import SubSimulation, Trial, sub_simulation
 from linkwork.model.base import Part
 from linkwork.model.notation import show
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter
-from linkwork_app.linkage.view.run import Run
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import draw_curve, pen
 
@@ -25,15 +27,19 @@ class TriadView:
 
     run: Run
     group: Group
-    _last: dict[float, SubSimulation | None] = field(default_factory=dict)
 
-    def at(self, time: float) -> SubSimulation | None:
-        """None if the group is not one plate on legs."""
-        if (found := self._last.get(time)) is None:
-            found = sub_simulation(self.run.mechanism, self.group, *self.run.pose(time))
-            self._last.clear()
-            self._last[time] = found
-        return found
+    @cached_property
+    def at(self) -> Callable[[float], SubSimulation | None]:
+        """At a time; None if the group is not one plate on legs. The last few are kept."""
+        run, group = self.run, self.group
+        return lru_cache(KEPT_POSES)(
+            lambda time: sub_simulation(run.mechanism, group, *run.pose(time))
+        )
+
+    def solve_at(self, time: float, stepping: bool) -> None:
+        """Work out all that is painted at a time."""
+        if found := self.at(time):
+            _ = found.crossings, stepping and found.steps
 
     def crossing_near(self, time: float, place: complex, pixel: float) -> Trial | None:
         """The other assembly whose crossing is at a place, unless a joint is nearer.

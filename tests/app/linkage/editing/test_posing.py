@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSlider
 from pytest import approx
 
 from linkwork import Mechanism, load
-from linkwork.kinematics.edit_state import EditState
+from linkwork.analysis.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.removal import delete

@@ -24,8 +24,8 @@ from linkwork import (
     load,
 )
 from linkwork.model.linkage import Linkage
+from linkwork_app.editing.memory import Memory
 from linkwork_app.linkage.view.options import ViewOptions
-from linkwork_app.linkage.view.run import Runs
 from linkwork_app.linkage.view.scenes import scenes
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.painting import paint_frame
@@ -42,7 +42,7 @@ def scene_of(document, plots=None, duration=None, **options):
     document = replace(
         document, plots=plots or document.plots, duration=duration or document.duration
     )
-    return deque(scenes(document, ViewOptions(**options), Runs(document)), maxlen=1).pop()
+    return deque(scenes(document, ViewOptions(**options), Memory()), maxlen=1).pop()
 
 
 def fitted(scene):

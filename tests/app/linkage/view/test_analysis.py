@@ -214,7 +214,8 @@ def test_duration_and_plots_are_saved_and_undone_and_a_plot_solves_nothing_again
     motion = driver.context.scene.motion
     offered(driver.workspace.add_chart_menu(), "Velocity of C").run()
     driver.settle()
-    assert driver.context.scene.motion is motion and motion.times[-1] == pytest.approx(0.5)
+    assert driver.context.scene.motion.values is motion.values
+    assert motion.times[-1] == pytest.approx(0.5)
 
     reopened = scene_of(native.loads(native.dumps(driver.document)))
     assert [chart.title for chart in reopened.charts] == titles(driver)

@@ -5,11 +5,11 @@ import pytest
 from msgspec.structs import replace
 
 from linkwork import Force, Link, Marker, Point, Rotary, load
+from linkwork.analysis.measures import MEASURES, parts_of
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.plots import SUBJECTS, Plot, Quantity
 from linkwork_app.linkage.view.pose_painter import legible
-from linkwork_app.linkage.view.quantities import MEASURES, parts_of
 from linkwork_app.scene.look import DARK, LIGHT
 from linkwork_resources import example
 from tests.app.linkage.view import samples

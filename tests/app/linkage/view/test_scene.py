@@ -8,9 +8,10 @@ from linkwork import Gear, LinkworkError, Point, load
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.pitch_circles import pitch_circles
+from linkwork_app.editing.memory import Memory
 from linkwork_app.kinds import final_scene
-from linkwork_app.linkage.view.options import Shaking
-from linkwork_app.linkage.view.run import Runs
+from linkwork_app.linkage.view.options import Shaking, ViewOptions
+from linkwork_app.linkage.view.scenes import scenes
 from linkwork_app.scene.look import DARK
 from linkwork_app.scene.viewport import Viewport
 from linkwork_resources import example
@@ -153,11 +154,11 @@ def test_a_black_link_shows_in_the_dark_theme():
 
 
 def test_free_motion_streams_and_carries_on_where_it_was_left():
-    runs = Runs(replace(load(example("double-pendulum")), duration=1.0))
-    first = next(run for run in runs if run.moves)
-    later = list(runs)
-    assert later[0] is first and first.progress > 0
-    assert [run.timeline.end for run in later] == sorted(run.timeline.end for run in later)
+    document, memory = replace(load(example("double-pendulum")), duration=1.0), Memory()
+    first = next(scene for scene in scenes(document, ViewOptions(), memory) if scene.run.moves)
+    later = list(scenes(document, ViewOptions(), memory))
+    assert later[0].run is first.run and first.progress > 0
+    assert [each.timeline.end for each in later] == sorted(each.timeline.end for each in later)
     assert later[-1].progress is None and later[-1].timeline.end == pytest.approx(1.0)
 
 

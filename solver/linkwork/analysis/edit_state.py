@@ -1,14 +1,18 @@
 """A pose on the screen, and the way from an edit of it back to the document's start pose."""
 
+from cmath import phase
 from collections.abc import Callable
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec.structs import replace
 
-from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.rebase import rebase_to_start
+from linkwork.kinematics.redraw import redraw
+from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
+from linkwork.model.looks import mechanics, with_looks
 
 Edit = Callable[[Linkage], Linkage]
 SAME_PLACE = 1e-6  # of the mechanism's size
@@ -19,12 +23,14 @@ class EditState:
     """`running` is the pose that the run starts from, and `shown` is where that is at `time`.
 
     It is the document itself, unless a pose that was set by hand is held in its place.
+    `solved` is its mechanism, if an edit has had to solve that already.
     """
 
     document: Linkage
     running: Linkage
     time: float
     shown: Linkage
+    solved: Mechanism | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, document: Linkage, held: Linkage | None = None) -> "EditState":
@@ -58,6 +64,10 @@ class EditState:
             return self
         if self.at_start:
             return EditState.of(edited)
+        if _only_restyles(self.shown, edited):
+            document = _carry_looks(self.shown, edited, self.document)
+            running = _carry_looks(self.shown, edited, self.running) if self.held else document
+            return EditState(document, running, self.time, edited if self.time else running)
         document = rebase_to_start(
             self.document, self.shown, edited, None if self.held else self.time
         )
@@ -65,14 +75,41 @@ class EditState:
             running = document
             if self.held:
                 running = rebase_to_start(self.running, self.shown, edited, self.time)
-            if _passes_through(running, self.time, edited):
-                return EditState(document, running, self.time, edited)
+            if _passes_through(solved := Mechanism(running), self.time, edited):
+                return EditState(document, running, self.time, edited, solved)
         return EditState.of(document).posed(edited)
 
 
-def _passes_through(start: Linkage, time: float, pose: Linkage) -> bool:
-    mechanism = Driven(start)
-    if mechanism.structure.free or not mechanism.runs:
+def _only_restyles(shown: Linkage, edited: Linkage) -> bool:
+    """Whether only looks have changed, and the points alone tell how to carry those to any pose."""
+    new = {*edited.sketches, *edited.markers.values()} - {*shown.sketches, *shown.markers.values()}
+    carriers = [edited.links[part.link] for part in new if part.link]
+    arms = all(link.points[1:] for link in carriers)
+    return arms and mechanics(edited) == mechanics(shown)
+
+
+def _carry_looks(shown: Linkage, edited: Linkage, pose: Linkage) -> Linkage:
+    """Another pose with the looks of `edited`. What the edit left alone keeps every digit."""
+
+    def turn(first: str, *others: str) -> float:
+        far = max(others, key=lambda name: abs(pose.at(name) - pose.at(first)), default=first)
+        return phase(
+            (pose.at(far) - pose.at(first)) * (shown.at(far) - shown.at(first)).conjugate()
+        )
+
+    turns = {name: turn(*link.points) for name, link in pose.links.items()}
+    looks = redraw(edited, np.array([pose.at(name) for name in edited.points]), turns)
+    same = dict(zip(shown.sketches, pose.sketches, strict=True))
+    markers = {
+        name: pose.markers[name] if shown.markers.get(name) == marker else looks.markers[name]
+        for name, marker in edited.markers.items()
+    }
+    sketches = tuple(map(same.get, edited.sketches, looks.sketches))
+    return with_looks(pose, replace(looks, markers=markers, sketches=sketches))
+
+
+def _passes_through(mechanism: Mechanism, time: float, pose: Linkage) -> bool:
+    if mechanism.is_free or not mechanism.runs:
         return False
     if not mechanism.cycle.start <= time <= mechanism.cycle.end:
         return False

@@ -1,0 +1,51 @@
+"""Every quantity of a result, by the name of its column."""
+
+from collections.abc import Callable, Iterable, Iterator
+from difflib import get_close_matches
+from typing import Protocol
+
+from linkwork.analysis.measures import Solution
+from linkwork.errors import LinkworkError
+from linkwork.kinematics.motion import Motion
+from linkwork.mechanism import Mechanism
+from linkwork.table import Series, Table, tabulate
+
+
+class Result(Protocol):
+    def series(self) -> Iterable[Series]: ...
+
+
+class Catalogue:
+    """Named series, listed only as far as a look-up needs: a position costs no forces."""
+
+    def __init__(self, series: Callable[[], Iterable[Series]]) -> None:
+        self._series = series
+        self._listed: dict[str, Series] = {}
+
+    def __getitem__(self, name: str) -> Series:
+        if name not in self:
+            near = get_close_matches(name, self._listed, 3)
+            remedy = f"did you mean {' or '.join(near)}?" if near else "see the columns of `run`."
+            raise LinkworkError(f"There is no quantity called {name}: {remedy}")
+        return self._listed[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._listed or name in self._list()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys(self._list()))
+
+    def table(self, *names: str) -> Table:
+        """These quantities, or else all, by header."""
+        return tabulate(self[name] for name in names or self)
+
+    def _list(self) -> Iterator[str]:
+        for each in self._series():
+            yield self._listed.setdefault(each.name, each).name
+
+
+def quantities(result: Result) -> Catalogue:
+    """The catalogue of a linkage's motion, or of a vibration model's response."""
+    if isinstance(result, Motion):
+        result = Solution(Mechanism(result.document), result)
+    return Catalogue(result.series)

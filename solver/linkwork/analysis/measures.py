@@ -1,0 +1,164 @@
+"""What can be measured of a linkage's motion. Each measure gives series, for plots and by name."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from linkwork.arrays import Floats
+from linkwork.dynamics import series as loads
+from linkwork.dynamics.forces import Forces
+from linkwork.dynamics.loading import is_loaded
+from linkwork.errors import LinkworkError
+from linkwork.kinematics.measures import mechanical_advantage, transmission_angles
+from linkwork.kinematics.motion import Motion
+from linkwork.mechanism import Mechanism
+from linkwork.model.base import Part
+from linkwork.model.linkage import METRES, Linkage
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.plots import SUBJECTS, Measure, Quantity
+from linkwork.table import Series
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """Any motion of a mechanism, with its forces when they are asked for."""
+
+    mechanism: Mechanism
+    motion: Motion
+
+    @property
+    def document(self) -> Linkage:
+        return self.motion.document
+
+    @cached_property
+    def forces(self) -> Forces:
+        return Forces(self.motion)
+
+    def series(self) -> Iterator[Series]:
+        """The columns of `run`, and whatever else can be measured. Some come more than once."""
+        yield from self.motion.series()
+        for measure, definition in MEASURES.items():
+            if not definition.loaded:
+                kinds = SUBJECTS.get(measure)
+                for part in parts_of(self.document, kinds) if kinds else [None]:
+                    yield from definition.series(self, Quantity(measure, part))
+        if is_loaded(self.document):
+            yield from loads.columns(self.document, self.forces)
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A `bounded` measure stays finite at a lock. A `loaded` one needs masses, springs or loads.
+
+    `missing` says why a quantity has no series, if it can have none.
+    """
+
+    title: str
+    series: Callable[[Solution, Quantity], Iterable[Series]]
+    bounded: bool = False
+    loaded: bool = False
+    missing: str = ""
+
+
+def parts_of(document: Linkage, kinds: tuple[str, ...]) -> list[Part]:
+    return [part for part, _ in document.parts() if part.kind in kinds]
+
+
+def driving_input(quantity: Quantity) -> int:
+    """The index of the input that a mechanical advantage is from."""
+    return int(quantity.frame.key) if quantity.frame else 0
+
+
+def _part(quantity: Quantity) -> Part:
+    if quantity.part is None:
+        raise LinkworkError(f"Say which part's {quantity.measure} is meant.")
+    return quantity.part
+
+
+def _time(solution: Solution, _: Quantity) -> list[Series]:
+    return [solution.motion.time_series()]
+
+
+def _linear(order: int, solution: Solution, quantity: Quantity) -> list[Series]:
+    return solution.motion.linear_series(_part(quantity), order, quantity.frame)
+
+
+def _angular(order: int, solution: Solution, quantity: Quantity) -> list[Series]:
+    return [solution.motion.angular_series(_part(quantity), order, quantity.frame)]
+
+
+def _travel(solution: Solution, quantity: Quantity) -> list[Series]:
+    document, index = solution.document, int(_part(quantity).key)
+    unit = "deg" if isinstance(document.inputs[index], Rotary) else document.units
+    read = partial(solution.motion.input_values, index)
+    return [Series(f"{loads.input_name(document, index)}.travel", unit, read, "travel")]
+
+
+def _advantage(solution: Solution, quantity: Quantity) -> list[Series]:
+    document, output, index = solution.document, _part(quantity), driving_input(quantity)
+    if not document.inputs:
+        return []
+    gives = "N·m" if output.kind == "links" else "N"
+    takes = "N·m" if isinstance(document.inputs[index], Rotary) else "N"
+    scale = METRES[document.units] ** ((takes == "N") - (gives == "N"))
+
+    def read() -> Floats:
+        return np.asarray(scale * mechanical_advantage(solution.motion, index, output), float)
+
+    unit = "" if gives == takes else f"{gives} per {takes}"
+    return [Series(f"{output.key}.advantage", unit, read, "ratio")]
+
+
+def _transmission(solution: Solution, _: Quantity) -> Iterator[Series]:
+    for name, angle in transmission_angles(solution.mechanism, solution.motion).items():
+        yield Series(f"{name}.transmission", "deg", partial(np.degrees, angle), f"at {name}")
+
+
+def _effort(solution: Solution, quantity: Quantity) -> list[Series]:
+    return [loads.effort(solution.document, solution.forces, int(_part(quantity).key))]
+
+
+def _power(solution: Solution, quantity: Quantity) -> list[Series]:
+    return [loads.power(solution.document, solution.forces, int(_part(quantity).key))]
+
+
+def _reaction(solution: Solution, quantity: Quantity) -> Iterator[Series]:
+    return loads.reactions(solution.document, solution.forces, str(_part(quantity).key))
+
+
+def _shaking(solution: Solution, _: Quantity) -> list[Series]:
+    return loads.shaking(solution.forces)
+
+
+def _energy(solution: Solution, _: Quantity) -> list[Series]:
+    return loads.energy(solution.forces)
+
+
+MEASURES: dict[Measure, Definition] = {
+    "time": Definition("Time", _time, bounded=True),
+    "position": Definition("Position", partial(_linear, 0), bounded=True),
+    "velocity": Definition("Velocity", partial(_linear, 1)),
+    "acceleration": Definition("Acceleration", partial(_linear, 2)),
+    "angle": Definition("Angle", partial(_angular, 0), bounded=True),
+    "omega": Definition("Angular velocity", partial(_angular, 1)),
+    "alpha": Definition("Angular acceleration", partial(_angular, 2)),
+    "travel": Definition("Travel", _travel, bounded=True),
+    "advantage": Definition(
+        "Mechanical advantage", _advantage, missing="Add a motor or an actuator first."
+    ),
+    "transmission": Definition(
+        "Transmission angle",
+        _transmission,
+        bounded=True,
+        missing="Only a dyad has a transmission angle.",
+    ),
+    "effort": Definition("Effort", _effort, loaded=True),
+    "power": Definition("Power", _power, loaded=True),
+    "reaction": Definition(
+        "Joint reaction", _reaction, loaded=True, missing="No link is joined there."
+    ),
+    "shaking": Definition("Shaking force", _shaking, loaded=True),
+    "energy": Definition("Energy", _energy, loaded=True),
+}

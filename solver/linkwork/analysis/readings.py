@@ -1,0 +1,89 @@
+"""The curves that a plot shows of a quantity."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from linkwork.analysis.measures import MEASURES, Solution, driving_input
+from linkwork.analysis.run import Run
+from linkwork.arrays import Floats
+from linkwork.errors import LinkworkError
+from linkwork.kinematics.measures import velocity_ratio
+from linkwork.model.plots import Quantity
+
+DIRECTION = "direction"
+STEADY = 1e-6  # of the change in the other component
+POLE = 8  # medians, above which a ratio that has a pole would flatten the rest of its curve
+UNDETERMINED = "Undetermined: redundant parts can share this load in any proportion."
+
+
+@dataclass(frozen=True)
+class Reading:
+    """All the curves of a quantity. The `usual` ones, or else all, are plotted unless told."""
+
+    unit: str
+    curves: dict[str, Floats]
+    usual: tuple[str, ...] = ()
+    note: str = ""
+
+
+def read(run: Run, quantity: Quantity) -> Reading:
+    """The curves that a quantity asks for."""
+    if not run.moves:
+        raise LinkworkError("Nothing moves yet." if run.progress is None else "Solving…")
+    every = whole(run, quantity)
+    names = [quantity.curve] if quantity.curve in every.curves else every.usual or every.curves
+    hidden = run.near_limits & (not MEASURES[quantity.measure].bounded)
+    curves = {name: np.where(hidden, np.nan, every.curves[name]) for name in names}
+    return Reading("°" if quantity.curve == DIRECTION else every.unit, curves, note=every.note)
+
+
+def whole(solution: Solution, quantity: Quantity) -> Reading:
+    """Every curve of a quantity: its series, and the sizes of the vectors among them."""
+    definition = MEASURES[quantity.measure]
+    series = list(definition.series(solution, quantity))
+    if not series:
+        raise LinkworkError(definition.missing)
+    unit = "°" if series[0].unit == "deg" else series[0].unit
+    reading = Reading(unit, {each.curve: each.values for each in series})
+    if definition.loaded and any(np.isnan(each.values).all() for each in series):
+        reading = replace(reading, note=UNDETERMINED)
+    if quantity.measure == "advantage":
+        return _without_poles(reading, solution, quantity)
+    return _one_vector(reading) if "x" in reading.curves else _with_magnitudes(reading)
+
+
+def _one_vector(reading: Reading) -> Reading:
+    """A component that stays the same, as across a slot, would only flatten the other's curve."""
+    vectors = reading.curves["x"] + 1j * reading.curves["y"]
+    known = np.isfinite(vectors)
+    change = vectors[known] - vectors[known][:1]
+    x, y = (np.abs(part).max(initial=0.0) for part in (change.real, change.imag))
+    usual = ("x",) if y < STEADY * x else ("y",) if x < STEADY * y else ("x", "y")
+    bearing = np.full(len(vectors), np.nan)
+    bearing[known] = np.degrees(np.unwrap(np.angle(vectors[known])))
+    curves = {**reading.curves, "magnitude": np.abs(vectors), DIRECTION: bearing}
+    return replace(reading, curves=curves, usual=usual)
+
+
+def _with_magnitudes(reading: Reading) -> Reading:
+    """Of several vectors, such as "x on crank" and "y on crank", the sizes are the usual curves."""
+    curves = reading.curves
+    names = [name.removeprefix("x ") for name in curves if name.startswith("x ")]
+    sizes = {name: np.hypot(curves[f"x {name}"], curves[f"y {name}"]) for name in names}
+    return replace(reading, curves=sizes | curves, usual=tuple(sizes))
+
+
+def _without_poles(reading: Reading, solution: Solution, quantity: Quantity) -> Reading:
+    assert quantity.part
+    motion, ratio = solution.motion, reading.curves["ratio"]
+    velocity = velocity_ratio(motion, driving_input(quantity), quantity.part)
+    if np.isnan(velocity).all():
+        return replace(reading, note="The inputs do not decide how it moves.")
+    if np.isnan(ratio).all():
+        return replace(reading, note="This input does not move it.")
+    turns_back = (velocity[1:] * velocity[:-1].conj()).real < 0
+    if not (turns_back.any() or (np.isnan(ratio) & np.isfinite(velocity)).any()):
+        return reading
+    ratio = np.where(ratio <= POLE * np.nanmedian(ratio), ratio, np.nan)
+    return replace(reading, curves={"ratio": ratio}, note="Unbounded where the output stops.")

@@ -1,0 +1,170 @@
+"""A mechanism's whole motion, sampled closely enough to trace, plot and play."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, lru_cache, partial
+from math import tau
+
+import numpy as np
+
+from linkwork.analysis.measures import Solution
+from linkwork.arrays import Flags, Floats
+from linkwork.dynamics.forces import Forces
+from linkwork.errors import LinkworkError
+from linkwork.kinematics import measures
+from linkwork.kinematics.motion import Motion
+from linkwork.kinematics.trajectory import Limit
+from linkwork.mechanism import Mechanism
+from linkwork.model.base import Part
+from linkwork.model.linkage import Linkage
+from linkwork.model.looks import with_looks
+from linkwork.multibody.compiler import compile_multibody
+from linkwork.multibody.draft import Merge
+
+STEPS_PER_TURN = 360
+MOST_STEPS = 3600
+FREE_STEPS = 3000, 60_000  # at least and at most
+FREE_STEPS_PER_SECOND = 240
+NEAR_LIMIT = 0.01  # of the duration
+KEPT_POSES = 8
+NOTHING = Mechanism(Linkage("mm"))
+# Before Python 3.12, a cached property waits for any other thread that is working one out.
+assert not NOTHING.findings and not NOTHING.structure.groups
+
+
+@dataclass(frozen=True, eq=False)
+class Run(Solution):
+    """`motion` is the drawn pose alone if nothing can move, and `trouble` says why a run failed.
+
+    An `exact` run is solved afresh for each time asked for. The others give their nearest sample.
+    `progress` runs from 0 to 1 while longer runs are still to come.
+    """
+
+    closes: bool = False
+    exact: bool = False
+    limits: tuple[Limit, ...] = ()
+    progress: float | None = None
+    trouble: str = ""
+    _original: "Run | None" = None  # the same with other looks, which keeps all that is solved
+
+    @property
+    def moves(self) -> bool:
+        return len(self.motion.times) > 1
+
+    @property
+    def start(self) -> float:
+        return float(self.motion.times[0])
+
+    @property
+    def end(self) -> float:
+        return float(self.motion.times[-1])
+
+    def restyled(self, document: Linkage) -> "Run":
+        """The same run for a document that differs only in looks. `mechanism` keeps its own."""
+        original = self._original or self
+        if document is original.mechanism.document:
+            return original
+        return replace(original, motion=_restyled(original.motion, document), _original=original)
+
+    def row(self, time: float) -> int:
+        """The sample that is nearest to a time."""
+        return int(np.abs(self.motion.times - time).argmin())
+
+    def pose(self, time: float) -> tuple[Motion, int]:
+        """A motion, and its row that shows a time. It is solved, never interpolated."""
+        row = self.row(time)
+        if not self.exact or time == self.motion.times[row]:
+            return self.motion, row
+        motion = (self._original or self)._poses(min(max(time, self.start), self.end))
+        return _restyled(motion, self.document) if self._original else motion, 0
+
+    def stroke(self, part: Part) -> measures.Stroke | None:
+        """That of a link or a slider, in a driven motion."""
+        return (self._original or self)._strokes(part) if self.exact else None
+
+    def limit_near(self, time: float) -> Limit | None:
+        reach = NEAR_LIMIT * (self.end - self.start)
+        return next((limit for limit in self.limits if abs(limit.time - time) <= reach), None)
+
+    @cached_property
+    def near_limits(self) -> Flags:
+        """The samples so close to a lock that rates and forces there dwarf all the others."""
+        locks = np.array([limit.time for limit in self.limits if self.exact])
+        gaps = np.abs(self.motion.times[:, None] - locks)
+        return np.asarray((gaps < NEAR_LIMIT * (self.end - self.start)).any(axis=1))
+
+    @cached_property
+    def forces(self) -> Forces:
+        return self._original.forces if self._original else Forces(self.motion)
+
+    @cached_property
+    def _poses(self) -> Callable[[float], Motion]:
+        return lru_cache(KEPT_POSES)(self.mechanism.at)
+
+    @cached_property
+    def _strokes(self) -> Callable[[Part], measures.Stroke | None]:
+        return cache(partial(measures.stroke, self.mechanism, self.motion))
+
+
+def unsolved(document: Linkage) -> Run:
+    """The drawing alone, with an empty mechanism that says nothing about it."""
+    multibody = compile_multibody(document, Merge.NONE)
+    values = multibody.drawing
+    rates = 0 * values, 0 * values
+    motion = Motion(multibody, np.zeros(1), values, lambda: rates, lambda _: np.zeros(1))
+    return Run(NOTHING, motion)
+
+
+def runs(mechanism: Mechanism) -> Iterator[Run]:
+    """A mechanism's run or, if it moves freely, ever longer ones. The last has no `progress`."""
+    run = Run(mechanism, mechanism.drawn())
+    try:
+        if mechanism.runs and mechanism.is_free:
+            yield replace(run, progress=0.0)
+            for run in _free_runs(mechanism):
+                yield run
+        elif mechanism.runs and mechanism.structure.laws:
+            run = _driven_run(mechanism)
+    except LinkworkError as error:
+        run = replace(run, trouble=str(error))
+    yield replace(run, progress=None)
+
+
+def _driven_run(mechanism: Mechanism) -> Run:
+    cycle = mechanism.cycle
+    limits = tuple(filter(None, (cycle.backward, cycle.forward)))
+    if cycle.start == cycle.end:
+        return Run(mechanism, mechanism.drawn(), limits=limits)
+    if _only_repeats_backwards(mechanism):
+        cycle, limits = replace(cycle, start=0.0), tuple(filter(None, [cycle.forward]))
+    turns = (cycle.end - cycle.start) / (tau * mechanism.structure.time_scale)
+    steps = int(np.clip(round(turns * STEPS_PER_TURN), STEPS_PER_TURN, MOST_STEPS))
+    parts = np.linspace(0, 1, steps + 1)
+    if limits:  # points go fastest into a lock, so the samples crowd there
+        parts = (1 - np.cos(np.pi * parts)) / 2
+    times: Floats = np.union1d((1 - parts) * cycle.start + parts * cycle.end, [0.0])
+    return Run(mechanism, mechanism.at(times), cycle.closes, True, limits)
+
+
+def _only_repeats_backwards(mechanism: Mechanism) -> bool:
+    """Whether the times before zero mirror those after it, as from the end of a stroke."""
+    cycle = mechanism.cycle
+    times = np.linspace(0, cycle.start, STEPS_PER_TURN)
+    return 0 < -cycle.start <= cycle.end * (1 + 1e-6) and all(
+        np.allclose(law.at(times), law.at(-times)) for law in mechanism.structure.laws
+    )
+
+
+def _free_runs(mechanism: Mechanism) -> Iterator[Run]:
+    duration = mechanism.cycle.end
+    steps = int(np.clip(FREE_STEPS_PER_SECOND * duration, *FREE_STEPS))
+    for motion in mechanism.stream(duration, steps):
+        limits = tuple(filter(None, [motion.limit]))
+        yield Run(mechanism, motion, limits=limits, progress=float(motion.times[-1]) / duration)
+
+
+def _restyled(motion: Motion, looks: Linkage) -> Motion:
+    multibody = replace(motion.multibody, document=with_looks(motion.document, looks))
+    return replace(
+        motion, multibody=multibody, find_rates=lambda: (motion.derivative(1), motion.derivative(2))
+    )

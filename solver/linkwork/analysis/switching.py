@@ -1,0 +1,41 @@
+"""Putting one group of a pose together in another way."""
+
+from collections.abc import Mapping
+
+from linkwork.errors import LinkworkError
+from linkwork.kinematics.assemblies import group_assemblies
+from linkwork.kinematics.driven import Driven
+from linkwork.kinematics.structure.groups import Group
+from linkwork.kinematics.trials import Trial, switch
+from linkwork.model.linkage import Linkage
+
+
+def rank(group: Group, places: Mapping[str, complex]) -> float:
+    """What puts a group's assemblies in order."""
+    return sum((places[name] * (k + 0.7j)).real for k, name in enumerate(group.points, 1))
+
+
+def next_assembly(group: Group, pose: Linkage) -> Linkage:
+    """The assemblies are taken in a fixed order, so that repeating this visits them all."""
+    mechanism = Driven(pose)
+    current, *others = group_assemblies(mechanism, _same(mechanism, group))
+    if not others:
+        raise LinkworkError("These links fit together in no other way here.")
+
+    def order(document: Linkage) -> float:
+        return rank(group, {name: document.at(name) for name in group.points})
+
+    return min(others, key=lambda other: (order(other) < order(current), order(other)))
+
+
+def assembly_at(crossing: Trial, group: Group, pose: Linkage) -> Linkage:
+    """The assembly that a crossing of the group's sub-simulation stands for."""
+    mechanism = Driven(pose)
+    return switch(mechanism, _same(mechanism, group), mechanism.drawn(), 0, crossing)
+
+
+def _same(mechanism: Driven, group: Group) -> Group:
+    for other in mechanism.structure.groups:
+        if other.links == group.links:
+            return other
+    raise LinkworkError("These links are no longer a group.")

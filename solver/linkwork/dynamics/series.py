@@ -1,0 +1,64 @@
+"""The forces of a motion as named series."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from linkwork.dynamics.forces import Forces
+from linkwork.model.base import Part
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.motors import Rotary
+from linkwork.table import Series, components
+
+
+def columns(document: Linkage, forces: Forces) -> Iterator[Series]:
+    """Those of `linkwork run`, in its order. A new one goes last."""
+    for index in range(len(document.inputs)):
+        yield from (effort(document, forces, index), power(document, forces, index))
+    yield from reactions(document, forces)
+    yield from shaking(forces)
+    yield from energy(forces)
+
+
+def input_name(document: Linkage, index: int) -> str:
+    """A motor takes its link's name and an actuator its ends', numbered if that one is taken."""
+    names = [
+        (type(drive), drive.link if isinstance(drive, Rotary) else "-".join(drive.between))
+        for drive in document.inputs[: index + 1]
+    ]
+    return names[-1][1] + f" (input {index + 1})" * (names[-1] in names[:-1])
+
+
+def effort(document: Linkage, forces: Forces, index: int) -> Series:
+    kind, unit = ("torque", "N·m") if isinstance(document.inputs[index], Rotary) else ("force", "N")
+    name = f"{input_name(document, index)}.{kind}"
+    return Series(name, unit, lambda: forces.efforts[index], kind)
+
+
+def power(document: Linkage, forces: Forces, index: int) -> Series:
+    return Series(f"{input_name(document, index)}.power", "W", lambda: forces.power[index], "power")
+
+
+def reactions(document: Linkage, forces: Forces, at: str | None = None) -> Iterator[Series]:
+    """Of the pins on their links and of the slots on their pins: all, or those `at` one point."""
+    for point, link in forces.reactions:
+        if at in (None, point):
+            read = partial(forces.reactions.__getitem__, (point, link))
+            yield from components(f"{point} on {link}.f", "N", read, f"on {link}")
+    for index in forces.slot_reactions:
+        slider = document.sliders[index]
+        if at in (None, slider.point):
+            read = partial(forces.slot_reactions.__getitem__, index)
+            of = "on the pin, from slot {}–{}".format(*slider.along)
+            yield from components(f"{Part('sliders', index)}.f", "N", read, of)
+
+
+def shaking(forces: Forces) -> list[Series]:
+    return components("shaking.f", "N", lambda: forces.shaking)
+
+
+def energy(forces: Forces) -> list[Series]:
+    return [
+        Series("kinetic energy", "J", lambda: forces.energy.kinetic, "kinetic"),
+        Series("potential energy", "J", lambda: forces.energy.potential, "potential"),
+        Series("total energy", "J", lambda: forces.energy.total, "total"),
+    ]
