@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from linkwork.kinematics.edit_state import EditState
 from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
 from linkwork import make_exact
+from linkwork.analysis.edit_state import EditState
 from linkwork.dynamics.loading import is_loaded
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
