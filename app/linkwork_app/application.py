@@ -30,7 +30,7 @@ from linkwork.model.linkage import Linkage
 from linkwork_app.widgets import dialogs
 from linkwork_app.widgets.style import apply_theme, current_theme
 from linkwork_app.window.preferences import Preferences
-from linkwork_app.window.recovery import Origin, Spare
+from linkwork_app.window.recovery import Origin, RecoveryCopy
 from linkwork_app.window.window import Window
 from linkwork_resources import ICONS, example
 
@@ -38,7 +38,7 @@ FIRST_EXAMPLE = "four-bar"
 LAST_SECONDS = 2.0  # after the last window closes, for an export to remove what it had written
 
 
-class Desk(QObject):
+class Program(QObject):
     """All the windows. Settings, unsaved work and the log are kept in `folder`."""
 
     def __init__(self, folder: Path) -> None:
@@ -50,8 +50,8 @@ class Desk(QObject):
         self.log = folder / "errors.log"
         self._reported: set[str] = set()
         self.preferences = Preferences(folder)
-        self.preferences.changed.connect(self._dress)
-        self._dress()
+        self.preferences.changed.connect(self._apply_theme)
+        self._apply_theme()
 
     def start(self, path: Path | None) -> Window:
         """The first window: on a file, or else on a moving example."""
@@ -70,31 +70,31 @@ class Desk(QObject):
         return window
 
     def add_window(
-        self, document: Document, origin: Origin, recovered: Spare | None = None
+        self, document: Document, origin: Origin, recovered: RecoveryCopy | None = None
     ) -> Window:
         window = Window(self.preferences, document, origin, recovered)
         window.another_wanted.connect(self.new_window)
         window.closed.connect(self._forget)
         if self.windows:
             last = self.windows[-1]
-            spare = last.screen().availableGeometry().bottomRight()
-            spare -= last.frameGeometry().bottomRight()
-            window.move(last.pos() + QPoint(min(spare.x(), 32), min(spare.y(), 32)))
+            room = last.screen().availableGeometry().bottomRight()
+            room -= last.frameGeometry().bottomRight()
+            window.move(last.pos() + QPoint(min(room.x(), 32), min(room.y(), 32)))
         self.windows.append(window)
         window.show()
         return window
 
     def offer_unsaved_work(self) -> None:
         """Ask about each document that a crash left behind."""
-        for spare in Spare.abandoned(self.preferences.folder / "unsaved"):
+        for copy in RecoveryCopy.abandoned(self.preferences.folder / "unsaved"):
             first = self.windows[0]
             try:
-                document, origin = spare.read()
+                document, origin = copy.read()
             except LinkworkError as error:
                 dialogs.tell(first, "Some unsaved work could not be read back.", [str(error)])
-                spare.close()
+                copy.close()
                 continue
-            when = datetime.fromtimestamp(spare.file.stat().st_mtime)
+            when = datetime.fromtimestamp(copy.file.stat().st_mtime)
             answer = dialogs.ask(
                 first,
                 f"Recover the unsaved changes to “{origin.name}”?",
@@ -105,15 +105,15 @@ class Desk(QObject):
             )
             if answer != "Recover":
                 if answer == "Discard":
-                    spare.drop()
-                spare.close()
+                    copy.drop()
+                copy.close()
             elif first.document_file.unsaved or first.document_file.origin.path not in (
                 "",
                 origin.path,
             ):
-                self.add_window(document, origin, spare)
+                self.add_window(document, origin, copy)
             else:
-                first.replace(document, origin, spare)
+                first.replace(document, origin, copy)
 
     def report(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
@@ -148,7 +148,7 @@ class Desk(QObject):
     def _forget(self, window: Window) -> None:
         self.windows.remove(window)
 
-    def _dress(self) -> None:
+    def _apply_theme(self) -> None:
         application, theme = QApplication.instance(), self.preferences.look.theme
         assert isinstance(application, QApplication)
         if theme != current_theme() or not application.styleSheet():
@@ -161,15 +161,15 @@ def launch(path: Path | None) -> int:
     application.setApplicationName("Linkwork")
     application.setWindowIcon(QIcon(str(ICONS / "linkwork.svg")))
     location = QStandardPaths.StandardLocation.AppLocalDataLocation
-    desk = Desk(Path(QStandardPaths.writableLocation(location)))
-    desk.start(path)
+    program = Program(Path(QStandardPaths.writableLocation(location)))
+    program.start(path)
     gc.freeze()  # what is loaded by now lasts, and searching it for garbage would hold up a frame
-    sys.excepthook = desk.report
+    sys.excepthook = program.report
     # Python would see Ctrl+C only at the next event. Unsaved work is offered back as after a crash.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    QTimer.singleShot(0, desk.offer_unsaved_work)
+    QTimer.singleShot(0, program.offer_unsaved_work)
     status = application.exec()
-    desk.preferences.save()
+    program.preferences.save()
     # Closing has cancelled all work. One that is deep in a library is not waited for.
     deadline = threading.Timer(LAST_SECONDS, os._exit, [status])
     deadline.daemon = True

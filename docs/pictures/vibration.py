@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from linkwork import load
 from linkwork.model.base import Part
 from linkwork.model.road import Rough
-from linkwork_app.application import Desk
+from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
 
@@ -27,8 +27,8 @@ def settle(context):
         time.sleep(0.01)
 
 
-def opened(desk, name):
-    window = desk.add_window(load(example(name)), Origin())
+def opened(program, name):
+    window = program.add_window(load(example(name)), Origin())
     window.resize(1360, 850)
     window.document_file.may_close = lambda: True
     settle(window.view.context)
@@ -63,16 +63,16 @@ def tune(window):
 def main():
     application = QApplication(["linkwork", "-platform", "offscreen"])
     with tempfile.TemporaryDirectory() as folder:
-        desk = Desk(Path(folder))
-        car = opened(desk, "subway-car")
+        program = Program(Path(folder))
+        car = opened(program, "subway-car")
         shoot(car, "subway-bump", 0.2, plots=WITH_TYRES)
         shoot(car, "subway-modes", 0.2, view="modes")
-        damped = opened(desk, "subway-car-damped")
+        damped = opened(program, "subway-car-damped")
         shoot(damped, "subway-tyres", 0.068, plots=WITH_TYRES)
         tune(damped)
         shoot(damped, "subway-comfort", 0.5)
-        desk.preferences.choose_theme("dark")
-        shoot(opened(desk, "tuned-mass-damper"), "vibration-frequency", 0.2, view="frequency")
+        program.preferences.choose_theme("dark")
+        shoot(opened(program, "tuned-mass-damper"), "vibration-frequency", 0.2, view="frequency")
         application.closeAllWindows()
 
 

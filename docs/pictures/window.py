@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from linkwork import load
-from linkwork_app.application import Desk
+from linkwork_app.application import Program
 from linkwork_app.window.gallery import Gallery
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
@@ -34,10 +34,10 @@ def main():
     os.environ["QT_SCALE_FACTOR"] = "1.5"
     application = QApplication(["linkwork", "-platform", "offscreen"])
     with tempfile.TemporaryDirectory() as folder:
-        desk = Desk(Path(folder))
+        program = Program(Path(folder))
         for name, source, theme in SHOTS:
-            desk.preferences.choose_theme(theme)
-            window = desk.add_window(load(example(source)), Origin())
+            program.preferences.choose_theme(theme)
+            window = program.add_window(load(example(source)), Origin())
             window.resize(1360, 850)
             window.view.plots.parent().setSizes([530, 210])
             context = window.view.context

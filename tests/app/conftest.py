@@ -5,7 +5,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from linkwork import load
-from linkwork_app.application import Desk
+from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
 from tests.app.driver import Driver
@@ -21,11 +21,11 @@ def _collect_on_this_thread():
 
 
 @pytest.fixture
-def desk(qtbot, tmp_path):
+def program(qtbot, tmp_path):
     """The program with no window yet, and with settings of its own."""
-    desk = Desk(tmp_path / "settings")
-    yield desk
-    for window in list(desk.windows):
+    program = Program(tmp_path / "settings")
+    yield program
+    for window in list(program.windows):
         for dialog in window.findChildren(QDialog):
             dialog.reject()
         window.document_file.may_close = lambda: True
@@ -34,13 +34,13 @@ def desk(qtbot, tmp_path):
 
 
 @pytest.fixture
-def open_window(desk):
+def open_window(program):
     """Opens a document, or an example by name, paused in a window of 1440 by 900."""
 
     def open_window(document):
         if isinstance(document, str):
             document = load(example(document))
-        window = desk.add_window(document, Origin())
+        window = program.add_window(document, Origin())
         window.resize(1440, 900)
         return Driver(window)
 

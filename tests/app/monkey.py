@@ -156,7 +156,7 @@ class Monkey:
 
     def switch_tab(self):
         if self.random.random() < 0.3:
-            self.driver.view.overlay.badge.clicked.emit()
+            self.driver.view.badges.badge.clicked.emit()
         elif (panel := self.driver.view.panel).isVisible():
             panel.refresh()
             self.driver.tab(self.random.choice(panel.offered))

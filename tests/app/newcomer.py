@@ -10,8 +10,8 @@ from linkwork_app import application
 from tests.app.driver import Driver, wait_until
 
 
-def first_minute(desk):
-    user = Driver(desk.windows[0])
+def first_minute(program):
+    user = Driver(program.windows[0])
     user.key("Ctrl+N", "L")
     a, b, c, d = -40 - 30j, -40 - 10j, 30 + 25j, 40 - 30j
     for start, end in ((a, b), (b, c), (c, d)):
@@ -29,12 +29,12 @@ def first_minute(desk):
     user.window.close()
 
 
-def fail(desk, *error):
+def fail(program, *error):
     traceback.print_exception(*error)
     os._exit(1)
 
 
 if __name__ == "__main__":
-    application.Desk.offer_unsaved_work = first_minute  # the first thing done once it is running
-    application.Desk.report = fail
+    application.Program.offer_unsaved_work = first_minute  # the first thing done once it is running
+    application.Program.report = fail
     sys.exit(application.launch(None))

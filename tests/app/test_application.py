@@ -12,7 +12,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from linkwork import load
-from linkwork_app.application import Desk
+from linkwork_app.application import Program
 from tests.app.driver import held, wait_until
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs X11")
@@ -68,27 +68,27 @@ def click_from_the_event_loop(user):
 
 
 def test_an_unexpected_error_is_told_once_and_logged_and_the_document_kept(
-    open_window, desk, monkeypatch
+    open_window, program, monkeypatch
 ):
     user = open_window("four-bar")
     user.context.editor.commit("Retitle", replace(user.document, title="changed"))
-    monkeypatch.setattr(sys, "excepthook", desk.report)
+    monkeypatch.setattr(sys, "excepthook", program.report)
     monkeypatch.setattr(user.context.tool, "press", lambda pointer: 1 / 0)
     click_from_the_event_loop(user)
     (message,) = user.messages()
-    assert "ZeroDivisionError" in message and str(desk.log) in message
-    assert "Traceback" in desk.log.read_text()
+    assert "ZeroDivisionError" in message and str(program.log) in message
+    assert "Traceback" in program.log.read_text()
     click_from_the_event_loop(user)
     assert not user.messages()
-    wait_until(user.window.document_file.spare.file.exists)
-    assert load(user.window.document_file.spare.file) == user.document
+    wait_until(user.window.document_file.recovery_copy.file.exists)
+    assert load(user.window.document_file.recovery_copy.file) == user.document
     assert user.document.title == "changed"
 
 
 def test_garbage_is_never_collected_on_the_worker(qapp, tmp_path):
     threads = set()
     gc.enable()
-    desk = Desk(tmp_path)
+    program = Program(tmp_path)
     gc.callbacks.append(lambda *_: threads.add(threading.current_thread()))
     try:
         worker = threading.Thread(target=lambda: [[] for _ in range(100_000)])
@@ -99,4 +99,4 @@ def test_garbage_is_never_collected_on_the_worker(qapp, tmp_path):
     finally:
         gc.callbacks.pop()
     assert threads == {threading.main_thread()}
-    del desk, kept
+    del program, kept

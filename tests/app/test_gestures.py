@@ -11,7 +11,7 @@ import pytest
 from linkwork import Linkage, load
 from linkwork.formats import native
 from linkwork.model.vibration import Vibration
-from linkwork_app.application import Desk
+from linkwork_app.application import Program
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example, examples
@@ -26,8 +26,8 @@ STARTS = [Linkage("mm"), *(load(example(name)) for name in examples()), Vibratio
 def play(folder, seed, start):
     """Make a seed's gestures in a program of their own, and give what each one left on show."""
     with pytest.MonkeyPatch.context() as patch:
-        stepper, desk = Stepper(patch), Desk(folder / "settings")
-        window = desk.add_window(start, Origin())
+        stepper, program = Stepper(patch), Program(folder / "settings")
+        window = program.add_window(start, Origin())
         window.resize(1280, 720)
         monkey, story = Monkey(window, stepper, folder, seed), []
         try:
@@ -41,7 +41,7 @@ def play(folder, seed, start):
                 pass
         finally:
             monkey.answering.stop()
-            for window in list(desk.windows):
+            for window in list(program.windows):
                 window.document_file.may_close = lambda: True
                 window.close()
     return story
@@ -64,7 +64,7 @@ def on_show(monkey):
         context.editor.selection,
         context.tool.title,
         view.panel.title,
-        view.overlay.badge.badge,
+        view.badges.badge.badge,
         context.viewport,
         (context.playback.time, context.shown_time, context.busy),
         len(monkey.said),

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 
 from linkwork import Link, Point, Rotary, load
 from linkwork.model.linkage import Linkage
-from linkwork_app.application import Desk
+from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
 
@@ -114,13 +114,13 @@ def main():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     application = QApplication([])
     with tempfile.TemporaryDirectory() as folder:
-        desk = Desk(Path(folder))
+        program = Program(Path(folder))
         for name, document, point in (
             ("Jansen", load(example("jansen")), "E"),
             ("triad", load(example("pinwheel-triad")), "G"),
             ("201 links", rocker_chain(100), None),
         ):
-            window = desk.add_window(document, Origin())
+            window = program.add_window(document, Origin())
             window.resize(1440, 900)
             pause(1)
             if point:

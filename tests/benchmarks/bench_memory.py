@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from linkwork import load
-from linkwork_app.application import Desk
+from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
 from tests.benchmarks.bench_linkage_window import pause
@@ -23,8 +23,8 @@ def megabytes():
 def main():
     application = QApplication(["linkwork", "-platform", "offscreen"])
     with tempfile.TemporaryDirectory() as folder:
-        desk = Desk(Path(folder))
-        window = desk.add_window(load(example("pinwheel-triad")), Origin())
+        program = Program(Path(folder))
+        window = program.add_window(load(example("pinwheel-triad")), Origin())
         window.resize(1440, 900)
         window.view.context.playback.play()
         readings = []

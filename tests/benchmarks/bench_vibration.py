@@ -26,7 +26,7 @@ from linkwork.model.base import Part
 from linkwork.model.road import HalfSine
 from linkwork.model.vibration import Mass, Suspension, Vibration
 from linkwork.vibration import Model
-from linkwork_app.application import Desk
+from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
 
@@ -119,8 +119,8 @@ def gaps_while(work):
     return np.diff(beats)
 
 
-def opened(desk, document):
-    window = desk.add_window(document, Origin())
+def opened(program, document):
+    window = program.add_window(document, Origin())
     window.resize(1440, 900)
     window.view.context.playback.pause()
     wait_for(window.view.context.worker.finished)
@@ -134,9 +134,9 @@ def main():
     against_lsim(car)
     application = QApplication([])
     with tempfile.TemporaryDirectory() as folder:
-        desk = Desk(Path(folder))
+        program = Program(Path(folder))
         print("The subway car in the window, from an edit until all is repainted")
-        view = opened(desk, car)
+        view = opened(program, car)
         report("as it opens, with two plots", timed_edits(view.context, stiffened(car, 200)))
         controller = view.workspace.controller
         controller.watch(plots=(*controller.options.plots, "Tyre force"))
@@ -144,7 +144,7 @@ def main():
         report("with a third plot", timed_edits(view.context, stiffened(car, 200)))
         print("A chain of 200 masses in the window")
         long = chain(200)
-        view = opened(desk, long)
+        view = opened(program, long)
         report("edit to repainted", timed_edits(view.context, stiffened(long, 5)))
         gaps = gaps_while(lambda: timed_edits(view.context, stiffened(long, 3)))
         print(f"  longest wait of the window meanwhile: {1e3 * gaps.max():.0f} ms")
@@ -152,7 +152,7 @@ def main():
         moves = (edits.place(solved, {"m19": (-step / 10, 36)}) for step in range(20))
         report("moving a mass to repainted", timed_edits(view.context, moves))
         report("one frame", timeit.repeat(view.canvas.viewport().repaint, number=1, repeat=40))
-        for window in list(desk.windows):
+        for window in list(program.windows):
             window.document_file.may_close = lambda: True
             window.close()
     application.quit()

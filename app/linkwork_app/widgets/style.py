@@ -1,4 +1,4 @@
-"""Dressing every widget in a theme."""
+"""The palette and the style sheet of a theme."""
 
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication

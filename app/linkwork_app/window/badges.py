@@ -53,7 +53,7 @@ class BadgeView(QFrame):
         self.clicked.emit()
 
 
-class Overlay(QObject):
+class Badges(QObject):
     """Keeps them in their places. They are not in a layout, so the canvas between them is free."""
 
     def __init__(self, canvas: QWidget, workspace: Workspace[Any]) -> None:

@@ -13,7 +13,7 @@ from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.delay import Delay
 from linkwork_app.widgets import dialogs
 from linkwork_app.window.preferences import Preferences
-from linkwork_app.window.recovery import Origin, Spare
+from linkwork_app.window.recovery import Origin, RecoveryCopy
 
 AUTOSAVE_MS = 1000  # after an edit
 
@@ -23,7 +23,7 @@ def origin_of(path: Path) -> Origin:
 
 
 class DocumentFile(QObject):
-    """Given a `recovered` spare, the document counts as unsaved from the start."""
+    """Given a `recovered` copy, the document counts as unsaved from the start."""
 
     changed = Signal()  # the name, or whether there is unsaved work
 
@@ -33,13 +33,13 @@ class DocumentFile(QObject):
         context: DocumentContext[Any],
         preferences: Preferences,
         origin: Origin,
-        recovered: Spare | None = None,
+        recovered: RecoveryCopy | None = None,
     ) -> None:
         super().__init__(parent)
         self._parent, self._context, self._preferences = parent, context, preferences
         self._saved = None if recovered else context.editor.committed
-        self.spare = recovered or Spare(preferences.folder / "unsaved")
-        self.spare.failed.connect(self._warn_of_autosave)
+        self.recovery_copy = recovered or RecoveryCopy(preferences.folder / "unsaved")
+        self.recovery_copy.failed.connect(self._warn_of_autosave)
         self._warned = False
         self._imported = os.path.realpath(origin.path) if is_imported(origin.path) else None
         self._timer = Delay(self, AUTOSAVE_MS, self.autosave)
@@ -115,16 +115,16 @@ class DocumentFile(QObject):
     def autosave(self) -> None:
         self._timer.stop()
         if self.unsaved:
-            self.spare.keep(self._context.editor.committed, self.origin)
+            self.recovery_copy.keep(self._context.editor.committed, self.origin)
         else:
-            self.spare.drop()
+            self.recovery_copy.drop()
 
     def close(self) -> None:
         """The user has saved the document, or given it up."""
         self._timer.stop()
         self._context.editor.history_changed.disconnect(self._note_edit)
-        self.spare.drop()
-        self.spare.close()
+        self.recovery_copy.drop()
+        self.recovery_copy.close()
 
     def _settle(self, origin: Origin) -> None:
         self.origin, self._context.name = origin, origin.name

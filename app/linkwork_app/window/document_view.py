@@ -23,7 +23,7 @@ from linkwork_app.editing.workspace import Workspace
 from linkwork_app.widgets.controls import icon_button, label
 from linkwork_app.widgets.fields import TextField
 from linkwork_app.widgets.menus import popup
-from linkwork_app.window.badges import Overlay
+from linkwork_app.window.badges import Badges
 from linkwork_app.window.canvas import Canvas
 from linkwork_app.window.plots import Plots
 from linkwork_app.window.preferences import Preferences
@@ -45,7 +45,7 @@ class DocumentView(QWidget):
         self.context.setParent(self)  # its connections would otherwise keep it alive for ever
         self.tool_bar = ToolBar(self.context, extras)
         self.canvas = Canvas(workspace)
-        self.overlay = Overlay(self.canvas, workspace)
+        self.badges = Badges(self.canvas, workspace)
         self.add_plot = icon_button("chart-line", "Add a plot", self._offer_plots)
         self.add_plot.setText("Plot")
         self.add_plot.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
@@ -145,7 +145,7 @@ class DocumentView(QWidget):
         self.plots.setHidden(not self._preferences.shows("plots"))
         self.panel.setHidden(not self._preferences.shows("panel"))
         self.plots.refresh()
-        self.overlay.restyle()
+        self.badges.restyle()
         self.canvas.redraw()
 
     def _show_hint(self) -> None:

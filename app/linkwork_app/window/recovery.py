@@ -1,4 +1,4 @@
-"""A spare copy of each window's unsaved work, which outlives a crash.
+"""A recovery copy of each window's unsaved work, which outlives a crash.
 
 Each has a folder of its own, and a lock that tells whether its process is still alive.
 """
@@ -28,7 +28,7 @@ class Origin:
     stamp: int = 0
 
 
-class Spare(QObject):
+class RecoveryCopy(QObject):
     """Writes in the background, in the order asked."""
 
     failed = Signal(str)
@@ -43,12 +43,12 @@ class Spare(QObject):
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="autosave")
 
     @staticmethod
-    def abandoned(home: Path) -> Iterator["Spare"]:
-        """The spares that no running window holds. Each is locked until it is closed."""
+    def abandoned(home: Path) -> Iterator["RecoveryCopy"]:
+        """The copies that no running window holds. Each is locked until it is closed."""
         for file in sorted(home.glob("*/document.linkwork")):
-            spare = Spare(home, file.parent.name)
-            if spare._lock.tryLock(0) and file.exists():
-                yield spare
+            copy = RecoveryCopy(home, file.parent.name)
+            if copy._lock.tryLock(0) and file.exists():
+                yield copy
 
     def read(self) -> tuple[Document, Origin]:
         origin = Origin()

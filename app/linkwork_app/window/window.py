@@ -26,7 +26,7 @@ from linkwork_app.window.gallery import Example, Gallery, examples
 from linkwork_app.window.manual import Manual
 from linkwork_app.window.menu_bar import menu_bar
 from linkwork_app.window.preferences import Preferences
-from linkwork_app.window.recovery import Origin, Spare
+from linkwork_app.window.recovery import Origin, RecoveryCopy
 from linkwork_app.window.shortcut_sheet import ShortcutSheet
 
 FRAME = QSize(16, 48)  # room for a title bar and borders
@@ -49,7 +49,7 @@ class Window(QMainWindow):
         preferences: Preferences,
         document: Document,
         origin: Origin,
-        recovered: Spare | None = None,
+        recovered: RecoveryCopy | None = None,
     ) -> None:
         super().__init__()
         self.preferences = preferences
@@ -61,7 +61,9 @@ class Window(QMainWindow):
             self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - FRAME))
         self._install(document, origin, recovered)
 
-    def replace(self, document: Document, origin: Origin, recovered: Spare | None = None) -> bool:
+    def replace(
+        self, document: Document, origin: Origin, recovered: RecoveryCopy | None = None
+    ) -> bool:
         """Show another document, unless the user would rather keep this one."""
         if not self._release():
             return False
@@ -137,7 +139,7 @@ class Window(QMainWindow):
         for path in paths[1:MOST_DROPPED]:
             self.another_wanted.emit(path)
 
-    def _install(self, document: Document, origin: Origin, recovered: Spare | None) -> None:
+    def _install(self, document: Document, origin: Origin, recovered: RecoveryCopy | None) -> None:
         self._left_out = []
         workspace = workspace_for(document)
         context = workspace.context

@@ -81,9 +81,9 @@ def test_a_failure_is_delivered_and_the_worker_lives_on(worker):
     assert [type(result) for result in results] == [ZeroDivisionError, Blank]
 
 
-def test_a_stepper_decides_when_results_come_and_how_far_playback_goes(monkeypatch, desk):
+def test_a_stepper_decides_when_results_come_and_how_far_playback_goes(monkeypatch, program):
     stepper = Stepper(monkeypatch)
-    context = desk.start(None).view.context
+    context = program.start(None).view.context
     assert context.scene is None
     stepper.settle()
     assert context.scene and not context.busy

@@ -91,7 +91,7 @@ def test_a_refusal_ends_the_gesture_with_a_message(user):
     tool = user.context.tool = Refuser()
     user.drag(0j, 30 + 0j)
     assert tool.events == ["press"]
-    assert user.view.overlay.message.badge.text == "Not <b>there</b>."
+    assert user.view.badges.message.badge.text == "Not <b>there</b>."
 
 
 def test_a_joint_dragged_then_undone_and_a_drag_cancelled(user):

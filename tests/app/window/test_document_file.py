@@ -25,9 +25,9 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def user(desk, path):
+def user(program, path):
     """With a file open, and a change not yet saved."""
-    user = Driver(desk.start(path))
+    user = Driver(program.start(path))
     user.context.editor.commit("Retitle", replace(user.document, title="changed"))
     return user
 
@@ -48,22 +48,22 @@ def test_saving_takes_what_is_still_being_typed(user, path):
     assert "elbow" in load(path).points
 
 
-def test_an_example_is_saved_under_a_name_of_the_users(open_window, desk, tmp_path):
+def test_an_example_is_saved_under_a_name_of_the_users(open_window, program, tmp_path):
     user = open_window("subway-car")
     user.answer(tmp_path / "Wagen ü")
     user.key("Ctrl+S")
     assert load(tmp_path / "Wagen ü.linkwork") == user.document
-    assert desk.preferences.recent == [tmp_path / "Wagen ü.linkwork"]
+    assert program.preferences.recent == [tmp_path / "Wagen ü.linkwork"]
 
 
 @pytest.mark.parametrize("key", ["Ctrl+W", "Ctrl+N"])
 @pytest.mark.parametrize("answer", ["Save", "Discard", "Cancel"])
-def test_unsaved_work_is_asked_about(user, desk, path, key, answer):
+def test_unsaved_work_is_asked_about(user, program, path, key, answer):
     asked = user.answer(answer)
     user.key(key)
     assert "wiper" in asked[0]
     assert (load(path).title == "changed") == (answer == "Save")
-    still_open = bool(desk.windows) and user.document.title == "changed"
+    still_open = bool(program.windows) and user.document.title == "changed"
     assert still_open == (answer == "Cancel")
 
 
@@ -93,8 +93,8 @@ def test_a_full_disk_leaves_the_file_and_the_document_whole(user, path, monkeypa
     assert "No space left" in user.messages()[0]
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
     assert user.window.document_file.unsaved and user.document.title == "changed"
-    wait_until(lambda: user.view.overlay.message.isVisible())
-    assert "Autosave failed" in user.view.overlay.message.badge.text
+    wait_until(lambda: user.view.badges.message.isVisible())
+    assert "Autosave failed" in user.view.badges.message.badge.text
 
 
 def test_a_read_only_folder_leaves_the_file_and_the_document_whole(user, path, monkeypatch):
@@ -119,11 +119,11 @@ def test_a_file_changed_by_someone_else_is_not_replaced_unasked(user, path):
     assert "has changed" in asked[0] and load(path) == Vibration()
 
 
-def test_an_imported_file_is_never_overwritten(desk, path):
+def test_an_imported_file_is_never_overwritten(program, path):
     original = path.with_suffix(".linkage2")
     save(load(path), original)
     before = original.read_bytes()
-    user = Driver(desk.start(original))
+    user = Driver(program.start(original))
     user.messages()
     user.context.editor.commit("Retitle", replace(user.document, title="changed"))
     assert not user.window.document_file.save_to(original)
@@ -149,7 +149,7 @@ def test_an_import_that_loses_only_looks_says_so_without_a_dialog(open_window, t
     path.write_bytes(content(connector(0, 0, 'name="hub" linesize="3"')))
     user.window.open(path)
     assert not user.messages()
-    assert "usual line width: connector hub." in user.view.overlay.message.badge.text
+    assert "usual line width: connector hub." in user.view.badges.message.badge.text
     user.command("Import notes")
     assert "usual line width: connector hub." in user.messages()[0]
     path.write_bytes(content(connector(0, 0, 'name="hub" linesize="3" input="true"')))

@@ -153,7 +153,7 @@ def test_structure_opens_from_the_badge_or_a_selected_group(open_window):
     panel = user.view.panel
     panel.refresh()
     assert panel.offered == ["Part", "Measures"]
-    user.click_on(user.view.overlay.badge)
+    user.click_on(user.view.badges.badge)
     assert panel.title == "Structure" and panel.form.field("Freedoms").text() == "1"
     user.click(user.document.at("A"))
     assert (panel.title, panel.offered) == ("Part", ["Part", "Measures"])

@@ -18,8 +18,8 @@ from tests.app.driver import Driver, wait_until
 KINDS = ["four-bar", "subway-car"]
 
 
-def test_the_first_start_is_a_moving_example(desk):
-    user = Driver(desk.start(None))
+def test_the_first_start_is_a_moving_example(program):
+    user = Driver(program.start(None))
     wait_until(lambda: user.context.playback.time > 0)
     assert user.window.windowHandle().title() == f"{user.document.title} — Linkwork"
     assert not user.window.document_file.unsaved
@@ -89,13 +89,13 @@ def test_a_plot_scrubs_pins_and_exports(open_window, tmp_path):
     np.testing.assert_allclose(2 * now, then, atol=1e-6 * then.max())
 
 
-def test_the_theme_reaches_every_window_and_is_remembered(open_window, desk):
+def test_the_theme_reaches_every_window_and_is_remembered(open_window, program):
     first, second = open_window("four-bar"), open_window("subway-car")
     for title, theme in (("Dark", DARK), ("Light", LIGHT)):
         second.command(title)
         assert first.window.grab().toImage().pixelColor(700, 3).name() == theme.panel
         assert first.view.plots.grab().toImage().pixelColor(2, 2).name() == theme.paper
-        assert type(desk.preferences)(desk.preferences.folder).look.theme == theme
+        assert type(program.preferences)(program.preferences.folder).look.theme == theme
 
 
 def test_the_theme_follows_the_system(open_window, monkeypatch):

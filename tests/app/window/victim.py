@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication
 
 from linkwork.model.vibration import Vibration
-from linkwork_app.application import Desk
+from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from tests.app.driver import wait_until
 
@@ -22,13 +22,16 @@ def hang(*_):
 if __name__ == "__main__":
     folder, path, moment = sys.argv[1:]
     application = QApplication([])
-    desk = Desk(Path(folder))
-    first, second = desk.start(Path(path)), desk.add_window(Vibration(), Origin())
+    program = Program(Path(folder))
+    first, second = program.start(Path(path)), program.add_window(Vibration(), Origin())
     for window, title in ((first, "first"), (second, "second")):
         editor = window.view.context.editor
         editor.commit("Retitle", replace(editor.document, title=title))
     wait_until(
-        lambda: first.document_file.spare.file.exists() and second.document_file.spare.file.exists()
+        lambda: (
+            first.document_file.recovery_copy.file.exists()
+            and second.document_file.recovery_copy.file.exists()
+        )
     )
     if moment == "mid-save":
         os.fsync = hang
