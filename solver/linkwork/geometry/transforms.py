@@ -2,7 +2,16 @@
 
 import cmath
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise
+
+Move = tuple[complex, complex]  # a place before and after
+
+ON = 1e-6  # of a link's size: a place this near a joint, or the line between two, is on it
+SLIVER = 0.1
+FEW = 12  # joints
 
 
 @dataclass(frozen=True)
@@ -37,3 +46,74 @@ class Transform:
     @property
     def scale(self) -> float:
         return abs(self.factor)
+
+
+class Reshaping:
+    """Where the places on a link go when its joints go from `old` to `new`, in proportion.
+
+    A place on a joint stays on it, and one between two joints keeps its share of the way. The rest
+    follow the triangle that they lie in, of the centroid and two joints, or on a slender link its
+    two ends. Swapping `old` and `new` gives the inverse. `turn`, in radians, serves a lone joint.
+    """
+
+    def __init__(self, old: Sequence[complex], new: Sequence[complex], turn: float) -> None:
+        self._joints, self._turn = list(zip(old, new, strict=True)), turn
+        self._centroid = _centroid(self._joints)
+        self._near = ON * max(abs(place - self._centroid[0]) for place in old)
+
+    def __call__(self, place: complex) -> complex:
+        for old, new in (*self._joints, self._centroid):
+            if abs(place - old) <= self._near:
+                return new
+        for (a, new_a), (b, new_b) in self._sides:
+            share = (place - a) / (b - a)
+            if 0 < share.real < 1 and abs(share.imag * (b - a)) <= self._near:
+                return new_a + share.real * (new_b - new_a)
+        (old, new), sectors = self._fan
+        arm = place - old
+        for (u, new_u), (v, new_v) in sectors:
+            if min(_cross(u, arm), _cross(arm, v)) >= 0:
+                return new + (_cross(arm, v) * new_u + _cross(u, arm) * new_v) / _cross(u, v)
+        for (a, new_a), (b, new_b) in self._sides[-1:]:
+            return new_a + (place - a) / (b - a) * (new_b - new_a)
+        return new + arm * cmath.rect(1, self._turn)
+
+    @cached_property
+    def _sides(self) -> list[tuple[Move, Move]]:
+        """The pairs of separate joints, shortest first. A link of many has just its outline's."""
+        joints = self._joints
+        pairs = combinations(joints, 2) if len(joints) <= FEW else pairwise([*joints, joints[0]])
+        apart = (pair for pair in pairs if _spread(pair))
+        return sorted(apart, key=_spread)
+
+    @cached_property
+    def _fan(self) -> tuple[Move, list[tuple[Move, Move]]]:
+        """A centroid and the arms to neighbouring joints, less any inner ones that make slivers."""
+        joints = sorted(self._joints, key=lambda joint: -_spread((joint, self._centroid)))
+        for count in range(len(joints), 2, -1)[:FEW]:
+            centre = _centroid(joints[:count])
+            arms = [(old - centre[0], new - centre[1]) for old, new in joints[:count]]
+            arms.sort(key=lambda arm: cmath.phase(arm[0]))
+            if all(_is_plump([arm[side] for arm in arms]) for side in (0, 1)):
+                return centre, list(pairwise([*arms, arms[0]]))
+        return self._centroid, []
+
+
+def _centroid(joints: Sequence[Move]) -> Move:
+    return sum(old for old, _ in joints) / len(joints), sum(new for _, new in joints) / len(joints)
+
+
+def _is_plump(arms: list[complex]) -> bool:
+    """Whether some arms go round in one direction, with no sliver between two of them."""
+    areas = [_cross(u, v) for u, v in pairwise([*arms, arms[0]])]
+    least = SLIVER * max(map(abs, arms)) ** 2 / len(arms)
+    return min(areas) > least or max(areas) < -least
+
+
+def _cross(u: complex, v: complex) -> float:
+    return (u.conjugate() * v).imag
+
+
+def _spread(pair: tuple[Move, Move]) -> float:
+    (a, new_a), (b, new_b) = pair
+    return abs((b - a) * (new_b - new_a))

@@ -1,31 +1,29 @@
 """Moving a mechanism by hand, with every length kept. Each gives the document in the new pose."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 
-from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
+from linkwork.geometry.transforms import Reshaping
+from linkwork.kinematics.chain import Chain, ChainPose, follow, with_target
+from linkwork.kinematics.continuation.branches import SINGULAR
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.findings import listed
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.redraw import redraw
 from linkwork.kinematics.steering import steer
 from linkwork.model.base import Part
+from linkwork.model.edits.placing import moved
 from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parts.motors import Rotary
-from linkwork.multibody.clusters import ROUNDING
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import Constraint
-from linkwork.multibody.equations import Equations, Pose
-from linkwork.multibody.newton import null_space, project
-from linkwork.multibody.system import Multibody
-from linkwork.signals.laws import law_of
+from linkwork.multibody.newton import DEFICIENT
 
-STRIDE = 0.05  # radians
 JUST_BEFORE = 0.005  # radians
 
 
@@ -62,7 +60,7 @@ def set_input(document: Linkage, index: int, amount: float) -> Linkage:
         return redraw(document, motion.values[:, 0], motion.turns(0))
 
     earlier = max(0.0, 1 - JUST_BEFORE * mechanism.structure.time_scale)
-    return _on_branch(posed(motion), lambda: posed(mechanism.towards(earlier)))
+    return on_branch(posed(motion), lambda: posed(mechanism.towards(earlier)))
 
 
 def starting_at(mechanism: Driven, time: float) -> Linkage:
@@ -71,10 +69,10 @@ def starting_at(mechanism: Driven, time: float) -> Linkage:
         min(abs(time), JUST_BEFORE * mechanism.structure.time_scale), time
     )
     motion = mechanism.at([earlier, time])
-    return _on_branch(motion.document_at(1), partial(motion.document_at, 0))
+    return on_branch(motion.document_at(1), partial(motion.document_at, 0))
 
 
-def _on_branch(document: Linkage, just_before: Callable[[], Linkage]) -> Linkage:
+def on_branch(document: Linkage, just_before: Callable[[], Linkage]) -> Linkage:
     """A document that has arrived at a singular pose, with the `branch` that it arrived on."""
     arrived = Driven(document)
     if not arrived.structure.is_singular or arrived.branches == 1:
@@ -103,91 +101,105 @@ def input_range(document: Linkage, index: int) -> tuple[float, float]:
     return low, high
 
 
+class Hand:
+    """Holds a link at `grabbed`, or a point, and moves the mechanism by it.
+
+    Motors and actuators give way; those that are held do so only if nothing else lets it move.
+    """
+
+    def __init__(self, document: Linkage, part: Part, grabbed: complex) -> None:
+        self.document = self._start = document
+        self._pose, self._node = _grasped(document, part, grabbed)
+        spare = self._pose.freedoms.shape[1] if self._pose else 0
+        if self._pose and spare > len(document.inputs) and (off := off_change_point(document)):
+            if part.kind == "links":
+                names = document.links[str(part.key)].points
+                old, new = ([each.at(name) for name in names] for each in (document, off))
+                grabbed = Reshaping(old, new, 0.0)(grabbed)
+            self._start, (self._pose, self._node) = off, _grasped(off, part, grabbed)
+        self.grabbed = grabbed if part.kind == "links" else self._start.at(str(part.key))
+
+    def pull(self, target: complex) -> Linkage:
+        """The document with the place as near `target` as it can come, on the branch it is on."""
+        if self._pose and (pose := steer(self._pose, {self._node: target})) is not self._pose:
+            self._pose, chain = pose, pose.chain
+            self.grabbed = complex(pose.state.z[chain.site_of[self._node], 0])
+            self.document = _redrawn(self._start, pose)
+            if pose.weakest[1] < 10 * SINGULAR and pose.freedoms.size:
+                step = pose.freedoms[:, :1] * JUST_BEFORE / chain.length(pose.freedoms[:, :1])
+                self.document = on_branch(
+                    self.document, lambda: _redrawn(self._start, chain.nearest(pose.q + step))
+                )
+        return self.document
+
+
 def pull(
     document: Linkage, part: Part, grabbed: complex, target: complex
 ) -> tuple[Linkage, complex]:
-    """Take a link at `grabbed`, or a point, and move it as near `target` as the mechanism allows.
+    """One move of a `Hand`. Returns the document, and where the grabbed place has got to."""
+    hand = Hand(document, part, grabbed)
+    return hand.pull(target), hand.grabbed
 
-    Motors and actuators give way; those that are held do so only if nothing else lets it move.
-    Returns the document, and where the grabbed place has got to.
-    """
+
+def off_change_point(document: Linkage) -> Linkage | None:
+    """A document drawn where branches cross, moved just along its own. None for any other."""
+    mechanism = Driven(document)
+    if not mechanism.structure.is_singular or mechanism.branches == 1:
+        return None
+    time = JUST_BEFORE * mechanism.structure.time_scale
+    motion = mechanism.towards(time if mechanism.cycle.end > time else -time)
+    places = dict(zip(document.points, motion.paths[:, 0].tolist(), strict=True))
+    return replace(moved(document, places, motion.turns(0)), branch=0)
+
+
+def _grasped(document: Linkage, part: Part, grabbed: complex) -> tuple[ChainPose | None, int]:
+    """The chain that a place moves, unless it is fixed, and that place's node."""
     carry = [(str(part.key), grabbed)] if part.kind == "links" else []
     multibody = compile_multibody(document, angles=True, carry=carry)
     node = multibody.carried[0] if carry else multibody.node_of[str(part.key)]
     if node in multibody.ground.places:
-        return document, multibody.drawn[node]
-
-    rows = [row for row in multibody.constraints if not row.is_input]
-    held = [
-        r
-        for r in multibody.constraints
-        if r.is_input and not law_of(document.inputs[int(r.part.key)])
-    ]
-    own = [
-        row for row in held if any(body.angle_node in row.nodes for body in multibody.holders[node])
-    ]
-    for kept in dict.fromkeys((tuple(row for row in held if row not in own), ())):
-        slack = _Slack(multibody, [*rows, *kept], node)
-        if slack.moves(node):
-            equations, given = slack.equations, slack.given(0.0)
-            q = steer(equations, slack.pose.q, given, {node: target}, STRIDE, slack.within_stops)
-            slack.pose = equations.at(q, given)
-            return slack.redrawn(document), complex(slack.values(slack.pose)[node, 0])
-    return document, multibody.drawn[node]
+        return None, node
+    chain = Chain(multibody, multibody.constraints, [node])
+    released = _giving_way(chain, node)
+    rows = [row for row in chain.rows if row not in released]
+    return Chain(multibody, rows, chain.site_of).drawn(), node
 
 
-class _Slack:
-    """A whole mechanism under some rows, with freedoms to spare, and a pose that it has got to."""
+def _giving_way(chain: Chain, node: int) -> list[Constraint]:
+    """The inputs that can move a node: those that run or are its own, or else the held ones."""
+    inputs = [row for row in chain.rows if row.is_input]
+    if len(inputs) < 2 and all(row.law for row in inputs):
+        return inputs
+    # At the end of its travel a node does not move to first order, so look a little way off.
+    rows = [row for row in chain.rows if not row.is_input]
+    pose = Chain(chain.multibody, rows, chain.site_of).drawn()
+    away = pose.freedoms.sum(axis=1, keepdims=True) * JUST_BEFORE * chain.equations.size
+    pose = pose.chain.nearest(pose.q + away)
+    rates = ChainPose(chain, pose.q).gradients(inputs) @ pose.freedoms
+    moves = pose.state.site_rates(pose.freedoms)[pose.chain.site_of[node]]
+    effects = moves @ np.linalg.pinv(rates, DEFICIENT)
+    useful = [row for row, effect in zip(inputs, effects, strict=True) if abs(effect) > DEFICIENT]
+    own = {body.angle_node for body in chain.multibody.holders[node]}
+    willing = [row for row in useful if row.law or own.intersection(row.nodes)]
+    is_loose = np.abs(moves - effects @ rates).max(initial=0.0) > DEFICIENT
+    return willing if willing or is_loose else useful
 
-    def __init__(self, multibody: Multibody, rows: Sequence[Constraint], *wanted: int) -> None:
-        self.multibody = multibody
-        used = {*wanted, *(node for row in rows for node in row.nodes)}
-        particles = [
-            multibody.particle(node) for node in sorted(used) if not multibody.holders[node]
-        ]
-        self.angle_nodes = {body: multibody.angle_node(body) for body in multibody.bodies}
-        self.equations = Equations(
-            multibody, [*particles, *multibody.bodies], rows, set(multibody.ground.places)
-        )
-        self._drawn = np.array(multibody.drawn)[:, None]
-        self.pose = self.equations.at(self.equations.drawn(), self.given(0.0))
-        self._floors = [
-            (s, np.minimum(s.clearance(self._drawn), 0) - 1e-12) for s in multibody.stops
-        ]
 
-    def given(self, time: float) -> Complexes:
-        return self.equations.given(self._drawn, np.array([time]))
-
-    def moves(self, node: int) -> bool:
-        effects = self.pose.site_rates(null_space(self.pose.jacobian[0]))
-        return bool(np.abs(effects[self.equations.nodes.index(node)]).sum() > ROUNDING)
-
-    def within_stops(self, pose: Pose) -> bool:
-        values = self.values(pose)
-        return all((stops.clearance(values) >= floor).all() for stops, floor in self._floors)
-
-    def values(self, pose: Pose) -> Complexes:
-        values = self._drawn.copy()
-        values[self.equations.nodes] = pose.values
-        return values
-
-    def redrawn(self, document: Linkage) -> Linkage:
-        values = self.values(self.pose)[:, 0]
-        angles = {
-            link: values[angle_node].real
-            for body, angle_node in self.angle_nodes.items()
-            for link in body.links
-        }
-        return redraw(document, values, angles)
+def _redrawn(document: Linkage, pose: ChainPose) -> Linkage:
+    return redraw(document, pose.chain.values(pose.q)[:, 0], pose.turns())
 
 
 def _coaxed(document: Linkage, mechanism: Driven) -> Linkage:
     """The pose after one second of a mechanism whose spare freedoms move as little as they can."""
     multibody = compile_multibody(mechanism.document, angles=True)
-    slack = _Slack(multibody, multibody.constraints)
-    for time in np.linspace(0, 1, 20 + math.ceil(1 / mechanism.structure.time_scale / STRIDE))[1:]:
-        q, miss = project(slack.equations, slack.pose.q, slack.given(time))
-        slack.pose = slack.equations.at(q, slack.given(time))
-        if miss > ROUNDING or multibody.jammed or not slack.within_stops(slack.pose):
-            raise LinkworkError("The mechanism locks on the way there: move it less far.")
-    return slack.redrawn(document)
+    driven = [row for row in multibody.constraints if row.law]
+    rest = [row for row in multibody.constraints if not row.law]
+
+    def chain_at(time: float) -> Chain:
+        now = (with_target(row, float(np.sum(row.target(np.array([time]))))) for row in driven)
+        return Chain(multibody, [*rest, *now], driven[0].nodes)
+
+    pose = None if multibody.jammed or not driven else follow(chain_at, within_stops=True)
+    if pose is None:
+        raise LinkworkError("The mechanism locks on the way there: move it less far.")
+    return _redrawn(document, pose)

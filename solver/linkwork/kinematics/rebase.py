@@ -1,19 +1,29 @@
 """Carrying an edit made in mid-cycle back to the start pose."""
 
+import cmath
 import math
+from collections.abc import Iterator, Mapping
 
+import numpy as np
 from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
+from linkwork.kinematics.chain import Chain, with_target
 from linkwork.kinematics.driven import Driven
+from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.posing import by_hand
-from linkwork.kinematics.redraw import redraw
-from linkwork.kinematics.refit import placed, places_of, tied_whole
-from linkwork.kinematics.scaffold import Places
 from linkwork.model.edits.drives import travel
-from linkwork.model.edits.placing import moved
+from linkwork.model.edits.placing import Places, extent, settled
 from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.torsion_springs import TorsionSpring
+from linkwork.multibody.bodies import Body
+from linkwork.multibody.compiler import compile_multibody
+from linkwork.multibody.constraints import Constraint, Linear
+from linkwork.multibody.draft import Merge
+
+Pose = tuple[Places, Mapping[str, float]]  # of the points, and the radians that links have turned
+ALIKE = 1e-5  # of the drawing's size
 
 
 def rebase_to_start(
@@ -26,33 +36,36 @@ def rebase_to_start(
     """
     if edited == posed:
         return document
-    # Wheels are put back by hand, since the road is no input that can be run backwards.
-    lifted = (name for name, point in posed.points.items() if point.road and name in edited.points)
-    wheels = {name: edited.at(name) + document.at(name) - posed.at(name) for name in lifted}
-    mechanism = Driven(edited)
-    if mechanism.structure.free or not mechanism.runs or wheels:
-        result = _reassembled(document, posed, edited, wheels)
-    else:
-        result = _run_back(document, posed, edited, time)
-    result = placed(result, places_of(result), mechanism.size, places_of(document))
+    places, turns = _run_back(document, posed, edited, time) or _reassembled(
+        document, posed, edited
+    )
+    result = settled(edited, places, turns, {name: document.at(name) for name in document.points})
 
     phases = {
         (_key(now), now.phase): then.phase
         for then, now in zip(document.inputs, posed.inputs, strict=True)
     }
-    winds = {
-        (now.link, now.about, now.wound): then.wound
-        for then, now in zip(document.torsion_springs, posed.torsion_springs, strict=True)
-    }
+
+    def rewound(spring: TorsionSpring) -> TorsionSpring:
+        """A pose does not tell how many whole turns led to it, but the spring's old wind does."""
+        old = [
+            s.wound
+            for s in document.torsion_springs
+            if (s.link, s.about, s.against) == (spring.link, spring.about, spring.against)
+        ]
+        wound = min(
+            old,
+            key=lambda wound: abs(math.remainder(spring.wound - wound, 360)),
+            default=spring.wound,
+        )
+        return replace(spring, wound=wound + round(math.remainder(spring.wound - wound, 360), 9))
+
     return replace(
         result,
         inputs=tuple(
             replace(d, phase=phases.get((_key(d), d.phase), d.phase)) for d in edited.inputs
         ),
-        torsion_springs=tuple(
-            replace(s, wound=winds.get((s.link, s.about, s.wound), s.wound))
-            for s in edited.torsion_springs
-        ),
+        torsion_springs=tuple(map(rewound, result.torsion_springs)),
         branch=document.branch,
     )
 
@@ -61,58 +74,119 @@ def _key(drive: Input) -> object:
     return drive.between if isinstance(drive, Actuator) else (drive.link, drive.against)
 
 
-def _run_back(document: Linkage, posed: Linkage, edited: Linkage, time: float | None) -> Linkage:
-    """Run the old inputs backwards, with any new ones held."""
-    old = {_key(drive): drive for drive in posed.inputs}
+def _run_back(
+    document: Linkage, posed: Linkage, edited: Linkage, time: float | None
+) -> Pose | None:
+    """Run the old inputs backwards, with any new ones held. None if that is not the way back."""
+    if any(point.road for point in posed.points.values()):  # the road cannot be run backwards
+        return None
     if time is None:
-        travels = {_key(d): travel(document, posed, n) for n, d in enumerate(posed.inputs)}
-        amounts = {n: -travels.get(_key(drive), 0.0) for n, drive in enumerate(edited.inputs)}
-        longer = {
-            index: amount
-            if isinstance(edited.inputs[index], Actuator)
-            else amount - math.copysign(360, amount) * (abs(amount) > 1e-9)
-            for index, amount in amounts.items()
-        }
-        ways = [(by_hand(edited, each), 1.0) for each in (amounts, longer)]
+        ways = (way for way in _ways_back(document, posed) if _is_way_back(document, posed, way))
+        if (amounts := next(ways, None)) is None:
+            return None
+        runner, end = _by_hand(edited, amounts), 1.0
     else:
-        held = by_hand(edited, {}).inputs
-        ways = [(replace(edited, inputs=tuple(old.get(_key(d), d) for d in held)), -time)]
-    for runner, end in ways:
-        motion = Driven(runner).towards(end)
-        if abs(motion.times[0] - end) < 1e-7:
-            return redraw(edited, motion.values[:, 0], motion.turns(0))
+        old, held = {_key(drive): drive for drive in posed.inputs}, by_hand(edited, {}).inputs
+        runner, end = replace(edited, inputs=tuple(old.get(_key(d), d) for d in held)), -time
+    if motion := _run(runner, end):
+        return dict(zip(edited.points, motion.paths[:, 0].tolist(), strict=True)), motion.turns(0)
+    mechanism = Driven(edited)
+    if mechanism.structure.free or not mechanism.runs:
+        return None
     raise LinkworkError(
         "With this change the mechanism locks on its way back to the start: use this pose as the"
         " start first."
     )
 
 
-def _turn(before: Linkage, after: Linkage, link: str | None) -> complex:
-    first, *others = before.links[link].points if link else [""]
-    for other in others:
-        if arm := before.at(other) - before.at(first):
-            return (after.at(other) - after.at(first)) / arm
-    return 1
+def _ways_back(document: Linkage, posed: Linkage) -> Iterator[dict[object, float]]:
+    """How far each input might have to go: the motors the short way round, then the long way."""
+    for laps in (0, 1):
+        way = {}
+        for index, drive in enumerate(posed.inputs):
+            amount = -travel(document, posed, index)
+            turns = not isinstance(drive, Actuator) and abs(amount) > 1e-9
+            way[_key(drive)] = amount - math.copysign(360, amount) * laps * turns
+        yield way
 
 
-def _reassembled(document: Linkage, posed: Linkage, edited: Linkage, wheels: Places) -> Linkage:
-    """For a drawing that does not run: take each point back, and let the links settle."""
-    places, untouched = {**places_of(edited), **wheels}, set()
-    for name, point in edited.points.items():
-        if point.anchor:
-            continue
-        links = [link for link in edited.links if name in edited.links[link].points]
-        known = [n for link in links for n in edited.links[link].points if n in posed.points]
-        if pivot := (name if name in posed.points else next(iter(known), None)):
-            turn = next((_turn(posed, document, link) for link in links if link in posed.links), 1)
-            places[name] = document.at(pivot) + turn * (edited.at(name) - posed.at(pivot))
-            if places[name] == document.at(pivot):
-                untouched.add(name)
-    for held, hold_inputs in ((untouched, True), (set(), True), (set(), False)):
-        scaffold = tied_whole(edited, places, hold_inputs, {}, set())
-        scaffold.held |= {scaffold.multibody.node_of[name] for name in held}
-        if scaffold.project() and not scaffold.overruns():
-            return moved(edited, scaffold.places)
+def _is_way_back(document: Linkage, posed: Linkage, amounts: Mapping[object, float]) -> bool:
+    motion, start = _run(_by_hand(posed, amounts), 1.0), list(map(document.at, posed.points))
+    return bool(motion and np.abs(motion.paths[:, 0] - start).max() <= ALIKE * extent(start))
+
+
+def _by_hand(document: Linkage, amounts: Mapping[object, float]) -> Linkage:
+    return by_hand(document, {n: amounts.get(_key(d), 0.0) for n, d in enumerate(document.inputs)})
+
+
+def _run(document: Linkage, end: float) -> Motion | None:
+    mechanism = Driven(document)
+    if mechanism.blockers:
+        return None
+    motion = mechanism.towards(end)
+    return motion if abs(motion.times[0] - end) < 1e-7 else None
+
+
+def _reassembled(document: Linkage, posed: Linkage, edited: Linkage) -> Pose:
+    """Take each link back as the old ones came, and let them settle with the inputs held there."""
+    multibody = compile_multibody(edited, Merge.ANCHORED, angles=True)
+    node_of, fixed = multibody.node_of, set(multibody.ground.places)
+    chain = Chain(multibody, multibody.constraints, set(node_of.values()) - fixed)
+    turns = {name: _turn(posed, document, name) for name in posed.links}
+    shifts = {node_of[n]: document.at(n) - posed.at(n) for n in posed.points if n in node_of}
+
+    def taken_back(body: Body) -> tuple[float, float, float]:
+        turn = next((turns[link] for link in body.links if link in turns), 0.0)
+        origin = multibody.drawn[body.places[0]]
+        for node in (node for node in body.places if node in shifts):
+            name = multibody.names[node]
+            origin = document.at(name) + cmath.rect(1, turn) * (origin - posed.at(name))
+            break
+        return origin.real, origin.imag, body.radius * turn
+
+    q = np.array([taken_back(body) for body in chain.equations.bodies]).reshape(-1, 1)
+    values = chain.values(q)
+
+    def held(row: Constraint) -> Constraint:
+        """Inputs, gears and the road are already where they belong, whole turns aside."""
+        if row.part.kind == "sliders":
+            return row
+        weights = np.array(row.weights, complex)[:, None]
+        return with_target(row, float(row.kind.value(values[list(row.nodes)], weights)[0]))
+
+    untouched = [
+        Constraint(
+            Linear,
+            (node,),
+            multibody.point(node),
+            (axis.conjugate() * document.at(name)).real,
+            (axis,),
+        )
+        for name, node in node_of.items()
+        if name in posed.points and node in chain.site_of and posed.at(name) == edited.at(name)
+        for axis in (1 + 0j, 1j)
+    ]
+    rows = list(map(held, chain.rows))
+    for kept in ([*rows, *untouched], rows, [row for row in rows if not row.is_input]):
+        pose = Chain(multibody, kept, chain.seeds).nearest(q)
+        if pose.fits and not pose.overruns():
+            return pose.places(), pose.turns()
     raise LinkworkError(
         "With this change the links do not meet at the start: use this pose as the start first."
     )
+
+
+def _turn(before: Linkage, after: Linkage, link: str) -> float:
+    """How far a link has turned between two poses, as far as the places on it tell."""
+
+    def arms(pose: Linkage) -> list[complex]:
+        body = pose.links[link]
+        places = [pose.points[name].at for name in body.points] + [body.centre] * bool(body.centre)
+        places += [at for sketch in pose.sketches if sketch.link == link for at in sketch.through]
+        return [complex(*at) - pose.at(body.points[0]) for at in places if at]
+
+    for old, new in zip(arms(before), arms(after), strict=True):
+        if old:
+            return cmath.phase(new / old)
+    swings = (after.markers[n].angle - m.angle for n, m in before.markers.items() if m.link == link)
+    return math.radians(next(swings, 0.0))

@@ -1,13 +1,11 @@
 """A document with another pose as its drawn one."""
 
-import cmath
-import math
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
 from linkwork.arrays import Complexes
-from linkwork.model.base import XY
+from linkwork.model.edits.placing import moved
 from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.signals.laws import Shuttle, law_of
@@ -26,13 +24,6 @@ def redraw(
     def turned(link: str | None) -> float:
         return float(turns.get(link or "", 0.0))
 
-    def carried(at: XY, link: str | None, point: str | None = None) -> XY:
-        point = point or (link and document.links[link].points[0])
-        if not point:
-            return at
-        place = now[point] + cmath.exp(1j * turned(link)) * (complex(*at) - document.at(point))
-        return place.real, place.imag
-
     def going_on(drive: Input) -> Input:
         if not isinstance(law := law_of(drive), Shuttle):
             return drive
@@ -46,28 +37,7 @@ def redraw(
         return replace(drive, phase=law.phase_after(travel)) if abs(travel) > 1e-12 else drive
 
     return replace(
-        document,
-        points={n: replace(p, at=(now[n].real, now[n].imag)) for n, p in document.points.items()},
-        links={
-            name: replace(link, centre=carried(link.centre, name)) if link.centre else link
-            for name, link in document.links.items()
-        },
-        markers={
-            name: replace(
-                marker,
-                at=carried(marker.at, marker.link),
-                angle=marker.angle + math.degrees(turned(marker.link)),
-            )
-            for name, marker in document.markers.items()
-        },
-        sketches=tuple(
-            replace(s, through=tuple(carried(at, s.link, s.point) for at in s.through))
-            for s in document.sketches
-        ),
-        torsion_springs=tuple(
-            replace(s, wound=s.wound + math.degrees(turned(s.link) - turned(s.against)))
-            for s in document.torsion_springs
-        ),
+        moved(document, now, turns),
         inputs=tuple(map(going_on, document.inputs)),
         branch=document.branch if time == 0 else 0,
     )

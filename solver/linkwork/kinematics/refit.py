@@ -1,222 +1,284 @@
-"""Changing a drawing's dimensions, with the rest of it moving as little as it can."""
+"""Changing a drawing's dimensions, and reassembling it on its own branch.
+
+A typed value changes only what it names. Every input stays where it is, and so do enough links to
+take up any spare freedoms. So the result does not depend on the values on the way.
+"""
 
 import cmath
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
+import numpy as np
+from msgspec.structs import replace
+
+from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.scaffold import Places, Scaffold
+from linkwork.kinematics.chain import Chain, ChainPose, at_end, follow, with_target
+from linkwork.kinematics.posing import JUST_BEFORE, off_change_point, on_branch
+from linkwork.kinematics.steering import steer
+from linkwork.kinematics.tethers import Tethers
 from linkwork.model.base import Part
-from linkwork.model.edits.placing import moved
-from linkwork.model.edits.slots import slot_curve
+from linkwork.model.edits.placing import Places, settled
 from linkwork.model.linkage import Linkage
-from linkwork.model.parts.actuators import Actuator
-from linkwork.model.parts.sliders import Slider
-from linkwork.multibody.clusters import ROUNDING
+from linkwork.multibody.compiler import compile_multibody
+from linkwork.multibody.constraints import Constraint, Distance, Linear
+from linkwork.multibody.draft import Merge, Shapes
+from linkwork.multibody.newton import DEFICIENT
+from linkwork.multibody.system import Multibody
 
-SAME = 1e-10  # of the size: a point that has moved less keeps its digits
-STRIDE = 0.15  # of the size: further than this in one step may be another assembly
+ROUNDS = 30
+IN_LINE = 2e-3  # radians
+
+# A design at some share of the way: its document and its shapes, which that need not fit.
+Resizing = Callable[[float], tuple[Linkage, Shapes]]
 
 
 def move_points(document: Linkage, targets: Places) -> Linkage:
     """Drag points. Lengths change, but locked links keep theirs and sliders stay in their slots."""
-    links, sliders, followers = _entangled(document, targets)
-    if not links and not sliders:
-        return moved(document, targets)
-    drawn = places_of(document)
-
-    def tied(places: Places, free: Collection[str]) -> Scaffold:
-        scaffold = Scaffold(document, places, drawn.keys() - free)
-        for name in links:
-            scaffold.keep_shape(Part("links", name), shape_of(document, name))
-        for index in sliders:
-            scaffold.keep_in_slot(index)
-        return scaffold
-
-    # Without locks, the slots go where they are dragged and the sliders then find them.
-    pins = {document.sliders[index].point for index in sliders}
-    scaffold = tied({**drawn, **targets}, pins)
-    if links or len(scaffold.stops) < len(sliders) or not scaffold.project():
-        scaffold = tied(drawn, {*targets, *followers})
-        if not scaffold.project():
+    tethers = Tethers(document, targets)
+    places, turns = tethers.seated(), dict[str, float]()
+    if tethers.links or tethers.off_slot(places):
+        # A slot in an unlocked link stands still for a round, then follows its ends.
+        for _ in range(ROUNDS):
+            pose = _tethered(_compiled(tethers.alone(places)), tethers.goals)
+            places |= {name: at for name, at in pose.places().items() if name in tethers.moving}
+            turns = {link: turns.get(link, 0.0) + turn for link, turn in pose.turns().items()}
+            if not tethers.off_slot(places):
+                break
+        else:
             raise LinkworkError("A slider cannot reach its slot: unlock a link, or move the slot.")
-        if targets:
-            scaffold.steer(targets)
-    if overruns := scaffold.overruns():
-        for overrun in overruns:
-            scaffold.keep_at_end(*overrun)
-        if not scaffold.project():
-            raise LinkworkError("A slider would leave its slot: lengthen the slot.")
-    return placed(document, scaffold.places, scaffold.multibody.size, targets)
+    return settled(document, places, turns, targets)
 
 
 def set_length(document: Linkage, start: str, end: str, length: float) -> Linkage:
-    """Put two points this far apart, keep the other lengths, and reassemble nearby."""
+    """Put two points this far apart, keep the other lengths, and reassemble on the same branch.
+
+    Of two anchors, the second moves. Between separate links, it moves the mechanism instead.
+    """
     a, b = document.at(start), document.at(end)
     if not 0 < length < math.inf or a == b:
         raise LinkworkError("A length must be above zero, and between two separate points.")
-
-    def ties(share: float, places: dict[str, complex], hold: bool) -> Scaffold:
-        span = abs(b - a) + share * (length - abs(b - a))
-        if document.points[start].anchor and document.points[end].anchor:
-            places = {**places, end: a + (b - a) * span / abs(b - a)}
-        shapes = {
-            name: _stretched(shape_of(document, name), start, end, span)
-            for name, link in document.links.items()
-            if {start, end} <= set(link.points)
-        }
-        scaffold = tied_whole(document, places, hold, shapes, {start, end})
-        scaffold.keep_apart(Part("points", end), start, end, span)
-        return scaffold
-
     wanted = f"{start} and {end} cannot be {length:g} {document.units} apart"
-    return _gradually(document, ties, start, wanted)
+    shared = [link for link in document.bodies_at(start) if link in document.bodies_at(end)]
+    if not shared:
+        multibody = _compiled(document)
+        nodes = multibody.node_of[start], multibody.node_of[end]
+        row = Constraint(Distance, nodes, Part("points", end), abs(b - a))
+        return _driven(multibody, row, [length], wanted)
+
+    def resizing(share: float) -> tuple[Linkage, Shapes]:
+        span = length + (1 - share) * (abs(b - a) - length)
+        shapes = {link: _stretched(document, link, start, end, span) for link in shared if link}
+        if None in shared:
+            return document, {
+                **shapes,
+                **_on_anchors(document, {end: a + (b - a) * span / abs(b - a)}),
+            }
+        return document, {**shapes}
+
+    return _resized(resizing, [start, end], wanted)
 
 
 def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
-    """Turn a link to this angle, from its first point to its second, and keep every length."""
-    start, *others = document.links[link].points
-    if not others or not (drawn := document.at(others[0]) - document.at(start)):
-        raise LinkworkError(f"{link} needs two separate points to have an angle.")
-    turn = cmath.phase(cmath.rect(1, math.radians(degrees)) / drawn)
+    """Turn a link to this angle, from its first point to its second, and keep every length.
 
-    def ties(share: float, places: dict[str, complex], hold: bool) -> Scaffold:
-        scaffold = tied_whole(document, places, hold, {}, set(document.links[link].points))
-        heading = drawn * cmath.rect(1, share * turn)
-        scaffold.keep_heading(Part("links", link), start, others[0], heading)
-        return scaffold
-
-    longest = min(1.0, 0.2 / max(abs(turn), 1e-9))
-    return _gradually(document, ties, start, f"{link} cannot turn to {degrees:g}°", longest)
-
-
-def places_of(document: Linkage) -> dict[str, complex]:
-    return {name: document.at(name) for name in document.points}
-
-
-def shape_of(document: Linkage, link: str) -> dict[str, complex]:
-    return {name: document.at(name) for name in document.links[link].points}
-
-
-def placed(document: Linkage, places: Places, size: float, *neat: Places) -> Linkage:
-    """The document with its points in new places, rid of the noise in their last digits."""
-    changed = {}
-    for name, place in places.items():
-        nearby = (each[name] for each in (*neat, {name: document.at(name)}) if name in each)
-        place = next((other for other in nearby if abs(other - place) < SAME * size), place)
-        if place != document.at(name):
-            changed[name] = place
-    return moved(document, changed)
-
-
-def tied_whole(
-    document: Linkage,
-    places: Places,
-    hold_inputs: bool,
-    shapes: dict[str, dict[str, complex]],
-    edited: set[str],
-) -> Scaffold:
-    """Every link and slot, with some links in new `shapes`. Inputs hold as they are in `places`,
-    if asked, except a motor or an actuator that the `edited` points are all of."""
-    anchors = [name for name, point in document.points.items() if point.anchor]
-    scaffold = Scaffold(document, places, anchors)
-    for name, link in document.links.items():
-        if not set(anchors).issuperset(link.points):
-            scaffold.keep_shape(Part("links", name), shapes.get(name) or shape_of(document, name))
-    for index in range(len(document.sliders)):
-        scaffold.keep_in_slot(index)
-    for index, drive in enumerate(document.inputs if hold_inputs else ()):
-        part = Part("inputs", index)
-        if isinstance(drive, Actuator):
-            a, b = drive.between
-            if {a, b} != edited:
-                scaffold.keep_apart(part, a, b, abs(places[a] - places[b]))
-        elif drive.against is None and (
-            drive.link in shapes or edited != {*document.links[drive.link].points}
-        ):
-            arms = {n: places[n] - places[drive.about] for n in document.links[drive.link].points}
-            if tip := next((name for name, arm in arms.items() if arm), None):
-                scaffold.keep_heading(part, drive.about, tip, arms[tip])
-    return scaffold
-
-
-def _gradually(
-    document: Linkage,
-    ties: Callable[[float, dict[str, complex], bool], Scaffold],
-    pivot: str,
-    wanted: str,
-    longest: float = 1.0,
-) -> Linkage:
-    """Make a change in small shares, so that the assembly stays the same.
-
-    First with the pivot and the inputs still, then with the pivot free, then with both free.
+    It goes the shorter way round unless that locks. At most one input gives way.
     """
-    for hold_pivot, hold_inputs in ((True, True), (False, True), (False, False)):
-        places, done, share = places_of(document), 0.0, longest
-        while done < 1 and share > 1e-4:
-            scaffold = ties(min(1.0, done + share), places, hold_inputs)
-            scaffold.held |= {scaffold.multibody.node_of[pivot]} if hold_pivot else set()
-            fits, size = scaffold.project(), scaffold.multibody.size
-            moves = (abs(place - places[name]) for name, place in scaffold.places.items())
-            if (
-                fits
-                and max(moves) < STRIDE * max(size, _extent(places))
-                and not scaffold.overruns()
-            ):
-                places, done, share = scaffold.places, done + share, min(longest, 2 * share)
-            else:
-                share /= 4
-        if done >= 1:
-            return placed(document, places, size)
-    cause = (
-        "a slider would leave its slot"
-        if fits and scaffold.overruns()
-        else "the links would not meet"
+    first, *others = document.links[link].points
+    if not others or document.at(others[0]) == document.at(first):
+        raise LinkworkError(f"{link} needs two separate points to have an angle.")
+
+    def turned(start: Linkage, to: float) -> Linkage:
+        multibody, drawn = _compiled(start), start.at(others[0]) - start.at(first)
+        turn = math.remainder(to - cmath.phase(drawn), math.tau)
+        if abs(turn) > math.pi - 1e-9:  # half a turn there, and the same way back
+            turn = math.copysign(turn, math.remainder(to - 1e-8, math.tau))
+        body = multibody.body_of[link]
+        row = Constraint(
+            Linear, (multibody.angle_node(body),), Part("links", link), 0.0, (body.radius,)
+        )
+        ways = [body.radius * each for each in (turn, turn - math.copysign(math.tau, turn))]
+        return _driven(multibody, row, ways, f"{link} cannot turn to {degrees:g}°")
+
+    angle, start = math.radians(degrees), off_change_point(document) or document
+    back = math.remainder(cmath.phase(start.at(others[0]) - start.at(first)) - angle, math.tau)
+    earlier = angle + math.copysign(JUST_BEFORE, back)
+    return on_branch(replace(turned(start, angle), branch=0), lambda: turned(start, earlier))
+
+
+def move_anchors(document: Linkage, targets: Places) -> Linkage:
+    """Put anchors in new places, keep every length, and reassemble on the same branch."""
+
+    def resizing(share: float) -> tuple[Linkage, Shapes]:
+        places = {name: to + (1 - share) * (document.at(name) - to) for name, to in targets.items()}
+        return document, _on_anchors(document, places)
+
+    return _resized(resizing, list(targets), f"{' and '.join(targets)} cannot go there")
+
+
+def _compiled(document: Linkage, shapes: Shapes | None = None) -> Multibody:
+    return compile_multibody(document, Merge.ANCHORED, angles=True, shapes=shapes)
+
+
+def _tethered(multibody: Multibody, goals: Places) -> ChainPose:
+    """The pose with every slider in its slot, and some points as near their goals as can be."""
+    rows = [with_target(row, 0.0) for row in multibody.constraints]
+    free = (node for node in range(len(multibody.names)) if node not in multibody.ground.places)
+    chain = Chain(multibody, rows, free)
+    pose = chain.nearest(chain.equations.drawn())
+    if not pose.fits:
+        raise LinkworkError("A slider cannot reach its slot: unlock a link, or move the slot.")
+    while overruns := pose.overruns():
+        pose = pose.chain.under(row for each in overruns for row in at_end(*each)).nearest(pose.q)
+        if not pose.fits:
+            raise LinkworkError("A slider would leave its slot: lengthen the slot.")
+    pose = ChainPose(chain, pose.q)
+    return (
+        steer(pose, {multibody.node_of[name]: at for name, at in goals.items()}) if goals else pose
     )
-    raise LinkworkError(f"{wanted}: {cause}.")
 
 
-def _extent(places: Places) -> float:
-    first = next(iter(places.values()))
-    return max(abs(place - first) for place in places.values()) / 4
+def _resized(resizing: Resizing, points: Sequence[str], wanted: str) -> Linkage:
+    """The document after a change of dimensions, which is made at some points."""
+    before, (document, shapes) = _compiled(*resizing(0.0)), resizing(1.0)
+    known = {finding.parts for finding in before.findings if finding.blocks}
+    for finding in _compiled(document, shapes).findings:
+        if finding.blocks and finding.parts not in known:
+            raise LinkworkError(f"{wanted}. {finding}")
+    nodes = [before.node_of[name] for name in points]
+    holds = _holds(Chain(before, before.constraints, nodes).drawn())
+
+    def chain_at(share: float, rows: Sequence[Constraint]) -> Chain:
+        multibody = _compiled(*resizing(share))
+        return Chain(multibody, [*multibody.constraints, *rows], nodes)
+
+    pose = follow(lambda share: chain_at(share, holds))
+    if holds and _is_rough(document) and (pose is None or pose.overruns()):
+        pose = follow(lambda share: chain_at(share, []))
+    return _result(document, pose, wanted)
 
 
-def _stretched(shape: Places, start: str, end: str, length: float) -> dict[str, complex]:
-    """A link with one side changed. Its other points keep their distances from both ends of that
-    side; those in line with it keep their distance from the first."""
-    base = shape[end] - shape[start]
-    stretched = {}
-    for name, place in shape.items():
-        local = (place - shape[start]) * abs(base) / base
+def _driven(multibody: Multibody, row: Constraint, targets: list[float], wanted: str) -> Linkage:
+    """The document with a new row brought to the first of some targets that it can reach."""
+    if all(multibody.ground in multibody.holders[node] for node in row.nodes):
+        if abs(targets[0] - row.drawn) > DEFICIENT * multibody.size:
+            raise LinkworkError(f"{wanted}: it is fixed to the ground.")
+        return multibody.document
+    rows = _giving_way(Chain(multibody, [*multibody.constraints, row], row.nodes), row)
+    holds = _holds(Chain(multibody, [*rows, row], row.nodes).drawn())
+
+    def reached(target: float, holds: list[Constraint]) -> ChainPose | None:
+        def chain_at(share: float) -> Chain:
+            moving = with_target(row, target + (1 - share) * (row.drawn - target))
+            return Chain(multibody, [*rows, moving, *holds], row.nodes)
+
+        return follow(chain_at)
+
+    choices = [holds, []] if holds and _is_rough(multibody.document) else [holds]
+    ways = (reached(to, held) for held in choices for to in targets)
+    pose = next(ways)
+    if pose is None or pose.overruns():
+        pose = next((other for other in ways if other and not other.overruns()), pose)
+    return _result(multibody.document, pose, wanted)
+
+
+def _giving_way(chain: Chain, row: Constraint) -> list[Constraint]:
+    """A chain's other rows, less the input that must give way if that one is to move.
+
+    That is none if a spare freedom will do. Otherwise it is one that runs rather than one that is
+    held, and of those the one that moves the fewest links.
+    """
+    rows = [other for other in chain.rows if other is not row]
+    pose = Chain(chain.multibody, rows, chain.site_of).drawn()
+    gradient = chain.drawn().gradients([row])
+    if np.abs(gradient @ pose.freedoms).max(initial=0.0) > DEFICIENT:
+        return rows
+
+    def cost(drive: Constraint) -> tuple[bool, bool, bool, int]:
+        others = [other for other in rows if other is not drive]
+
+        motions = Chain(chain.multibody, others, chain.site_of).drawn().freedoms
+        useless = np.abs(gradient @ motions).max(initial=0.0) < DEFICIENT
+        moved = np.abs(motions).sum(axis=1).reshape(-1, 3).sum(axis=1) > DEFICIENT
+        return bool(useless), set(drive.nodes) != set(row.nodes), not drive.law, int(moved.sum())
+
+    drive = min((other for other in rows if other.is_input), key=cost, default=None)
+    return [other for other in rows if other is not drive]
+
+
+def _holds(pose: ChainPose) -> list[Constraint]:
+    """Rows that take up a chain's spare freedoms, chosen by how it is connected."""
+    chain, freedoms, rows = pose.chain, pose.freedoms, []
+    rates, taken = pose.state.site_rates(freedoms), np.zeros((0, freedoms.shape[1]))
+    for node, weight in _holdable(chain):
+        if len(rows) == freedoms.shape[1]:
+            break
+        rate: Floats = (weight.conjugate() * rates[chain.site_of[node]]).real
+        rate -= taken.T @ (taken @ rate)
+        if (size := np.linalg.norm(rate)) > 100 * DEFICIENT:
+            taken = np.vstack((taken, rate / size))
+            value = (weight.conjugate() * chain.multibody.drawn[node]).real
+            rows.append(Constraint(Linear, (node,), Part("holds", node), value, (weight,)))
+    return rows
+
+
+def _holdable(chain: Chain) -> Iterator[tuple[int, complex]]:
+    """Nodes and directions: the angles of the links on anchors, then the others', then places."""
+    multibody, first = chain.multibody, chain.seeds[0]
+    anchors = set(multibody.ground.places)
+    bodies = [body for body in chain.equations.bodies if body.links]
+    for body in sorted(bodies, key=lambda b: (anchors.isdisjoint(b.places), first not in b.places)):
+        yield multibody.angle_node(body), complex(body.radius)
+    for node in (first, *chain.site_of):
+        if node in chain.site_of and node not in multibody.angle_nodes:
+            yield from ((node, 1 + 0j), (node, 1j))
+
+
+def _is_rough(document: Linkage) -> bool:
+    """With no mass, spare freedoms start no motion: they may give way rather than refuse an edit."""
+    links = (link.mass or link.inertia or link.stock for link in document.links.values())
+    return not any(links) and not any(point.mass for point in document.points.values())
+
+
+def _result(document: Linkage, pose: ChainPose | None, wanted: str) -> Linkage:
+    if pose is None:
+        raise LinkworkError(f"{wanted}: the links would not meet in this pose.")
+    if pose.overruns():
+        raise LinkworkError(f"{wanted}: a slider would leave its slot.")
+    return settled(document, pose.places(), pose.turns())
+
+
+def _on_anchors(document: Linkage, places: Places) -> Shapes:
+    """The shapes of the ground, and of the links between anchors alone, with some anchors moved."""
+    shapes: dict[str | None, Mapping[str, complex]] = {None: places}
+    for name, link in document.links.items():
+        if all(document.points[point].anchor for point in link.points):
+            shapes[name] = {point: places.get(point, document.at(point)) for point in link.points}
+    return shapes
+
+
+def _stretched(document: Linkage, link: str, start: str, end: str, length: float) -> Places:
+    """A link with one side changed, at the same angle.
+
+    Its other points keep their distances from both ends of that side, but those in line with it
+    stay as they are to the first.
+    """
+    origin, base = document.at(start), document.at(end) - document.at(start)
+    drawn = {name: document.at(name) - origin for name in document.links[link].points}
+    shape = {}
+    for name, arm in drawn.items():
+        local = arm * abs(base) / base
         if name == end:
             local = complex(length)
-        elif abs(local.imag) > 1e-6 * abs(base):
-            along = (abs(local) ** 2 - abs(place - shape[end]) ** 2 + length**2) / (2 * length)
-            if abs(along) > abs(local):
+        elif abs(local.imag) > IN_LINE * abs(local):
+            along = (abs(local) ** 2 - abs(arm - base) ** 2 + length**2) / (2 * length)
+            if abs(along) >= abs(local) * math.cos(IN_LINE):
                 raise LinkworkError(
                     f"{start}, {end} and {name} would not make a triangle:"
                     " change another side first."
                 )
             local = complex(along, math.copysign(math.sqrt(abs(local) ** 2 - along**2), local.imag))
-        stretched[name] = local
-    return stretched
-
-
-def _entangled(document: Linkage, targets: Places) -> tuple[list[str], list[int], set[str]]:
-    """The locked links and the sliders that a drag affects, and the points that must follow it."""
-    off = [index for index, slider in enumerate(document.sliders) if _is_off(document, slider)]
-    moving = {*targets, *(document.sliders[index].point for index in off if not targets)}
-    while True:
-        links = [n for n, k in document.links.items() if k.locked and moving.intersection(k.points)]
-        sliders = [i for i, s in enumerate(document.sliders) if moving & {s.point, *s.along}]
-        joined = {point for name in links for point in document.links[name].points}
-        more = {point for point in joined if not document.points[point].anchor}
-        more |= {document.sliders[index].point for index in sliders}
-        if more <= moving:
-            return links, sliders, moving
-        moving |= more
-
-
-def _is_off(document: Linkage, slider: Slider) -> bool:
-    track, pin = slot_curve(document, slider), document.at(slider.point)
-    return abs(track.nearest(pin) - pin) > ROUNDING * abs(track.end - track.start) > 0
+        shape[name] = local
+    first, second = document.links[link].points[:2]
+    turn = (drawn[second] - drawn[first]) * (shape[second] - shape[first]).conjugate() or base
+    return {name: origin + local * turn / abs(turn) for name, local in shape.items()}

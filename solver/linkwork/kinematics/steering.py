@@ -1,53 +1,177 @@
-"""Moving a loose pose towards a goal, by the least movement that keeps every constraint."""
+"""Bringing places of a chain near their targets, by a continuous motion that keeps its branch.
+
+At the end of a place's travel two branches meet, and both lead back. So a place stops just short
+of there, and the way that it came by is then the only way downhill.
+"""
 
 from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.multibody.clusters import ROUNDING
-from linkwork.multibody.equations import Equations, Pose
-from linkwork.multibody.newton import DEFICIENT, project
+from linkwork.kinematics.chain import CROSSING, SAFE_CHANGE, TURNING, ChainPose, arbitrary, at_end
+from linkwork.multibody.newton import DEFICIENT
 
-MOST_STEPS = 300
-NEAR_SINGULAR = 1e-3  # a step this long crosses a change point, but no real gap between branches
+MOST_STEPS = 400
+
+SHORT = 3e-3  # of the size: by how much motion of the chain a place stops short of its limit
+OFF_SINGULAR = 3e-5  # the least singular value to stop at, so that a change point keeps its branch
+SETTLED = 1e-9
+TOUCHING = 1e-9  # of a slot's length
+GRID = np.linspace(0, 1, 33)
+ON_THE_WAY = np.linspace(0, 1, 9)[1:]
 
 
-def steer(
-    equations: Equations,
-    q: Floats,
-    given: Complexes,
-    targets: Mapping[int, complex],
-    stride: float,
-    allowed: Callable[[Pose], bool] = lambda _: True,
-) -> Floats:
-    """Bring some nodes as near their targets as small steps downhill can.
-
-    A step is at most `stride` radians or fractions of the size, and shorter near a singular pose,
-    where another branch is close.
-    """
-    sites = [equations.nodes.index(node) for node in targets]
+def steer(pose: ChainPose, targets: Mapping[int, complex]) -> ChainPose:
+    """The pose in which some nodes are as near their targets as going downhill can bring them."""
+    chain = pose.chain
     goal = np.array(list(targets.values()))
-    pose, reach = equations.at(q, given), stride
+    slope, reach = _Slope(pose, [chain.site_of[node] for node in targets], goal), TURNING
+    clearance = chain.clearances(pose.q)
+    floor = np.minimum(clearance, 0) - TOUCHING
     for _ in range(MOST_STEPS):
-        gap = goal - pose.z[sites, 0]
-        _, sigma, vt = np.linalg.svd(pose.jacobian[0])
-        rank = np.count_nonzero(sigma > DEFICIENT)
-        motions = vt[rank:].T
-        effects = pose.site_rates(motions)[sites]
-        matrix, wanted = (np.concatenate((each.real, each.imag)) for each in (effects, gap))
-        step = motions @ np.linalg.lstsq(matrix, wanted, rcond=1e-6)[0][:, None]
-        length = np.abs(step * equations.measure).max()
-        reach = min(reach, length, max(10 * stride * sigma[:rank].min(initial=1.0), NEAR_SINGULAR))
-        if reach < 1e-11:
+        step = slope.descent(reach)
+        if chain.length(step) < SETTLED and slope.pose is pose:
+            step = slope.escape(reach)
+        if (length := min(reach, chain.length(step))) < SETTLED:
             break
-        moved, miss = project(equations, pose.q + step * (reach / length), given)
-        trial = equations.at(moved, given)
-        gain = np.linalg.norm(gap) - np.linalg.norm(goal - trial.z[sites, 0])
-        if miss < ROUNDING and gain > 0 and allowed(trial):
-            pose, reach = trial, min(stride, 2 * reach)
-            if gain < 1e-10 * equations.size:
+        start, reach = slope.pose, length / 2
+        trial = chain.nearest(start.q + step + slope.bend(step) / 2)
+        if not trial.fits:
+            continue
+        change, after = start.change_to(trial), _Slope(trial, slope.sites, goal)
+        if start.resistance_in(trial) < min(OFF_SINGULAR, start.weakest[1]):
+            if reach < OFF_SINGULAR:
                 break
-        else:
-            reach /= 4
-    return pose.q
+        elif (change < SAFE_CHANGE or length <= CROSSING) and slope.leads_to(after):
+            way = start.q + step * ON_THE_WAY + (trial.q - start.q - step) * ON_THE_WAY**2
+            clearances = chain.clearances(way)
+            beyond = clearances - floor + 1e-3 * chain.length(trial.q - start.q - step)
+            beyond[..., -1:] = clearances[..., -1:] - floor
+            if (beyond >= 0).all():
+                slope, clearance = after, clearances[..., -1:]
+                reach = max(length * min(4, 0.75 * SAFE_CHANGE / (change + 1e-9)), 0.99 * CROSSING)
+                continue
+            sample = int((beyond < 0).any(axis=(0, 1)).argmax())
+            slot, end = divmod(int(beyond[..., sample].argmin()), 2)
+            room = clearance[slot, end, 0] - floor[slot, end, 0] - TOUCHING
+            if room < TOUCHING:  # any other freedom can still follow
+                if start.freedoms.shape[1] < 2:
+                    break
+                held = chain.under(at_end(chain.stops[slot], end)).nearest(start.q)
+                if len(chain.rows) > len(chain.multibody.constraints) + 4 or not held.fits:
+                    break
+                return ChainPose(chain, steer(held, targets).q)
+            reach = length * ON_THE_WAY[sample] * room / (room - beyond[slot, end, sample])
+    return slope.pose
+
+
+class _Slope:
+    """How some sites can move in one pose: along `ways` (2 × sites, rank), at `speeds`, by the unit
+    `motions` (coordinates, rank) of the chain. The slowest is last."""
+
+    def __init__(self, pose: ChainPose, sites: list[int], goal: Complexes) -> None:
+        self.pose, self.sites, self._least_speed = pose, sites, 0.0
+        self.gap = _real(goal - pose.state.z[sites, 0])
+        body, columns = pose.chain.equations.body[sites], np.arange(len(sites))
+        pushes = np.zeros((len(pose.q), len(sites)), complex)
+        for row, effect in enumerate((1, 1j, pose.state.levers[sites, 0])):
+            pushes[3 * body + row, columns] = effect
+        effects = pose.allowed(_real(pushes.T).T).T
+        ways, speeds, motions = np.linalg.svd(effects, full_matrices=False)
+        rank = np.count_nonzero(speeds > DEFICIENT)
+        self.ways, self.speeds, self.motions = ways[:, :rank], speeds[:rank], motions[:rank].T
+
+    def bend(self, motions: Floats) -> Floats:
+        """The least q̈ that keeps the constraints, for each q̇."""
+        still = np.zeros((len(self.pose.chain.given), motions.shape[1]), complex)
+        return self.pose.least_motion(self.pose.state.gamma(motions, still, still))
+
+    def descent(self, reach: float) -> Floats:
+        """The best step within reach, to second order, that stays short of a limit."""
+        if not len(self.speeds):
+            return 0 * self.pose.q
+        way, speed, slow = self.ways[:, -1], self.speeds[-1], self.motions[:, -1:]
+        shares = (self.ways.T @ self.gap / self.speeds)[:-1]
+        shares /= np.linalg.norm(shares) or 1
+        fast = self.motions[:, :-1] @ shares[:, None]
+        along = self.ways[:, :-1] @ (shares * self.speeds[:-1])
+        own, other, both = self._curvatures(np.hstack((slow, fast, slow + fast))).T
+        mixed, slowing = (both - own - other) / 2, float(way @ own)
+        least = SHORT * self.pose.chain.equations.size * abs(slowing)
+        most, self._least_speed = self._furthest(slow, reach), min(speed, least)
+
+        def misses(s: Floats, t: Floats) -> Floats:
+            terms = np.array((s, t, s * s / 2, s * t, t * t / 2))
+            moves = np.column_stack((along, speed * way, other, mixed, own)) @ terms
+            return np.asarray((moves * (moves - 2 * self.gap[:, None])).sum(axis=0), float)
+
+        if not shares.any():
+            limit = min(least - speed, 0) / slowing if slowing else -most
+            low, high = (max(-most, limit), most) if slowing >= 0 else (-most, min(most, limit))
+            return slow * _least(lambda t: misses(0 * t, t), low, high)
+
+        def slow_part(s: Floats) -> Floats:
+            """Solves the slowest way's quadratic on this side of its limit, or stops short."""
+            start, wanted = (
+                speed + s * (way @ mixed),
+                way @ (self.gap[:, None] - other[:, None] * s * s / 2),
+            )
+            square = start**2 + 2 * slowing * wanted
+            end = np.sqrt(np.maximum(square, least**2))
+            with np.errstate(all="ignore"):
+                direct = (square > least**2) & (start > 0)
+                t = np.where(direct, 2 * wanted / (start + end), (end - start) / slowing)
+                t = np.clip(t, -most, most)
+                return np.where(start + slowing * t >= 0.99 * least, t, np.nan)
+
+        far = self._furthest(fast, reach)
+        s = _least(lambda s: misses(s, slow_part(s)), -far, far)
+        t = slow_part(np.array([s]))
+        return np.asarray(fast * s + slow * t, float) if misses(np.array([s]), t) < 0 else 0 * slow
+
+    def escape(self, reach: float) -> Floats:
+        """A step away from a limit that the sites are drawn exactly at, where nothing slopes."""
+        motion = self.pose.allowed(arbitrary(len(self.pose.q), 1))
+        motion -= self.motions @ (self.motions.T @ motion)
+        if (length := np.linalg.norm(motion)) < 1e-4:
+            return 0 * motion
+        motion /= length
+        curvature = self._curvatures(motion)[:, 0]
+        if np.linalg.norm(curvature) * self.pose.chain.equations.size < DEFICIENT:
+            return 0 * motion
+        wanted = max(2 * float(curvature @ self.gap / (curvature @ curvature)), 0.0) ** 0.5
+        return np.asarray(motion * min(wanted, self._furthest(motion, reach)), float)
+
+    def leads_to(self, other: "_Slope") -> bool:
+        """Whether another pose is nearer the targets, with no limit passed on the way."""
+        overlap = (self.ways.T @ other.ways * other.speeds) @ (other.motions.T @ self.motions)
+        same_side = (np.linalg.eigvals(overlap).real > DEFICIENT / 10).all()
+        same_side &= (other.speeds[len(self.speeds) - 1 :][:1] >= 0.3 * self._least_speed).all()
+        slack = 1e-13 * self.pose.chain.equations.size
+        return bool(same_side and np.linalg.norm(other.gap) < np.linalg.norm(self.gap) + slack)
+
+    def _curvatures(self, motions: Floats) -> Floats:
+        """The sites' accelerations for each q̇: shape (2 × sites, motions)."""
+        state = self.pose.state
+        return _real(
+            (state.site_rates(self.bend(motions)) + state.centripetal(motions))[self.sites]
+        )
+
+    def _furthest(self, motion: Floats, reach: float) -> float:
+        chain = self.pose.chain
+        return 1 / max(chain.length(motion) / reach, chain.turning(motion) / TURNING)
+
+
+def _real(values: Complexes) -> Floats:
+    return np.concatenate((values.real, values.imag))
+
+
+def _least(cost: Callable[[Floats], Floats], low: float, high: float) -> float:
+    """Where a cost is least between two bounds, by ever finer grids. NaN marks a barred place."""
+    best = 0.0
+    for _ in range(6):
+        grid = np.append(best, low + (high - low) * GRID)
+        best, spacing = grid[np.nan_to_num(cost(grid), nan=np.inf).argmin()], (high - low) * GRID[1]
+        low, high = max(low, best - spacing), min(high, best + spacing)
+    return float(best)

@@ -6,9 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
 from linkwork.analysis.edit_state import EditState
-from linkwork.kinematics import posing
+from linkwork.kinematics.posing import Hand
 from linkwork.model.base import Part
-from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
@@ -19,12 +18,11 @@ from linkwork_app.scene.viewport import Viewport
 
 @dataclass
 class Grip:
-    """A part in the hand: the place on it that is held, and how far that is from the mouse."""
+    """A part in the hand, and how far the place that is held is from the mouse."""
 
     before: EditState
     part: Part
-    pose: Linkage
-    grabbed: complex
+    hand: Hand
     offset: complex
 
 
@@ -57,19 +55,17 @@ class PoseTool(Tool):
         if part := self._under():
             before = self.drawing.freeze()
             grabbed = before.shown.at(str(part.key)) if part.kind == "points" else pointer.at
-            self._grip = Grip(before, part, before.shown, grabbed, grabbed - pointer.at)
+            self._grip = Grip(before, part, Hand(before.shown, part, grabbed), grabbed - pointer.at)
 
     def drag(self, pointer: Pointer) -> None:
         self._mouse = pointer.at
         if grip := self._grip:
-            target = pointer.at + grip.offset
-            grip.pose, grip.grabbed = posing.pull(grip.pose, grip.part, grip.grabbed, target)
-            self.drawing.preview(grip.before.posed(grip.pose))
+            self.drawing.preview(grip.before.posed(grip.hand.pull(pointer.at + grip.offset)))
 
     def release(self, pointer: Pointer) -> None:
         grip, self._grip = self._grip, None
-        if grip and grip.pose is not grip.before.shown:
-            self.drawing.commit("Pose", grip.before.posed(grip.pose))
+        if grip and grip.hand.document is not grip.before.shown:
+            self.drawing.commit("Pose", grip.before.posed(grip.hand.document))
 
     def leave(self) -> None:
         self._mouse = None
@@ -86,8 +82,8 @@ class PoseTool(Tool):
         overlay = Overlay(painter, viewport, look, self.drawing.shown)
         if grip := self._grip:
             overlay.highlight([grip.part])
-            overlay.line([grip.grabbed, self._mouse + grip.offset], dashed=True)
-            overlay.dot(grip.grabbed, 3)
+            overlay.line([grip.hand.grabbed, self._mouse + grip.offset], dashed=True)
+            overlay.dot(grip.hand.grabbed, 3)
         elif part := self._under():
             overlay.highlight([part], strong=False)
 

@@ -1,39 +1,65 @@
 """Moving, turning, scaling and flipping parts, and changing the unit of length."""
 
+import cmath
+import math
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
 
 from msgspec.structs import replace
 
-from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Part
+from linkwork.geometry.transforms import Reshaping, Transform
+from linkwork.model.base import XY, Part
 from linkwork.model.edits.parts import assembled, record, xy
 from linkwork.model.linkage import METRES, Linkage, Units
-from linkwork.model.parts.component import Component
-from linkwork.model.parts.links import Link
 from linkwork.model.parts.markers import Marker
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.sketches import Sketch
 
+Places = Mapping[str, complex]
+SAME = 1e-10  # of the drawing's size, or radians
 
-def moved(document: Linkage, places: Mapping[str, complex]) -> Linkage:
-    """Put points in new places.
 
-    What is fixed to a link (markers, sketches, its centre) follows the rigid motion that best fits
-    its points, and a sketch on a point follows that point.
+def moved(document: Linkage, places: Places, turns: Mapping[str, float] | None = None) -> Linkage:
+    """Put points in new places. What is fixed to a link keeps its place on it, in proportion.
+
+    `turns` gives the radians that links have turned as bodies, which winds their torsion springs.
     """
-    carriers = {
-        Part("links", name): _best_fit(document, link, places)
-        for name, link in document.links.items()
-        if not places.keys().isdisjoint(link.points)
-    } | {Part("points", name): Transform(to - document.at(name)) for name, to in places.items()}
+    displacement = _Displacement(document, places, turns or {})
+    fields: dict[str, Any] = {}
+    for part, item in document.parts():
+        if part.kind != "points" and (new := item.carried(part, displacement)) != item:
+            if part.kind not in fields:
+                held = getattr(document, part.kind)
+                fields[part.kind] = dict(held) if isinstance(held, dict) else list(held)
+            fields[part.kind][part.key] = new
+    points = {name: replace(document.points[name], at=xy(at)) for name, at in places.items()}
+    fields = {
+        kind: tuple(held) if isinstance(held, list) else held for kind, held in fields.items()
+    }
+    return replace(document, points=document.points | points, **fields)
 
-    def follow(part: Part, item: Component) -> Component:
-        if isinstance(item, Point):
-            return replace(item, at=xy(places[str(part.key)])) if part in carriers else item
-        carrier = next(item.references(), None) if isinstance(item, Marker | Sketch) else part
-        return item.transformed(carriers[carrier]) if carrier in carriers else item
 
-    return assembled(document, ((part, follow(part, item)) for part, item in document.parts()))
+def settled(
+    document: Linkage, places: Places, turns: Mapping[str, float], *neat: Places
+) -> Linkage:
+    """`moved`, by a solver: a point within its noise of a `neat` place, or its own, is put there."""
+    drawn = {name: document.at(name) for name in document.points}
+    near = SAME * extent(drawn.values())
+    changed = {}
+    for name, place in places.items():
+        nearby = (each[name] for each in (*neat, drawn) if name in each)
+        if (place := next((at for at in nearby if abs(at - place) <= near), place)) != drawn[name]:
+            changed[name] = place
+    return moved(
+        document, changed, {link: turn * (abs(turn) > SAME) for link, turn in turns.items()}
+    )
+
+
+def extent(places: Collection[complex]) -> float:
+    """How far some places spread from the first of them."""
+    first = next(iter(places), 0j)
+    return max((abs(place - first) for place in places), default=0.0)
 
 
 def transformed(document: Linkage, parts: Collection[Part], transform: Transform) -> Linkage:
@@ -89,10 +115,32 @@ def within(document: Linkage, points: Collection[str]) -> set[Part]:
     return inside
 
 
-def _best_fit(document: Linkage, link: Link, places: Mapping[str, complex]) -> Transform:
-    old = [document.at(name) for name in link.points]
-    new = [places.get(name, at) for name, at in zip(link.points, old, strict=True)]
-    old_mean, new_mean = sum(old) / len(old), sum(new) / len(new)
-    turn = sum((a - old_mean).conjugate() * (b - new_mean) for a, b in zip(old, new, strict=True))
-    turn = turn / abs(turn) if turn else 1
-    return Transform(new_mean - turn * old_mean, turn)
+@dataclass(frozen=True)
+class _Displacement:
+    document: Linkage
+    places: Places
+    turns: Mapping[str, float]
+
+    def of_point(self, point: str) -> complex:
+        return self._place(point) - self.document.at(point)
+
+    def on_link(self, link: str | None, place: XY) -> XY:
+        old, new = self._joints(link)
+        turn = math.radians(self.turn(link))
+        return xy(Reshaping(old, new, turn)(complex(*place))) if old != new or turn else place
+
+    def heading(self, link: str | None) -> float:
+        old, new = self._joints(link)
+        if link in self.turns or len(old) < 2 or old[:2] == new[:2]:
+            return self.turn(link)
+        return math.degrees(cmath.phase((new[1] - new[0]) * (old[1] - old[0]).conjugate()))
+
+    def turn(self, link: str | None) -> float:
+        return math.degrees(self.turns.get(link or "", 0.0))
+
+    def _joints(self, link: str | None) -> tuple[list[complex], list[complex]]:
+        names = self.document.links[link].points if link else ()
+        return list(map(self.document.at, names)), list(map(self._place, names))
+
+    def _place(self, point: str) -> complex:
+        return self.places.get(point, self.document.at(point))

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol, Self
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Finding, Part, Record
+from linkwork.model.base import XY, Finding, Part, Record
 
 
 class Layout(Protocol):
@@ -17,6 +17,22 @@ class Layout(Protocol):
     def bodies_at(self, point: str) -> list[str | None]: ...
 
     def hinges(self, link: str, against: str | None, point: str) -> bool: ...
+
+
+class Displacement(Protocol):
+    """How an edit has moved the points, and with them the links. A link of None is the ground."""
+
+    def of_point(self, point: str) -> complex:
+        """How far it has gone."""
+
+    def on_link(self, link: str | None, place: XY) -> XY:
+        """Where a place on it has gone."""
+
+    def heading(self, link: str | None) -> float:
+        """How many degrees the line from its first point to its second has swung."""
+
+    def turn(self, link: str | None) -> float:
+        """How many degrees it has turned about its pins, which redrawing its joints does not."""
 
 
 class Component(Record, frozen=True):
@@ -48,6 +64,10 @@ class Component(Record, frozen=True):
 
     def transformed(self, transform: Transform) -> Self:
         """Moved, turned, scaled or mirrored, together with all that it names."""
+        return self
+
+    def carried(self, part: Part, displacement: Displacement) -> Self:
+        """After the points and links that it names have moved, each in its own way."""
         return self
 
     def converted(self, scale: float) -> Self:

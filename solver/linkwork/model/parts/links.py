@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import XY, Colour, Finding, Name, NonNegative, Part, Positive, Record
-from linkwork.model.parts.component import Component, Layout
+from linkwork.model.parts.component import Component, Displacement, Layout
 
 Outline = Literal["hull", "polygon", "polyline"]
 
@@ -87,6 +87,11 @@ class Link(Component, frozen=True):
         if len(whole.points) == len(points) and whole.points[:2] == points[:2]:
             return replace(self, points=whole.points, outline=whole.outline, pieces=())
         return replace(self, points=points, outline="hull", pieces=tuple(pieces))
+
+    def carried(self, part: Part, displacement: Displacement) -> Self:
+        return replace(
+            self, centre=self.centre and displacement.on_link(str(part.key), self.centre)
+        )
 
     def transformed(self, transform: Transform) -> Self:
         return replace(self, centre=self.centre and transform.of(self.centre))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import XY, Finding, Name, Part
-from linkwork.model.parts.component import Component, Layout
+from linkwork.model.parts.component import Component, Displacement, Layout
 
 
 class Marker(Component, frozen=True):
@@ -18,6 +18,10 @@ class Marker(Component, frozen=True):
     link: Name | None = None
 
     naming = (("link", "links"),)
+
+    def carried(self, part: Part, displacement: Displacement) -> Self:
+        at = displacement.on_link(self.link, self.at)
+        return replace(self, at=at, angle=self.angle + displacement.heading(self.link))
 
     def transformed(self, transform: Transform) -> Self:
         return replace(self, at=transform.of(self.at), angle=transform.heading(self.angle))

@@ -6,8 +6,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import XY, Colour, Name, NonNegative
-from linkwork.model.parts.component import Component
+from linkwork.model.base import XY, Colour, Name, NonNegative, Part
+from linkwork.model.parts.component import Component, Displacement
 
 
 class Sketch(Component, frozen=True):
@@ -29,6 +29,13 @@ class Sketch(Component, frozen=True):
     point: Name | None = None
 
     naming = (("point", "points"), ("link", "links"))
+
+    def carried(self, part: Part, displacement: Displacement) -> Self:
+        if self.point:
+            return self.transformed(Transform(displacement.of_point(self.point)))
+        return replace(
+            self, through=tuple(displacement.on_link(self.link, at) for at in self.through)
+        )
 
     def transformed(self, transform: Transform) -> Self:
         through = tuple(map(transform.of, self.through))

@@ -5,8 +5,8 @@ from typing import Self
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Name, NonNegative
-from linkwork.model.parts.component import Component, Layout
+from linkwork.model.base import Name, NonNegative, Part
+from linkwork.model.parts.component import Component, Displacement, Layout
 
 
 class TorsionSpring(Component, frozen=True):
@@ -27,6 +27,10 @@ class TorsionSpring(Component, frozen=True):
     @property
     def joint(self) -> str:
         return self.about
+
+    def carried(self, part: Part, displacement: Displacement) -> Self:
+        turn = displacement.turn(self.link) - displacement.turn(self.against)
+        return replace(self, wound=self.wound + turn)
 
     def transformed(self, transform: Transform) -> Self:
         return replace(self, wound=self.wound * transform.sense)
