@@ -1,9 +1,11 @@
 """How quickly a linkage's window answers a drag, and how smoothly it plays.
 
 The window is 1440 by 900, with two plots open. With no display it is drawn off the screen.
+Arguments pick the cases whose names contain them.
 """
 
 import cmath
+import json
 import os
 import sys
 import tempfile
@@ -16,13 +18,19 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from linkwork import Link, Point, Rotary, load
+from linkwork.formats import native
 from linkwork.model.linkage import Linkage
 from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
+from tests.benchmarks.workloads import heavy_walker
 
-MOVES = 200
-SECONDS = 4
+MOVES = 120
+SECONDS = 2
+
+
+def clocks():
+    return np.array([time.perf_counter(), time.process_time()])
 
 
 class Frames(QObject):
@@ -30,7 +38,7 @@ class Frames(QObject):
 
     def __init__(self, view):
         super().__init__(view)
-        self.context, self.scenes, self.shown_at = view.context, [], 0.0
+        self.context, self.scenes, self.shown_at = view.context, [], clocks()
         self._window = view.window()
         self._window.installEventFilter(self)
         view.canvas.viewport().installEventFilter(self)
@@ -40,7 +48,7 @@ class Frames(QObject):
             before = len(self.scenes)
             watched.event(event)
             if len(self.scenes) > before:
-                self.shown_at = time.perf_counter()
+                self.shown_at = clocks()
             return True
         if watched is not self._window and event.type() == QEvent.Type.Paint:
             self.scenes.append(self.context.scene)
@@ -51,6 +59,12 @@ def pause(seconds):
     loop = QEventLoop()
     QTimer.singleShot(round(1000 * seconds), loop.quit)
     loop.exec()
+
+
+def settle(context):
+    pause(0.1)
+    while context.busy:
+        pause(0.1)
 
 
 def rocker_chain(dyads):
@@ -67,34 +81,44 @@ def rocker_chain(dyads):
     return Linkage("mm", points=points, links=links, inputs=(Rotary("crank", "O", 30),))
 
 
-def drag_times(window, point):
-    """Seconds from each mouse move until the new trace is on the screen. The plots come after."""
+def drag_times(window, point, phase):
+    """Seconds, of the clock and the processor, from each mouse move until the new trace is on the
+    screen. The drag begins `phase` of the way through the cycle, and the plots follow each trace.
+    """
     view, handle, left = window.view, window.windowHandle(), Qt.MouseButton.LeftButton
     context, frames, times = view.context, Frames(view), []
-    start = context.viewport.to_pixels(context.editor.document.at(point))
+    drawing = view.workspace.drawing
+    context.playback.seek(phase * context.playback.timeline.end)
+    settle(context)
+    start = context.viewport.to_pixels(drawing.shown.at(point))
 
     def pixel(offset):
         place = start + offset
         return view.canvas.mapTo(window, QPoint(round(place.real), round(place.imag)))
 
-    def painted():
-        return frames.scenes and frames.scenes[-1].document is context.editor.document
+    def painted(before):
+        scene, running = context.scene, drawing.running(context.editor.document)
+        fresh = scene.document is running is not before and scene.solved
+        return fresh and any(each.figure is scene.figure for each in frames.scenes)
 
     unsnapped = Qt.KeyboardModifier.ControlModifier
     QTest.mousePress(handle, left, Qt.KeyboardModifier.NoModifier, pixel(0))
     for move in range(MOVES):
         frames.scenes.clear()
-        began = time.perf_counter()
+        began, before = clocks(), context.scene.document
         to = pixel(cmath.rect(7, move / 2))
         QTest.mouseEvent(QTest.MouseAction.MouseMove, handle, left, unsnapped, to, 0)
-        while not painted():
+        while not painted(before):
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        assert frames.shown_at > began
+        assert frames.shown_at[0] > began[0] and context.scene.run.moves
         times.append(frames.shown_at - began)
-        assert context.editor.previewing and len(context.scene.charts) == 2
+        assert context.editor.previewing and bool(context.shown_time) == bool(phase)
         pause(0.01)
     QTest.mouseRelease(handle, left, unsnapped, to)
+    settle(context)
+    assert [bool(chart.curves) for chart in context.charts] == [True, True]
     context.editor.undo()
+    settle(context)
     return times
 
 
@@ -115,23 +139,30 @@ def main():
     application = QApplication([])
     with tempfile.TemporaryDirectory() as folder:
         program = Program(Path(folder))
+        walker = heavy_walker(12)
+        walker["points"]["F0"]["trace"] = True
         for name, document, point in (
             ("Jansen", load(example("jansen")), "E"),
             ("triad", load(example("pinwheel-triad")), "G"),
+            ("Stephenson's valve gear", load(example("stephenson-valve-gear")), "L1"),
+            ("Walschaerts' valve gear", load(example("walschaerts-valve-gear")), "F"),
+            ("12 heavy legs", native.loads(json.dumps(walker).encode()), "E0"),
             ("201 links", rocker_chain(100), None),
         ):
+            if sys.argv[1:] and not any(word in name for word in sys.argv[1:]):
+                continue
             window = program.add_window(document, Origin())
             window.resize(1440, 900)
-            pause(1)
-            if point:
-                began = time.process_time()
-                median, slow = 1000 * np.percentile(drag_times(window, point), [50, 95])
-                print(f"{name}: move to repaint {median:.1f} ms, 95th percentile {slow:.1f} ms")
-                cost = 1000 * (time.process_time() - began) / MOVES
-                print(f"{name}: {cost:.1f} ms of processor for each move")
+            settle(window.view.context)
+            for where, phase in (("at the start", 0), ("in mid-cycle", 0.37)) if point else ():
+                wall, used = 1000 * np.percentile(drag_times(window, point, phase), [50, 95], 0).T
+                print(
+                    f"{name}, {where}: move to repaint {wall[0]:.1f} ms, 95th percentile"
+                    f" {wall[1]:.1f} ms (processor: {used[0]:.1f} and {used[1]:.1f} ms)"
+                )
             rate, cost = frame_rate(window)
             print(f"{name}: {rate:.0f} frames a second, {1000 * cost:.1f} ms of processor each")
-            pause(1)
+            settle(window.view.context)
             began = time.process_time()
             pause(1)
             print(

@@ -53,11 +53,11 @@ class DocumentContext(QObject, Generic[D]):
         self.playback: Playback = Playback()
         self.worker: Worker = Worker(self)
         self.edits: EditWorker = EditWorker(self)
-        self._workers = [self.worker, self.edits]
-        self._poses = self.add_worker()
+        self._workers: list[Worker] = [self.worker, self.edits]
+        self._poses: Worker = self.add_worker()
         self.scene: Scene | None = None
-        self.shown_time = 0.0
-        self.solving = False
+        self.shown_time: float = 0.0
+        self.solving: bool = False
         self.pins: dict[str, Chart] = {}
         self.tools: Sequence[Tool] = ()
         self.tool: Tool = Tool()
@@ -66,9 +66,9 @@ class DocumentContext(QObject, Generic[D]):
         self.name: str = "Untitled"
         self.folder: Path = Path.home()  # where file dialogs start
         self._source: Source | None = None
-        self._unfinished = False  # a drag has cut a solve short, and not yet asked for another
+        self._unfinished: bool = False  # a drag has cut a solve short, and asked for no other
         self._solved: D | None = None  # the editor's document that `scene` is a solution of
-        self._overdue = Delay(self, FIRST_PATIENCE_MS, self._show_busy)
+        self._overdue: Delay = Delay(self, FIRST_PATIENCE_MS, self._show_busy)
         for part in (self.editor, self.playback):
             part.setParent(self)
         self.editor.changed.connect(self.solve)

@@ -111,7 +111,12 @@ class Worker(QObject):
         if not first:
             request.spared_until = -math.inf
         self._step = self._thread.submit(_step, request, first)
-        self._step.add_done_callback(lambda _: self._closed or self._stepped.emit())
+        self._step.add_done_callback(self._announce)
+
+    def _announce(self, _: Future[object]) -> None:
+        """On the worker's thread, which may outlive the window."""
+        if not self._closed:
+            self._stepped.emit()
 
     @Slot()
     def _collect(self) -> None:

@@ -29,7 +29,7 @@ class Catalogue:
             raise LinkworkError(f"There is no quantity called {name}: {remedy}")
         return self._listed[name]
 
-    def __contains__(self, name: object) -> bool:
+    def __contains__(self, name: str) -> bool:
         return name in self._listed or name in self._list()
 
     def __iter__(self) -> Iterator[str]:

@@ -82,8 +82,9 @@ class EditState:
 
 def _only_restyles(shown: Linkage, edited: Linkage) -> bool:
     """Whether only looks have changed, and the points alone tell how to carry those to any pose."""
-    new = {*edited.sketches, *edited.markers.values()} - {*shown.sketches, *shown.markers.values()}
-    carriers = [edited.links[part.link] for part in new if part.link]
+    links = [each.link for each in edited.sketches if each not in shown.sketches]
+    links += [each.link for name, each in edited.markers.items() if each != shown.markers.get(name)]
+    carriers = [edited.links[link] for link in links if link]
     arms = all(link.points[1:] for link in carriers)
     return arms and mechanics(edited) == mechanics(shown)
 

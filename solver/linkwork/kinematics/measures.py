@@ -112,7 +112,8 @@ def velocity_ratio(motion: Motion, index: int, output: Part) -> Complexes:
     """
 
     def velocity(moving: Motion) -> Complexes:
-        return moving.omega(output) + 0j if output.kind == "links" else moving.track(output, 1)
+        turns = output.kind == "links"
+        return moving.omega(output).astype(complex) if turns else moving.track(output, 1)
 
     rates = _virtual_velocities(motion, Part("inputs", index))
     ratio = velocity(replace(motion, find_rates=lambda: (rates, np.nan * rates)))
