@@ -15,7 +15,8 @@ TOLERANCE = 1e-8  # of the speeds anywhere in a step; at its end they are far be
 CONVERGED = 1e-9
 MOST_ROUNDS = 16
 ASTRAY = 1e-4  # radians from the path that its rates give, at which a pose is on another branch
-REFRESH = (0, 2)
+STALE = 0.03  # radians that the poses may move before the matrix of the iteration is made anew
+SLOW = 0.2  # or if a round leaves more than this share of the error
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Step:
         """New coordinates, for a step that starts within this one or at its end."""
         point = [int(np.searchsorted(self.mesh.times[:-1], time))]
         state = self.states.take(point) if time == self.end else self.at(np.array([time]))
-        accelerations = state.bias_acceleration + state.tangent[0] @ self.gains[:, point]
+        accelerations = state.accelerations(self.gains[:, point])
         tangent = np.linalg.qr(state.tangent[0])[0]
         moving = {"rates": state.rates, "accelerations": accelerations}
         return replace(self.start, time=time, q=state.q, tangent=tangent, **moving)
@@ -76,16 +77,15 @@ def collocate(system: System, start: TangentCoordinates, mesh: Mesh, newton: boo
         start.basis @ start.rates,
         (start.basis @ start.accelerations).repeat(len(times), axis=1),
     )
-    speeds, inverse, last = initial + gains @ integral, None, np.inf
+    speeds, sizes, linearised_at = initial + gains @ integral, [np.inf, np.inf], None
     for count in range(MOST_ROUNDS):
         checkpoint()
         states, errors = start.improve(speeds @ integral, speeds, times, targets, states, 1)
-        mass, force = system.balance(states, times)
-        change = solve(mass, force.T[:, :, None])[:, :, 0].T - gains
-        if newton and count in REFRESH:
-            inverse = _newton_inverse(system, mesh, states, mass)
-        if inverse is not None:
-            change = (inverse @ change.T.ravel()).reshape(len(times), -1).T
+        slow = newton and sizes[-1] > SLOW * sizes[-2]
+        if linearised_at is None or slow or system.turning(states.q - linearised_at) > STALE:
+            inverse, linearised_at = _inverse(system, mesh, states, newton), states.q
+        forces = system.unbalanced(states, states.accelerations(gains), times)
+        change = (inverse @ forces.T.reshape(len(inverse), -1, 1)).reshape(len(times), -1).T
         gains, faster = gains + change, change @ integral
         speeds = speeds + faster
         size = max(np.abs(faster).max() / _speed_scale(start, mesh, speeds), errors.max())
@@ -93,14 +93,17 @@ def collocate(system: System, start: TangentCoordinates, mesh: Mesh, newton: boo
             states.rates += each_times(states.tangent, faster)
             states.q += each_times(states.tangent, faster @ integral)
             return Step(system, start, mesh, states, speeds, gains, count + 1)
-        if not size < (np.inf if count < 3 else 2 * last):
+        if not size < (np.inf if count < 3 else 2 * sizes[-1]):
             break
-        last = size
+        sizes.append(size)
     return None
 
 
-def _newton_inverse(system: System, mesh: Mesh, states: States, mass: Floats) -> Floats:
-    """Of 1 + M⁻¹ (C ∫ + K ∫∫) over the whole mesh. C has the Coriolis forces too."""
+def _inverse(system: System, mesh: Mesh, states: States, newton: bool) -> Floats:
+    """Of M at each point; or of M + C ∫ + K ∫∫ over all of them, with Coriolis's forces in C."""
+    mass = system.mass(states)
+    if not newton:
+        return solve(mass, np.eye(mass.shape[1])[None])
     pose, size = system.pose(states.q), mass.shape[0] * mass.shape[1]
     motions = pose.motions(states.tangent)
     stiffness, damping = system.applied.linearised(
@@ -110,10 +113,9 @@ def _newton_inverse(system: System, mesh: Mesh, states: States, mass: Floats) ->
     momenta = ways.conj().swapaxes(1, 2) * system.masses.inertias[:, 0]
     damping += 2 * (momenta @ mesh.derivative(ways)).real
     once, twice = mesh.integral[:, None, :, None], (mesh.integral @ mesh.integral)[:, None, :, None]
-    matrix = once * solve(mass, damping)[:, :, None] + twice * solve(mass, stiffness)[:, :, None]
-    return np.asarray(
-        solve(matrix.reshape(1, size, size) + np.eye(size), np.eye(size)[None])[0], float
-    )
+    matrix = once * damping[:, :, None] + twice * stiffness[:, :, None]
+    matrix[range(len(mass)), :, range(len(mass))] += mass
+    return solve(matrix.reshape(1, size, size), np.eye(size)[None])
 
 
 def _speed_scale(start: TangentCoordinates, mesh: Mesh, speeds: Floats) -> float:

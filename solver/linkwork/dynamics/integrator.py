@@ -11,9 +11,9 @@ from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.multibody.newton import CELLS, solve
 
-ORDER = 16  # points in a step that no kink cuts short
+ORDER = 24  # points in a step that no kink cuts short
 LEAST_ORDER = 4
-DECAY = 0.3  # from each term of such a step's series to the next
+DECAY = 0.45  # from each term of such a step's series to the next
 TURN = 1.5  # radians in one step, so that a guess stays on its branch
 UNKNOWNS = 200  # up to which Newton's method is quicker than Picard's
 MOST_UNKNOWNS = 1600  # of Newton's method, where dampers leave no choice

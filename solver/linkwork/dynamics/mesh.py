@@ -63,7 +63,8 @@ class Mesh:
 
     def last_terms(self, values: Floats) -> Floats:
         """The sizes of each series' last two terms: shape (rows, pieces, 2)."""
-        return np.abs(values.reshape(len(values), -1, self.order) @ self._rule.series[-2:].T)
+        terms: Floats = values.reshape(len(values), -1, self.order) @ self._rule.series[-2:].T
+        return np.abs(terms)
 
     def _integral(self, pieces: Indices, within: Floats) -> Floats:
         matrix = (self._pieces < pieces[:, None]) * self._weights

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -25,15 +24,8 @@ from linkwork.kinematics.structure.mobility import NUDGE, poses_near
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
 from linkwork.multibody.equations import Equations
-from linkwork.multibody.newton import solve
+from linkwork.multibody.newton import solve_each
 from linkwork.multibody.verify import Verifier
-
-
-class Balance(NamedTuple):
-    """`mass` ÿ = `force`, of shapes (poses, freedoms, freedoms) and (freedoms, poses)."""
-
-    mass: Floats
-    force: Floats
 
 
 class System:
@@ -85,22 +77,24 @@ class System:
         a = pose.velocities(accelerations) + pose.centripetal(rates)
         return [pose.values, pose.velocities(rates), a]
 
-    def balance(self, states: States, times: Floats) -> Balance:
-        """D'Alembert's principle along the free directions.
+    def mass(self, states: States) -> Floats:
+        """Nᵀ M N, of shape (poses, freedoms, freedoms), where N is the tangent.
 
-        Only this reduced mass matrix is ever solved, so massless links and point masses are fine.
+        Only this reduced matrix is ever solved, so massless links and point masses are fine.
         """
-        pose, across = self.pose(states.q), states.tangent.swapaxes(1, 2)
-        levers = pose.levers.T
-        mass = (levers.conj()[:, :, None] * self._carried * levers[:, None]).real + self._rotary
-        force = self._unbalanced(pose, states.rates, states.bias_acceleration, times)
-        return Balance(across @ mass @ states.tangent, each_times(across, force))
+        levers = self.pose(states.q).levers.T
+        whole = (levers.conj()[:, :, None] * self._carried * levers[:, None]).real + self._rotary
+        return np.asarray(states.tangent.swapaxes(1, 2) @ whole @ states.tangent, float)
+
+    def unbalanced(self, states: States, accelerations: Floats, times: Floats) -> Floats:
+        """Nᵀ (Q − M q̈), of shape (freedoms, poses), which d'Alembert's principle makes zero."""
+        forces = self._unbalanced(self.pose(states.q), states.rates, accelerations, times)
+        return each_times(states.tangent.swapaxes(1, 2), forces)
 
     def accelerations(self, states: States, times: Floats) -> Floats:
         """q̈."""
-        mass, force = self.balance(states, times)
-        gains = solve(mass, force.T[:, :, None])
-        return states.bias_acceleration + (states.tangent @ gains)[:, :, 0].T
+        forces = self.unbalanced(states, states.bias_acceleration, times)
+        return states.accelerations(solve_each(self.mass(states), forces))
 
     def multipliers(self, q: Floats, rates: Floats, accelerations: Floats, times: Floats) -> Floats:
         """λ of the `equations` (rows, poses), where Jᵀ λ = M q̈ − Q."""

@@ -33,6 +33,10 @@ class States:
     bias_acceleration: Floats
     tangent: Floats
 
+    def accelerations(self, gains: Floats) -> Floats:
+        """q̈, from ÿ (freedoms, poses)."""
+        return self.bias_acceleration + each_times(self.tangent, gains)
+
     def take(self, poses: Indices | list[int]) -> "States":
         vectors = (self.q, self.rates, self.bias_acceleration)
         q, rates, bias_acceleration = (each[:, poses] for each in vectors)
@@ -61,11 +65,12 @@ class TangentCoordinates:
     tangent: Floats
 
     def __post_init__(self) -> None:
-        freedoms = self.tangent.shape[1]
-        axes, scales = np.linalg.qr(self.tangent, "complete")
-        self.basis = np.linalg.solve(scales[:freedoms], axes[:, :freedoms].T)
+        freedoms, measure = self.tangent.shape[1], self.equations.measure
+        # Square to the others in radians, where a short crank counts fully, y stays valid longer.
+        axes, scales = np.linalg.qr(self.tangent * measure, "complete")
+        self.basis = np.linalg.solve(scales[:freedoms], (axes[:, :freedoms] * measure).T)
         self.nudge = self.instant + 1e-14 * self.time
-        self._normal = axes[:, freedoms:]
+        self._normal = axes[:, freedoms:] / (measure * self.equations.size)
         self._within = 1.5 * ROUNDING + self.equations.noise
 
     def targets(self, times: Floats, before: bool = False) -> Floats:
