@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -35,8 +35,8 @@ class Cycle:
 
 
 @dataclass(frozen=True)
-class Survey:
-    """A cycle on one branch, with the tracks forwards and, if it locks, backwards."""
+class Branch:
+    """A cycle on one branch, with its trajectories forwards and, if it locks, backwards."""
 
     cycle: Cycle
     ahead: Trajectory
@@ -44,21 +44,22 @@ class Survey:
     choices: tuple[int, ...]
 
 
-def surveys(structure: Structure) -> list[Survey]:
-    """One survey for each way out of the drawn pose: furthest first, then least turning."""
-    first = _survey(structure, ())
-    tracks = [track.options for track in (first.ahead, first.behind) if track]
-    counts = [max(1, *each) for each in itertools.zip_longest(*tracks, fillvalue=1)]
+def branch_cycles(structure: Structure) -> list[Branch]:
+    """One for each way out of the drawn pose: furthest first, then least turning."""
+    first = _follow(structure, ())
+    options = [each.options for each in (first.ahead, first.behind) if each]
+    counts = [max(1, *each) for each in itertools.zip_longest(*options, fillvalue=1)]
     if math.prod(counts) == 1:
         return [first]
+    found = [replace(first, choices=(0,) * len(counts))]
     if math.prod(counts) <= MOST_BRANCHES:
-        found = [_survey(structure, choices) for choices in itertools.product(*map(range, counts))]
+        _, *others = itertools.product(*map(range, counts))
+        found += [_follow(structure, choices) for choices in others]
     else:  # settle the subsystems one at a time
-        found = [_survey(structure, (0,) * len(counts))]
         for subsystem, count in enumerate(counts):
             best = min(found, key=_merit).choices
             found += [
-                _survey(structure, (*best[:subsystem], choice, *best[subsystem + 1 :]))
+                _follow(structure, (*best[:subsystem], choice, *best[subsystem + 1 :]))
                 for choice in range(1, count)
             ]
     return sorted(found, key=_merit)
@@ -91,43 +92,43 @@ def _longest(structure: Structure, samples: int = 0) -> float:
     return min(samples, limits.VALUES // 8 // len(structure.drawn)) * STEP * structure.time_scale
 
 
-def _survey(structure: Structure, choices: tuple[int, ...]) -> Survey:
+def _follow(structure: Structure, choices: tuple[int, ...]) -> Branch:
     period, most = durations(structure)
     for count in sorted({1, min(2, most), min(5, most), most}):
         ahead = Trajectory.until(structure, count * period, choices)
         reach = ahead.limit.time if ahead.limit else math.inf
         for end in (period * np.arange(1, count + 1)).tolist():
             if end <= reach and _closes(structure, ahead, end):
-                return Survey(Cycle(0.0, end, end, closes=True), ahead, None, choices)
+                return Branch(Cycle(0.0, end, end, closes=True), ahead, None, choices)
         if reach < end:
             behind = Trajectory.until(structure, -end, choices)
             backward = behind.limit if behind.limit and behind.limit.time >= -end else None
             start, duration = backward.time if backward else -end, period * (reach // period + 1)
             cycle = Cycle(start, reach, duration, False, ahead.limit, backward)
-            return Survey(cycle, ahead, behind, choices)
-    return Survey(
+            return Branch(cycle, ahead, behind, choices)
+    return Branch(
         Cycle(0.0, end, end, cut_short=period == _longest(structure)), ahead, None, choices
     )
 
 
-def _closes(structure: Structure, track: Trajectory, end: float) -> bool:
+def _closes(structure: Structure, trajectory: Trajectory, end: float) -> bool:
     """Whether the pose repeats, and the next too: it may leave a change point another way."""
-    moment = min(STEP * structure.time_scale, track.grid[-1] - end)
-    values = track.at(np.array([0.0, moment, end, end + moment]))
+    moment = min(STEP * structure.time_scale, trajectory.grid[-1] - end)
+    values = trajectory.at(np.array([0.0, moment, end, end + moment]))
     gaps = values[:, 2:] - values[:, :2]
     angle_nodes = list(structure.multibody.angle_nodes)
     gaps[angle_nodes] = (np.exp(1j * gaps[angle_nodes].real) - 1) * structure.multibody.size
     return bool(np.abs(gaps).max() < CLOSED * structure.multibody.size)
 
 
-def _merit(survey: Survey) -> tuple[float, ...]:
-    structure, cycle = survey.ahead.structure, survey.cycle
+def _merit(branch: Branch) -> tuple[float, ...]:
+    structure, cycle = branch.ahead.structure, branch.cycle
     period, _ = durations(structure)
     reach = math.inf if cycle.forward is None else (cycle.end - cycle.start) / period
     times = np.linspace(max(cycle.start, -period), min(cycle.end, period), 721)
     values = (
-        (survey.behind or survey.ahead).at(times[times < 0]),
-        survey.ahead.at(times[times >= 0]),
+        (branch.behind or branch.ahead).at(times[times < 0]),
+        branch.ahead.at(times[times >= 0]),
     )
     total = early = 0.0
     for body in structure.multibody.bodies:

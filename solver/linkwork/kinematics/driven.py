@@ -12,7 +12,7 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.geometry.angles import nearest_turn
 from linkwork.kinematics import findings
-from linkwork.kinematics.cycle import STILL, Cycle, Survey, durations, surveys
+from linkwork.kinematics.cycle import STILL, Branch, Cycle, branch_cycles, durations
 from linkwork.kinematics.figures.exact import Interpretation
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit, Trajectory
@@ -62,12 +62,12 @@ class Driven:
     @cached_property
     def cycle(self) -> Cycle:
         """One cycle, or the range between the locks."""
-        return Cycle(0.0, 0.0, STILL) if self.blockers else self._survey.cycle
+        return Cycle(0.0, 0.0, STILL) if self.blockers else self._branch.cycle
 
     @property
     def branches(self) -> int:
         """How many ways lead out of the drawn pose. The document's `branch` picks one."""
-        return 1 if self.blockers or self.structure.free else len(self._surveys)
+        return 1 if self.blockers or self.structure.free else len(self._branches)
 
     def drawn(self) -> Motion:
         """The drawn pose alone, at rest."""
@@ -83,39 +83,43 @@ class Driven:
         A lock ends the motion early, and is its `limit`.
         """
         times = self.times(duration, steps)
-        track = Trajectory.glance(self.structure, times)
-        if track:
-            return self._motion(times, [track], track.values)
+        trajectory = Trajectory.if_regular(self.structure, times)
+        if trajectory:
+            return self._motion(times, [trajectory], trajectory.values)
         if times[-1] > LAPS * durations(self.structure)[0] and (laps := self._in_laps(times)):
             return laps
-        track = self._survey.ahead if duration is None else self._track(duration)
-        limit = track.limit if track.limit and track.limit.time < times[-1] else None
+        trajectory = self._branch.ahead if duration is None else self._trajectory(duration)
+        limit = trajectory.limit if trajectory.limit and trajectory.limit.time < times[-1] else None
         times = times[times <= limit.time] if limit else times
-        return self._motion(times, [track], track.at(times), limit)
+        return self._motion(times, [trajectory], trajectory.at(times), limit)
 
     def at(self, times: ArrayLike) -> Motion:
         """The poses at any times within `cycle`, in seconds."""
         self.require_ready()
-        survey, moments = self._survey, np.atleast_1d(np.asarray(times, float))
-        start, end = survey.cycle.start, survey.cycle.end
+        branch, moments = self._branch, np.atleast_1d(np.asarray(times, float))
+        start, end = branch.cycle.start, branch.cycle.end
         slack = 1e-9 * self.structure.time_scale
         if not ((moments >= start - slack) & (moments <= end + slack)).all():
             raise LinkworkError(f"The motion runs only from {start:.9g} s to {end:.9g} s.")
         moments = np.clip(moments, start, end)
-        tracks = [survey.ahead, *filter(None, [survey.behind])]
+        trajectories = [branch.ahead, *filter(None, [branch.behind])]
         values = np.empty((len(self.structure.drawn), len(moments)), complex)
-        for track, own in zip(tracks, (moments >= 0, moments < 0), strict=False):
+        for trajectory, own in zip(trajectories, (moments >= 0, moments < 0), strict=False):
             if own.any():
-                values[:, own] = track.at(moments[own])
-        return self._motion(moments, tracks, values)
+                values[:, own] = trajectory.at(moments[own])
+        return self._motion(moments, trajectories, values)
 
     def towards(self, time: float) -> Motion:
         """The one pose at any time, earlier or later, or at the lock that comes first."""
         self.require_ready()
-        track = self._track(time)
-        limit = track.limit if track.limit and abs(track.limit.time) < abs(time) else None
+        trajectory = self._trajectory(time)
+        limit = (
+            trajectory.limit
+            if trajectory.limit and abs(trajectory.limit.time) < abs(time)
+            else None
+        )
         times = np.array([limit.time if limit else time])
-        return self._motion(times, [track, track], track.at(times), limit)
+        return self._motion(times, [trajectory, trajectory], trajectory.at(times), limit)
 
     def _in_laps(self, times: Floats) -> Motion | None:
         """A long run as repeats of one cycle, if that comes round exactly."""
@@ -135,11 +139,17 @@ class Driven:
 
         return replace(motion, times=times, values=values, find_angle=find_angle)
 
-    def _track(self, end: float) -> Trajectory:
-        track = Trajectory.until(self.structure, end)
-        return (
-            Trajectory.until(self.structure, end, self._survey.choices) if track.options else track
-        )
+    def _trajectory(self, end: float) -> Trajectory:
+        """To a time, earlier or later. Only the whole cycle tells which way leaves a singular pose."""
+        if not self.structure.is_singular and "_branches" not in vars(self):
+            trajectory = Trajectory.until(self.structure, end)
+            if not trajectory.options:
+                return trajectory
+        branch = self._branch
+        known = branch.ahead if end >= 0 else branch.behind
+        if known and (known.limit or branch.cycle.start <= end <= branch.cycle.end):
+            return known
+        return Trajectory.until(self.structure, end, branch.choices)
 
     @cached_property
     def blockers(self) -> tuple[Finding, ...]:
@@ -155,14 +165,14 @@ class Driven:
         return [findings.looseness(self.structure)]
 
     @cached_property
-    def _surveys(self) -> list[Survey]:
+    def _branches(self) -> list[Branch]:
         if self.structure.free:
             raise LinkworkError("A free motion has no cycle to look up: simulate it instead.")
-        return surveys(self.structure)
+        return branch_cycles(self.structure)
 
     @property
-    def _survey(self) -> Survey:
-        return self._surveys[min(self.document.branch, len(self._surveys) - 1)]
+    def _branch(self) -> Branch:
+        return self._branches[min(self.document.branch, len(self._branches) - 1)]
 
     def require_sound(self) -> None:
         """Raise the first fault in a part, if there is one. Loose parts are no fault."""
@@ -184,35 +194,39 @@ class Driven:
         return np.arange(steps + 1) * (duration or self.cycle.duration) / steps
 
     def _motion(
-        self, times: Floats, tracks: list[Trajectory], values: Complexes, limit: Limit | None = None
+        self,
+        times: Floats,
+        trajectories: list[Trajectory],
+        values: Complexes,
+        limit: Limit | None = None,
     ) -> Motion:
-        """`tracks` holds the one forwards, then the one backwards if some times are negative."""
-        if rounding := max(track.rounding for track in tracks):
+        """`trajectories` holds the one forwards, then the one backwards if some times are negative."""
+        if rounding := max(trajectory.rounding for trajectory in trajectories):
             values[:, times == 0] = self.structure.drawn
         self.verify(values, times, rounding)
         rates, angle = (
-            partial(_rates, tracks, values, times),
-            partial(_angle, tracks, values, times),
+            partial(_rates, trajectories, values, times),
+            partial(_angle, trajectories, values, times),
         )
         return Motion(self.structure.multibody, times, values, rates, angle, limit)
 
 
 def _rates(
-    tracks: list[Trajectory], values: Complexes, times: Floats
+    trajectories: list[Trajectory], values: Complexes, times: Floats
 ) -> tuple[Complexes, Complexes]:
-    v, a = tracks[0].rates(values, times)
+    v, a = trajectories[0].rates(values, times)
     if (behind := times < 0).any():
-        v[:, behind], a[:, behind] = tracks[1].rates(values[:, behind], times[behind])
+        v[:, behind], a[:, behind] = trajectories[1].rates(values[:, behind], times[behind])
     return v, a
 
 
-def _angle(tracks: list[Trajectory], values: Complexes, times: Floats, body: Body) -> Floats:
-    multibody = tracks[0].structure.multibody
+def _angle(trajectories: list[Trajectory], values: Complexes, times: Floats, body: Body) -> Floats:
+    multibody = trajectories[0].structure.multibody
     angle = multibody.angle(body, values)
     if body.angle_node is not None:
         return angle
     references = [
-        np.interp(times, *track.ascending(np.unwrap(multibody.angle(body, track.values))))
-        for track in tracks
+        np.interp(times, *trajectory.ascending(np.unwrap(multibody.angle(body, trajectory.values))))
+        for trajectory in trajectories
     ]
     return nearest_turn(angle, np.where(times < 0, references[-1], references[0]))

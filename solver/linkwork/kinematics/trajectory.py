@@ -44,7 +44,7 @@ class Troubled(Exception):
 
 
 class Trajectory:
-    """Surveys each subsystem in turn on a shared `grid` of times, which they refine and locks cut.
+    """Follows each subsystem in turn on a shared `grid` of times, which they refine and locks cut.
 
     The grid runs from zero, forwards or backwards. `choices` picks a branch for each subsystem that
     is drawn at a singular pose, and `options` says how many each had.
@@ -85,7 +85,7 @@ class Trajectory:
 
     @classmethod
     def until(cls, structure: Structure, end: float, choices: Sequence[int] = ()) -> "Trajectory":
-        """The track to just past `end`. Its samples do not depend on `end`, so nor do its poses."""
+        """The trajectory to just past `end`. Its samples do not depend on `end`, so nor do its poses."""
         step = STEP * structure.time_scale
         _require_room(structure, abs(end) / step)
         grid: Floats = np.arange(math.ceil(abs(end) / step) + 4.0) * math.copysign(step, end)
@@ -94,7 +94,7 @@ class Trajectory:
         return cls(structure, grid, choices)
 
     @classmethod
-    def glance(cls, structure: Structure, times: Floats) -> "Trajectory | None":
+    def if_regular(cls, structure: Structure, times: Floats) -> "Trajectory | None":
         """The shortcut for even, close `times` from zero, if nothing comes near a singular pose."""
         if not 0 < times[1] <= STEP * structure.time_scale or not structure.is_plain:
             return None
