@@ -1,6 +1,6 @@
 """Planar linkages and vibration. This package never imports Qt."""
 
-from linkwork.analysis.catalogue import quantities
+from linkwork.analysis.catalogue import peaks, quantities
 from linkwork.errors import LinkworkError
 from linkwork.formats.files import load, save
 from linkwork.kinematics.figures.exact import make_exact
@@ -45,6 +45,7 @@ __all__ = [
     "TorsionSpring",
     "load",
     "make_exact",
+    "peaks",
     "quantities",
     "save",
 ]

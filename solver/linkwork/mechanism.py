@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from numpy.typing import ArrayLike
+
 from linkwork.dynamics.duration import default_duration
 from linkwork.dynamics.forces import Forces
 from linkwork.dynamics.free import free_motion
@@ -19,6 +21,7 @@ from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.findings import conflict, listed
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit
+from linkwork.linear.frequency import FrequencyResponse, frequency_response
 from linkwork.linear.modes import Mode
 from linkwork.model.base import Finding
 from linkwork.table import Table, tabulate
@@ -60,11 +63,11 @@ class Mechanism(Driven):
         else:
             yield self.simulate(duration, steps)
 
-    def table(self, motion: Motion) -> Table:
+    def table(self, motion: Motion, forces: Forces | None = None) -> Table:
         """A motion's columns, with its forces and energy if anything has mass or is pushed."""
         if not is_loaded(self.document):
             return motion.table()
-        return tabulate([*motion.series(), *columns(self.document, Forces(motion))])
+        return tabulate([*motion.series(), *columns(self.document, forces or Forces(motion))])
 
     @cached_property
     def rest(self) -> Rest:
@@ -75,6 +78,11 @@ class Mechanism(Driven):
         """The natural modes about `rest`, in ascending order of frequency."""
         self.require_ready()
         return self.rest.modes()
+
+    def frequency_response(self, source: str, hz: ArrayLike) -> FrequencyResponse:
+        """The steady response about `rest` to "road", or to a force or torque on an output."""
+        self.modes()  # which says why there can be none
+        return frequency_response(self.rest.system, source, hz)
 
     def freedom_findings(self) -> list[Finding]:
         if not is_loaded(self.document):

@@ -4,6 +4,9 @@ import argparse
 from collections.abc import Iterable
 
 from linkwork import Mechanism
+from linkwork.analysis.findings import findings_in
+from linkwork.analysis.measures import Solution
+from linkwork.dynamics.loading import is_loaded
 from linkwork.formats.disk import naming
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Finding, Part
@@ -37,11 +40,13 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _linkage(mechanism: Mechanism) -> tuple[dict[str, object], list[tuple[str, object]]]:
     structure, cycle = mechanism.structure, mechanism.cycle
-    forward = cycle.forward
-    if mechanism.is_free and (
-        structure.laws or structure.multibody.stops
-    ):  # else nothing can lock it
-        forward = mechanism.simulate(steps=1).limit
+    forward, findings = cycle.forward, list(mechanism.findings)
+    # With no input, road or slot, nothing can lock a free motion or jolt it.
+    eventful = structure.laws or structure.multibody.stops
+    if mechanism.runs and is_loaded(mechanism.document) and eventful:
+        motion = mechanism.simulate()
+        forward = motion.limit if mechanism.is_free else forward
+        findings += findings_in(Solution(mechanism, motion))
     report: dict[str, object] = {
         "mobility": structure.mobility,
         "redundant": structure.redundant,
@@ -49,7 +54,7 @@ def _linkage(mechanism: Mechanism) -> tuple[dict[str, object], list[tuple[str, o
         "limit": _limit(forward),
         "backward_limit": _limit(cycle.backward),
         "duration": cycle.duration,
-        "findings": _findings(mechanism.findings),
+        "findings": _findings(findings),
     }
     lines: list[tuple[str, object]] = [
         ("Freedoms", structure.mobility),
@@ -66,7 +71,7 @@ def _linkage(mechanism: Mechanism) -> tuple[dict[str, object], list[tuple[str, o
         )
     if mechanism.runs and cycle.backward:
         lines.append(("Backwards", lock_text(cycle.backward)))
-    return report, [*lines, *(("Finding", finding) for finding in mechanism.findings)]
+    return report, [*lines, *(("Finding", finding) for finding in findings)]
 
 
 def _limit(limit: Limit | None) -> object:

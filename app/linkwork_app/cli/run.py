@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 from linkwork import Mechanism
+from linkwork.analysis.findings import findings_in
+from linkwork.analysis.measures import Solution
 from linkwork.formats.csv import save_csv, write_csv
 from linkwork.formats.disk import naming
 from linkwork.model.linkage import Linkage
@@ -31,11 +33,13 @@ def run(arguments: argparse.Namespace) -> int:
             mechanism = Mechanism(document)
             steps = STEPS if arguments.steps is None else arguments.steps
             motion = mechanism.simulate(arguments.duration, steps)
-            table, limit = mechanism.table(motion), motion.limit
+            solution = Solution(mechanism, motion)
+            table, limit = mechanism.table(motion, solution.forces), motion.limit
             if limit:
                 notes = [str(mechanism.findings[0]) if limit.conflict else f"{lock_text(limit)}."]
             elif arguments.duration is None:
                 notes = [str(finding) for finding in mechanism.findings]
+            notes += map(str, findings_in(solution, every=True))
         else:
             from linkwork.vibration import Model  # which a linkage does without
 

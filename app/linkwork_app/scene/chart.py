@@ -25,6 +25,7 @@ class Curve:
     """A line through (x, y), both of shape (n,), broken at NaN.
 
     `colour` is what `Theme.colour` takes. A `pinned` curve is an earlier result, kept to compare.
+    An `unbounded` one has no extremes, whatever its samples show.
     """
 
     name: str
@@ -33,6 +34,7 @@ class Curve:
     colour: int | str = 0
     dashed: bool = False
     pinned: bool = False
+    unbounded: bool = False
 
 
 @dataclass(frozen=True)

@@ -131,7 +131,10 @@ def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> list[
     if at.real + needed > right:
         value_width = 0
     for form in ("min {}  max {}", "{} … {}", ""):
-        ranges = [form.format(*pair) if pair else "" for pair in limits]
+        ranges = [
+            "unbounded" if form and curve.unbounded else form.format(*pair) if pair else ""
+            for curve, pair in zip(shown, limits, strict=True)
+        ]
         if at.real + needed + sum(width(text, 11) + 14 for text in ranges) <= right:
             break
     slots: list[Slot] = []

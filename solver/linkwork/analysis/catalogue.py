@@ -1,10 +1,15 @@
 """Every quantity of a result, by the name of its column."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from difflib import get_close_matches
+from functools import cache
 from typing import Protocol
 
+import numpy as np
+
 from linkwork.analysis.measures import Solution
+from linkwork.analysis.unbounded import Unbounded
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
@@ -42,6 +47,20 @@ class Catalogue:
     def _list(self) -> Iterator[str]:
         for each in self._series():
             yield self._listed.setdefault(each.name, each).name
+
+
+def peaks(motion: Motion, *names: str) -> dict[str, float]:
+    """The largest size of these quantities' samples, or of all; inf for one with no bound."""
+    solution = Solution(Mechanism(motion.document), motion)
+    catalogue, unbounded = cache(lambda each: Catalogue(each.series)), Unbounded(solution)
+
+    def peak(name: str) -> float:
+        series = catalogue(solution)[name]
+        if any(unbounded.causes(lambda probe: catalogue(probe)[name].values, series.unit)):
+            return math.inf
+        return float(np.fmax.reduce(np.abs(series.values)))
+
+    return {name: peak(name) for name in names or catalogue(solution)}
 
 
 def quantities(result: Result) -> Catalogue:

@@ -1,6 +1,7 @@
 """The curves that a plot shows of a quantity."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,17 +15,21 @@ from linkwork.model.plots import Quantity
 DIRECTION = "direction"
 STEADY = 1e-6  # of the change in the other component
 POLE = 8  # medians, above which a ratio that has a pole would flatten the rest of its curve
-UNDETERMINED = "Undetermined: redundant parts can share this load in any proportion."
+UNDETERMINED = "Undetermined: redundant parts, a belt or a hidden drive bear on it."
 
 
 @dataclass(frozen=True)
 class Reading:
-    """All the curves of a quantity. The `usual` ones, or else all, are plotted unless told."""
+    """All the curves of a quantity. The `usual` ones, or else all, are plotted unless told.
+
+    `unbounded` has the curves that have no bound, and the first few times at which they have none.
+    """
 
     unit: str
     curves: dict[str, Floats]
     usual: tuple[str, ...] = ()
     note: str = ""
+    unbounded: dict[str, Floats] = field(default_factory=dict)
 
 
 def read(run: Run, quantity: Quantity) -> Reading:
@@ -35,7 +40,24 @@ def read(run: Run, quantity: Quantity) -> Reading:
     names = [quantity.curve] if quantity.curve in every.curves else every.usual or every.curves
     hidden = run.near_limits & (not MEASURES[quantity.measure].bounded)
     curves = {name: np.where(hidden, np.nan, every.curves[name]) for name in names}
-    return Reading("°" if quantity.curve == DIRECTION else every.unit, curves, note=every.note)
+    reading = Reading("°" if quantity.curve == DIRECTION else every.unit, curves, note=every.note)
+    return _with_unbounded(reading, run, quantity)
+
+
+def _with_unbounded(reading: Reading, run: Run, quantity: Quantity) -> Reading:
+    """A vector's size has no bound if its x or its y has none."""
+    series = cache(lambda solution: list(MEASURES[quantity.measure].series(solution, quantity)))
+
+    def parts(name: str, solution: Solution) -> list[Floats]:
+        own = ("x", "y") if name == "magnitude" else (name, f"x {name}", f"y {name}")
+        return [each.values for each in series(solution) if each.curve in own]
+
+    found, note = dict[str, Floats](), reading.note
+    for name in reading.curves:
+        for probe, times in run.unbounded.causes(partial(parts, name), reading.unit):
+            found[name] = np.append(found.get(name, []), times)
+            note = note or f"Unbounded {probe.cause.value}."
+    return replace(reading, note=note, unbounded=found)
 
 
 def whole(solution: Solution, quantity: Quantity) -> Reading:

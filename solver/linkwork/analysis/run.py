@@ -7,7 +7,9 @@ from math import tau
 
 import numpy as np
 
+from linkwork.analysis.findings import findings_in
 from linkwork.analysis.measures import Solution
+from linkwork.analysis.unbounded import Unbounded
 from linkwork.arrays import Flags, Floats
 from linkwork.dynamics.forces import Forces
 from linkwork.errors import LinkworkError
@@ -15,7 +17,7 @@ from linkwork.kinematics import measures
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit
 from linkwork.mechanism import Mechanism
-from linkwork.model.base import Part
+from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import with_looks
 from linkwork.multibody.compiler import compile_multibody
@@ -96,6 +98,17 @@ class Run(Solution):
     @cached_property
     def forces(self) -> Forces:
         return self._original.forces if self._original else Forces(self.motion)
+
+    @cached_property
+    def unbounded(self) -> Unbounded:
+        return self._original.unbounded if self._original else Unbounded(self)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Those that only the whole motion shows, beside the mechanism's own."""
+        if self._original:
+            return self._original.findings
+        return findings_in(self) if self.moves and self.progress is None else []
 
     @cached_property
     def _poses(self) -> Callable[[float], Motion]:

@@ -1,6 +1,6 @@
 """The few numbers that say what kind of mechanism it is."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from linkwork.analysis.run import Run
 from linkwork.kinematics.measures import Stroke, grashof, transmission_angles
-from linkwork.model.base import Part
+from linkwork.model.base import Finding, Part
 
 MOST_ANGLES = 4
 MOST_STROKES = 3
@@ -23,6 +23,7 @@ class Summary:
     grashof: str | None = None
     strokes: dict[Part, Stroke] = field(default_factory=dict)
     transmission: dict[str, tuple[float, float]] = field(default_factory=dict)
+    findings: Sequence[Finding] = ()  # in the motion itself
 
 
 def summarise(run: Run, selection: Collection[Part] = ()) -> Summary:
@@ -32,7 +33,7 @@ def summarise(run: Run, selection: Collection[Part] = ()) -> Summary:
     worst = sorted(angles, key=lambda name: np.sin(angles[name]).min())[:MOST_ANGLES]
     degrees = {name: np.degrees(angles[name]) for name in sorted(worst)}
     ranges = {name: (float(each.min()), float(each.max())) for name, each in degrees.items()}
-    return Summary(grashof(run.mechanism), _strokes(run, selection), ranges)
+    return Summary(grashof(run.mechanism), _strokes(run, selection), ranges, run.findings)
 
 
 def _strokes(run: Run, selection: Collection[Part]) -> dict[Part, Stroke]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from linkwork.arrays import Floats
+from linkwork.cancellation import checkpoint
 from linkwork.dynamics.start import drawn_state
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
@@ -56,6 +57,7 @@ def rest_coordinates(system: System, coordinates: TangentCoordinates) -> Tangent
     equations, applied = system.equations, system.applied
     state, reach = drawn_state(coordinates), TURN * equations.size
     for _ in range(MOST_STEPS):
+        checkpoint()
         tangent = np.linalg.qr(state.tangent[0])[0]
         coordinates = replace(coordinates, q=state.q, tangent=tangent)
         values = system.values(coordinates.q)

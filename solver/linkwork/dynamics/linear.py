@@ -1,6 +1,5 @@
 """Small motions about the rest pose, as the same M, C and K that a vibration model has."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -29,11 +28,8 @@ class Rest:
 
     def __init__(self, whole: System, coordinates: TangentCoordinates) -> None:
         document = whole.multibody.document
-        self._whole, self._metres, self._wheels = (
-            whole,
-            METRES[document.units],
-            wheel_offsets(document),
-        )
+        self._whole, self._metres = whole, METRES[document.units]
+        self._wheels = wheel_offsets(document)
         self.q, self._massless = coordinates.q, whole.massless(coordinates)
         self._free = coordinates.tangent.shape[1]
         self._coordinates = self._with_road(coordinates) if self._wheels else coordinates
@@ -42,9 +38,8 @@ class Rest:
     def document(self) -> Linkage:
         """The linkage drawn in its rest pose."""
         q = self._coordinates.q
-        return self._whole.motion(np.zeros(1), self._whole.kinematics(q, 0 * q, 0 * q)).document_at(
-            0
-        )
+        still = self._whole.kinematics(q, 0 * q, 0 * q)
+        return self._whole.motion(np.zeros(1), still).document_at(0)
 
     @cached_property
     def system(self) -> LinearSystem:
@@ -57,10 +52,8 @@ class Rest:
         ).damping[0]
         springs = stiffness(whole, coordinates) / self._metres**2
         curves, axes = np.linalg.eigh(springs[own, own])
-        curves[
-            curves
-            < FLAT * force_scale(whole, coordinates.q) / whole.multibody.size / self._metres**2
-        ] = 0
+        least = FLAT * force_scale(whole, coordinates.q) / whole.multibody.size / self._metres**2
+        curves[curves < least] = 0
 
         places, angles = self._outputs(motions)
         outputs = np.array([*places.values(), *angles.values()])
@@ -96,20 +89,17 @@ class Rest:
         omega: float,
         times: Floats,
         amplitude: float,
-        lifts: Sequence[complex] = (),
+        on_road: bool = False,
     ) -> Motion:
-        """The motion Re(`vector` exp(iωt)), with links kept rigid. `lifts` moves the wheels too.
+        """The motion Re(`vector` exp(iωt)), with links kept rigid. With `on_road`, the wheels
+        follow the road too, as in a response to it.
 
         It is scaled so that the furthest point swings by `amplitude`, in the document's units, or
         by less if the mechanism cannot go so far.
         """
         whole, coordinates = self._whole, self._coordinates
-        shape = np.concatenate((vector, lifts or np.zeros(len(self._wheels))))[:, None]
-        ways = whole.motions(
-            coordinates.q, coordinates.tangent @ np.hstack((shape.real, shape.imag))
-        )
-        ways[list(whole.multibody.angle_nodes)] *= whole.multibody.size / 2
-        swing = shape * amplitude / (np.abs(ways).max() or 1.0) * np.exp(1j * omega * times)
+        shape = self._scaled(vector, omega, amplitude, on_road)
+        swing = shape[:, None] * np.exp(1j * omega * times)
         for _ in range(12):
             states = coordinates.locate(swing.real, -omega * swing.imag, np.zeros(len(times)))
             accelerations = states.bias_acceleration - omega**2 * each_times(
@@ -126,6 +116,29 @@ class Rest:
                 return whole.motion(times, arrays)
             swing *= 0.6
         raise LinkworkError("At rest the mechanism has no room to swing: lengthen its slots.")
+
+    def amplitudes(
+        self, vector: Complexes, omega: float, amplitude: float, on_road: bool = False
+    ) -> dict[str, complex]:
+        """Each output's complex amplitude as `animate` first scales it, in the document's units
+        and in radians.
+        """
+        shape, coordinates = self._scaled(vector, omega, amplitude, on_road), self._coordinates
+        places, angles = self._outputs(self._whole.motions(coordinates.q, coordinates.tangent))
+        rows = {name: row / self._metres for name, row in places.items()} | angles
+        return {name: complex(row @ shape) for name, row in rows.items()}
+
+    def _scaled(
+        self, vector: Complexes, omega: float, amplitude: float, on_road: bool
+    ) -> Complexes:
+        """The coordinates of a shape, and then the wheels' heights, for a swing of some size."""
+        whole, coordinates, speed = self._whole, self._coordinates, self.system.speed
+        delays = np.array([*self._wheels.values()]) / (speed or np.inf)
+        shape = np.concatenate((vector, on_road * np.exp(1j * omega * delays)))
+        parts = np.column_stack((shape.real, shape.imag))
+        ways = whole.motions(coordinates.q, coordinates.tangent @ parts)
+        ways[list(whole.multibody.angle_nodes)] *= whole.multibody.size / 2
+        return np.asarray(shape * amplitude / (np.abs(ways).max() or 1.0), complex)
 
     def _with_road(self, coordinates: TangentCoordinates) -> TangentCoordinates:
         """The same with one more coordinate for the height of each wheel."""

@@ -13,6 +13,8 @@ from linkwork.errors import LinkworkError
 from linkwork.geometry.angles import nearest_turn
 from linkwork.kinematics import findings
 from linkwork.kinematics.cycle import STILL, Branch, Cycle, branch_cycles, durations
+from linkwork.kinematics.continuation.branch_path import BranchPath
+from linkwork.kinematics.continuation.change_points import ChangePointCrossing
 from linkwork.kinematics.figures.exact import Interpretation
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit, Trajectory
@@ -69,6 +71,21 @@ class Driven:
         """How many ways lead out of the drawn pose. The document's `branch` picks one."""
         return 1 if self.blockers or self.structure.free else len(self._branches)
 
+    @property
+    def repeats(self) -> bool:
+        """Whether every cycle is the same. A road can be level for one, and rise in the next."""
+        return self.cycle.closes and all(math.isfinite(law.period) for law in self.structure.laws)
+
+    @property
+    def crossings(self) -> list[ChangePointCrossing]:
+        """One for each moment of the cycle at which it passes a change point."""
+        trajectories = filter(None, (self._branch.ahead, self._branch.behind))
+        paths = (step for trajectory in trajectories for step in trajectory.steps if isinstance(step, BranchPath))
+        found = (crossing for path in paths for crossing in path.crossings)
+        return [
+            *{round(each.centre / self.structure.time_scale, 2): each for each in found}.values()
+        ]
+
     def drawn(self) -> Motion:
         """The drawn pose alone, at rest."""
         values = self.structure.drawn
@@ -109,6 +126,15 @@ class Driven:
                 values[:, own] = trajectory.at(moments[own])
         return self._motion(moments, trajectories, values)
 
+    def continued(self, times: Floats) -> Motion:
+        """As `at`, but also beyond a `cycle` that no lock ends, with whole laps left out."""
+        if self.repeats:
+            return replace(self.at(times % self.cycle.end), times=times)
+        if times.max() <= self.cycle.end:
+            return self.at(times)
+        trajectory = self._trajectory(float(times.max()))
+        return self._motion(times, [trajectory], trajectory.at(times))
+
     def towards(self, time: float) -> Motion:
         """The one pose at any time, earlier or later, or at the lock that comes first."""
         self.require_ready()
@@ -124,7 +150,7 @@ class Driven:
     def _in_laps(self, times: Floats) -> Motion | None:
         """A long run as repeats of one cycle, if that comes round exactly."""
         cycle, angle_nodes = self.cycle, list(self.structure.multibody.angle_nodes)
-        if not cycle.closes or not all(math.isfinite(law.period) for law in self.structure.laws):
+        if not self.repeats:
             return None
         lap = self.at(cycle.end)
         if np.abs(lap.paths - self.drawn().paths).max(initial=0.0) > 1e-12 * self.size:

@@ -86,11 +86,11 @@ class AnalysisControls(QObject):
         scene = self.settings.scene
         if scene and scene.vibrating:
             return Badge(scene.vibrating.caption)
-        return status.badge(scene.run) if scene else None
+        return status.badge(scene.run, scene.summary.findings) if scene else None
 
     def badge_clicked(self) -> None:
         if scene := self.settings.scene:
-            self.context.editor.select(status.culprits(scene.run))
+            self.context.editor.select(status.culprits(scene.run, scene.summary.findings))
             self.tab_wanted.emit("Measures" if scene.vibrating else "Structure")
 
     def toolbar(self) -> QWidget:

@@ -1,6 +1,7 @@
 """The badge: freedoms against inputs, and then how the mechanism runs or what it still needs."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from linkwork.analysis.run import Run
 from linkwork.kinematics.findings import binding, counted
@@ -14,13 +15,14 @@ from linkwork_app.editing.workspace import Badge
 _NUMBERS = dict(enumerate(("three", "four", "five", "six", "seven", "eight"), start=3))
 
 
-def badge(run: Run) -> Badge | None:
+def badge(run: Run, in_motion: Sequence[Finding] = ()) -> Badge | None:
+    """`in_motion` are the findings that the motion itself has shown."""
     mechanism = run.mechanism
     if not mechanism.document.points:
         return None
-    balance, findings = _balance(mechanism), mechanism.findings
+    balance, findings = _balance(mechanism), (*mechanism.findings, *in_motion)
     details = [*map(str, findings), *map(_binding, run.limits)]
-    if culprits(run):
+    if culprits(run, in_motion):
         details.append("Click to select these parts.")
     if mechanism.structure.redundant:
         repeated = counted(mechanism.structure.redundant, "redundant constraint")
@@ -46,9 +48,9 @@ def badge(run: Run) -> Badge | None:
     return Badge(words, "warning" if run.limits else "good", detail)
 
 
-def culprits(run: Run) -> tuple[Part, ...]:
+def culprits(run: Run, in_motion: Sequence[Finding] = ()) -> tuple[Part, ...]:
     """The parts of the first finding that names any, or else those that bind at the limits."""
-    named = (finding.parts for finding in run.mechanism.findings if finding.parts)
+    named = (finding.parts for finding in (*run.mechanism.findings, *in_motion) if finding.parts)
     return next(named, tuple(part for limit in run.limits for part in limit.parts))
 
 

@@ -17,7 +17,7 @@ def structure_rows(scene: LinkageScene, make_exact: Command) -> Iterator[Row]:
     mechanism = scene.mechanism
     if scene.run.trouble:
         yield Note(scene.run.trouble, "bad")
-    for finding in mechanism.findings[:MOST_FINDINGS]:
+    for finding in (*mechanism.findings, *scene.summary.findings)[:MOST_FINDINGS]:
         yield Note(str(finding), "warning")
     if not make_exact.obstacle():
         yield Buttons([make_exact])

@@ -5,13 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from linkwork.model.notation import show
-from linkwork.model.vibration import ROAD
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.panels.settings import Settings
-from linkwork_app.linkage.view.modal import amplitudes, sources
+from linkwork_app.linkage.view.modal import sources
 from linkwork_app.linkage.view.options import Shaking
+from linkwork_app.modal.charts import source_name
 from linkwork_app.modal.table import ModeTable
 from linkwork_app.widgets.controls import Segments
 from linkwork_app.widgets.rows import Choice, Custom, Heading, Note, Number, Readout, Row
@@ -63,17 +62,15 @@ class WatchControls:
         yield Heading("Modes")
         yield Note(trouble, "warning") if trouble else Custom(self.table)
         if scene.vibrating:
-            for name, amplitude in amplitudes(scene.motion).items():
-                yield Readout(f"Amplitude of {name}", show(amplitude, scene.unit, 3))
+            for name, amplitude in scene.vibrating.shape.items():
+                yield Readout(f"Amplitude of {name}", amplitude)
             yield Note(
                 "Shown about the rest pose, with the inputs held."
                 " The amplitudes are scaled to be seen: only their ratios count."
             )
             yield Heading("Frequency response")
-            offered = [
-                (name, "the road" if name == ROAD else f"a force on {name}")
-                for name in sources(scene.mechanism)
-            ]
+            angles = scene.mechanism.rest.system.angles
+            offered = [(name, source_name(name, angles)) for name in sources(scene.mechanism)]
             yield Choice("Shaken by", scene.vibrating.source, offered, lambda to: change(source=to))
             hz = scene.vibrating.hz
             yield Number("Frequency", hz, "Hz", lambda to: self.watch(Shaking(to)), above=0)

@@ -1,5 +1,7 @@
 """The plots under the canvas."""
 
+from itertools import islice
+
 from linkwork.analysis.measures import MEASURES
 from linkwork.analysis.readings import read
 from linkwork.analysis.run import Run
@@ -10,7 +12,7 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import FRAMES, PLACES, Measure, Plot, Quantity
 from linkwork_app.linkage.view.names import name_of
-from linkwork_app.scene.chart import TIME, Axis, Chart, Curve
+from linkwork_app.scene.chart import TIME, Axis, Chart, Curve, Mark
 
 MOST_CURVES = 12
 COLOURS = {"x": 0, "y": 1}
@@ -62,13 +64,18 @@ def chart(run: Run, plot: Plot) -> Chart:
     except LinkworkError as error:
         return Chart(title, TIME, Axis(""), (), note=str(error))
     x = next(iter(across.curves.values()))
-    named = list(up.curves.items())[:MOST_CURVES]
+    curves = tuple(
+        Curve(name, x, y, COLOURS.get(name, k), unbounded=name in up.unbounded)
+        for k, (name, y) in enumerate(islice(up.curves.items(), MOST_CURVES))
+    )
+    moments = {float(time) for times in up.unbounded.values() for time in times if timed}
     return Chart(
         title,
         TIME if timed else Axis(_lowered(describe(document, plot.x)), across.unit),
         Axis(MEASURES[plot.y.measure].title.lower(), up.unit),
-        tuple(Curve(name, x, y, COLOURS.get(name, k)) for k, (name, y) in enumerate(named)),
+        curves,
         times=None if timed else run.motion.times,
+        marks=tuple(Mark(time, "∞") for time in sorted(moments)),
         note=up.note,
     )
 

@@ -1,14 +1,14 @@
 """The modes of a drawn mechanism, and its steady motion when shaken, as runs and charts."""
 
+from cmath import phase
 from dataclasses import dataclass
-from math import tau
+from math import degrees, pi, tau
 
 import numpy as np
 
 from linkwork.analysis.run import Run
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.findings import counted
-from linkwork.kinematics.motion import Motion
 from linkwork.linear.frequency import frequency_response, sweep
 from linkwork.linear.modes import Mode
 from linkwork.mechanism import Mechanism
@@ -22,6 +22,8 @@ SWING = 0.06  # of the drawing's diagonal: large enough to see, and small enough
 STEPS = 240
 RIGID_HZ = 0.5  # at which a mode with no frequency is rocked, to show its shape
 MOST_OUTPUTS = 3
+MOST_AMPLITUDES = 4  # of links, and as many of points
+STILL = 1e-6  # of the whole swing
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,10 @@ class Study:
 
 @dataclass(frozen=True)
 class Vibrating:
-    """One period of a mode or a steady motion, and what is said of it."""
+    """One period of a mode or a steady motion, and what is said of it.
+
+    `shape` has the amplitudes, as drawn, of the outputs that move most.
+    """
 
     run: Run
     source: str
@@ -42,6 +47,7 @@ class Vibrating:
     subject: str
     caption: str
     charts: tuple[Chart, ...]
+    shape: dict[str, str]
 
 
 def study(mechanism: Mechanism) -> Study:
@@ -52,7 +58,7 @@ def study(mechanism: Mechanism) -> Study:
 
 
 def sources(mechanism: Mechanism) -> list[str]:
-    """What can shake it: the road, if it is on one, and a force on each output."""
+    """What can shake it: the road, if it is on one, and a force or torque on each output."""
     system = mechanism.rest.system
     return [ROAD] * bool(system.contacts) + list(system.outputs)
 
@@ -61,10 +67,10 @@ def vibrating(mechanism: Mechanism, found: Study, options: ViewOptions) -> Vibra
     """What `options.watching` asks for. A LinkworkError says why that cannot be shown."""
     if not found.modes:
         raise LinkworkError(found.trouble or "Nothing that has mass can move.")
-    rest, watching, speed = mechanism.rest, options.watching, mechanism.document.speed
+    rest, watching = mechanism.rest, options.watching
     source = options.source if options.source in sources(mechanism) else None
-    source = source or (ROAD if rest.system.contacts else _liveliest(found.modes[0])[0])
-    lifts: list[complex] = []
+    source = source or (ROAD if rest.system.contacts else _liveliest(mechanism, found.modes[0])[0])
+    on_road = source == ROAD and not isinstance(watching, int)
     if isinstance(watching, int):
         if not 0 <= watching < len(found.modes):
             count = counted(len(found.modes), "mode")
@@ -75,42 +81,51 @@ def vibrating(mechanism: Mechanism, found: Study, options: ViewOptions) -> Vibra
     else:
         assert isinstance(watching, Shaking)
         hz = watching.hz or next((mode.hz for mode in found.modes if mode.hz), 1.0)
-        vector = frequency_response(rest.system, source, hz, speed).vectors[0]
+        vector = frequency_response(rest.system, source, hz).vectors[0]
         subject, caption = "Steady motion", f"Steady motion at {show(hz, 'Hz', 4)}"
-        if source == ROAD:
-            lifts = [
-                np.exp(1j * tau * hz * contact.offset / speed) if speed else 1.0
-                for contact in rest.system.contacts
-            ]
-    period = 1 / (hz or RIGID_HZ)
+        period = 1 / (hz or RIGID_HZ)
     places = mechanism.drawn().paths
-    amplitude = SWING * np.hypot(np.ptp(places.real), np.ptp(places.imag))
-    motion = rest.animate(vector, tau / period, np.linspace(0, period, STEPS + 1), amplitude, lifts)
+    amplitude = SWING * (np.hypot(np.ptp(places.real), np.ptp(places.imag)) or mechanism.size)
+    omega, times = tau / period, np.linspace(0, period, STEPS + 1)
+    run = Run(mechanism, rest.animate(vector, omega, times, amplitude, on_road), closes=True)
+    shape = _in_words(mechanism, rest.amplitudes(vector, omega, amplitude, on_road), amplitude)
 
-    response = frequency_response(rest.system, source, sweep(found.modes), speed)
-    colours = {name: k for k, name in enumerate(_plotted(found, options))}
+    response = frequency_response(rest.system, source, sweep(found.modes))
+    colours = {name: k for k, name in enumerate(_plotted(mechanism, found, options))}
     charts = response_charts(response, found.modes, colours, hz or None)
-    return Vibrating(Run(mechanism, motion, closes=True), source, hz, subject, caption, charts)
+    return Vibrating(run, source, hz, subject, caption, charts, shape)
 
 
-def amplitudes(motion: Motion) -> dict[str, float]:
-    """How far the points that move most in a vibration go from the middle of their paths."""
-    paths = motion.paths[:, :-1]
-    reaches = np.abs(paths - paths.mean(axis=1, keepdims=True)).max(axis=1)
-    names = list(motion.document.points)
-    return {names[k]: float(reaches[k]) for k in np.argsort(-reaches)[:MOST_OUTPUTS] if reaches[k]}
+def _in_words(mechanism: Mechanism, shape: dict[str, complex], swing: float) -> dict[str, str]:
+    """The largest angles and the largest displacements, with signs or else with phases."""
+    angles, words = mechanism.rest.system.angles, {}
+    for turning, unit, scale in ((True, "°", 180 / pi), (False, mechanism.document.units, 1.0)):
+        least = STILL * swing / (mechanism.size if turning else 1)
+        moving = [n for n in shape if (n in angles) == turning and abs(shape[n]) > least]
+        largest = sorted(moving, key=lambda name: -abs(shape[name]))[:MOST_AMPLITUDES]
+        for name in sorted(largest, key=moving.index):
+            value = shape[name] * scale
+            if any(abs(shape[each].imag) > STILL * abs(shape[each]) for each in moving):
+                words[name] = f"{show(abs(value), unit, 3)} at {round(degrees(phase(value)))}°"
+            else:
+                words[name] = show(value.real, unit, 3)
+    return {name: text.replace("-", "−") for name, text in words.items()}
 
 
-def _plotted(found: Study, options: ViewOptions) -> list[str]:
-    """The outputs of the points selected, or else the liveliest one of each of the first modes."""
+def _plotted(mechanism: Mechanism, found: Study, options: ViewOptions) -> list[str]:
+    """The outputs of the parts selected, or else the liveliest one of each of the first modes."""
     chosen = [f"{key}.{axis}" for _, key in options.selection for axis in ("x", "y", "angle")]
     moving = [name for name in chosen if any(abs(m.shape.get(name, 0)) > 1e-9 for m in found.modes)]
     if moving:
         return moving[: 2 * MOST_OUTPUTS]
     for mode in found.modes[:MOST_OUTPUTS]:
-        moving += [name for name in _liveliest(mode) if name not in moving][:1]
+        moving += [name for name in _liveliest(mechanism, mode) if name not in moving][:1]
     return moving
 
 
-def _liveliest(mode: Mode) -> list[str]:
-    return sorted(mode.shape, key=lambda name: -abs(mode.shape[name]))
+def _liveliest(mechanism: Mechanism, mode: Mode) -> list[str]:
+    """The points' outputs, largest first. Where links only turn on anchors, their angles."""
+    document, angles = mechanism.document, mechanism.rest.system.angles
+    sizes = {name: abs(value) for name, value in mode.shape.items() if abs(value) > STILL}
+    shafts = all(any(document.points[p].anchor for p in k.points) for k in document.links.values())
+    return sorted(sizes, key=lambda name: ((name in angles) != shafts, -sizes[name]))

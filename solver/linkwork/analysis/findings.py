@@ -1,0 +1,113 @@
+"""What a motion's numbers would hide: a wheel that pulls on the road, and unbounded peaks."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from linkwork.analysis.measures import Solution
+from linkwork.analysis.unbounded import Cause, Probe, Read, Unbounded
+from linkwork.arrays import Floats
+from linkwork.dynamics.forces import Forces
+from linkwork.dynamics.loading import is_loaded
+from linkwork.model.base import Finding, Part
+from linkwork.model.linkage import METRES, Linkage
+from linkwork.model.notation import convert, fitting_unit, show
+from linkwork.model.parts.motors import Rotary
+from linkwork.multibody.joints.road import wheel_offsets
+
+CLOSE_LOOK = 3000  # steps in which to look again for a wheel's pull
+FEW_SAMPLES, LONG_STEP = 300, 0.05  # past which a bump could fall between them; the step in seconds
+LIGHT = 0.25  # of a wheel's mean load, below which it might pull between samples
+
+
+def findings_in(solution: Solution, every: bool = False) -> list[Finding]:
+    """The wheels that would lift in a motion, and why its forces have no bound.
+
+    With `every`, also why its accelerations have none, and what has none at a lock.
+    """
+    document, times = solution.document, solution.motion.times
+    found = list(_unbounded_peaks(solution, every))
+    if is_loaded(document) and any(point.road for point in document.points.values()):
+        coarse = len(times) < max(FEW_SAMPLES, times[-1] / LONG_STEP)
+        loads = [force.imag for force in solution.forces.road_reactions.values()]
+        light = any(load.min() < LIGHT * load.mean() for load in loads)
+        if (coarse or light) and len(times) < CLOSE_LOOK and times[-1] > 0:
+            mechanism = solution.mechanism
+            solution = Solution(mechanism, mechanism.simulate(float(times[-1]), CLOSE_LOOK))
+        found[:0] = _pulling_wheels(solution.forces)
+    return found
+
+
+def _pulling_wheels(forces: Forces) -> Iterator[Finding]:
+    """The anchors that the road must hold down."""
+    document, times = forces.motion.document, forces.motion.times
+    for name, force in forces.road_reactions.items():
+        pulls = force.imag < -1e-6 * np.nanmax(forces.largest)
+        if pulls.any():
+            most, first = -force.imag[pulls].min(), times[pulls.argmax()]
+            unit = fitting_unit(most, "N")
+            pull = show(convert(most, "N", unit), unit, 2)
+            yield Finding(
+                f"The wheel would lift at {show(first, 's', 3)}, but {name} pulls on the road"
+                f" with up to {pull}",
+                "slow down or smooth the road" if any(document.gravity) else "turn on gravity",
+                (Part("points", name),),
+                blocks=False,
+            )
+
+
+def _unbounded_peaks(solution: Solution, every: bool) -> Iterator[Finding]:
+    document, unbounded = solution.document, Unbounded(solution)
+    reads: list[tuple[str, Read, str]] = []
+    if is_loaded(document):
+        reads += [("forces", _joint_forces, "N"), ("forces", _efforts, "N·m")]
+    if every:
+        reads.append(("accelerations", _accelerations, f"{document.units}/s²"))
+    found: dict[Probe, dict[str, float]] = {}
+    for noun, read, unit in reads:
+        for probe, times in unbounded.causes(read, unit, locks=every):
+            found.setdefault(probe, {}).setdefault(noun, times[0])
+    for probe, nouns in found.items():
+        time, (event, remedy) = min(nouns.values()), _in_words(document, probe)
+        problem = f"{event} at {show(time, 's', 3)}, where {' and '.join(nouns)} are unbounded"
+        yield Finding(problem, remedy, probe.parts, blocks=False)
+
+
+def _in_words(document: Linkage, probe: Probe) -> tuple[str, str]:
+    if probe.cause is Cause.DEAD_CENTRE:
+        return "It meets a dead centre", "stop short of it"
+    if probe.cause is Cause.CHANGE_POINT:
+        return "Loaded links fall in line", "guide them through with a gear or another bar"
+    part = probe.parts[0]
+    if part.kind == "points":
+        return f"{part.key} meets a kink in the road", "let the rest ride on a spring"
+    drive = document.inputs[int(part.key)]
+    if isinstance(drive, Rotary):
+        name = f"motor at {drive.about}"
+    else:
+        name = f"actuator {'–'.join(drive.between)}"
+    return f"The {name} reverses in no time", "make its motion smooth"
+
+
+def _efforts(solution: Solution) -> Floats:
+    """As torques, with each actuator's force at the length of the longest link."""
+    document = solution.document
+    size = solution.motion.multibody.size * METRES[document.units]
+    levers = [1.0 if isinstance(drive, Rotary) else size for drive in document.inputs]
+    efforts = np.reshape(solution.forces.efforts, (-1, len(solution.motion.times)))
+    return efforts * np.array(levers)[:, None]
+
+
+def _joint_forces(solution: Solution) -> Floats:
+    forces = solution.forces
+    kinds = forces.reactions, forces.slot_reactions, forces.road_reactions
+    vectors = np.array([forces.shaking, *(force for kind in kinds for force in kind.values())])
+    return np.array((vectors.real, vectors.imag))
+
+
+def _accelerations(solution: Solution) -> Floats:
+    """But for the road's own."""
+    multibody, nodes = solution.motion.multibody, solution.motion.derivative(2).copy()
+    nodes[list(multibody.angle_nodes)] *= multibody.size
+    nodes[[multibody.node_of[name] for name in wheel_offsets(multibody.document)]] = 0
+    return np.array((nodes.real, nodes.imag))
