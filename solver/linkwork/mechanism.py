@@ -47,7 +47,7 @@ class Mechanism(Driven):
 
     @property
     def branches(self) -> int:
-        return len(self._branches) if self.is_free else super().branches
+        return len(self._free_branches) if self.is_free else super().branches
 
     def simulate(self, duration: float | None = None, steps: int = 360) -> Motion:
         return (
@@ -99,9 +99,9 @@ class Mechanism(Driven):
         return System(self.structure)
 
     @cached_property
-    def _branches(self) -> list[TangentCoordinates]:
+    def _free_branches(self) -> list[TangentCoordinates]:
         return self._system.branches()
 
     @property
     def _coordinates(self) -> TangentCoordinates:
-        return self._branches[min(self.document.branch, len(self._branches) - 1)]
+        return self._free_branches[min(self.document.branch, len(self._free_branches) - 1)]

@@ -12,9 +12,9 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.geometry.angles import nearest_turn
 from linkwork.kinematics import findings
-from linkwork.kinematics.cycle import STILL, Branch, Cycle, branch_cycles, durations
 from linkwork.kinematics.continuation.branch_path import BranchPath
 from linkwork.kinematics.continuation.change_points import ChangePointCrossing
+from linkwork.kinematics.cycle import STILL, Branch, Cycle, branch_cycles, durations
 from linkwork.kinematics.figures.exact import Interpretation
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit, Trajectory
@@ -80,7 +80,12 @@ class Driven:
     def crossings(self) -> list[ChangePointCrossing]:
         """One for each moment of the cycle at which it passes a change point."""
         trajectories = filter(None, (self._branch.ahead, self._branch.behind))
-        paths = (step for trajectory in trajectories for step in trajectory.steps if isinstance(step, BranchPath))
+        paths = (
+            step
+            for trajectory in trajectories
+            for step in trajectory.steps
+            if isinstance(step, BranchPath)
+        )
         found = (crossing for path in paths for crossing in path.crossings)
         return [
             *{round(each.centre / self.structure.time_scale, 2): each for each in found}.values()
