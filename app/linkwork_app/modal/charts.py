@@ -6,6 +6,7 @@ from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 
+from linkwork.arrays import Floats
 from linkwork.linear.frequency import FrequencyResponse
 from linkwork.linear.modes import Mode
 from linkwork.model.notation import show
@@ -54,17 +55,48 @@ def response_charts(
     """
     source = source_name(response.source, response.angles)
     resonant = [(number, mode) for number, mode in enumerate(modes, start=1) if mode.pole.imag]
-    marks = tuple(Mark(mode.hz, str(number)) for number, mode in resonant[:MOST_MARKS])
-    floor = max((response.magnitude(name).max() for name in colours), default=0) / 10**DECADES
+    unbounded = set(response.hz[response.unbounded.any(axis=1)])
+    marks = tuple(
+        Mark(mode.hz, f"{number}" + ": ∞" * (mode.hz in unbounded))
+        for number, mode in resonant[:MOST_MARKS]
+    )
+    sizes = {name: response.magnitude(name) for name in colours}
+    floor = max((y[y < np.inf].max(initial=0) for y in sizes.values()), default=0) / 10**DECADES
     magnitudes, phases = [], []
     units = dict.fromkeys(response.unit(name, length) for name in colours)
     for name, colour in colours.items():
-        shown = np.where(response.magnitude(name) > floor, 1.0, np.nan)
+        shown = np.where((sizes[name] > floor) & (sizes[name] < np.inf), 1.0, np.nan)
         label = f"{name} ({response.unit(name, length)})" if len(units) > 1 else name
-        magnitudes.append(Curve(label, response.hz, response.magnitude(name) * shown, colour))
-        phases.append(Curve(name, response.hz, response.phase(name) * shown, colour))
+        magnitudes.append(Curve(label, response.hz, sizes[name] * shown, colour))
+        phases.append(
+            Curve(
+                name,
+                response.hz,
+                np.where(sizes[name] > floor, response.phase(name), np.nan),
+                colour,
+            )
+        )
     size = Axis("magnitude", " or ".join(units), log=True)
     return (
-        Chart(f"Response to {source}", FREQUENCY, size, (*magnitudes,), cursor=cursor, marks=marks),
+        Chart(
+            f"Response to {source}",
+            FREQUENCY,
+            size,
+            (*magnitudes,),
+            cursor=cursor,
+            marks=marks,
+            note=_peaks(response, sizes, length),
+        ),
         Chart("Phase", FREQUENCY, Axis("phase", "°"), (*phases,), cursor=cursor, marks=marks),
+    )
+
+
+def _peaks(response: FrequencyResponse, sizes: Mapping[str, Floats], length: str) -> str:
+    """Each output's highest peak, in words."""
+    if any(np.isinf(size).any() for size in sizes.values()):
+        return "undamped: the peaks are unbounded"
+    return ", ".join(
+        f"{name} peaks at {show(size[top], response.unit(name, length), 3)}"
+        for name, size in sizes.items()
+        if 0 < (top := size.argmax()) < len(size) - 1
     )

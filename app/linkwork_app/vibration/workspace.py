@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from linkwork.model.notation import convert
 from linkwork.model.vibration import Vibration
+from linkwork.vibration import Model
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.memory import Memory
@@ -25,6 +26,8 @@ from linkwork_app.vibration.tools.base import paint_highlight
 from linkwork_app.vibration.tools.build import AddForce, AddMass, AddTyre, Connect
 from linkwork_app.vibration.tools.pull import Pull
 from linkwork_app.vibration.tools.select import Select
+from linkwork_app.vibration.view import request
+from linkwork_app.vibration.view.layout import Layout
 from linkwork_app.vibration.view.ride import top_speed
 from linkwork_app.vibration.view.scenes import scenes
 
@@ -39,6 +42,12 @@ class VibrationWorkspace(Workspace[Vibration]):
 
     def scenes(self, document: Vibration) -> Iterator[Scene]:
         return scenes(document, self.controller.options_for(document), self._memory)
+
+    def mechanics(self, document: Vibration) -> object:
+        return request.mechanics(document)
+
+    def unsolved(self, document: Vibration) -> Scene:
+        return request.diagram(document, Layout(document), Model(document)).without_results()
 
     def tools(self) -> Sequence[Tool]:
         controller = self.controller
@@ -63,7 +72,7 @@ class VibrationWorkspace(Workspace[Vibration]):
 
     def badge(self) -> Badge | None:
         scene = self.controller.scene
-        if not scene or not scene.model.document.masses:
+        if not scene or scene.provisional or not scene.model.document.masses:
             return None
         if findings := scene.model.findings:
             text = findings[0].problem

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from linkwork import limits
 from linkwork.errors import LinkworkError
+from linkwork.formats import road_headings as headings
 from linkwork.formats.disk import AnyPath, naming, read_bytes
-from linkwork.model import notation
 from linkwork.model.road import Measured
 
 # A comma comes last, as it may be the decimal mark.
@@ -24,13 +24,8 @@ NUMBER = re.compile(
     r"(?P<digits>[-+]?(?:\d+(?:[.,' ]\d+)*|\d+\.|[.,]\d+))(?P<exponent>[eE][-+]?\d+)?"
     r" ?(?P<unit>[kcmμµ]?m|ft|in)?"
 )
+UNIT_WORDS = "|".join(headings.UNITS)
 EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234
-DISTANCE = re.compile(r"dist|station|chainage|position|length|along|\b[xsd]\b", re.IGNORECASE)
-HEIGHT = re.compile(r"height|elev|profil|level|altitude|\b[yzh]\b", re.IGNORECASE)
-UNIT = re.compile(r"[\[(]\s*(?:in )?([^\])]+?)\s*[\])]|(?:^|[ _/,.-])([kcmμµu]?m|ft|in)$", re.I)
-SPELT = re.compile(
-    r"\b(?:(k)ilo|(c)enti|(m)illi)?met(?:re|er)s?\b|\b(feet)\b|\b(inch)(?:es)?\b", re.I
-)
 STEEP = 0.5  # a typical slope above this is no road in metres
 
 
@@ -69,13 +64,14 @@ def _samples(text: str) -> tuple[tuple[float, ...], tuple[float, ...]]:
     columns = _columns(headers, line)
     data = [row for row in data if _is_sample(row, data[0], columns, above)]
     mark = _decimal_mark(data, columns, delimiter)
+    units = [_unit(headers[column], line, above, data[0].cell(column)) for column in columns]
     distances, heights = (
-        list(map(_reader(column, headers[column], mark, line), data)) for column in columns
+        list(map(_reader(column, unit or 1.0, mark), data))
+        for column, unit in zip(columns, units, strict=True)
     )
     samples = _in_order(data, distances, heights)
-    stated = _unit(headers[columns[1]]) or data[0].cell(columns[1])[-1].isalpha()
     if (
-        not stated
+        not units[1]
         and median(abs((b[1] - a[1]) / (b[0] - a[0])) for a, b in pairwise(samples)) > STEEP
     ):
         raise LinkworkError(
@@ -123,27 +119,44 @@ def _is_footer(row: Row) -> bool:
 def _headers(above: list[Row], first: Row, delimiter: str) -> tuple[int, dict[int, str]]:
     """The header's line, and the heading of each column of numbers, with any unit under it."""
     if delimiter == " ":  # "height [mm]" is one heading
-        heading = re.compile(r"[^\s#]+(?: [\[(]\S+)?")
-        above = [Row(row.line, heading.findall(" ".join(row.cells))) for row in above]
+        heading = re.compile(rf"(?i)[^\s#]+(?:(?: in| /)? (?:[\[(]\S+|(?:{UNIT_WORDS})\b))?")
+        above = [
+            row if _all_units(row.cells) else Row(row.line, heading.findall(" ".join(row.cells)))
+            for row in above
+        ]
     numeric = first.numbers()
     heads = [row for row in above if row.filled > 1 or row.numbers()][-2:]
     if heads and set(heads[-1].numbers()) & set(numeric):
         raise LinkworkError(f"line {heads[-1].line} has only one number: complete or remove it.")
-    if len(heads) == 2 and not all(UNIT.match(heads[1].cell(column)) for column in numeric[-2:]):
-        del heads[0]  # the last row is not one of units, so the one before it is a title
+    if len(heads) == 2:
+        upper, lower = ([row.cell(column) for column in numeric[-2:]] for row in heads)
+        if not (
+            _all_units(lower)
+            or (all(map(_names_quantity, upper)) and not any(map(_names_quantity, lower)))
+        ):
+            del heads[0]  # the last row is not one of units, so the one before it is a title
     headers = {column: " ".join(row.cell(column) for row in heads).strip() for column in numeric}
     return (heads[0] if heads else first).line, headers
+
+
+def _all_units(cells: list[str]) -> bool:
+    return all(re.fullmatch(rf"(?i)(in )?({UNIT_WORDS})|[\[(].*", cell) for cell in cells)
+
+
+def _names_quantity(cell: str) -> bool:
+    said = " ".join(headings.words(cell))
+    return bool(headings.DISTANCE.search(said) or headings.HEIGHT.search(said))
 
 
 def _columns(headers: dict[int, str], line: int) -> tuple[int, int]:
     """Which columns are the distance and the height."""
     numeric = list(headers)
-    words = {column: UNIT.sub("", header).replace("_", " ") for column, header in headers.items()}
-    heights = [column for column in numeric if HEIGHT.search(words[column])]
-    distances = [c for c in numeric if DISTANCE.search(words[c]) and c not in heights]
+    words = {column: " ".join(headings.words(header)) for column, header in headers.items()}
+    heights = [column for column in numeric if headings.HEIGHT.search(words[column])]
+    distances = [c for c in numeric if headings.DISTANCE.search(words[c]) and c not in heights]
     if len(numeric) == 2:
         near, far = numeric[::-1] if numeric[:1] == heights or numeric[1:] == distances else numeric
-        if re.match(r"t(ime)?\b", words[near], re.IGNORECASE):
+        if re.match(r"t(ime)?\b", words[near]):
             raise LinkworkError(
                 f"line {line}: {headers[near]!r} is a time: give distances instead."
             )
@@ -194,23 +207,28 @@ def _decimal_mark(data: list[Row], columns: tuple[int, int], delimiter: str) -> 
     return "."
 
 
-def _unit(header: str) -> str:
-    if spelt := SPELT.search(header):
-        prefix = (spelt[1] or spelt[2] or spelt[3] or "").lower()
-        return "ft" if spelt[4] else "in" if spelt[5] else f"{prefix}m"
-    found = UNIT.findall(header)
-    return "".join(found[-1]).lower().replace("µ", "μ") if found else ""
+def _unit(header: str, line: int, above: list[Row], first: str) -> float | None:
+    """The metres in a column's unit, if its heading or its `first` cell gives one."""
+    try:
+        size = headings.unit_size(header) or headings.unit_size(re.sub(r".*[\d.] ?", "", first))
+    except LinkworkError as error:
+        raise LinkworkError(f"line {line}: {error}") from error
+    for row in above if not size else ():
+        others = " ".join(row.cells) if row.line < line or not header else ""
+        if word := headings.unit_in_note(others):
+            raise LinkworkError(
+                f"line {row.line} speaks of {word!r}, but a column has no unit: "
+                "give each its unit in the header, as in 'height [mm]'."
+            )
+    return size
 
 
-def _reader(column: int, header: str, mark: str, line: int) -> Callable[[Row], float]:
-    """What turns a row into the metres in one column."""
+def _reader(column: int, size: float, mark: str) -> Callable[[Row], float]:
+    """What turns a row into the metres in one column, whose unit has this `size`."""
     group = ".,".replace(mark, "") + "' "
     digits = re.compile(rf"[-+]?(\d*|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{mark}]\d*)?")
     plain = str.maketrans(mark, ".", group)
-    try:
-        metres = {"": notation.convert(1.0, _unit(header) or "m", "m")}
-    except LinkworkError as error:
-        raise LinkworkError(f"line {line}: in {header!r}, {error}") from error
+    metres = {"": size}
 
     def read(row: Row) -> float:
         cell = row.cell(column)
@@ -221,7 +239,7 @@ def _reader(column: int, header: str, mark: str, line: int) -> Callable[[Row], f
                 "numbers: use one mark throughout."
             )
         if (unit := number["unit"] or "") not in metres:
-            metres[unit] = notation.convert(1.0, unit.replace("µ", "μ"), "m")
+            metres[unit] = headings.unit_size(unit) or 1.0
         value = float(number["digits"].translate(plain) + (number["exponent"] or "")) * metres[unit]
         if abs(value) > limits.MAGNITUDE:
             raise LinkworkError(

@@ -1,21 +1,25 @@
 """The steady response of a linear system to a sinusoidal road or force."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linkwork.arrays import Complexes, Floats
+from linkwork import limits
+from linkwork.arrays import Complexes, Flags, Floats
 from linkwork.errors import LinkworkError
-from linkwork.linear.modes import Mode
+from linkwork.linear import sampling
+from linkwork.linear.modes import modes
 from linkwork.linear.system import LinearSystem
+from linkwork.linear.transfer import Transfer
 from linkwork.model.vibration import ROAD
 from linkwork.table import Table
 
-# A sine that grows this slowly keeps an undamped resonance finite, and makes its phase fall.
-GROWTH = 1e-13
-BATCH = 50_000  # unknowns solved together
+GROWTH = 1e-13  # of the sine, which decides the phase at an undamped notch
+RESONANT = 1e-11  # how near an undamped mode's frequency counts as on it
+UNSEEN = 1e-9  # of the most that a mode could give an output
 
 
 @dataclass(frozen=True)
@@ -23,15 +27,31 @@ class FrequencyResponse:
     """Under the source Re(exp(iωt)), each output moves as Re(value exp(iωt)).
 
     `values` (frequencies, outputs) and `vectors` (frequencies, coordinates) are per metre of road,
-    per newton of force, or per N·m if the source is one of the `angles`.
+    per newton of force, or per N·m if the source is one of the `angles`. Where an output is
+    `unbounded`, at an undamped resonance, they give only the shape of the growing motion.
     """
 
-    source: str
+    transfer: Transfer
     hz: Floats
-    outputs: tuple[str, ...]
     values: Complexes
     vectors: Complexes
-    angles: frozenset[str] = frozenset()
+    unbounded: Flags
+    _sweep: Callable[[], sampling.Samples]
+
+    @property
+    def source(self) -> str:
+        """The road, or the output that is pushed."""
+        return self.transfer.source
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of the columns of `values`."""
+        return self.transfer.system.outputs
+
+    @property
+    def angles(self) -> frozenset[str]:
+        """The outputs that are in radians."""
+        return self.transfer.system.angles
 
     def unit(self, output: str, length: str = "m") -> str:
         """That of an output's magnitude. `length` is the unit of the outputs that are no angles."""
@@ -39,12 +59,18 @@ class FrequencyResponse:
         return f"{'rad' if output in self.angles else length}/{per}"
 
     def magnitude(self, output: str) -> Floats:
-        """An output's amplitude at each frequency."""
-        return np.abs(self.values[:, self.outputs.index(output)])
+        """An output's amplitude at each frequency; infinite at an undamped resonance."""
+        column = self._column(output)
+        return np.where(self.unbounded[:, column], np.inf, np.abs(self.values[:, column]))
 
     def phase(self, output: str) -> Floats:
-        """By how many degrees an output leads the source, continuous along the frequencies."""
-        return np.degrees(np.unwrap(np.angle(self.values[:, self.outputs.index(output)])))
+        """By how many degrees an output leads the source. Whole turns are counted from below the
+        lowest mode, whichever frequencies were asked for.
+        """
+        column, (hz, followed) = self._column(output), self._followed
+        phase = np.angle(self.values[:, column], deg=True)
+        near = np.degrees(np.interp(self.hz, hz, followed[:, column]))
+        return np.asarray(phase + 360 * np.round((near - phase) / 360))
 
     def table(self, length: str = "m") -> Table:
         """One row to a frequency. `length` is the unit of the outputs."""
@@ -54,68 +80,58 @@ class FrequencyResponse:
             table[f"{name}.phase [deg]"] = self.phase(name)
         return table
 
+    def _column(self, output: str) -> int:
+        if output not in self.outputs:
+            raise LinkworkError(f"there is no moving part named {output!r}.")
+        return self.outputs.index(output)
+
+    @cached_property
+    def _followed(self) -> tuple[Floats, Floats]:
+        """Frequencies that span these, and each output's continuous phase along them."""
+        sweep = self._sweep()
+        start = (np.angle(sweep.values[0]) + 1.25 * np.pi) % (2 * np.pi) - 1.25 * np.pi
+        hz, phases = sweep.hz, start + sweep.turns()
+        if self.hz.max() > hz[-1]:
+            above = sampling.beyond(self.transfer, hz[-1], self.hz.max())
+            hz, phases = np.r_[hz, above.hz], np.vstack([phases, phases[-1] + above.turns()])
+        if (lowest := self.hz[self.hz > 0].min(initial=np.inf)) < hz[0]:
+            below = sampling.beyond(self.transfer, hz[0], max(lowest, 1e-6 * hz[0]))
+            turns = below.turns()
+            hz, phases = np.r_[below.hz, hz], np.vstack([start + turns - turns[-1], phases])
+        return hz, phases
+
 
 def frequency_response(
-    system: LinearSystem, source: str, hz: ArrayLike, speed: float | None = None
+    system: LinearSystem, source: str, hz: ArrayLike | None = None, speed: float | None = None
 ) -> FrequencyResponse:
     """The response to "road", or to a force on the output that `source` names.
 
-    `speed` in m/s sets the delays between road contacts; at zero they all move together. By
-    default it is the system's own.
+    By default the frequencies span the modes, and include each peak and notch. `speed` in m/s sets
+    the delays between road contacts; at zero they all move together. By default it is the system's.
     """
-    speed = system.speed if speed is None else speed
-    hz = np.atleast_1d(np.asarray(hz, dtype=float))
-    if not hz.size or not (np.isfinite(hz) & (hz >= 0)).all():
+    transfer = Transfer(system, source, system.speed if speed is None else speed)
+    sweep = cache(partial(sampling.across_modes, transfer, modes(system)))
+    hz = np.atleast_1d(np.asarray(sweep().hz if hz is None else hz, dtype=float))
+    if not hz.size or not ((hz >= 0) & (hz <= limits.MAGNITUDE)).all():
         raise LinkworkError("a frequency must be a finite number of Hz, zero or more.")
-    s = 2 * np.pi * hz[:, None] * (1j + GROWTH)
-    forces = np.zeros((len(hz), len(system.mass)), complex)
-    direct = np.zeros((len(hz), len(system.outputs)), complex)
-    if source == ROAD and system.contacts:
-        for contact in system.contacts:
-            road = np.exp(s * contact.offset / speed) if speed else 1.0
-            push = contact.per_height + s * contact.per_rate + s**2 * contact.per_acceleration
-            forces += road * push
-            direct += road * contact.direct
-    elif source in system.outputs:
-        forces += system.output_matrix[system.outputs.index(source)]
-    elif source == ROAD:
-        raise LinkworkError("nothing touches the road: join a part to it, or choose a force.")
-    else:
-        raise LinkworkError(f"there is no {source!r} to push: choose the road or a moving part.")
-    batches = np.array_split(np.arange(len(hz)), 1 + min(forces.size // BATCH, len(hz) - 1))
-    vectors = np.vstack([_solve(system, s[rows], forces[rows]) for rows in batches])
-    values = vectors @ system.output_matrix.T + direct
-    return FrequencyResponse(source, hz, system.outputs, values, vectors, system.angles)
+    limits.require_at_most(8 * hz.size * len(system.outputs), limits.VALUES, "values")
+    resonant, unbounded = _resonances(transfer, hz)
+    s = 2 * np.pi * hz * (1j + np.where(resonant, sampling.GROWTH, GROWTH))
+    vectors, values, _ = transfer.at(s)
+    return FrequencyResponse(transfer, hz, values, vectors, unbounded, sweep)
 
 
-def sweep(found: Sequence[Mode], count: int = 400) -> Floats:
-    """Frequencies in Hz that span the modes, evenly in the logarithm and closer at each peak."""
-    moving = [mode for mode in found if mode.omega]
-    low, high = (moving[0].hz / 10, moving[-1].hz * 4) if moving else (0.1, 10.0)
-    # Equal steps of phase through each resonance, which stop short of an undamped one's pole.
-    across = np.tan(np.linspace(-1.5, 1.5, 2 * max(1, min(12, count // (2 * len(moving) + 1)))))
-    peaks = [mode.hz * np.exp(across * max(mode.damping_ratio, 0.01)) for mode in moving]
-    hz: Floats = np.unique(np.concatenate([np.geomspace(low, high, count), *peaks]).clip(low, high))
-    return hz
-
-
-def _solve(system: LinearSystem, s: Complexes, forces: Complexes) -> Complexes:
-    """Solve (s² M + s C + K) x = f at every s at once, as one sparse block-diagonal system."""
-    from scipy.sparse import csc_array  # slow to import, and the first window does not need it
-    from scipy.sparse.linalg import splu
-
-    matrices = np.array([system.mass, system.damping, system.stiffness])
-    rows, columns = np.nonzero(matrices.any(axis=0))
-    mass, damping, stiffness = matrices[:, rows, columns]
-    corner = len(system.mass) * np.arange(len(s))[:, None]
-    places = (corner + rows).ravel(), (corner + columns).ravel()
-    blocks = csc_array(
-        ((s**2 * mass + s * damping + stiffness).ravel(), places), (forces.size,) * 2
-    )
-    try:
-        solved = splu(blocks).solve(forces.ravel())
-    except RuntimeError as error:
-        raise LinkworkError(
-            "a part that nothing holds has no steady response: anchor it, or leave out 0 Hz."
-        ) from error
-    return np.asarray(solved, dtype=complex).reshape(forces.shape)
+def _resonances(transfer: Transfer, hz: Floats) -> tuple[Flags, Flags]:
+    """Which frequencies are those of undamped modes, and which outputs the source then moves."""
+    system = transfer.system
+    undamped = [mode for mode in modes(system) if mode.omega and not mode.damping_ratio]
+    matches = np.abs(hz[:, None] / [mode.hz for mode in undamped] - 1) < RESONANT
+    resonant, unbounded = matches.any(axis=1), np.zeros((len(hz), len(system.outputs)), bool)
+    if resonant.any():
+        vectors = np.array([mode.vector / mode.modal_mass**0.5 for mode in undamped])
+        shapes = vectors @ system.output_matrix.T
+        forces = transfer.forces(np.asarray(2j * np.pi * hz[resonant], complex))
+        residues = (matches[resonant] * (forces @ vectors.conj().T)) @ shapes
+        reach = matches[resonant] @ (np.abs(vectors).max(axis=1) * np.abs(shapes).max(axis=1))
+        unbounded[resonant] = np.abs(residues) > UNSEEN * (reach * np.abs(forces).max(1))[:, None]
+    return np.asarray(resonant), unbounded

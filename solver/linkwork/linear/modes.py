@@ -9,7 +9,7 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.linear.state_space import StateSpace, state_space
-from linkwork.linear.system import LinearSystem
+from linkwork.linear.system import LinearSystem, once_per_system
 from linkwork.table import Table
 
 # Rounding splits a critically damped double pole by the square root of the machine's precision.
@@ -65,6 +65,11 @@ class Mode:
 
 def modes(system: LinearSystem) -> list[Mode]:
     """Every mode, in ascending order of frequency."""
+    return list(_modes(system))
+
+
+@once_per_system
+def _modes(system: LinearSystem) -> list[Mode]:
     space = state_space(system)
     weights, dampers, _ = system.roots()
     shapes = _localised(space, weights)

@@ -6,12 +6,11 @@ squares, which keeps a slow mode accurate beside a fast one.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from linkwork.arrays import Floats
-from linkwork.linear.system import LinearSystem
+from linkwork.linear.system import LinearSystem, once_per_system
 
 UNSEEN = 1e-9  # how little of a direction a unit row must see, to count as not acting on it
 
@@ -37,7 +36,7 @@ class StateSpace:
     lagging: int  # massless directions on which a damper acts
 
 
-@lru_cache(maxsize=1)  # the modes and the time response both ask
+@once_per_system
 def state_space(system: LinearSystem) -> StateSpace:
     """Reduce a system. A direction on which nothing at all acts is left out, and stays at zero."""
     weights, dampers, springs = system.roots()

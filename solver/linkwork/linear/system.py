@@ -1,11 +1,16 @@
 """M ẍ + C ẋ + K x = f: what a vibration document and a linkage at rest both come down to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import wraps
+from typing import NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from linkwork.arrays import Floats
+
+T = TypeVar("T")
 
 NOISE = 1e-12  # of a matrix's largest eigenvalue
 
@@ -61,6 +66,19 @@ class LinearSystem:
     def roots(self) -> Roots:
         """The exact roots if they are known, and otherwise those of the matrices."""
         return self.exact_roots or Roots(*map(_root, (self.mass, self.damping, self.stiffness)))
+
+
+def once_per_system(solve: Callable[[LinearSystem], T]) -> Callable[[LinearSystem], T]:
+    """Keep a function's result for as long as the system lives."""
+    results: WeakKeyDictionary[LinearSystem, T] = WeakKeyDictionary()
+
+    @wraps(solve)
+    def recall(system: LinearSystem) -> T:
+        if system not in results:
+            results[system] = solve(system)
+        return results[system]
+
+    return recall
 
 
 def _root(matrix: Floats) -> Floats:

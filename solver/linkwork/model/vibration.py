@@ -71,6 +71,11 @@ class Vibration(Record, frozen=True, tag_field="kind", tag="vibration"):
     wheel_diameter: Positive | None = None
     duration: Positive | None = None
 
+    @property
+    def rides(self) -> bool:
+        """Whether it travels along a road that it touches."""
+        return bool(self.road and self.speed) and any(ROAD in s.between for s in self.springs)
+
     def faults(self) -> Iterator[Finding]:
         """What makes the document unreadable, such as a name that it does not define."""
         for kind, limit in (("masses", limits.MASSES), ("springs", limits.SPRINGS)):

@@ -10,7 +10,8 @@ from linkwork.signals.waveform import Waveform, levels, sine
 
 BAND = (0.011, 2.83)  # cycle/m: what an ISO 8608 road holds
 SPACING = 0.025  # m between the samples of a random road
-SAMPLES = 2**16  # after which a random road repeats: 1,638.4 m
+SAMPLES = 2**16
+REPEATS_AFTER = SAMPLES * SPACING  # m
 
 
 def profile(road: Road | None) -> Waveform:
@@ -43,7 +44,7 @@ def roughness(road: Rough, cycles_per_metre: Floats) -> Floats:
 @lru_cache(maxsize=4)
 def _random(road: Rough) -> Waveform:
     """Cosines of random phase, each with the variance that the spectrum has around it."""
-    period = SAMPLES * SPACING
+    period = REPEATS_AFTER
     cycles = np.fft.rfftfreq(SAMPLES, SPACING)
     low, high = (np.clip(cycles + half / period, *BAND) for half in (-0.5, 0.5))
     variances = roughness(road, low) * low - roughness(road, high) * high

@@ -1,30 +1,30 @@
-"""Ride comfort by ISO 2631-1: the r.m.s. of the acceleration, weighted by frequency."""
+"""Ride comfort by ISO 2631-1. No figure depends on how long the user chooses to watch."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+import math
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import ArrayLike
+from msgspec.structs import replace
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.linear.frequency import frequency_response
-from linkwork.linear.modes import Mode
-from linkwork.linear.system import LinearSystem
-from linkwork.model.road import Rough
-from linkwork.model.vibration import ROAD
-from linkwork.signals.roads import BAND, roughness
+from linkwork.linear.modes import Mode, modes
+from linkwork.linear.transfer import Transfer
+from linkwork.model import vibration_edits as edits
+from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
+from linkwork.model.vibration import ROAD, Harmonic, Pulse, Vibration
+from linkwork.signals.roads import BAND, REPEATS_AFTER, roughness
 from linkwork.table import Table
+from linkwork.vibration import duration
+from linkwork.vibration.network import Network
+from linkwork.vibration.response import Response
+from linkwork.vibration.run import run
+from linkwork.vibration.steady import steady_motions
+from linkwork.vibration.weighting import RINGING, Weighting, weight, weighted
 
-Weighting = Literal["Wk", "Wb"]
-
-# f3, f4, Q4, f5, Q5, f6, Q6 and the gain. Wk is for vertical vibration, and Wb for rail vehicles.
-FILTERS = {
-    "Wk": (12.5, 12.5, 0.63, 2.37, 0.91, 3.35, 0.91, 1.0),
-    "Wb": (16.0, 16.0, 0.55, 2.5, 0.9, 4.0, 0.95, 1.024),
-}
 # In m/s². The standard's bands overlap.
 BANDS = (
     (0.0, 0.315, "not"),
@@ -34,18 +34,25 @@ BANDS = (
     (1.25, 2.5, "very"),
     (2.0, np.inf, "extremely"),
 )
-RINGING = 4.0  # seconds for which the weighting filter rings on after a record ends
+NEVER = 6.0  # standard deviations of a tyre's load, which a random road does not reach
+RATES = (400.0, 2000.0)  # the fewest and the most samples in a second
+VALUES = 30_000_000  # the most samples of all the masses together
 
 
 @dataclass(frozen=True)
 class Comfort:
-    """Each mass's weighted r.m.s. acceleration in m/s²: the `steady` value that a random road
-    tends to, or else the value over one run.
+    """Each mass's weighted r.m.s. acceleration in m/s². Under a vibration that goes on, `rms` is
+    the `steady` value. After a shock it is the greatest over any one second.
+
+    A shock also has a vibration `dose` value in m/s^1.75, which is infinite if the motion never
+    dies away. A measured road also has the `mean` r.m.s. from its first sample to its last.
     """
 
     weighting: Weighting
     rms: dict[str, float]
     steady: bool
+    dose: dict[str, float] = field(default_factory=dict)
+    mean: dict[str, float] = field(default_factory=dict)
 
     def band(self, mass: str) -> str:
         """How passengers on that mass would find the ride. Where two bands overlap, both."""
@@ -56,77 +63,214 @@ class Comfort:
 
     def table(self) -> Table:
         """One row to a mass."""
+        others = {"dose [m/s^1.75]": self.dose, "mean r.m.s. [m/s²]": self.mean}
         return {
             "mass": list(self.rms),
             f"{self.weighting} r.m.s. acceleration [m/s²]": list(self.rms.values()),
             "comfort": [self.band(mass) for mass in self.rms],
+            "r.m.s. is": ["steady" if self.steady else "peak over 1 s"] * len(self.rms),
+            **{f"{self.weighting} {title}": [*of.values()] for title, of in others.items() if of},
         }
 
 
-def weight(weighting: Weighting, hz: ArrayLike) -> Complexes:
-    """A weighting filter's response."""
-    if weighting not in FILTERS:
-        raise LinkworkError(f"there is no weighting {weighting!r}: use Wk or Wb.")
-    f3, f4, q4, f5, q5, f6, q6, gain = FILTERS[weighting]
-    s = 1j * np.asarray(hz, dtype=float)
-
-    def resonator(corner: float, q: float = 0.5**0.5) -> Complexes:
-        terms: Complexes = 1 + s / (q * corner) + (s / corner) ** 2
-        return terms
-
-    band = (s / 0.4) ** 2 / resonator(0.4) / resonator(100.0)
-    transition = (1 + s / f3) / resonator(f4, q4)
-    upward_step = (f5 / f6) ** 2 * resonator(f5, q5) / resonator(f6, q6)
-    response: Complexes = gain * band * transition * upward_step
-    return response
+def comfort(document: Vibration, network: Network, weighting: Weighting) -> Comfort:
+    """Steady on an endless road, or under harmonic forces alone; otherwise that of a shock."""
+    document = document if document.rides else replace(document, road=None)
+    harmonics = tuple(force for force in document.forces if isinstance(force, Harmonic))
+    only_harmonics = harmonics and harmonics == document.forces and not document.road
+    if isinstance(document.road, Rough | Sine) or only_harmonics:
+        rms = _Ride(replace(document, forces=harmonics), network, weighting).steady()
+        return Comfort(weighting, network.named(rms), steady=True)
+    return _Ride(_without_run_up(document), network, weighting).shock()
 
 
-def weighted_rms(accelerations: Floats, step: float, weighting: Weighting) -> Floats:
-    """The weighted r.m.s. of each column of a record (times, columns) sampled `step` s apart."""
-    count = len(accelerations)
-    size = 2 ** int(np.ceil(np.log2(count + min(RINGING / step, 2**18))))
-    gains = _power_gains(weighting, size, float(step))
-    power = [gains @ np.abs(np.fft.rfft(column, size)) ** 2 for column in accelerations.T]
-    rms: Floats = np.sqrt(2 * np.array(power) / (size * count))
-    return rms
+@dataclass(frozen=True)
+class _Ride:
+    document: Vibration
+    network: Network
+    weighting: Weighting
+
+    def steady(self) -> Floats:
+        """From the frequency response while the model stays linear, and otherwise from a run."""
+        document, network = self.document, self.network
+        undamped = _undamped(
+            network, [ROAD] * bool(document.road) + [f.on for f in document.forces]
+        )
+        if undamped and isinstance(document.road, Rough):
+            raise LinkworkError(
+                f"mode {undamped} is undamped, so there is no steady response to a random road: "
+                "add a damper."
+            )
+        hz, motions, road = steady_motions(document, network)
+        if np.isinf(motions).any() and not network.tyres:
+            raise LinkworkError("an undamped resonance grows without limit: add a damper.")
+        if undamped:
+            return self._settled()[0]
+        variance = self._accelerations(hz, motions).sum(axis=0) / 2
+        # A sine counts double, as it may when it starts.
+        loads = 2 * self._tyre_loads(hz, motions, road).sum(axis=0)
+        if isinstance(document.road, Rough):
+            hz = _across_band(modes(network.system), document.speed)
+            road = np.sqrt(roughness(document.road, hz / document.speed) / document.speed)
+            motions = frequency_response(network.system, ROAD, hz).values * road[:, None]
+            variance += np.trapezoid(self._accelerations(hz, motions), hz, axis=0)
+            loads += (
+                NEVER * np.trapezoid(self._tyre_loads(hz, motions, road) ** 2, hz, axis=0) ** 0.5
+            )
+        if network.tyres and (loads > network.preloads[network.tyres]).any():
+            rms, lifts = self._settled()
+            if lifts:
+                return rms
+        return np.asarray(np.sqrt(variance))
+
+    def shock(self) -> Comfort:
+        """Follow the motion, in ever longer runs, until what is left adds nothing to the dose."""
+        document, found = self.document, modes(self.network.system)
+        end, decay = duration.last_shock(document), self._time_constant()
+        endless = bool(duration.sines(document)) or not self.network.dampings.any()
+        tail = duration.default_duration(document, found) - end if endless else 3 * decay
+        tail, done = max(2.0, tail if duration.sines(document) else min(tail, 20.0)), 0.0
+        peak, dose, mean, left = np.zeros((4, len(self.network.names)))
+        while True:
+            response = self._run(end + tail, coarse=bool(done))
+            times, step = response.times, response.times[1]
+            second = max(1, round(1 / step))
+            for mass, record in enumerate(self._weighted(response)):
+                squares = record**2
+                energy = np.r_[np.zeros(second), np.cumsum(squares)]
+                seconds = (energy[second:] - energy[:-second])[times >= done] / second
+                peak[mass] = max(peak[mass], seconds.max())
+                dose[mass] += (squares[times >= done] ** 2).sum() * step
+                left[mass] = (squares[times >= times[-1] - tail / 2] ** 2).mean()
+                mean[mass] = mean[mass] if done else squares[times <= end].mean()
+            moving = left > 1e-16 * dose.max()
+            lasting = math.inf if endless else decay / 4  # the time constant of the fourth power
+            aloft = any(math.isinf(flight.landing) for flight in response.flights)
+            if (
+                endless
+                or tail > 500
+                or not (aloft or (left[moving] * lasting > 2e-3 * dose[moving]).any())
+            ):
+                break
+            tail, done = 4 * tail, times[-1]
+        # The rest of the decay, from its mean over the last half of the tail.
+        fall = math.expm1(min(tail / 2 / lasting, 100.0))
+        dose[moving] += left[moving] * (tail / 2 / fall if fall else math.inf)
+        named = self.network.named
+        means = named(np.sqrt(mean)) if isinstance(document.road, Measured) else {}
+        return Comfort(self.weighting, named(peak**0.5), False, named(dose**0.25), means)
+
+    def _settled(self) -> tuple[Floats, bool]:
+        """The r.m.s. over whole laps of the road, or whole waves, once the start is forgotten;
+        and whether a tyre lifts in them.
+        """
+        document = self.document
+        if rough := isinstance(document.road, Rough):
+            lap = REPEATS_AFTER / document.speed
+        else:
+            hz = min(hz for _, hz in duration.sines(document))
+            lap = math.ceil(10 * hz) / hz
+        lead = float(np.clip(duration.SETTLED * self._time_constant(), RINGING, 100.0))
+        for laps in (1, 4, 16, 64):
+            response = self._run(lead + laps * lap, coarse=False)
+            count = round(laps * lap / response.times[1]) // 2
+            records = (record[-2 * count :].reshape(2, -1) for record in self._weighted(response))
+            halves = np.sqrt([np.mean(record**2, axis=1) for record in records])
+            changes = np.abs(halves[:, 1] - halves[:, 0]) - 1e-9 * halves.max()
+            # Bouncing may never repeat. On a random road it cannot grow either, so its mean serves.
+            level = laps > 1 and (rough or (changes < 0.01 * laps**0.5 * halves[:, 1]).all())
+            if level or _repeats(response, lap):
+                lifts = any(flight.landing > lead for flight in response.flights)
+                return np.sqrt(np.mean(halves**2, axis=1)), lifts
+        raise LinkworkError(
+            "the motion does not settle, so it has no steady comfort: add a damper."
+        )
+
+    def _run(self, seconds: float, coarse: bool) -> Response:
+        """A `coarse` run is for the end of a slow decay, when the fast swings have gone."""
+        fastest = duration.fastest_hz(self.document, modes(self.network.system))
+        most = min(VALUES // len(self.network.names), 4_000_000) // (8 if coarse else 1)
+        steps = math.ceil(min(seconds * np.clip(12 * fastest, *RATES), most))
+        if not coarse and steps < seconds * min(4 * fastest, 160.0):
+            raise LinkworkError(
+                f"comfort needs a run of {seconds:.3g} s, which is too long for a model of this "
+                "size: use fewer masses, a shorter road or a higher speed."
+            )
+        return deque(run(self.document, self.network, seconds, steps), maxlen=1).pop()
+
+    def _weighted(self, response: Response) -> Iterator[Floats]:
+        before = np.array([mass.velocity for mass in self.document.masses.values()])
+        return weighted(response.motion[1], before, response.times[1], self.weighting)
+
+    def _time_constant(self) -> float:
+        """That of the swing that lasts longest."""
+        swings = [mode for mode in modes(self.network.system) if mode.pole.imag]
+        return max(map(duration.time_constant, swings), default=1.0)
+
+    def _accelerations(self, hz: Floats, motions: Complexes) -> Floats:
+        """The squared amplitudes of the weighted acceleration (frequencies, masses)."""
+        gains = (2 * np.pi * hz) ** 2 * weight(self.weighting, hz)
+        return np.asarray(np.abs(motions * gains[:, None]) ** 2)
+
+    def _tyre_loads(self, hz: Floats, motions: Complexes, road: Floats) -> Floats:
+        """The amplitudes of the load (frequencies, tyres), in N."""
+        network, tyres = self.network, self.network.tyres
+        travels = motions @ network.incidence[tyres].T - np.outer(road, network.on_road[tyres])
+        rates = network.stiffnesses[tyres] + 2j * np.pi * np.outer(hz, network.dampings[tyres])
+        return np.asarray(np.abs(rates * travels))
 
 
-@lru_cache(maxsize=1)
-def _power_gains(weighting: Weighting, size: int, step: float) -> Floats:
-    return np.abs(weight(weighting, np.fft.rfftfreq(size, step))) ** 2
+def _without_run_up(document: Vibration) -> Vibration:
+    """The same events, less the idle time before the first."""
+    road, speed = document.road, document.speed
+    starts = [force.start if isinstance(force, Pulse) else 0.0 for force in document.forces]
+    if road:
+        starts.append(road.start / speed if isinstance(road, HalfSine | Step) else 0.0)
+    if not (idle := min(starts, default=0.0)) or edits.at_rest(document) != document:
+        return document
+    if isinstance(road, HalfSine | Step):
+        road = replace(road, start=max(road.start - idle * speed, 0.0))
+    pulses = [replace(f, start=f.start - idle) for f in document.forces if isinstance(f, Pulse)]
+    return replace(document, road=road, forces=tuple(pulses))
 
 
-def steady_rms(
-    system: LinearSystem, found: Sequence[Mode], road: Rough, speed: float, weighting: Weighting
-) -> Floats:
-    """Each output's weighted r.m.s. acceleration on a random road, from the road's spectrum."""
+def _repeats(response: Response, lap: float) -> bool:
+    """Whether the last second of a run is as it was a lap before."""
+    times = response.times
+    last = times > times[-1] - 1
+    return all(
+        np.abs(x[last] - np.interp(times[last] - lap, times, x)).max() <= 2e-3 * np.abs(x).max()
+        for x in response.motion[0].T
+    )
+
+
+def _across_band(found: Sequence[Mode], speed: float) -> Floats:
+    """The frequencies of a random road, closer at each sharp resonance."""
     low, high = np.array(BAND) * speed
     sharp = [
         mode for mode in found if 0 < mode.damping_ratio < 0.03 and low / 2 < mode.hz < 2 * high
     ]
-    peaks = [mode.hz * (1 + _across_peak(mode.damping_ratio)) for mode in sharp]
-    hz = np.unique(np.concatenate([np.geomspace(low, high, 1200), *peaks]).clip(low, high))
-    gains = np.abs(frequency_response(system, ROAD, hz, speed).values.T * weight(weighting, hz))
-    density = (gains * (2 * np.pi * hz) ** 2) ** 2 * roughness(road, hz / speed) / speed
-    rms: Floats = np.sqrt(np.trapezoid(density, hz))
-    return rms
+    peaks = [mode.hz * (1 + _across_peak(mode.damping_ratio, len(sharp))) for mode in sharp]
+    hz: Floats = np.unique(np.concatenate([np.geomspace(low, high, 1200), *peaks]).clip(low, high))
+    return hz
 
 
-def _across_peak(ratio: float) -> Floats:
-    """Shares of a resonant frequency, in steps of a tenth of its width that lengthen outward."""
+def _across_peak(ratio: float, peaks: int) -> Floats:
+    """Shares of a resonant frequency, in steps of a tenth of its width that lengthen outward.
+
+    Where there are very many `peaks`, they fill each other's flanks, and longer steps serve.
+    """
     reach = np.arcsinh(0.05 / ratio)
-    return np.asarray(ratio * np.sinh(np.arange(-reach, reach, 0.1)))
+    step = max(0.1, 2 * reach * peaks / 15_000)
+    return np.asarray(ratio * np.sinh(np.arange(-reach, reach, step)))
 
 
-def require_damping(system: LinearSystem, found: Sequence[Mode]) -> None:
-    """Refuse a system in which the road feeds a mode that nothing damps."""
-    for number, mode in enumerate(found, start=1):
-        fed = any(
-            abs(mode.vector @ contact.per_height) > 1e-9 * mode.modal_mass * mode.omega**2
-            for contact in system.contacts
-        )
+def _undamped(network: Network, sources: Sequence[str]) -> int:
+    """The number of a mode that one of the sources feeds and nothing damps, or else 0."""
+    system = network.system
+    pushes = [Transfer(system, source, 0.0).forces(np.array([1j]))[0] for source in sources]
+    for number, mode in enumerate(modes(system), start=1):
+        fed = any(abs(mode.vector @ push) > 1e-9 * np.abs(push).max() for push in pushes)
         if fed and mode.omega and not mode.damping_ratio:
-            raise LinkworkError(
-                f"mode {number} is undamped, so there is no steady response to a random road: "
-                "add a damper."
-            )
+            return number
+    return 0

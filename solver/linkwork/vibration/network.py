@@ -38,6 +38,10 @@ class Network:
         apart = x[:, rows.argmax(axis=1)] + x[:, rows.argmin(axis=1)] * rows.min(axis=1).clip(max=0)
         return np.asarray(apart - np.multiply.outer(road, self.on_road[springs]))
 
+    def named(self, values: Floats) -> dict[str, float]:
+        """One value for each mass, by its name."""
+        return dict(zip(self.names, values.tolist(), strict=True))
+
     def attached(self, airborne: Collection[int]) -> Floats:
         """1 for each spring, and 0 for those whose indices are in `airborne`."""
         flags = np.ones(len(self.incidence))

@@ -1,5 +1,6 @@
 """A network's motion over time, and what follows from it."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,6 +45,16 @@ class Response:
     def acceleration(self, mass: str) -> Floats:
         """In m/s²."""
         return self._of(mass, 2)
+
+    def peak(self, mass: str, until: float = math.inf) -> tuple[float, float]:
+        """When a mass is furthest from rest, and how far in m, between the times too."""
+        count = int(np.searchsorted(self.times, until, side="right"))
+        times, (y, v, a) = self.times[:count], (self._of(mass, k)[:count] for k in range(3))
+        near = (y * a < 0) & (np.abs(v) < np.abs(a) * times[-1] / count)
+        shifts = np.divide(-v, a, out=np.zeros(count), where=near)
+        shifts = (times + shifts).clip(0, times[-1]) - times
+        sizes = np.abs(y + shifts * (v + a * shifts / 2))
+        return float((times + shifts)[sizes.argmax()]), float(sizes.max())
 
     def travel(self, spring: int) -> Floats:
         """How far the spring's ends have parted, in m. Negative is a squeeze."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Floats
+from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.model.vibration import Vibration
 from linkwork.vibration.contact_phase import ContactPhase
@@ -44,14 +45,17 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
             )
         return phase
 
-    phase, flights = phase_of(frozenset()), _Flights()
+    phase, flights = phase_of(frozenset()), _Flights(network)
     starts = np.array([(mass.displacement, mass.velocity) for mass in document.masses.values()])
     state, time, done = phase.start(*starts.T), 0.0, 0
     chunk = int(np.clip(WORK // len(state) ** 2, *ROWS))
     while done <= steps:
-        reached = follow(phase, state, time, duration) if network.tyres else None
+        checkpoint()
+        calm = time - flights.last_switch
+        reached = follow(phase, state, time, duration, calm) if network.tyres else None
         stop = _rows_before(reached, times) if reached else min(done + chunk, steps + 1)
         for first in range(done, stop, chunk):
+            checkpoint()
             rows = slice(first, done := min(first + chunk, stop))
             states = phase.sample(state, time, times[rows], duration / steps)
             state, time = states[-1], times[done - 1]
@@ -76,21 +80,24 @@ class _Flights:
 
     STALLED = 1000  # switches at one instant
 
-    def __init__(self) -> None:
+    def __init__(self, network: Network) -> None:
+        self._network = network
         self._flights: list[Flight] = []
         self._open: dict[int, int] = {}
-        self._instant, self._repeats = -1.0, 0
+        self.last_switch, self._repeats = -1.0, 0
 
     def all(self) -> tuple[Flight, ...]:
         return tuple(self._flights)
 
     def switch(self, tyre: int, time: float) -> None:
-        self._repeats = self._repeats + 1 if math.isclose(time, self._instant) else 0
-        self._instant = time
+        self._repeats = self._repeats + 1 if math.isclose(time, self.last_switch) else 0
+        self.last_switch = time
         if self._repeats > self.STALLED:
+            carries = self._network.incidence[tyre] @ self._network.masses
+            remedy = "make that tyre softer, or damp it" if carries else "put a mass on that tyre"
             raise LinkworkError(
                 f"at {time:.6g} s spring {tyre + 1} can neither stay on the road nor leave it: "
-                "put a mass on that tyre."
+                f"{remedy}."
             )
         if (index := self._open.pop(tyre, None)) is None:
             self._open[tyre] = len(self._flights)

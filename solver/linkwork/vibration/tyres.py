@@ -10,9 +10,11 @@ from linkwork.errors import LinkworkError
 from linkwork.vibration.contact_phase import ContactPhase
 
 TURN = 0.4  # radians of the fastest swing between samples
-WINDOW = 512  # samples looked at together
+WINDOWS = (24, 2048)  # the fewest and the most samples looked at together
+
 PARTS, ZOOMS = 64, 7  # a doubtful interval is cut into PARTS, ZOOMS times over
 SLACK = 1e-11  # of the weight on the tyres: so that rounding never switches one back
+ROUNDING = 1e-14  # of the terms that add up to a tyre's force, likewise
 
 
 class Reached(NamedTuple):
@@ -23,13 +25,17 @@ class Reached(NamedTuple):
     tyre: int | None
 
 
-def follow(phase: ContactPhase, state: Floats, start: float, end: float) -> Reached:
-    """Go on to the next switch, or for one window of samples, or to `end`."""
+def follow(phase: ContactPhase, state: Floats, start: float, end: float, calm: float) -> Reached:
+    """Go on to the next switch, or for one window of samples, or to `end`.
+
+    The window is about as long as the `calm` seconds since the last switch.
+    """
     step = TURN / phase.fastest
     if end - start > limits.STEPS * step:
         longest = f"{limits.STEPS * step:.3g} s"
         raise LinkworkError(f"these tyres can be followed for at most {longest}: shorten the run.")
-    times, after, before = _samples(phase, state, start, step, end)
+    window = int(np.clip(calm / step, *WINDOWS))
+    times, after, before = _samples(phase, state, start, step, min(end, start + window * step))
     spans = np.diff(times)
     for index in np.flatnonzero(_doubtful(phase, after[:-1], before[1:], spans)):
         if reached := _zoom(phase, after[index], times[index], spans[index]):
@@ -41,8 +47,7 @@ def _samples(
     phase: ContactPhase, state: Floats, start: float, step: float, end: float
 ) -> tuple[Floats, Floats, Floats]:
     """Times with no break between neighbours, and the states just after and just before each."""
-    end = min(end, start + WINDOW * step)
-    grid = start + step * np.arange(WINDOW)
+    grid = start + step * np.arange(WINDOWS[1])
     grid = grid[: max(1, np.searchsorted(grid, end))]
     instants, jumps = phase.excitation.jumps_between(start, end)
     times = np.unique(np.concatenate([grid, instants, [end]]))
@@ -64,7 +69,7 @@ def _doubtful(phase: ContactPhase, first: Floats, last: Floats, spans: Floats) -
     tangents = pushes + rates * np.array([spans, -spans])[:, None, :, None]
     lowest = np.minimum(pushes.min(axis=0), tangents.max(axis=0))
     highest = np.maximum(pushes.max(axis=0), tangents.min(axis=0))
-    return np.asarray(_misplaced(phase, lowest, highest).any(axis=1))
+    return np.asarray(_misplaced(phase, last, lowest, highest).any(axis=1))
 
 
 def _zoom(phase: ContactPhase, state: Floats, start: float, span: float) -> Reached | None:
@@ -73,7 +78,7 @@ def _zoom(phase: ContactPhase, state: Floats, start: float, span: float) -> Reac
         offsets, span = np.linspace(0.0, span, PARTS + 1), span / PARTS
         states = phase.transition.advance(np.tile(state, (PARTS + 1, 1)), offsets)
         pushes = states @ phase.contact_forces.mT
-        rows, tyres = np.nonzero(_misplaced(phase, pushes, pushes))
+        rows, tyres = np.nonzero(_misplaced(phase, states, pushes, pushes))
         if not len(rows):
             break
         row = rows[0]
@@ -84,10 +89,11 @@ def _zoom(phase: ContactPhase, state: Floats, start: float, span: float) -> Reac
     return reached
 
 
-def _misplaced(phase: ContactPhase, lowest: Floats, highest: Floats) -> Flags:
+def _misplaced(phase: ContactPhase, states: Floats, lowest: Floats, highest: Floats) -> Flags:
     """(n, tyres): down but pulling, or airborne but pushing, given bounds on its forces."""
     tyres = phase.network.tyres
     slack = SLACK * max(phase.network.preloads[tyres].sum(), 1.0)
+    slack += ROUNDING * np.abs(states) @ np.abs(phase.contact_forces).max(axis=0).T
     airborne = [tyre in phase.airborne for tyre in tyres]
     misplaced: Flags = np.where(airborne, highest.min(0) > slack, lowest.min(0) < -slack)
     return misplaced

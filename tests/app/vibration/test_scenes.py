@@ -6,7 +6,7 @@ from pytest import approx
 from linkwork import LinkworkError, load
 from linkwork.model import vibration_edits as edits
 from linkwork.model.road import Rough, Sine, Step
-from linkwork.model.vibration import Mass, Vibration
+from linkwork.model.vibration import Harmonic, Mass, Vibration
 from linkwork.vibration import Model
 from linkwork_app.editing.memory import Memory
 from linkwork_app.kinds import final_scene
@@ -33,7 +33,7 @@ def test_each_mode_opens_at_a_rate_and_a_size_that_the_eye_can_follow(number):
     rises = np.array([scene.rises(scene.timeline.end / 4)[name] for name in mode.shape])
     assert 0.25 < np.abs(rises).max() < 0.7
     assert rises / np.linalg.norm(rises) == approx(np.real(list(mode.shape.values())))
-    assert "amplitude 10 mm" in scene.figures[0].remark
+    assert f"{('body', 'chassis', 'chassis')[number - 1]} ±10 mm" in scene.figures[0].remark
 
 
 def test_a_mode_that_does_not_exist_is_refused():
@@ -58,13 +58,14 @@ def test_an_undamped_car_on_a_random_road_says_that_it_has_no_comfort_figure():
 
 def test_moving_a_box_solves_nothing_again():
     memory, moved = Memory(), edits.place(subway_car(), {"body": (3, 5)})
-    (before,), (after,) = (scenes(each, Options(), memory) for each in (subway_car(), moved))
+    before, after = (list(scenes(each, Options(), memory))[-1] for each in (subway_car(), moved))
     assert after.charts[0].curves[0].x is before.charts[0].curves[0].x
     assert after.layout.boxes["body"].centre == 3 + 5j
 
 
 def test_a_long_run_grows(monkeypatch):
     monkeypatch.setattr(ride, "PATIENCE", 0.0)
+    monkeypatch.setattr(ride, "COMFORT_PATIENCE", 60.0)
     *growing, whole = scenes(replace(subway_car(), duration=100), Options(), Memory())
     assert 0 < growing[0].progress < growing[-1].progress < 1
     assert (whole.progress, whole.timeline.end) == (None, 100)
@@ -102,8 +103,8 @@ def test_the_speed_plot_reads_what_the_caption_says():
     scene = last(load(example("subway-car")), view="speed")
     chart = scene.charts[0]
     largest = max(chart.reading(curve, 0)[1] for curve in chart.curves)
-    assert largest == approx(1e3 * np.abs(scene.figures[0].animation.heights).max(), rel=1e-12)
-    assert f"largest displacement {largest:.0f} mm" in scene.figures[0].remark
+    assert largest == approx(1e3 * np.abs(scene.figures[0].animation.heights).max(), rel=1e-3)
+    assert f"chassis {largest:.0f} mm" in scene.figures[0].remark
 
 
 def test_a_sweep_can_be_left_within_one_long_run():
@@ -120,3 +121,44 @@ def test_labels_grow_only_where_there_is_room():
     assert last(load(example("five-storey-frame"))).layout.label_growth > 1.5
     abreast = network({"a": 1, "b": 1}, ("ground", "a", 5), ("ground", "b", 5))
     assert last(abreast).layout.label_growth == 1
+
+
+def test_a_resonance_is_not_given_a_largest_displacement_while_it_grows():
+    machine = network({"m": 100}, ("ground", "m", 4e5, 126.5), forces=(Harmonic("m", 1e3, 10.066),))
+    assert last(machine).figures[0].remark.endswith(": m 125 mm")
+    remark = last(replace(machine, duration=1.0)).figures[0].remark
+    assert remark.startswith("still growing") and remark.endswith("towards 125 mm")
+
+
+def test_a_caption_names_whose_amplitude_it_gives():
+    scene = last(load(example("tuned-mass-damper")), view="frequency")
+    s = 2j * np.pi * scene.modes[0].hz
+    link = 1790 + 80 * s
+    dynamic = [[1000 * s**2 + 39478 + link, -link], [-link, 50 * s**2 + link]]
+    main, small = 1e3 * np.abs(np.linalg.solve(dynamic, [1000, 0]))
+    assert f"moves structure ±{main:.0f} mm, absorber ±{small:.0f} mm" in scene.figures[0].remark
+
+
+def test_an_undamped_response_is_drawn_with_no_peak_value():
+    chart = last(subway_car(), view="frequency").charts[0]
+    assert "unbounded" in chart.note
+    assert [mark.label for mark in chart.marks] == ["1: ∞", "2: ∞", "3: ∞"]
+
+
+def test_a_ride_does_not_wait_for_a_comfort_that_is_slow_to_settle(monkeypatch):
+    monkeypatch.setattr(ride, "COMFORT_PATIENCE", -1.0)
+    *_, ahead, whole = scenes(load(example("subway-car-damped")), Options(), Memory())
+    assert ahead.progress and ahead.charts and not ahead.comfort
+    assert whole.progress is None and "worst second" in whole.figures[0].title
+
+
+def test_a_title_a_wheel_or_another_road_finds_no_mode_again():
+    memory, car = Memory(), subway_car()
+    edited = replace(car, title="Line 4", wheel_diameter=0.5)
+    first, second, third = (
+        list(scenes(each, Options(), memory))[-1] for each in (car, edited, replace(car, speed=3))
+    )
+    assert second.charts[0].curves[0].x is first.charts[0].curves[0].x
+    assert second.comfort is first.comfort and third.modes[0] is first.modes[0]
+    speeds = [scene.tables["Modes"]()["unbalance speed [km/h]"][0] for scene in (first, second)]
+    assert speeds[1] == approx(speeds[0] * 0.5 / 0.96)

@@ -195,9 +195,9 @@ def test_tuning_the_damping_for_comfort(open_window):
     figures = []
     for damping in ("10", "60", "300"):
         user.type_into("Damping", f"{damping} kN s/m")
-        figures.append(float(user.field("R.m.s.").text().split()[0]))
+        figures.append(float(user.field("Steady r.m.s.").text().split()[0]))
     assert figures[0] > figures[1] < figures[2]
-    assert "a little uncomfortable" in user.context.scene.figures[0].remark
+    assert "a little uncomfortable" in user.context.scene.figures[0].title
 
 
 def test_a_measured_road_is_stored_and_a_bad_one_changes_nothing(open_window, tmp_path):

@@ -64,7 +64,10 @@ def test_feet_inches_and_thousands(tmp_path):
         ("x,z|0,0|0,5,0,01", "line 3 has more columns"),
         ("x,z|0,5,0,01|1,5,0,02", "line 1: there are 4 columns"),
         ("x,left z,right z|0,0,0|1,0,0", "line 1: there are 3 columns"),
-        ("x [m],z [kg]|0,0|1,0", "line 1: in 'z .kg.', kg is the wrong kind"),
+        ("x [m],z [kg]|0,0|1,0", "line 1: the unit in 'z .kg.' is not understood"),
+        ("Heights in mm|x,z|0,0|1,0", "line 1 speaks of 'mm'"),
+        ("Units: feet|0,0|1,0", "line 1 speaks of 'feet'"),
+        ("distance,height|chains,hands|0,0|1,0", "line 1: the unit in 'distance chains'"),
         ("time,z|0,0|1,0", "line 1: 'time' is a time"),
         ("x,z|0,0|0.25,12|0.5,-3", "line 2: the heights have no unit"),
         ("x,z|0,0|1e999,0", "line 3: 1e999 is above the limit"),
@@ -73,3 +76,49 @@ def test_feet_inches_and_thousands(tmp_path):
 def test_what_is_ambiguous_or_broken_is_refused_by_line(tmp_path, text, message):
     with pytest.raises(LinkworkError, match=f"road.csv: {message}"):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    ("header", "distance", "height"),
+    [
+        ("DistanceKm,HeightMm", 1e3, 1e-3),
+        ("distanceKM,heightMM", 1e3, 1e-3),
+        ("DISTANCEKM,HEIGHTMM", 1e3, 1e-3),
+        ("xkm,zcm", 1e3, 0.01),
+        ("Wegkm,HöheMm", 1e3, 1e-3),
+        ("km,mm", 1e3, 1e-3),
+        ("km_along,mm height", 1e3, 1e-3),
+        ("Dist_km_start,z_mm_left", 1e3, 1e-3),
+        ("Distance {km},Height (mm) (left)", 1e3, 1e-3),
+        ("DistanceInKilometres,HeightInMillimeters", 1e3, 1e-3),
+        ("StationFt,ElevIn", 0.3048, 0.0254),
+        ("distance_miles,height_inches", 1609.344, 0.0254),
+        ("Distance (mi),elevation_in_left", 1609.344, 0.0254),
+        ("distance yd,height dm", 0.9144, 0.1),
+        ("DistanceM,Height µm", 1, 1e-6),
+        ("distance,height|kilometres,millimetres", 1e3, 1e-3),
+        ("Line 4 in Leeds; km 12 to 14 at 80 km/h|Distance travelled,Road surface height", 1, 1),
+        ("Column1,Profile 2 (left)", 1, 1),
+        ("Weg,Höhe", 1, 1),
+    ],
+)
+def test_a_unit_is_read_however_it_is_joined_to_its_heading(tmp_path, header, distance, height):
+    distances, heights = read(tmp_path, f"{header}|0,0|10,1")
+    assert (distances[1], heights[1]) == pytest.approx((10 * distance, height))
+
+
+@pytest.mark.parametrize("header", ["distance km height mm", "x in km z in mm", "x z|km mm"])
+def test_units_among_spaces(tmp_path, header):
+    assert read(tmp_path, f"{header}|0 0|1 2") == ((0, 1000), (0, 0.002))
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("HeightMils", "heightmils", "height_thou", "height in hands", "Höhe Zoll", "z/nm"),
+        *("height [0.1 mm]", "height mm x10", "height 1/100 in", "z [mm/m]", "z [m/s]", "z %"),
+    ],
+)
+def test_a_unit_that_is_not_understood_is_never_taken_for_metres(tmp_path, heading):
+    with pytest.raises(LinkworkError, match=r"line 1: the unit in .* is not understood"):
+        read(tmp_path, f"distance,{heading}|0,0|10,0.1")

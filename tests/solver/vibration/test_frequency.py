@@ -7,10 +7,11 @@ from linkwork import LinkworkError, load
 from linkwork.linear.frequency import frequency_response
 from linkwork.linear.system import Contact, LinearSystem
 from linkwork.model.road import HalfSine, Rough, Sine
+from linkwork.model.vibration import Harmonic, Mass
+from linkwork.signals.roads import profile
 from linkwork.vibration import Model
-from linkwork.vibration.comfort import Comfort, weight, weighted_rms
 from linkwork_resources import example
-from tests.solver.vibration.networks import network, subway_car
+from tests.solver.vibration.networks import matrices, network, random_network, subway_car
 
 
 def test_ansys_vm90():
@@ -79,65 +80,78 @@ def test_the_peak_against_speed_follows_the_shock_spectrum_of_a_half_sine():
         Model(network({"a": 1})).speed_sweep([1])
 
 
-@pytest.mark.parametrize(
-    ("weighting", "tabulated"),
-    [
-        ("Wk", [0.4825, 0.5308, 1.039, 0.9884, 0.6373, 0.316]),
-        ("Wb", [0.3853, 0.4168, 1.026, 0.9745, 0.7088, 0.395]),
-    ],
-)
-def test_the_weightings_match_the_standards_tables(weighting, tabulated):
-    hz = 10 ** np.array([0, 0.3, 0.7, 1, 1.3, 1.6])
-    assert np.abs(weight(weighting, hz)) == approx(tabulated, rel=1e-3)
+@pytest.mark.parametrize("ratio", [0.3, 5e-4, 1e-7])
+def test_the_default_frequencies_hold_the_very_peak(ratio):
+    response = Model(network({"m": 1}, ("ground", "m", 400, 40 * ratio))).frequency_response("m")
+    peak = 1 / (800 * ratio * np.sqrt(1 - ratio**2))
+    assert response.magnitude("m").max() == approx(peak, rel=1e-6)
 
 
-def test_a_sine_sampled_coarsely_is_weighted_in_full():
-    sine = np.sin(2 * np.pi * 10**1.6 * np.arange(20_000) / 200)
-    assert weighted_rms(sine[:, None], 1 / 200, "Wk") == approx(0.316 / np.sqrt(2), rel=1e-3)
+@pytest.mark.parametrize("seed", range(12))
+def test_no_frequency_gives_more_than_the_peaks_or_less_than_the_notches(seed):
+    document = random_network(np.random.default_rng(seed), 4, damped=1.0)
+    light = [replace(s, damping=s.damping / 10 ** (seed % 3)) for s in document.springs]
+    mass, damping, stiffness, *_ = matrices(document := replace(document, springs=tuple(light)))
+    response = Model(document).frequency_response("m1")
+    hz = np.geomspace(*response.hz[[0, -1]], 40_000)
+    s = 2j * np.pi * hz[:, None, None]
+    dense = np.linalg.inv(s**2 * mass + s * damping + stiffness)[:, 1]
+    for name, values in zip(document.masses, dense.T, strict=True):
+        if not values.any():  # a mass that only the road holds
+            continue
+        for way in (np.abs, lambda values: -np.abs(values)):
+            fine, found = way(values), way(response.magnitude(name))
+            for top in np.flatnonzero((fine[1:-1] > fine[:-2]) & (fine[1:-1] > fine[2:])) + 1:
+                near = np.abs(response.hz / hz[top] - 1) < 1e-3
+                assert found[near].max() >= fine[top] - 1e-7 * abs(fine[top])
+        sparse = Model(document).frequency_response("m1", hz[::-7000])
+        assert sparse.phase(name) == approx(np.degrees(np.unwrap(np.angle(values)))[::-7000])
 
 
-@pytest.mark.parametrize(("damping", "within"), [(1500, 1e-3), (60, 2e-2)])
-def test_the_steady_comfort_on_a_random_road_is_that_of_a_long_ride(damping, within):
-    springs = ("road", "wheel", 163250), ("wheel", "body", 15825, damping)
-    model = Model(network({"wheel": 37.5, "body": 250}, *springs, road=Rough("B"), speed=20))
-    lap = model.simulate(2 * 81.92, 100_000).motion[2, 50_000:]
-    comfort = model.comfort("Wb")
-    assert comfort.steady
-    assert list(comfort.rms.values()) == approx(weighted_rms(lap, 81.92 / 50_000, "Wb"), rel=within)
+def test_a_notch_far_from_any_mode_is_found():
+    springs = ("ground", "a", 1000, 5), ("a", "b", 400, 0.02)
+    response = Model(network({"a": 10, "b": 1}, *springs)).frequency_response("a")
+    assert response.magnitude("a").min() == approx(0.02 * 20 / 400**2, rel=1e-3)
 
 
-def test_a_nearly_undamped_resonance_is_resolved():
-    def squared(damping):
-        document = network({"a": 1}, ("road", "a", 1000, damping), road=Rough("A"), speed=20)
-        return Model(document).comfort().rms["a"] ** 2
-
-    omega = np.sqrt(1000)
-    hz, density = omega / (2 * np.pi), 16e-6 * 0.1**2 * 20
-    # White noise of one-sided density S through a sharp resonance has the variance S ω² / (4 c).
-    expected = abs(weight("Wk", hz)) ** 2 * omega**4 * density / hz**2 * omega**2 / (4 * 1e-4)
-    assert squared(1e-4) == approx(expected, rel=0.01)
+def test_an_undamped_mode_is_unbounded_only_where_it_is_fed_and_seen():
+    springs = ("road", "a", 50), ("road", "c", 50), ("a", "b", 70), ("c", "b", 70)
+    model = Model(network({"a": 1, "b": 3, "c": 1}, *springs))
+    rocking = np.sqrt(120) / (2 * np.pi)  # a against c, with b at rest
+    assert np.isinf(model.frequency_response("road").magnitude("a")).sum() == 2
+    assert model.frequency_response("road", rocking).magnitude("b") == approx(50 / 70)
+    pushed = model.frequency_response("a", rocking)
+    assert (pushed.magnitude("a"), pushed.magnitude("b")) == (np.inf, approx(1 / 140))
 
 
-def test_an_undamped_model_has_no_steady_comfort():
-    with pytest.raises(LinkworkError, match="no steady response"):
-        Model(replace(subway_car(), road=Rough("A"))).comfort()
+@pytest.mark.parametrize("hz", [[8], [0, 8], [1e4, 8], np.linspace(0, 8, 500)])
+def test_the_phase_counts_its_turns_whatever_the_frequencies(hz):
+    springs = [(*ends, 100, 0.5) for ends in (("ground", "a"), ("a", "b"), ("b", "c"))]
+    model = Model(network(dict.fromkeys("abc", 1), *springs))
+    s = 16j * np.pi
+    squares = 4 * np.sin(np.array([1, 3, 5]) * np.pi / 14) ** 2  # of a chain's modes, over k / m
+    phase = 2 * np.angle(100 + s / 2) - np.angle(s**2 + squares * (100 + s / 2)).sum()
+    assert model.frequency_response("a", hz).phase("c")[-1] == approx(np.degrees(phase))
 
 
-def test_comfort_comes_from_the_run_once_a_tyre_lifts():
-    document = load(example("quarter-car"))
-    assert Model(replace(document, road=Rough("A"))).comfort().steady
-    assert not Model(replace(document, road=Rough("E"), duration=1)).comfort().steady
+def test_speeds_are_compared_over_the_same_stretch_of_a_random_road():
+    """A mass on a stiff spring follows the road, so its peak is the road's at any speed."""
+    model = Model(network({"a": 1}, ("road", "a", 1e6, 2e3), road=Rough("C"), speed=20))
+    highest = np.abs(profile(Rough("C")).height(np.arange(0, 200, 0.025))).max()
+    assert model.speed_sweep([2, 10, 40])["a.peak y [m]"] == approx(highest, rel=0.01)
 
 
-@pytest.mark.parametrize(
-    ("rms", "band"),
-    [
-        (0.2, "not uncomfortable"),
-        (0.55, "a little to fairly uncomfortable"),
-        (1.1, "uncomfortable"),
-        (1.4, "uncomfortable to very uncomfortable"),
-        (3, "extremely uncomfortable"),
-    ],
-)
-def test_comfort_bands(rms, band):
-    assert Comfort("Wk", {"seat": rms}, steady=True).table()["comfort"] == [band]
+@pytest.mark.parametrize(("damping", "hz"), [(0.13, 1.0), (0.0, 1.01), (0.05, 0.98)])
+def test_a_default_run_lasts_until_a_sine_builds_up_no_further(damping, hz):
+    spring = "ground", "a", 4 * np.pi**2, damping
+    model = Model(network({"a": 1}, spring, forces=(Harmonic("a", 1, hz),)))
+    furthest = np.abs(model.simulate(600, 200_000).displacement("a")).max()
+    assert model.largest(model.simulate(), "a") == (approx(furthest, rel=1e-3), False, None)
+    assert model.largest(model.simulate(8), "a").growing
+
+
+def test_an_undamped_resonance_and_a_drift_are_still_growing():
+    tuned = Model(network({"a": 1}, ("ground", "a", 4 * np.pi**2), forces=(Harmonic("a", 1, 1),)))
+    assert tuned.largest(tuned.simulate(), "a")[1:] == (True, np.inf)
+    loose = Model(network({"a": Mass(1, velocity=2)}))
+    assert loose.largest(loose.simulate(), "a") == (approx(2), True, None)

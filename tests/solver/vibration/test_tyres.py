@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from pytest import approx
 
 from linkwork import load
-from linkwork.model.road import HalfSine, Rough, Step
+from linkwork.model.road import HalfSine, Measured, Rough, Step
 from linkwork.model.vibration import Mass
 from linkwork.vibration import Model
 from linkwork_resources import example
@@ -101,3 +101,19 @@ def test_pulling_the_body_up_far_enough_lifts_the_wheel_with_it():
     gently, far = (model.pulled("body", by).masses["wheel"].displacement for by in (0.01, 1.0))
     assert gently == approx(0.01 * 15825 / (15825 + 163250))
     assert far == approx(1.0 - 287.5 * G / 15825)
+
+
+@pytest.mark.parametrize("stiffness", [1e10, 1e12])
+def test_a_nearly_rigid_tyre_is_thrown_as_a_rigid_one_would_be(stiffness):
+    """It meets the ramp at v relative to it, and so leaves at 2 v."""
+    ramp = Measured((0, 1000), (0, 100))
+    model = Model(network({"a": 40}, ("road", "a", stiffness, 0, True), road=ramp, speed=20))
+    flights = model.simulate(1.3, 10).flights
+    assert [flight.landing for flight in flights[:3]] == approx(4 / G * np.arange(1, 4), rel=2e-3)
+
+
+def test_a_stiff_tyre_under_a_car_bounces_on_and_never_pulls():
+    springs = ("road", "w", 1e10, 0, True), ("w", "b", 2e4, 1500)
+    car = network({"w": 40, "b": 250}, *springs, road=HalfSine(0.05, 0.5), speed=20)
+    response = Model(car).simulate(0.62, 2000)
+    assert len(response.flights) > 5 and response.load(0).min() > -1e-3

@@ -9,7 +9,7 @@ import numpy as np
 from linkwork.analysis.run import Run
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.findings import counted
-from linkwork.linear.frequency import frequency_response, sweep
+from linkwork.linear.frequency import frequency_response
 from linkwork.linear.modes import Mode
 from linkwork.mechanism import Mechanism
 from linkwork.model.notation import show
@@ -90,7 +90,7 @@ def vibrating(mechanism: Mechanism, found: Study, options: ViewOptions) -> Vibra
     run = Run(mechanism, rest.animate(vector, omega, times, amplitude, on_road), closes=True)
     shape = _in_words(mechanism, rest.amplitudes(vector, omega, amplitude, on_road), amplitude)
 
-    response = frequency_response(rest.system, source, sweep(found.modes))
+    response = frequency_response(rest.system, source)
     colours = {name: k for k, name in enumerate(_plotted(mechanism, found, options))}
     charts = response_charts(response, found.modes, colours, hz or None)
     return Vibrating(run, source, hz, subject, caption, charts, shape)

@@ -1,5 +1,7 @@
 """A window with M, C, K and the frequency matrix, as text that is ready to paste."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QPlainTextEdit, QVBoxLayout
@@ -21,14 +23,14 @@ NOTATIONS = {
 MOST_SHOWN = 200_000  # characters; the clipboard gets them all
 
 
-def matrices_text(document: Vibration, notation: str) -> str:
-    """M, C and K with every digit, and the frequency matrix if there is one."""
+def matrices_of(document: Vibration) -> dict[str, Floats]:
+    """M, C and K, and the frequency matrix if there is one."""
     model = Model(document)
     system = model.system
     matrices = {"M": system.mass, "C": system.damping, "K": system.stiffness}
     if all(mass.mass for mass in document.masses.values()):
         matrices["Omega"] = model.frequency_matrix()
-    return "\n".join(_written(name, matrix, notation) for name, matrix in matrices.items())
+    return matrices
 
 
 def _written(name: str, matrix: Floats, notation: str) -> str:
@@ -42,19 +44,20 @@ def command(controller: VibrationController) -> Command:
         return "" if controller.document.masses else "There is no mass yet."
 
     def show() -> None:
-        MatricesDialog(controller.document).open()
+        document = controller.document
+        matrices = controller.context.edits.result_of(partial(matrices_of, document))
+        MatricesDialog(list(document.masses), matrices).open()
 
     return Command("Matrices M, C and K…", show, "Simulate", ("K",), "table", "results", obstacle)
 
 
 class MatricesDialog(QDialog):
-    def __init__(self, document: Vibration) -> None:
-        self._document, self._text = document, matrices_text(document, "Spreadsheet")
+    def __init__(self, names: list[str], matrices: dict[str, Floats]) -> None:
         super().__init__(document_window())
+        self._matrices, self._text = matrices, ""
         self.setWindowTitle("Matrices")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(680, 500)
-        names = list(document.masses)
         order = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
         about = (
             f"Rows and columns: {order}.\nM is in kg, C in N·s/m and K in N/m. "
@@ -78,14 +81,11 @@ class MatricesDialog(QDialog):
         column.addWidget(label(about, "muted", wrap=True))
         column.addWidget(self.view)
         column.addLayout(foot)
-        self._show()
+        self._write("Spreadsheet")
 
     @Slot(object)
     def _write(self, notation: str) -> None:
-        self._text = matrices_text(self._document, notation)
-        self._show()
-
-    def _show(self) -> None:
+        self._text = "\n".join(_written(*each, notation) for each in self._matrices.items())
         cut = "…\n(Copy takes all of it.)" if len(self._text) > MOST_SHOWN else ""
         self.view.setPlainText(self._text[:MOST_SHOWN] + cut)
         self.copy.setText("Copy")

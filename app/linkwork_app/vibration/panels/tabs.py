@@ -1,5 +1,6 @@
 """The side panel: the selection or else the road and the run, and the view's own results."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -144,7 +145,7 @@ class VibrationPanel(SidePanel):
         def set_wheel(diameter: float) -> None:
             controller.change("Set wheel", wheel_diameter=diameter or None)
 
-        if scene.model.system.contacts or controller.document.wheel_diameter:
+        if self._meets_road() or controller.document.wheel_diameter:
             yield Heading("Wheel unbalance")
             yield Number("Diameter", controller.document.wheel_diameter, "m", set_wheel, at_least=0)
 
@@ -168,7 +169,8 @@ class VibrationPanel(SidePanel):
         name, distance = controller.options.pull or ("", 0.0)
 
         def keep() -> None:
-            controller.editor.commit("Set start", Model(controller.document).pulled(name, distance))
+            pull = partial(Model(controller.document).pulled, name, distance)
+            controller.editor.commit("Set start", controller.context.edits.result_of(pull))
             controller.play(view="ride", pull=None)
 
         yield Heading(f"Letting go of {short(name)}")
@@ -197,7 +199,7 @@ class VibrationPanel(SidePanel):
             icon="magic-wand",
             checked=lambda: document.duration is None,
         )
-        duration = document.duration or scene.model.duration
+        duration = document.duration or scene.duration
 
         def set_duration(seconds: float) -> None:
             controller.change("Set duration", duration=seconds)
@@ -220,9 +222,15 @@ class VibrationPanel(SidePanel):
         names = [(name, short(name)) for name in controller.document.masses]
         yield Heading("Comfort (ISO 2631-1)")
         if isinstance(comfort, Comfort) and seat in comfort.rms:
-            over = "steady" if comfort.steady else "over this run"
             rms = show(comfort.rms[seat], "m/s²", 3)
-            yield Readout("R.m.s.", f"{rms}, {over}\n{comfort.band(seat)}")
+            label = "Steady r.m.s." if comfort.steady else "Peak 1 s r.m.s."
+            yield Readout(label, f"{rms}\n{comfort.band(seat)}")
+            if (dose := comfort.dose.get(seat)) == math.inf:
+                yield Readout("Dose", "grows for ever")
+            elif dose is not None:
+                yield Readout("Dose", show(dose, "m/s¹·⁷⁵", 3))
+            if comfort.mean:
+                yield Readout("Mean r.m.s.", show(comfort.mean[seat], "m/s²", 3))
         elif isinstance(comfort, str) and comfort:
             yield Note(comfort[0].upper() + comfort[1:], "warning")
         yield Choice("Seat", seat, names, lambda seat: controller.watch(seat=seat))

@@ -17,11 +17,12 @@ from linkwork_app.modal.charts import FREQUENCY, response_charts, shape_text, wa
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve, Mark
 from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import Bounds
+from linkwork_app.vibration.view import captions
 from linkwork_app.vibration.view.animation import Animation, fitting_gain
 from linkwork_app.vibration.view.boxes import WHEEL, amount, short
 from linkwork_app.vibration.view.layout import Layout
 from linkwork_app.vibration.view.plots import MOST_CURVES
-from linkwork_app.vibration.view.request import ViewRequest, source
+from linkwork_app.vibration.view.request import ViewRequest, seat, source
 from linkwork_app.vibration.view.scene import (
     BETWEEN,
     Figure,
@@ -46,7 +47,10 @@ def one_mode(request: ViewRequest) -> Iterator[VibrationScene]:
     number = min(request.options.mode, len(modes) - 1) + 1
     mode, diameter = modes[number - 1], request.document.wheel_diameter
     animation = _mode_animation(request, mode, 1 / (mode.hz or 1.0))
-    remarks = [f"amplitude {length_text(AMPLITUDE)}", *_character(mode)]
+    remarks = [
+        captions.amplitudes(request.names, np.abs(animation.heights).max(axis=0)),
+        *_character(mode),
+    ]
     if diameter and mode.pole.imag:
         speed = convert(mode.unbalance_speed(diameter), "m/s", "km/h")
         remarks.append(f"travelling at {show(round(speed, 1), 'km/h')}")
@@ -105,12 +109,12 @@ def steady(request: ViewRequest) -> Iterator[VibrationScene]:
     try:
         solve = partial(model.frequency_response, origin)
         response = request.memory.recall("frequency", (request.key, origin), solve)
-        shape = model.frequency_response(origin, hz).values[0]
+        watched = model.frequency_response(origin, hz)
     except LinkworkError as error:
         yield replace(still, charts=(Chart("Response", FREQUENCY, Axis(""), (), note=str(error)),))
         return
     size = AMPLITUDE if origin == ROAD else PUSH
-    heights = _swing(shape * size)
+    heights = _swing(watched.values[0] * size)
 
     def wave(times: Floats) -> Floats:
         return np.sin(math.tau * hz * times)
@@ -127,8 +131,9 @@ def steady(request: ViewRequest) -> Iterator[VibrationScene]:
     if pushes:
         cause = f"±{amount(size, 'N')} on {short(origin)}"
         animation = replace(animation, forces=lambda time: wave(np.array([time])).tolist())
-    remark = f"{cause} gives ±{length_text(np.abs(heights).max())}"
-    if any(not mode.damping_ratio and math.isclose(mode.hz, hz) for mode in still.modes):
+    sizes, rider = np.abs(watched.values[0] * size), seat(request.document, request.options)
+    remark = f"{cause} moves {captions.amplitudes(request.names, sizes, rider)}"
+    if watched.unbounded.any():
         remark = "an undamped resonance: the motion grows without limit"
     yield replace(
         still,

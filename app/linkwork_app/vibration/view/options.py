@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from linkwork.vibration.comfort import Weighting
+from linkwork.vibration.weighting import Weighting
 
 View = Literal["ride", "release", "mode", "modes", "frequency", "speed"]
 SEAT = "Seat acceleration"

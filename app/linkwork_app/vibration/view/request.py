@@ -1,9 +1,12 @@
 """One document under one choice of options: what every view starts from."""
 
+import dataclasses
+from functools import partial
+
 import numpy as np
 from msgspec.structs import replace
 
-from linkwork.linear.modes import Mode
+from linkwork.linear.modes import Mode, mode_table
 from linkwork.model import vibration_edits as edits
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration import Model
@@ -33,17 +36,37 @@ def source(document: Vibration, options: Options) -> str:
     return options.source if options.source in choices else choices[0]
 
 
+def mechanics(document: Vibration) -> tuple[Vibration, list[str]]:
+    """The document without its drawing and its words, which change no motion.
+
+    Dictionaries are equal in any order, but the order of the masses is that of the results.
+    """
+    bare = replace(edits.unplaced(document), title="", description="", wheel_diameter=None)
+    return bare, list(document.masses)
+
+
+def diagram(document: Vibration, layout: Layout, model: Model) -> VibrationScene:
+    """The diagram at rest, with nothing solved."""
+    figure = Figure(Animation((), np.zeros(0), np.zeros((0, 0))))
+    return VibrationScene(
+        document=document, bounds=frame(layout), model=model, layout=layout, figures=(figure,)
+    )
+
+
 class ViewRequest:
-    """`model` is of the document without its drawing and its words, which change no result."""
+    """`model` is of the document's mechanics, and `key` stays equal while they do."""
 
     def __init__(self, document: Vibration, options: Options, memory: Memory) -> None:
         self.document, self.options, self.memory = document, options, memory
-        physics = replace(edits.unplaced(document), title="", description="")
-        if options.view == "speed":  # one duration would not suit every speed
-            physics = replace(physics, duration=None)
-        # Dictionaries are equal in any order, but the order of the masses is that of the results.
-        self.key = physics, list(document.masses)
-        self.model = memory.recall("model", self.key, lambda: Model(physics))
+        bare, names = mechanics(document)
+        model = Model(bare)
+        if model.runs:
+            parts = names, [mass.mass for mass in bare.masses.values()], bare.springs
+            model = Model(bare, memory.recall("network", parts, lambda: model.network))
+            if options.view == "speed" and bare.speed:
+                model = model.at_speed(bare.speed)
+        self.key = model.document, names
+        self.model = memory.recall("model", self.key, lambda: model)
         self.names = tuple(document.masses)
         self.plotted = plotted_masses(document, options.plotted)
         self.layout = memory.recall("layout", (document, self.names), lambda: Layout(document))
@@ -53,15 +76,15 @@ class ViewRequest:
 
     def still(self, subject: str) -> VibrationScene:
         """The diagram at rest, with the modes if it has any. Views replace what they add."""
-        runs = self.model.runs
-        tables = {"Modes": lambda: self.model.mode_table(self.options.mass_normalised)}
-        return VibrationScene(
-            document=self.document,
-            bounds=frame(self.layout),
+        scene = diagram(self.document, self.layout, self.model)
+        if not self.model.runs:
+            return dataclasses.replace(scene, subject=subject)
+        modes, wheel = tuple(self.model.modes()), self.document.wheel_diameter
+        table = partial(mode_table, modes, wheel, self.options.mass_normalised)
+        return dataclasses.replace(
+            scene,
             subject=subject,
-            model=self.model,
-            layout=self.layout,
-            figures=(Figure(Animation((), np.zeros(0), np.zeros((0, 0)))),),
-            modes=tuple(self.model.modes()) if runs else (),
-            tables=tables if runs else {},
+            modes=modes,
+            duration=self.model.duration,
+            tables={"Modes": table},
         )

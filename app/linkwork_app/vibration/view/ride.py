@@ -1,6 +1,6 @@
 """The views of a time response: the ride, a mass that is let go, and the peaks against speed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 from msgspec import structs
 
+from linkwork.cancellation import Cancelled, cancel_when, checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.notation import convert, show
@@ -23,15 +24,17 @@ from linkwork_app.modal.charts import watching_rate
 from linkwork_app.scene.chart import Axis, Chart, Curve
 from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import round_step
+from linkwork_app.vibration.view import captions
 from linkwork_app.vibration.view.animation import Animation, fitting_gain
 from linkwork_app.vibration.view.boxes import short
 from linkwork_app.vibration.view.plots import Plotter
 from linkwork_app.vibration.view.request import ViewRequest, seat
-from linkwork_app.vibration.view.scene import Figure, VibrationScene, length_text
+from linkwork_app.vibration.view.scene import Figure, VibrationScene
 
 T = TypeVar("T")
 
 PATIENCE = 0.15  # seconds of the clock between one growing scene and the next
+COMFORT_PATIENCE = 0.04  # seconds for which a whole ride waits for its comfort
 SCROLL = 2.4  # units of the diagram in a second of the clock
 LEAD_IN = 0.8  # seconds of the clock in which the road comes up to the wheel
 SHORTEST_PLAY = 4.0  # seconds of the clock
@@ -43,17 +46,17 @@ SPEED = Axis("speed", "km/h")
 
 def ride(request: ViewRequest) -> Iterator[VibrationScene]:
     """The response to the road, the forces and the starting values."""
-    model = request.model
     for response in _responses(request):
-        yield _scene(request, model, response)
+        scene = _scene(request, request.model, response)
+        yield from _with_comfort(request, scene)
 
 
 def release(request: ViewRequest) -> Iterator[VibrationScene]:
     """One mass let go from where it was pulled to, with no road and no force."""
     name, distance = request.options.pull or ("", 0.0)
-    pulled = request.model.pulled(name, distance)
-    model = Model(structs.replace(pulled, road=None, speed=0.0, forces=(), duration=None))
-    for response in _paced(model.stream()):
+    key = request.key, name, distance
+    model = request.memory.recall("released", key, lambda: request.model.released(name, distance))
+    for response in _paced(request.memory.stream("release", key, model.stream)):
         scene = _scene(request, model, response, f"{short(name)} let go")
         figure = scene.figures[0]
         # At the scale of the pull, the mass starts from under the pointer.
@@ -67,9 +70,9 @@ def speeds(request: ViewRequest) -> Iterator[VibrationScene]:
     """The ride at the document's speed, over the peaks at every speed."""
     document, model = request.document, request.model
     for response in _responses(request):
-        scene = _scene(request, model, response)
-        if scene.progress is not None:
-            yield replace(scene, charts=())
+        for scene in _with_comfort(request, _scene(request, model, response)):
+            if scene.progress is not None:
+                yield replace(scene, charts=())
     top = request.options.top_speed or top_speed(document.speed)
     key = structs.replace(model.document, speed=0.0, duration=None), request.names, top
     sweep = partial(model.stream_speeds, np.linspace(0, top, SPEEDS + 1)[1:].tolist())
@@ -118,12 +121,15 @@ def _speed_charts(request: ViewRequest, table: Table, shown: Response) -> tuple[
     cursor = request.document.speed * per_hour
     within = [cursor] if 0 < cursor <= speed.max(initial=0) else []
     speed, rows = np.unique(np.r_[speed, within], return_index=True)
-    columns = {"peak y [m]": shown.displacement, "peak ay [m/s²]": shown.acceleration}
+    columns: dict[str, Callable[[str], float]] = {
+        "peak y [m]": lambda name: shown.peak(name)[1],
+        "peak ay [m/s²]": lambda name: np.abs(shown.acceleration(name)).max(),
+    }
 
     def chart(title: str, axis: Axis, column: str, factor: float, masses: dict[str, int]) -> Chart:
         curves = []
         for name, colour in masses.items():
-            peaks = np.append(table[f"{name}.{column}"], np.abs(columns[column](name)).max())
+            peaks = np.append(table[f"{name}.{column}"], columns[column](name))
             curves.append(Curve(name, speed, peaks[rows] * factor, colour))
         return Chart(title, SPEED, axis, tuple(curves), cursor=cursor)
 
@@ -148,20 +154,15 @@ def _scene(
     if whole and not response.motion.any() and not response.road.any():
         return replace(still, figures=(still.figures[0]._replace(title="At rest", remark=IDLE),))
     rate = min(watching_rate(response.typical_hz()), 1 / round_step(SHORTEST_PLAY / model.duration))
-    riding = bool(model.system.contacts and model.document.road and model.document.speed)
+    riding = model.document.rides
     approaches = (
         riding and not response.motion[:2, 0].any() and not isinstance(document.road, Rough)
     )
-    comfort = _comfort(request, model, response) if whole and riding else ""
-    largest = length_text(np.abs(response.motion[0]).max())
-    remark = f"largest displacement {largest} in {show(end, 's', 3)}"
+    remark = captions.largest(model, response, rider) if whole else ""
     tables = {"Motion": response.table, "Springs and energy": response.spring_table}
     if riding:
         title += f" at {show(convert(document.speed, 'm/s', 'km/h'), 'km/h', 3)}"
-    if isinstance(comfort, Comfort):
-        rms = f"{show(comfort.rms[rider], 'm/s²', 3)} {comfort.weighting}"
-        remark += f" · {short(rider)} {rms}, {comfort.band(rider)}"
-        tables["Comfort"] = comfort.table
+
     plotter = Plotter(document, response, request.plotted, rider)
     return replace(
         still,
@@ -169,19 +170,41 @@ def _scene(
         timeline=Timeline(-LEAD_IN * rate if approaches else 0.0, end, rate),
         charts=tuple(map(plotter.chart, options.plots)),
         progress=None if whole else end / model.duration,
-        comfort=comfort,
         pulling=tuple(Part("springs", i) for i in plotter.pulls),
         tables={**still.tables, **tables},
     )
 
 
-def _comfort(request: ViewRequest, model: Model, response: Response) -> Comfort | str:
-    weighting = request.options.weighting
+def _with_comfort(request: ViewRequest, scene: VibrationScene) -> Iterator[VibrationScene]:
+    """A whole ride's scene with its comfort. If that is slow to settle, the ride comes ahead."""
+    model, weighting, figure = request.model, request.options.weighting, scene.figures[0]
+    if scene.progress is not None or not (model.document.rides and figure.animation.names):
+        yield scene
+        return
+
+    def solve() -> Comfort | str:
+        try:
+            return model.comfort(weighting)
+        except LinkworkError as error:
+            return str(error)
+
+    key = structs.replace(model.document, duration=None), request.names, weighting
+    due = now() + COMFORT_PATIENCE
     try:
-        solve = partial(model.comfort, weighting, response)
-        return request.memory.recall("comfort", (request.key, weighting), solve)
-    except LinkworkError as error:
-        return str(error)
+        with cancel_when(lambda: now() > due):
+            comfort = request.memory.recall("comfort", key, solve)
+    except Cancelled:
+        checkpoint()  # it may be the whole solve that is no longer wanted
+        yield replace(scene, progress=0.99)
+        comfort = request.memory.recall("comfort", key, solve)
+    if isinstance(comfort, Comfort):
+        verdict = captions.verdict(comfort, seat(request.document, request.options))
+        scene = replace(
+            scene,
+            figures=(figure._replace(title=f"{figure.title} · {verdict}"),),
+            tables={**scene.tables, "Comfort": comfort.table},
+        )
+    yield replace(scene, comfort=comfort)
 
 
 def _animation(request: ViewRequest, model: Model, response: Response, rate: float) -> Animation:

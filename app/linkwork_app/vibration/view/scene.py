@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from PySide6.QtGui import QPainter
@@ -47,9 +47,15 @@ class VibrationScene(Scene):
     layout: Layout
     figures: tuple[Figure, ...]
     modes: tuple[Mode, ...] = ()
+    duration: float = 0.0  # of the model's default run
     comfort: Comfort | str = ""
     pulling: tuple[Part, ...] = ()  # linear springs that pull on the road
     tables: dict[str, Callable[[], Table]] = field(default_factory=dict)
+
+    def without_results(self) -> Self:
+        figures = tuple(figure._replace(title="", remark="") for figure in self.figures)
+        bare = super().without_results()
+        return replace(bare, figures=figures, modes=(), comfort="", pulling=(), tables={})
 
     def rises(self, time: float) -> dict[str, float]:
         """How far above its rest each part of the first figure is drawn."""

@@ -1,0 +1,78 @@
+"""How long a run lasts, and how finely it is sampled, unless the user says."""
+
+import math
+from collections.abc import Sequence
+
+from linkwork.linear.modes import Mode
+from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
+from linkwork.model.vibration import ROAD, Harmonic, Pulse, Vibration
+from linkwork.signals.roads import BAND, profile
+
+PERIODS = 3  # of the slowest mode, that a run goes on for after the last disturbance
+MOST_PERIODS = 10_000  # of the fastest; a decay may be as many times faster again
+SETTLED = 8.0  # time constants, after which a free swing is gone
+FEWEST_WAVES, MOST_WAVES = 10, 2000  # of an endless sine, that count as its disturbance
+ROUGH_RUN = 10.0  # seconds of a random road, likewise
+PER_PERIOD = 40  # samples in a period of the fastest swing
+FEWEST_STEPS, MOST_VALUES = 1000, 600_000
+
+
+def default_duration(document: Vibration, modes: Sequence[Mode]) -> float:
+    """Until the disturbances are over, and then three periods of the slowest mode (one second, if
+    there is none). Beside a very soft spring, that is cut to 10,000 periods of the fastest.
+    """
+    moving = [mode for mode in modes if mode.hz]
+    spans = [PERIODS / moving[0].hz] if moving else [1.0]
+    spans += [(MOST_PERIODS if m.pole.imag else MOST_PERIODS**2) / m.hz for m in moving]
+    ends = [last_shock(document), *(_built_up(hz, modes) for _, hz in sines(document))]
+    if isinstance(document.road, Rough) and document.speed:
+        ends.append(ROUGH_RUN)
+    return max(ends) + min(spans)
+
+
+def default_steps(document: Vibration, modes: Sequence[Mode], duration: float) -> int:
+    """Enough to show the fastest swing, if the result is then not too large."""
+    wanted = PER_PERIOD * duration * fastest_hz(document, modes)
+    return max(FEWEST_STEPS, math.ceil(min(wanted, MOST_VALUES // len(document.masses))))
+
+
+def fastest_hz(document: Vibration, modes: Sequence[Mode]) -> float:
+    """The highest frequency among the modes, the road and the forces."""
+    road = profile(document.road)
+    waves = road.wavenumber / math.tau if len(road.knots) < 3 else BAND[1]
+    swings = [abs(mode.pole.imag) / math.tau for mode in modes]
+    swings += [0.5 / f.duration if isinstance(f, Pulse) else f.hz for f in document.forces]
+    return max([waves * document.speed, *swings])
+
+
+def last_shock(document: Vibration) -> float:
+    """When the last pulse ends, or the road becomes level for good, in seconds."""
+    ends = [force.start + force.duration for force in document.forces if isinstance(force, Pulse)]
+    if isinstance(document.road, HalfSine | Step | Measured) and document.speed:
+        ends.append(float(profile(document.road).knots[-1]) / document.speed)
+    return max(ends, default=0.0)
+
+
+def sines(document: Vibration) -> dict[tuple[str, float], float]:
+    """The amplitude of each endless sine that acts, in m or N, by its source and its Hz."""
+    found: dict[tuple[str, float], float] = {}
+    if isinstance(road := document.road, Sine) and document.rides:
+        found[ROAD, document.speed / road.wavelength] = road.amplitude
+    for force in document.forces:
+        if isinstance(force, Harmonic):
+            found[force.on, force.hz] = found.get((force.on, force.hz), 0.0) + force.value
+    return found
+
+
+def time_constant(mode: Mode) -> float:
+    """The seconds in which a mode falls to 1/e; infinite if nothing damps it."""
+    return -1 / mode.pole.real if mode.pole.real else math.inf
+
+
+def _built_up(hz: float, modes: Sequence[Mode]) -> float:
+    """Until each mode has died away, or has beaten once against a sine: it then grows no more."""
+    spans = [FEWEST_WAVES / hz]
+    for mode in modes:
+        detuning = abs(mode.pole.imag / math.tau - hz)
+        spans.append(min(SETTLED * time_constant(mode), 1 / detuning if detuning else math.inf))
+    return max(span for span in spans if span <= MOST_WAVES / hz)
