@@ -1,14 +1,17 @@
 """A network's motion over time, and what follows from it."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from linkwork import limits
 from linkwork.arrays import Flags, Floats
 from linkwork.errors import LinkworkError
-from linkwork.table import Table
+from linkwork.table import Series, Table, tabulate
 from linkwork.vibration.network import Network
 
 
@@ -120,22 +123,37 @@ class Response:
         """Kinetic and potential, in J."""
         return self.kinetic_energy() + self.potential_energy()
 
+    def series(self) -> Iterator[Series]:
+        """Every quantity, by name: the columns of `table`, those of `spring_table`, and more."""
+        yield from self._mass_series()
+        yield from self._spring_series()
+        yield Series("kinetic energy", "J", self.kinetic_energy)
+        yield Series("potential energy", "J", self.potential_energy)
+
     def table(self) -> Table:
         """The columns of `linkwork run`."""
-        table = {"t [s]": self.times, "road.y [m]": self.road[0]}
-        for index, name in enumerate(self.network.names):
-            for order, column in enumerate(("y [m]", "vy [m/s]", "ay [m/s²]")):
-                table[f"{name}.{column}"] = self.motion[order, :, index]
-        return table
+        return tabulate(self._mass_series())
 
     def spring_table(self) -> Table:
         """Each spring's travel, force and load, and the energy. Springs count from 1."""
-        table = {"t [s]": self.times}
+        limits.require_at_most(
+            3 * len(self.times) * len(self.network.incidence), limits.VALUES, "values"
+        )
+        return tabulate([next(self._mass_series()), *self._spring_series()])
+
+    def _mass_series(self) -> Iterator[Series]:
+        yield Series("t", "s", lambda: self.times)
+        yield Series("road.y", "m", lambda: self.road[0])
+        for name in self.network.names:
+            for order, (column, unit) in enumerate((("y", "m"), ("vy", "m/s"), ("ay", "m/s²"))):
+                yield Series(f"{name}.{column}", unit, partial(self._of, name, order))
+
+    def _spring_series(self) -> Iterator[Series]:
+        reads = ("travel", "m", self.travel), ("force", "N", self.force), ("load", "N", self.load)
         for spring in range(len(self.network.incidence)):
-            table[f"spring {spring + 1}.travel [m]"] = self.travel(spring)
-            table[f"spring {spring + 1}.force [N]"] = self.force(spring)
-            table[f"spring {spring + 1}.load [N]"] = self.load(spring)
-        return {**table, "energy [J]": self.energy()}
+            for column, unit, read in reads:
+                yield Series(f"spring {spring + 1}.{column}", unit, partial(read, spring))
+        yield Series("energy", "J", self.energy)
 
     def _stretch(self, spring: int, order: int) -> Floats:
         if spring not in range(len(self.network.incidence)):

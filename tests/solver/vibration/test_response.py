@@ -4,7 +4,7 @@ import scipy.linalg
 from msgspec.structs import replace
 from pytest import approx
 
-from linkwork import LinkworkError, limits
+from linkwork import LinkworkError, limits, quantities
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import Harmonic, Mass, Pulse, Vibration
 from linkwork.signals.roads import profile
@@ -246,3 +246,12 @@ def test_findings(document, problem, runs):
     else:
         with pytest.raises(LinkworkError, match=problem):
             model.modes()
+
+
+def test_the_catalogue_holds_every_column_with_its_unit():
+    ride = Model(network({"a": Mass(2, velocity=3)}, ("ground", "a", 8))).simulate(1, 10)
+    found = quantities(ride)
+    assert list(found.table())[:-2] == list({**ride.table(), **ride.spring_table()})
+    assert (found["spring 1.force"].unit, found["a.vy"].unit) == ("N", "m/s")
+    assert found["spring 1.force"].values == approx(-12 * np.sin(2 * ride.times))
+    assert found["kinetic energy"].values == approx(9 * np.cos(2 * ride.times) ** 2)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linkwork.arrays import Floats
+from linkwork.analysis.catalogue import Catalogue
 from linkwork.model.notation import convert, fitting_unit
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration.response import Response
@@ -18,7 +18,7 @@ MOST_CURVES = 6
 MOST_SPANS = 400
 TYRES = "Tyre force"
 
-Lines = Iterator[tuple[str, Floats, int | str]]  # a name, values in SI units, and a colour
+Lines = Iterator[tuple[str, str, int | str]]  # a label, the name of a quantity, and a colour
 
 
 def plotted_masses(document: Vibration, first: Sequence[str]) -> dict[str, int]:
@@ -48,47 +48,52 @@ class Plotter:
     seat: str
 
     def chart(self, plot: str) -> Chart:
-        unit, shown, lines = PLOTS[plot]
+        shown, lines = PLOTS[plot]
         if plot in (TYRES, "Spring force"):
             # From the weight rather than the motion, so that a pinned curve keeps its axis.
-            shown = fitting_unit(10 * float(self.response.network.masses.sum()), unit)
-        times, factor = self.response.times, convert(1.0, unit, shown)
-        curves = tuple(Curve(name, times, y * factor, colour) for name, y, colour in lines(self))
+            shown = fitting_unit(10 * float(self.response.network.masses.sum()), shown)
+        found = [(label, self._quantities[name], colour) for label, name, colour in lines(self)]
+        curves = tuple(
+            Curve(label, self.response.times, each.values * convert(1.0, each.unit, shown), colour)
+            for label, each, colour in found
+        )
         title = f"Acceleration of {short(self.seat)}" if plot == SEAT else plot
         note = "" if curves else "There is no such spring to plot."
         return Chart(title, TIME, Axis(plot.lower(), shown), curves, spans=self._spans, note=note)
 
     def displacements(self) -> Lines:
-        yield from self.of_masses(self.response.displacement)
+        yield from self.of_masses("y")
         if self.response.road[0].any() and self.response.network.on_road.any():
-            yield ROAD, self.response.road[0], "muted"
+            yield ROAD, "road.y", "muted"
 
-    def of_masses(self, values: Callable[[str], Floats]) -> Lines:
-        return ((name, values(name), colour) for name, colour in self.masses.items())
+    def of_masses(self, column: str) -> Lines:
+        return ((name, f"{name}.{column}", colour) for name, colour in self.masses.items())
 
     def of_seat(self) -> Lines:
         colour = list(self.document.masses).index(self.seat)
-        yield self.seat, self.response.acceleration(self.seat), colour
+        yield self.seat, f"{self.seat}.ay", colour
 
-    def of_springs(
-        self, values: Callable[[int], Floats], among: Sequence[int] | None = None
-    ) -> Lines:
+    def of_springs(self, column: str, among: Sequence[int] | None = None) -> Lines:
         if among is None:
             springs = enumerate(self.document.springs)
             among = [index for index, spring in springs if self.masses.keys() & set(spring.between)]
         for colour, index in enumerate(among[:MOST_CURVES]):
-            yield spring_name(self.document, index), values(index), colour
+            yield spring_name(self.document, index), f"spring {index + 1}.{column}", colour
 
     def energies(self) -> Lines:
-        yield "kinetic", self.response.kinetic_energy(), 0
-        yield "potential", self.response.potential_energy(), 1
-        yield "total", self.response.energy(), "ink"
+        yield "kinetic", "kinetic energy", 0
+        yield "potential", "potential energy", 1
+        yield "total", "energy", "ink"
 
     @cached_property
     def pulls(self) -> dict[int, list[tuple[float, float]]]:
         """When each linear spring on the road pulls, if it ever does."""
         spells = {index: self.response.pulls(index) for index in tyres(self.document)}
         return {index: found for index, found in spells.items() if found}
+
+    @cached_property
+    def _quantities(self) -> Catalogue:
+        return Catalogue(self.response.series)
 
     @cached_property
     def _spans(self) -> tuple[Span, ...]:
@@ -104,14 +109,14 @@ def tyres(document: Vibration) -> list[int]:
     return [i for i, s in springs if s.tyre or (ROAD in s.between and s.stiffness)]
 
 
-# By title: the unit of the values, the unit shown, and the lines.
-PLOTS: dict[str, tuple[str, str, Callable[[Plotter], Lines]]] = {
-    "Displacement": ("m", "mm", Plotter.displacements),
-    "Velocity": ("m/s", "m/s", lambda p: p.of_masses(p.response.velocity)),
-    "Acceleration": ("m/s²", "m/s²", lambda p: p.of_masses(p.response.acceleration)),
-    SEAT: ("m/s²", "m/s²", Plotter.of_seat),
-    "Spring travel": ("m", "mm", lambda p: p.of_springs(p.response.travel)),
-    "Spring force": ("N", "N", lambda p: p.of_springs(p.response.force)),
-    TYRES: ("N", "N", lambda p: p.of_springs(p.response.load, tyres(p.document))),
-    "Energy": ("J", "J", Plotter.energies),
+# By title: the unit shown, and the lines.
+PLOTS: dict[str, tuple[str, Callable[[Plotter], Lines]]] = {
+    "Displacement": ("mm", Plotter.displacements),
+    "Velocity": ("m/s", lambda p: p.of_masses("vy")),
+    "Acceleration": ("m/s²", lambda p: p.of_masses("ay")),
+    SEAT: ("m/s²", Plotter.of_seat),
+    "Spring travel": ("mm", lambda p: p.of_springs("travel")),
+    "Spring force": ("N", lambda p: p.of_springs("force")),
+    TYRES: ("N", lambda p: p.of_springs("load", tyres(p.document))),
+    "Energy": ("J", Plotter.energies),
 }
