@@ -36,8 +36,9 @@ class SidePanel(QWidget):
         self._context, self._tabs = context, tabs
         self._chosen, self._clicked = 0, False
         self.form, self.bar, self.area = Form(), QTabBar(), QScrollArea()
-        for tab in tabs:
+        for index, tab in enumerate(tabs):
             self.bar.addTab(tab.title)
+            self.bar.setTabVisible(index, index == 0)
         self.bar.setDrawBase(False)
         self.bar.setExpanding(False)
         self.bar.setUsesScrollButtons(False)
@@ -82,18 +83,21 @@ class SidePanel(QWidget):
 
     @Slot()
     def refresh(self) -> None:
-        rows = list(self._tabs[self._chosen].rows())
-        current = self._chosen if rows else 0
-        if current != self.bar.currentIndex():
+        """No tab goes in mid-drag or mid-solve, when it may be empty for only a moment."""
+        rows, shown = list(self._tabs[self._chosen].rows()), self.bar.currentIndex()
+        passing = self._context.editor.previewing or self._context.solving
+        current = self._chosen if rows or (passing and self._chosen == shown) else 0
+        if current != shown:
             self.area.verticalScrollBar().setValue(0)
         self.bar.blockSignals(True)
         for index, tab in enumerate(self._tabs):
-            offered = index in (0, current) or (tab.wanted() and any(tab.rows()))
+            kept = index in (0, current) or (passing and self.bar.isTabVisible(index))
+            offered = kept or (tab.wanted() and any(tab.rows()))
             if offered != self.bar.isTabVisible(index):
                 self.bar.setTabVisible(index, offered)
         self.bar.setCurrentIndex(current)
         self.bar.blockSignals(False)
-        self.form.show_rows(rows or self._tabs[0].rows())
+        self.form.show_rows(rows if current == self._chosen else self._tabs[0].rows())
 
     @Slot(int)
     def _click(self, index: int) -> None:

@@ -133,6 +133,22 @@ def test_measures_stay_open_and_keep_up_during_a_drag(open_window):
     assert panel.title == "Part" and panel.form.field("Name").hasFocus()
 
 
+def test_a_tab_that_empties_stays_until_the_gesture_ends_and_comes_back_with_its_rows(open_window):
+    user = open_window("scotch-yoke")
+    user.tab("Measures")
+    panel, editor = user.view.panel, user.context.editor
+
+    def open_after(step):
+        step()
+        user.settle()
+        panel.refresh()
+        return panel.title
+
+    assert open_after(lambda: editor.preview(Linkage("mm"))) == "Measures"
+    assert open_after(lambda: editor.commit("Clear")) == "Part" and panel.offered == ["Part"]
+    assert open_after(editor.undo) == "Measures"
+
+
 def test_a_part_that_has_just_been_drawn_shows_its_rows(open_window):
     user = open_window("four-bar")
     user.tab("Measures")
