@@ -64,12 +64,12 @@ class Driven:
     @cached_property
     def cycle(self) -> Cycle:
         """One cycle, or the range between the locks."""
-        return Cycle(0.0, 0.0, STILL) if self.blockers else self._branch.cycle
+        return Cycle(0.0, 0.0, STILL) if self.blockers else self._chosen.cycle
 
     @property
     def branches(self) -> int:
         """How many ways lead out of the drawn pose. The document's `branch` picks one."""
-        return 1 if self.blockers or self.structure.free else len(self._branches)
+        return 1 if self.blockers or self.structure.free else len(self._cycles)
 
     @property
     def repeats(self) -> bool:
@@ -79,7 +79,7 @@ class Driven:
     @property
     def crossings(self) -> list[ChangePointCrossing]:
         """One for each moment of the cycle at which it passes a change point."""
-        trajectories = filter(None, (self._branch.ahead, self._branch.behind))
+        trajectories = filter(None, (self._chosen.ahead, self._chosen.behind))
         paths = (
             step
             for trajectory in trajectories
@@ -110,7 +110,7 @@ class Driven:
             return self._motion(times, [trajectory], trajectory.values)
         if times[-1] > LAPS * durations(self.structure)[0] and (laps := self._in_laps(times)):
             return laps
-        trajectory = self._branch.ahead if duration is None else self._trajectory(duration)
+        trajectory = self._chosen.ahead if duration is None else self._trajectory(duration)
         limit = trajectory.limit if trajectory.limit and trajectory.limit.time < times[-1] else None
         times = times[times <= limit.time] if limit else times
         return self._motion(times, [trajectory], trajectory.at(times), limit)
@@ -118,7 +118,7 @@ class Driven:
     def at(self, times: ArrayLike) -> Motion:
         """The poses at any times within `cycle`, in seconds."""
         self.require_ready()
-        branch, moments = self._branch, np.atleast_1d(np.asarray(times, float))
+        branch, moments = self._chosen, np.atleast_1d(np.asarray(times, float))
         start, end = branch.cycle.start, branch.cycle.end
         slack = 1e-9 * self.structure.time_scale
         if not ((moments >= start - slack) & (moments <= end + slack)).all():
@@ -171,12 +171,12 @@ class Driven:
         return replace(motion, times=times, values=values, find_angle=find_angle)
 
     def _trajectory(self, end: float) -> Trajectory:
-        """To a time, earlier or later. Only the whole cycle tells which way leaves a singular pose."""
-        if not self.structure.is_singular and "_branches" not in vars(self):
+        """To a time either way. Only whole cycles tell which way to leave a singular pose."""
+        if not self.structure.is_singular and "_cycles" not in vars(self):
             trajectory = Trajectory.until(self.structure, end)
             if not trajectory.options:
                 return trajectory
-        branch = self._branch
+        branch = self._chosen
         known = branch.ahead if end >= 0 else branch.behind
         if known and (known.limit or branch.cycle.start <= end <= branch.cycle.end):
             return known
@@ -196,14 +196,14 @@ class Driven:
         return [findings.looseness(self.structure)]
 
     @cached_property
-    def _branches(self) -> list[Branch]:
+    def _cycles(self) -> list[Branch]:
         if self.structure.free:
             raise LinkworkError("A free motion has no cycle to look up: simulate it instead.")
         return branch_cycles(self.structure)
 
     @property
-    def _branch(self) -> Branch:
-        return self._branches[min(self.document.branch, len(self._branches) - 1)]
+    def _chosen(self) -> Branch:
+        return self._cycles[min(self.document.branch, len(self._cycles) - 1)]
 
     def require_sound(self) -> None:
         """Raise the first fault in a part, if there is one. Loose parts are no fault."""
@@ -231,7 +231,7 @@ class Driven:
         values: Complexes,
         limit: Limit | None = None,
     ) -> Motion:
-        """`trajectories` holds the one forwards, then the one backwards if some times are negative."""
+        """`trajectories` are the one forwards, then the one backwards if times are negative."""
         if rounding := max(trajectory.rounding for trajectory in trajectories):
             values[:, times == 0] = self.structure.drawn
         self.verify(values, times, rounding)

@@ -85,7 +85,7 @@ class Trajectory:
 
     @classmethod
     def until(cls, structure: Structure, end: float, choices: Sequence[int] = ()) -> "Trajectory":
-        """The trajectory to just past `end`. Its samples do not depend on `end`, so nor do its poses."""
+        """To just past `end`. Its samples do not depend on `end`, so nor do its poses."""
         step = STEP * structure.time_scale
         _require_room(structure, abs(end) / step)
         grid: Floats = np.arange(math.ceil(abs(end) / step) + 4.0) * math.copysign(step, end)
