@@ -3,20 +3,23 @@
 import cmath
 import math
 from collections.abc import Callable
+from functools import partial
 
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import Part
 from linkwork.model.edits import joints, removal
 from linkwork.model.edits.parts import change, links_at, named
+from linkwork.model.edits.placing import points_of
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage import clipboard
-from linkwork_app.linkage.arranging import arranged, places_of
+from linkwork_app.linkage.arranging import arranged, drawn_places, meeting
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.picture import choose_picture
 from linkwork_app.scene.viewport import Bounds
 
 TURN = 15  # degrees
+NEAR = 4  # pixels within which Join takes joints to lie on each other
 
 
 class Actions:
@@ -39,7 +42,7 @@ class Actions:
         self.rename = Command(
             "Rename", rename, "Edit", ("F2",), "pencil-simple", "selection", self._needs_a_name
         )
-        self.join = self._joining("Join joints", self._join, "Ctrl+J", self._needs(2, "points"))
+        self.join = self._joining("Join joints", self._join, "Ctrl+J", self._needs_joints)
         self.split = self._joining("Split joint", self._split, "Ctrl+Shift+J", self._needs_a_pin)
         self.combine = self._joining("Combine links", self._weld, "Ctrl+G", self._needs(2, "links"))
         self.lock = Command(
@@ -80,10 +83,9 @@ class Actions:
     def transform(self, label: str, factor: complex, mirrored: bool = False) -> None:
         """Turn, scale or flip the selection about its middle."""
         before, parts = self.drawing.still, self.editor.selection
-        centre = Bounds.around(places_of(before.shown, parts)).centre
-        self.drawing.commit(
-            label, arranged(before, parts, Transform.about(centre, factor, mirrored))
-        )
+        centre = Bounds.around(drawn_places(before.shown, parts)).centre
+        edit = partial(arranged, before, parts, Transform.about(centre, factor, mirrored))
+        self.drawing.commit(label, self.drawing.context.edits.result_of(edit))
 
     def set_all(self, kind: str, label: str, **fields: object) -> None:
         """Set fields of every selected part of one kind."""
@@ -110,7 +112,7 @@ class Actions:
         self, title: str, key: str, icon: str, factor: complex, mirrored: bool = False
     ) -> Command:
         def obstacle() -> str:
-            movable = places_of(self.editor.document, self.editor.selection)
+            movable = drawn_places(self.editor.document, self.editor.selection)
             return "" if movable else "Select the parts to move first."
 
         def run() -> None:
@@ -161,14 +163,34 @@ class Actions:
         self.editor.select(part for part, _ in self.editor.document.parts() if part.kind in kinds)
 
     def _join(self) -> None:
-        """They meet at an anchor if one is selected, or else at the last joint."""
-        before = self.drawing.still
-        points = self._selected("points")
-        *others, kept = sorted(points, key=lambda name: before.shown.points[name].anchor)
-        edited = before.shown
-        for name in others:
-            edited = joints.join(edited, name, kept)
-        self.drawing.commit("Join joints", before.showing(edited), [Part("points", kept)])
+        """Joints that lie on each other join in pairs. Others meet at an anchor, or the last one."""
+        pairs = self._overlapping()
+        if not pairs:
+            points = self.editor.document.points
+            *others, kept = sorted(self._selected("points"), key=lambda name: points[name].anchor)
+            pairs = dict.fromkeys(others, kept)
+        self.drawing.reshape("Join joints", lambda shown: joints.join_all(shown, pairs))
+        self.editor.select(Part("points", name) for name in dict.fromkeys(pairs.values()))
+
+    def _overlapping(self) -> dict[str, str]:
+        """The selection's joints that lie on each other, or else a whole part's that lie on any."""
+        shown, selection = self.drawing.still.shown, self.editor.selection
+        reach = NEAR / self.drawing.context.viewport.scale
+        points = set(points_of(shown, [part for part in selection if shown.has(part)]))
+        pairs = joints.coincident(shown, points, points, reach)
+        if len(points) == 1 or len(selection) > len(self._selected("points")):
+            pairs |= {n: at for n, at in meeting(shown, points, 0, reach).items() if n not in pairs}
+        ends = [{*link.points} for link in shown.links.values() if len(link.points) == 2]
+        return {
+            point: pairs.get(onto, onto)
+            for point, onto in pairs.items()
+            if {point, onto} not in ends
+        }
+
+    def _needs_joints(self) -> str:
+        if len(self._selected("points")) > 1 or self._overlapping():
+            return ""
+        return "Select two or more joints, or parts whose joints lie on others, first."
 
     def _split(self) -> None:
         pins = self._pins()
@@ -182,6 +204,6 @@ class Actions:
         self.drawing.context.say("Each link now has a joint of its own there: drag them apart.")
 
     def _weld(self) -> None:
-        before, links = self.drawing.still, self._selected("links")
-        welded = before.showing(joints.combine(before.shown, links))
-        self.drawing.commit("Combine links", welded, [Part("links", links[0])])
+        links = self._selected("links")
+        self.drawing.reshape("Combine links", lambda shown: joints.combine(shown, links))
+        self.editor.select([Part("links", links[0])])

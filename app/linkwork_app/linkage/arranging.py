@@ -1,19 +1,24 @@
 """Moving, turning, scaling and flipping the selection, with locks and slots respected."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from linkwork.analysis.edit_state import EditState
 from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
 from linkwork.kinematics import refit
+from linkwork.kinematics.figures.exact import as_meant
 from linkwork.model.base import Part
+from linkwork.model.edits.joints import coincident
 from linkwork.model.edits.parts import record
-from linkwork.model.edits.placing import points_of, transformed, within
+from linkwork.model.edits.placing import moved, points_of, transformed, within
 from linkwork.model.linkage import Linkage
 
+PULL = 6  # pixels within which joints that are moved together are drawn onto others
+MEETS = 0.5  # pixels within which they then join
 
-def places_of(document: Linkage, parts: Collection[Part]) -> list[complex]:
+
+def drawn_places(document: Linkage, parts: Collection[Part]) -> list[complex]:
     """Every place that moves with these parts."""
     places = [document.at(name) for name in points_of(document, parts)]
     for part in parts:
@@ -26,8 +31,10 @@ def places_of(document: Linkage, parts: Collection[Part]) -> list[complex]:
 
 def arranged(before: EditState, parts: Collection[Part], transform: Transform) -> EditState:
     """The state after a transform of some parts."""
+    points = points_of(before.shown, parts)
+    if len(points) > 2:  # a figure in round numbers would be lost
+        before = before.amended(as_meant)
     shown = before.shown
-    points = points_of(shown, parts)
     only_shifts = transform == Transform(transform.shift)
     if not only_shifts:
         _require_unlocked(shown, set(points), transform)
@@ -40,6 +47,23 @@ def arranged(before: EditState, parts: Collection[Part], transform: Transform) -
     edited = transformed(shown, notes, transform) if notes else shown
     targets = {name: transform(shown.at(name)) for name in points}
     return before.showing(refit.move_points(edited, targets) if targets else edited)
+
+
+def meeting(
+    document: Linkage, moving: Collection[str], shift: complex, reach: float
+) -> dict[str, str]:
+    """The moving points that a shift brings onto still ones, other than their links' own."""
+    shifted = moved(document, {name: document.at(name) + shift for name in moving})
+    kin = {
+        p for k in document.links.values() if not {*k.points}.isdisjoint(moving) for p in k.points
+    }
+    return coincident(shifted, moving, document.points.keys() - {*moving} - kin, reach)
+
+
+def closing(document: Linkage, pairs: Mapping[str, str], shift: complex) -> complex:
+    """The shift, nearest to this one, that brings one of some pairs exactly together."""
+    gaps = (document.at(onto) - document.at(point) for point, onto in pairs.items())
+    return min(gaps, key=lambda gap: abs(gap - shift), default=shift)
 
 
 def _require_unlocked(document: Linkage, points: set[str], transform: Transform) -> None:

@@ -23,6 +23,7 @@ from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.newton import DEFICIENT
+from linkwork.multibody.system import Multibody
 
 JUST_BEFORE = 0.005  # radians
 
@@ -108,16 +109,22 @@ class Hand:
     """
 
     def __init__(self, document: Linkage, part: Part, grabbed: complex) -> None:
-        self.document = self._start = document
-        self._pose, self._node = _grasped(document, part, grabbed)
-        spare = self._pose.freedoms.shape[1] if self._pose else 0
-        if self._pose and spare > len(document.inputs) and (off := off_change_point(document)):
-            if part.kind == "links":
-                names = document.links[str(part.key)].points
-                old, new = ([each.at(name) for name in names] for each in (document, off))
-                grabbed = Reshaping(old, new, 0.0)(grabbed)
-            self._start, (self._pose, self._node) = off, _grasped(off, part, grabbed)
-        self.grabbed = grabbed if part.kind == "links" else self._start.at(str(part.key))
+        self.document, mechanism = document, Driven(document)
+        self._start = off_change_point(mechanism)
+        self.grabbed, carry = (
+            self._start.at(str(part.key)) if part.kind == "points" else grabbed,
+            [],
+        )
+        if part.kind == "links":
+            names = document.links[str(part.key)].points
+            old, new = ([each.at(name) for name in names] for each in (document, self._start))
+            carry = [(str(part.key), Reshaping(old, new, 0.0)(grabbed))]
+        braces = mechanism.structure.multibody.braces
+        multibody = compile_multibody(self._start, angles=True, carry=carry, braces=braces)
+        self._node = multibody.carried[0] if carry else multibody.node_of[str(part.key)]
+        self._pose = (
+            None if self._node in multibody.ground.places else _grasped(multibody, self._node)
+        )
 
     def pull(self, target: complex) -> Linkage:
         """The document with the place as near `target` as it can come, on the branch it is on."""
@@ -141,28 +148,29 @@ def pull(
     return hand.pull(target), hand.grabbed
 
 
-def off_change_point(document: Linkage) -> Linkage | None:
-    """A document drawn where branches cross, moved just along its own. None for any other."""
-    mechanism = Driven(document)
+def off_change_point(mechanism: Driven) -> Linkage:
+    """Its document as it runs, and if that is where branches cross, moved just along its own."""
+    document = mechanism.structure.multibody.document
     if not mechanism.structure.is_singular or mechanism.branches == 1:
-        return None
+        return document
+    if (
+        not mechanism.cycle.closes
+        and min(-mechanism.cycle.start, mechanism.cycle.end)
+        < 2 * JUST_BEFORE * mechanism.structure.time_scale
+    ):
+        return document  # a dead centre, where the joints are not singular at all
     time = JUST_BEFORE * mechanism.structure.time_scale
-    motion = mechanism.towards(time if mechanism.cycle.end > time else -time)
+    motion = mechanism.towards(time)
     places = dict(zip(document.points, motion.paths[:, 0].tolist(), strict=True))
     return replace(moved(document, places, motion.turns(0)), branch=0)
 
 
-def _grasped(document: Linkage, part: Part, grabbed: complex) -> tuple[ChainPose | None, int]:
-    """The chain that a place moves, unless it is fixed, and that place's node."""
-    carry = [(str(part.key), grabbed)] if part.kind == "links" else []
-    multibody = compile_multibody(document, angles=True, carry=carry)
-    node = multibody.carried[0] if carry else multibody.node_of[str(part.key)]
-    if node in multibody.ground.places:
-        return None, node
+def _grasped(multibody: Multibody, node: int) -> ChainPose:
+    """The chain that a node moves, as drawn."""
     chain = Chain(multibody, multibody.constraints, [node])
     released = _giving_way(chain, node)
     rows = [row for row in chain.rows if row not in released]
-    return Chain(multibody, rows, chain.site_of).drawn(), node
+    return Chain(multibody, rows, chain.site_of).drawn()
 
 
 def _giving_way(chain: Chain, node: int) -> list[Constraint]:
@@ -191,7 +199,8 @@ def _redrawn(document: Linkage, pose: ChainPose) -> Linkage:
 
 def _coaxed(document: Linkage, mechanism: Driven) -> Linkage:
     """The pose after one second of a mechanism whose spare freedoms move as little as they can."""
-    multibody = compile_multibody(mechanism.document, angles=True)
+    meant = mechanism.structure.multibody
+    multibody = compile_multibody(meant.document, angles=True, braces=meant.braces)
     driven = [row for row in multibody.constraints if row.law]
     rest = [row for row in multibody.constraints if not row.law]
 

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.chain import Chain, ChainPose, at_end, follow, with_target
+from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.posing import JUST_BEFORE, off_change_point, on_branch
 from linkwork.kinematics.steering import steer
 from linkwork.kinematics.tethers import Tethers
@@ -24,13 +25,10 @@ from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import Constraint, Distance, Linear
 from linkwork.multibody.draft import Merge, Shapes
 from linkwork.multibody.newton import DEFICIENT
-from linkwork.multibody.system import Multibody
+from linkwork.multibody.system import Brace, Multibody
 
 ROUNDS = 30
 IN_LINE = 2e-3  # radians
-
-# A design at some share of the way: its document and its shapes, which that need not fit.
-Resizing = Callable[[float], tuple[Linkage, Shapes]]
 
 
 def move_points(document: Linkage, targets: Places) -> Linkage:
@@ -55,28 +53,26 @@ def set_length(document: Linkage, start: str, end: str, length: float) -> Linkag
 
     Of two anchors, the second moves. Between separate links, it moves the mechanism instead.
     """
+    document, braces = _as_run(document)
     a, b = document.at(start), document.at(end)
     if not 0 < length < math.inf or a == b:
         raise LinkworkError("A length must be above zero, and between two separate points.")
     wanted = f"{start} and {end} cannot be {length:g} {document.units} apart"
     shared = [link for link in document.bodies_at(start) if link in document.bodies_at(end)]
     if not shared:
-        multibody = _compiled(document)
+        multibody = _compiled(document, braces)
         nodes = multibody.node_of[start], multibody.node_of[end]
         row = Constraint(Distance, nodes, Part("points", end), abs(b - a))
         return _driven(multibody, row, [length], wanted)
 
-    def resizing(share: float) -> tuple[Linkage, Shapes]:
+    def resizing(share: float) -> Shapes:
         span = length + (1 - share) * (abs(b - a) - length)
         shapes = {link: _stretched(document, link, start, end, span) for link in shared if link}
         if None in shared:
-            return document, {
-                **shapes,
-                **_on_anchors(document, {end: a + (b - a) * span / abs(b - a)}),
-            }
-        return document, {**shapes}
+            return {**shapes, **_on_anchors(document, {end: a + (b - a) * span / abs(b - a)})}
+        return {**shapes}
 
-    return _resized(resizing, [start, end], wanted)
+    return _resized(document, braces, resizing, [start, end], wanted)
 
 
 def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
@@ -89,7 +85,10 @@ def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
         raise LinkworkError(f"{link} needs two separate points to have an angle.")
 
     def turned(start: Linkage, to: float) -> Linkage:
-        multibody, drawn = _compiled(start), start.at(others[0]) - start.at(first)
+        multibody, drawn = (
+            _compiled(start, mechanism.structure.multibody.braces),
+            start.at(others[0]) - start.at(first),
+        )
         turn = math.remainder(to - cmath.phase(drawn), math.tau)
         if abs(turn) > math.pi - 1e-9:  # half a turn there, and the same way back
             turn = math.copysign(turn, math.remainder(to - 1e-8, math.tau))
@@ -100,7 +99,8 @@ def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
         ways = [body.radius * each for each in (turn, turn - math.copysign(math.tau, turn))]
         return _driven(multibody, row, ways, f"{link} cannot turn to {degrees:g}°")
 
-    angle, start = math.radians(degrees), off_change_point(document) or document
+    mechanism = Driven(document)
+    angle, start = math.radians(degrees), off_change_point(mechanism)
     back = math.remainder(cmath.phase(start.at(others[0]) - start.at(first)) - angle, math.tau)
     earlier = angle + math.copysign(JUST_BEFORE, back)
     return on_branch(replace(turned(start, angle), branch=0), lambda: turned(start, earlier))
@@ -108,16 +108,27 @@ def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
 
 def move_anchors(document: Linkage, targets: Places) -> Linkage:
     """Put anchors in new places, keep every length, and reassemble on the same branch."""
+    document, braces = _as_run(document)
 
-    def resizing(share: float) -> tuple[Linkage, Shapes]:
+    def resizing(share: float) -> Shapes:
         places = {name: to + (1 - share) * (document.at(name) - to) for name, to in targets.items()}
-        return document, _on_anchors(document, places)
+        return _on_anchors(document, places)
 
-    return _resized(resizing, list(targets), f"{' and '.join(targets)} cannot go there")
+    return _resized(
+        document, braces, resizing, list(targets), f"{' and '.join(targets)} cannot go there"
+    )
 
 
-def _compiled(document: Linkage, shapes: Shapes | None = None) -> Multibody:
-    return compile_multibody(document, Merge.ANCHORED, angles=True, shapes=shapes)
+def _as_run(document: Linkage) -> tuple[Linkage, Sequence[Brace]]:
+    """A figure that was typed in round numbers would be lost, once its coordinates are not."""
+    multibody = Driven(document).structure.multibody
+    return multibody.document, multibody.braces
+
+
+def _compiled(
+    document: Linkage, braces: Sequence[Brace] = (), shapes: Shapes | None = None
+) -> Multibody:
+    return compile_multibody(document, Merge.ANCHORED, angles=True, shapes=shapes, braces=braces)
 
 
 def _tethered(multibody: Multibody, goals: Places) -> ChainPose:
@@ -138,18 +149,24 @@ def _tethered(multibody: Multibody, goals: Places) -> ChainPose:
     )
 
 
-def _resized(resizing: Resizing, points: Sequence[str], wanted: str) -> Linkage:
-    """The document after a change of dimensions, which is made at some points."""
-    before, (document, shapes) = _compiled(*resizing(0.0)), resizing(1.0)
+def _resized(
+    document: Linkage,
+    braces: Sequence[Brace],
+    resizing: Callable[[float], Shapes],
+    points: Sequence[str],
+    wanted: str,
+) -> Linkage:
+    """The document after a change of shapes at some points, given at each share of the way."""
+    before = _compiled(document, braces)
     known = {finding.parts for finding in before.findings if finding.blocks}
-    for finding in _compiled(document, shapes).findings:
+    for finding in _compiled(document, braces, resizing(1.0)).findings:
         if finding.blocks and finding.parts not in known:
             raise LinkworkError(f"{wanted}. {finding}")
     nodes = [before.node_of[name] for name in points]
     holds = _holds(Chain(before, before.constraints, nodes).drawn())
 
     def chain_at(share: float, rows: Sequence[Constraint]) -> Chain:
-        multibody = _compiled(*resizing(share))
+        multibody = _compiled(document, braces, resizing(share))
         return Chain(multibody, [*multibody.constraints, *rows], nodes)
 
     pose = follow(lambda share: chain_at(share, holds))

@@ -16,6 +16,7 @@ from tests.solver.drawings import (
     drawing,
     elbow,
     four_bar,
+    mapped,
     places,
     slider_crank,
     stretch,
@@ -176,3 +177,17 @@ def test_a_wild_hand_stretches_nothing(seed):
     targets = random.uniform(-150, 150, (4, 2)) @ [1, 1j]
     posed = held(document, Part("points", str(point)), document.at(point), targets)
     assert stretch(document, places(posed)) < 1e-7
+
+
+def test_a_parallelogram_in_round_numbers_is_posed_as_one(drag):
+    typed = mapped(four_bar(31, 135, 31, 135, 1.2), cmath.rect(1, 0.227), decimals=3)
+    posed = drag(typed, "B", [31, -31j])
+    assert posed.at("C") - posed.at("B") == pytest.approx(posed.at("D") - posed.at("A"))
+
+
+def test_a_yoke_on_pins_abreast_is_posed_square(drag):
+    rails = {"A": 0, "E": 20 + 10j, "F": 140 + 10j, "G": 20 - 10j, "H": 140 - 10j}
+    points = {"B": 12 + 9j, "U": 12 + 40j, "V": 12 - 40j, "P": 60 + 10j, "Q": 60 - 10j}
+    sliders = tuple(Slider(pin, (a, b)) for pin, a, b in ("BUV", "PEF", "QGH"))
+    posed = drag(drawing(rails, points, "AB UVPQ", sliders=sliders), "U", [-90 + 60j, 80j])
+    assert (posed.at("U"), posed.at("B")) == pytest.approx((40j, 15j))

@@ -10,7 +10,7 @@ from linkwork.geometry.transforms import Transform
 from linkwork.model.edits.parts import change, named, record
 from linkwork.model.linkage import Linkage
 from linkwork_app.linkage.actions import Actions
-from linkwork_app.linkage.arranging import arranged, places_of
+from linkwork_app.linkage.arranging import arranged, drawn_places
 from linkwork_app.linkage.parts.base.fields import Fields, length_row
 from linkwork_app.widgets.rows import Buttons, Heading, Number, Row, Swatches, Toggle
 
@@ -23,7 +23,7 @@ def selection_rows(actions: Actions, first: Fields) -> Iterator[Row]:
     yield Heading(", ".join(f"{n} {noun}{'s' * (n > 1)}" for noun, n in counts.items()))
     if len(points) == len(parts) == 2:
         yield length_row(first, "Distance", points[0], points[1], None)
-    if places_of(shown, parts):
+    if drawn_places(shown, parts):
         yield from _transform_rows(actions, shown.units)
     if links:
         yield Toggle(

@@ -3,19 +3,23 @@
 import cmath
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
+from linkwork.analysis.edit_state import EditState
 from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
+from linkwork.kinematics.findings import listed
 from linkwork.model import notation
 from linkwork.model.base import Part
 from linkwork.model.edits.connecting import connect
+from linkwork.model.edits.joints import join_all
 from linkwork.model.edits.parts import links_at
 from linkwork.model.edits.placing import points_of
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer
-from linkwork_app.linkage.arranging import arranged, places_of
+from linkwork_app.linkage.arranging import MEETS, PULL, arranged, closing, drawn_places, meeting
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picking import parts_inside, parts_under
@@ -56,17 +60,18 @@ class Box:
 
 
 class Move:
-    """Drags the selection by its place nearest to the mouse. A single joint can be connected."""
+    """Drags the selection by its place nearest to the mouse. Its joints connect where they land."""
 
     def __init__(self, drawing: Drawing, grabbed: complex) -> None:
         self._drawing, self._parts = drawing, drawing.editor.selection
-        self._before = self._after = drawing.state
+        self._before = drawing.state
         shown = self._before.shown
-        self._start = min(places_of(shown, self._parts), key=lambda place: abs(place - grabbed))
+        self._start = min(drawn_places(shown, self._parts), key=lambda place: abs(place - grabbed))
         self._offset = self._start - grabbed
         single = len(self._parts) == 1 and self._parts[0].kind == "points"
         self._joint = str(self._parts[0].key) if single else None
         self._moving = set(points_of(shown, self._parts))
+        self._overlaid = meeting(shown, self._moving, 0, MEETS / drawing.context.viewport.scale)
         self._skip: frozenset[Part] = frozenset()
         self._pivot, self._neighbours = self._start, list[complex]()
         if self._joint:
@@ -74,52 +79,85 @@ class Move:
             self._pivot = _neighbour(shown, self._joint)
             held = (shown.links[link].points for link in links_at(shown, self._joint))
             self._neighbours = [shown.at(n) for points in held for n in points if n != self._joint]
-        self.aim = Snap(self._start)
-        self._label, self._selected, self._trouble = "", self._parts, ""
+        self._outcome = _Outcome(self._before, "", self._parts, Snap(self._start))
+
+    @property
+    def aim(self) -> Snap:
+        return self._outcome.aim
 
     def hint(self) -> str:
-        dropping = "Drop it on a joint, link or slot to connect.   " if self._joint else ""
-        return self._trouble or f"{dropping}Shift: 15° steps   Ctrl: no snapping   Esc: cancel"
+        targets = "a joint, link or slot" if self._joint else "joints"
+        dropping = f"Drop it on {targets} to connect.   " if self._moving else ""
+        return (
+            self._outcome.trouble or f"{dropping}Shift: 15° steps   Ctrl: no snapping   Esc: cancel"
+        )
 
     def drag(self, pointer: Pointer) -> None:
         held = Pointer(pointer.at + self._offset, pointer.pixel, pointer.shift, pointer.ctrl)
         shown, viewport = self._before.shown, self._drawing.context.viewport
-        origin = self._pivot if pointer.shift else None
-        aim = snap(
-            shown,
-            viewport,
-            held,
-            origin,
-            self._skip,
-            self._moving,
-            bool(self._joint),
-            self._neighbours[:8],
+        origin, near = self._pivot if pointer.shift else None, self._neighbours[:8]
+        aim = snap(shown, viewport, held, origin, self._skip, self._moving, bool(self._joint), near)
+        pairs: dict[str, str] = {}
+        if not (self._joint or pointer.ctrl):
+            pairs = self._meeting(held.at - self._start, PULL * pointer.pixel)
+        if pairs:
+            shift = closing(shown, pairs, held.at - self._start)
+            aim, pairs = Snap(self._start + shift), self._meeting(shift, MEETS * pointer.pixel)
+        self._drawing.context.edits.follow(
+            partial(self._solved, aim, pairs, pointer.pixel), self._show
         )
-        self.aim, self._trouble = Snap(aim.at, None, aim.guides, aim.like), ""
-        try:
-            self._after = arranged(self._before, self._parts, Transform(aim.at - self._start))
-        except LinkworkError as error:  # the last good place stands, and the drag goes on
-            self._trouble = str(error)
-            return
-        self._label, self._selected = f"Move {self._joint or 'parts'}", self._parts
-        if self._joint and aim.onto:
-            with suppress(LinkworkError):
-                self._connect(self._joint, aim)
-        self._drawing.preview(self._after)
-        self._drawing.editor.select(self._selected)
 
     def finish(self) -> None:
-        self._drawing.commit(self._label, self._after)
+        self._drawing.commit(self._outcome.label, self._outcome.state)
 
     def paint(self, overlay: Overlay) -> None:
-        overlay.snap(self.aim, self._trouble or None)
+        overlay.snap(self.aim, self._outcome.trouble or self._outcome.caption)
 
-    def _connect(self, joint: str, aim: Snap) -> None:
-        """Make the connection, unless a lock or a slot has kept the joint from getting there."""
-        if abs(self._after.shown.at(joint) - aim.at) * self._drawing.context.viewport.scale < 1:
-            edited, name = connect(self._after.shown, joint, aim.onto)
-            self._after, self.aim = self._before.showing(edited), aim
-            self._label, self._selected = f"Connect {joint}", (Part("points", name),)
+    def _meeting(self, shift: complex, reach: float) -> dict[str, str]:
+        """Joints that lay on each other to begin with are being dragged apart."""
+        pairs = meeting(self._before.shown, self._moving, shift, reach)
+        return dict(pairs.items() - self._overlaid.items())
+
+    def _solved(self, aim: Snap, pairs: dict[str, str], pixel: float) -> "_Outcome":
+        plain = Snap(aim.at, None, aim.guides, aim.like)
+        try:
+            state = arranged(self._before, self._parts, Transform(aim.at - self._start))
+        except LinkworkError as error:  # the last good place stands, and the drag goes on
+            return replace(self._outcome, aim=plain, trouble=str(error))
+        shown = state.shown
+        # A lock or a slot may have kept a joint from getting there.
+        pairs = {a: b for a, b in pairs.items() if abs(shown.at(a) - shown.at(b)) < pixel}
+        with suppress(LinkworkError):
+            if self._joint and aim.onto and abs(shown.at(self._joint) - aim.at) < pixel:
+                edited, name = connect(shown, self._joint, aim.onto)
+                pin = (Part("points", name),)
+                return _Outcome(self._before.showing(edited), f"Connect {self._joint}", pin, aim)
+            if pairs:
+                edited, pins = join_all(shown, pairs), [Part("points", n) for n in pairs.values()]
+                kept = tuple(p for p in self._parts if isinstance(p.key, str) and edited.has(p))
+                onto, caption = (
+                    Snap(edited.at(str(pins[0].key)), pins[0]),
+                    f"Join at {listed(pins)}",
+                )
+                return _Outcome(self._before.showing(edited), "Join parts", kept, onto, caption)
+        return _Outcome(state, f"Move {self._joint or 'parts'}", self._parts, plain)
+
+    def _show(self, outcome: "_Outcome") -> None:
+        self._outcome = outcome
+        self._drawing.preview(outcome.state)
+        self._drawing.editor.select(outcome.selected)
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    """What letting go of a move would do."""
+
+    state: EditState
+    label: str
+    selected: tuple[Part, ...]
+    aim: Snap
+    caption: str | None = None
+    trouble: str = ""
 
 
 @dataclass(frozen=True)
@@ -132,7 +170,7 @@ class Frame:
 
     @classmethod
     def around(cls, document: Linkage, parts: tuple[Part, ...], scale: float) -> "Frame | None":
-        places = places_of(document, parts) if len(parts) > 1 else []
+        places = drawn_places(document, parts) if len(parts) > 1 else []
         if len(set(places)) < 2:
             return None
         bounds = Bounds.around(places)
@@ -178,8 +216,14 @@ class Handle:
             scale = max(0.1, round(ratio.real, 1 if pointer.shift else 2))
             factor, self._caption = complex(scale), notation.show(100 * scale, "%")
         self._mouse = pointer.at
-        self._after = arranged(self._before, self._parts, Transform.about(self._centre, factor))
-        self._drawing.preview(self._after)
+        turn = Transform.about(self._centre, factor)
+        self._drawing.context.edits.follow(
+            partial(arranged, self._before, self._parts, turn), self._show
+        )
+
+    def _show(self, state: EditState) -> None:
+        self._after = state
+        self._drawing.preview(state)
 
     def finish(self) -> None:
         self._drawing.commit("Rotate" if self._turns else "Scale", self._after)

@@ -1,6 +1,7 @@
 """The tool that moves a mechanism by hand, with every length kept."""
 
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
@@ -18,12 +19,22 @@ from linkwork_app.scene.viewport import Viewport
 
 @dataclass
 class Grip:
-    """A part in the hand, and how far the place that is held is from the mouse."""
+    """A part in the hand, the place on it that is held, and how far that is from the mouse."""
 
     before: EditState
     part: Part
-    hand: Hand
+    grabbed: complex
     offset: complex
+    after: EditState | None = None
+
+    @cached_property
+    def hand(self) -> Hand:
+        return Hand(self.before.shown, self.part, self.grabbed)
+
+    def pulled(self, target: complex) -> tuple[EditState | None, complex]:
+        """The state with the part brought near a target, if it has moved, and where it is held."""
+        pose = self.hand.pull(target)
+        return None if pose is self.before.shown else self.before.posed(pose), self.hand.grabbed
 
 
 class PoseTool(Tool):
@@ -55,17 +66,18 @@ class PoseTool(Tool):
         if part := self._under():
             before = self.drawing.freeze()
             grabbed = before.shown.at(str(part.key)) if part.kind == "points" else pointer.at
-            self._grip = Grip(before, part, Hand(before.shown, part, grabbed), grabbed - pointer.at)
+            self._grip = Grip(before, part, grabbed, grabbed - pointer.at)
 
     def drag(self, pointer: Pointer) -> None:
         self._mouse = pointer.at
         if grip := self._grip:
-            self.drawing.preview(grip.before.posed(grip.hand.pull(pointer.at + grip.offset)))
+            pull = partial(grip.pulled, pointer.at + grip.offset)
+            self.drawing.context.edits.follow(pull, partial(self._show, grip))
 
     def release(self, pointer: Pointer) -> None:
         grip, self._grip = self._grip, None
-        if grip and grip.hand.document is not grip.before.shown:
-            self.drawing.commit("Pose", grip.before.posed(grip.hand.document))
+        if grip and grip.after:
+            self.drawing.commit("Pose", grip.after)
 
     def leave(self) -> None:
         self._mouse = None
@@ -82,10 +94,15 @@ class PoseTool(Tool):
         overlay = Overlay(painter, viewport, look, self.drawing.shown)
         if grip := self._grip:
             overlay.highlight([grip.part])
-            overlay.line([grip.hand.grabbed, self._mouse + grip.offset], dashed=True)
-            overlay.dot(grip.hand.grabbed, 3)
+            overlay.line([grip.grabbed, self._mouse + grip.offset], dashed=True)
+            overlay.dot(grip.grabbed, 3)
         elif part := self._under():
             overlay.highlight([part], strong=False)
+
+    def _show(self, grip: Grip, pulled: tuple[EditState | None, complex]) -> None:
+        grip.after, grip.grabbed = pulled
+        if grip.after:
+            self.drawing.preview(grip.after)
 
     def _under(self) -> Part | None:
         assert self._mouse is not None

@@ -1,5 +1,6 @@
 """The tool that selects parts and reshapes the mechanism."""
 
+from functools import partial
 from typing import Protocol
 
 from PySide6.QtCore import Qt
@@ -13,7 +14,7 @@ from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.tool import Pointer, Tool
-from linkwork_app.linkage.arranging import arranged, places_of
+from linkwork_app.linkage.arranging import arranged, drawn_places
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picking import part_at, parts_under
@@ -137,7 +138,7 @@ class SelectTool(Tool):
         if frame := self._frame():
             frame.paint(overlay)
         if self._entry.text:
-            places = places_of(overlay.document, self.editor.selection) or [viewport.centre]
+            places = drawn_places(overlay.document, self.editor.selection) or [viewport.centre]
             overlay.entry(sum(places) / len(places), self._entry.text)
         elif self._pointer and not self.drawing.context.playback.playing:
             part = self._part_at(self._pointer)
@@ -159,7 +160,7 @@ class SelectTool(Tool):
             self._pressed = part
         else:
             self.editor.select([*selection, part] if pointer.shift else [part])
-        if places_of(self.drawing.shown, self.editor.selection):
+        if drawn_places(self.drawing.shown, self.editor.selection):
             self._gesture = Move(self.drawing, pointer.at)
 
     def _frame(self) -> Frame | None:
@@ -177,10 +178,12 @@ class SelectTool(Tool):
         """While it plays, or with nothing to move, the arrows are the transport's."""
         way, context = ARROWS.get(key.removeprefix("Shift+")), self.drawing.context
         parts = self.editor.selection
-        if not way or context.playback.playing or not places_of(self.editor.document, parts):
+        if not way or context.playback.playing or not drawn_places(self.editor.document, parts):
             return False
         step = context.viewport.grid_step / (1 if key.startswith("Shift+") else NUDGES)
-        moved = arranged(self.drawing.state, parts, Transform(way * step))
+        moved = context.edits.result_of(
+            partial(arranged, self.drawing.state, parts, Transform(way * step))
+        )
         self.drawing.commit("Nudge", moved, merge=True)
         return True
 

@@ -1,6 +1,7 @@
 """Making and breaking connections: anchors, pins and rigid unions."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -8,7 +9,7 @@ from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.edits.naming import replotted
 from linkwork.model.edits.parts import add, assembled, change, links_at, xy
-from linkwork.model.edits.placing import moved
+from linkwork.model.edits.placing import extent, moved
 from linkwork.model.edits.removal import pruned
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.mass import mass_properties
@@ -17,6 +18,9 @@ from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.sliders import Slider
 from linkwork.model.parts.torsion_springs import TorsionSpring
+
+AROUND = [complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
+SAME_HOLE = 1e-4  # of a link's size
 
 
 def set_anchor(document: Linkage, point: str, anchor: bool) -> Linkage:
@@ -38,19 +42,48 @@ def attach(document: Linkage, point: str, link: str) -> Linkage:
 
 def join(document: Linkage, point: str, onto: str) -> Linkage:
     """Move a point onto another and make them one pin, with the name of the second."""
+    return join_all(document, {point: onto})
+
+
+def join_all(document: Linkage, pairs: Mapping[str, str]) -> Linkage:
+    """Join each point onto another, which stays. A part that then only doubles another goes."""
+    pairs = {point: onto for point, onto in pairs.items() if point != onto}
     for name, link in document.links.items():
-        if set(link.points) == {point, onto}:
-            raise LinkworkError(f"{point} and {onto} are the two ends of {name}: they cannot meet.")
-    old, new = document.points[point], document.points[onto]
-    merged = change(
-        moved(document, {point: document.at(onto)}),
-        Part("points", onto),
-        anchor=old.anchor or new.anchor,
-        trace=old.trace or new.trace,
-        road=old.road or new.road,
-        mass=old.mass + new.mass,
-    )
-    return pruned(document, _absorbed(merged, {Part("points", point): onto}))
+        if link.points[1:] and len({pairs.get(point, point) for point in link.points}) == 1:
+            ends = " and ".join(link.points[:2])
+            raise LinkworkError(f"{ends} are the two ends of {name}: they cannot meet.")
+    merged = moved(document, {point: document.at(onto) for point, onto in pairs.items()})
+    points = dict(merged.points)
+    for point, onto in pairs.items():
+        old, new = points[point], points[onto]
+        flags = {key: getattr(old, key) or getattr(new, key) for key in ("anchor", "trace", "road")}
+        points[onto] = replace(new, mass=old.mass + new.mass, **flags)
+    gone = {Part("points", point): onto for point, onto in pairs.items()}
+    joined = _absorbed(replace(merged, points=points), gone)
+    doubles = _doubled_links(joined, set(pairs.values()))
+    return pruned(document, _absorbed(joined, doubles, copies=True))
+
+
+def coincident(
+    document: Linkage, points: Collection[str], others: Collection[str], reach: float
+) -> dict[str, str]:
+    """For some points, the nearest of some others that is within reach: the pairs to join.
+
+    Where the two sets overlap, a point goes onto an anchor, or else onto an earlier point.
+    """
+    order = sorted(document.points, key=lambda n: (n in points, not document.points[n].anchor))
+    cells: dict[complex, list[str]] = defaultdict(list)  # squares as wide as the reach
+    pairs = {}
+    for name in order:
+        place = document.at(name)
+        cell = complex(place.real // reach, place.imag // reach) if reach else place
+        near = (other for step in AROUND for other in cells.get(cell + step, ()))
+        onto = min(near, key=lambda other: abs(document.at(other) - place), default=None)
+        if name in points and onto and abs(document.at(onto) - place) <= reach:
+            pairs[name] = onto
+        elif name in others:
+            cells[cell].append(name)
+    return pairs
 
 
 def detach(document: Linkage, point: str, link: str) -> tuple[Linkage, Part]:
@@ -86,8 +119,9 @@ def combine(document: Linkage, links: Sequence[str]) -> Linkage:
     body = replace(bodies[0].welded(bodies[1:]), **_joint_mass(document, links))
     welded = replace(document, links={**document.links, first: body})
     welded = _absorbed(welded, {Part("links", name): first for name in rest})
-    spins = {spin.link: spin for spin in reversed(welded.start)}
-    return pruned(document, replace(welded, start=tuple(reversed(spins.values()))))
+    holes = {*body.points}
+    doubled = coincident(welded, holes, holes, SAME_HOLE * extent([*map(document.at, body.points)]))
+    return join_all(pruned(document, welded), doubled if len(doubled) < len(holes) - 1 else {})
 
 
 def hinge(document: Linkage, point: str, link: str) -> str | None:
@@ -107,11 +141,34 @@ def set_hinge(document: Linkage, part: Part, link: str) -> Linkage:
     return change(document, part, link=link, against=against)
 
 
-def _absorbed(document: Linkage, into: dict[Part, str]) -> Linkage:
-    """Remove parts, and point whatever mentioned them at the parts that take their place."""
+def _absorbed(document: Linkage, into: Mapping[Part, str], copies: bool = False) -> Linkage:
+    """Remove parts, and point whatever mentioned them at the parts that take their place.
 
-    kept = ((part, item.redirected(into)) for part, item in document.parts() if part not in into)
+    A part that then has a twin goes, if the two would fight or the parts removed were `copies`.
+    """
+    parts = [(part, item, item.redirected(into)) for part, item in document.parts()]
+    there = {(type(old), frozenset(old.references())) for _, old, new in parts if new == old}
+    kept = []
+    for part, old, new in parts:
+        role = type(new), frozenset(new.references())
+        single = new.exclusive or (copies and part.kind not in ("markers", "sketches"))
+        if part not in into and not (single and new != old and role in there):
+            kept.append((part, new))
+            there.add(role)
     return assembled(replotted(document, into), kept)
+
+
+def _doubled_links(document: Linkage, pins: set[str]) -> dict[Part, str]:
+    """The links at some pins that repeat an earlier link's points, and add no mass of their own."""
+    first: dict[frozenset[str], str] = {}
+    doubles = {}
+    for name, link in document.links.items():
+        if link.points[1:] and pins.intersection(link.points):
+            original = first.setdefault(frozenset(link.points), name)
+            weight, other = ((k.mass, k.inertia, k.stock) for k in (link, document.links[original]))
+            if original != name and (weight == other or not any(weight)):
+                doubles[Part("links", name)] = original
+    return doubles
 
 
 def _joint_mass(document: Linkage, links: Sequence[str]) -> dict[str, object]:

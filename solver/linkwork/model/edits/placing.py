@@ -48,6 +48,8 @@ def settled(
     near = SAME * extent(drawn.values())
     changed = {}
     for name, place in places.items():
+        short = complex(round(place.real, 6), round(place.imag, 6))
+        place = short if abs(short - place) <= near / 1000 else place
         nearby = (each[name] for each in (*neat, drawn) if name in each)
         if (place := next((at for at in nearby if abs(at - place) <= near), place)) != drawn[name]:
             changed[name] = place

@@ -22,6 +22,7 @@ class Actuator(Component, frozen=True, tag_field="type", tag="actuator"):
     phase: Fraction = 0.0
 
     naming = (("between", "points"),)
+    exclusive = True
 
     def transformed(self, transform: Transform) -> Self:
         return replace(self, stroke=self.stroke * transform.scale)

@@ -39,6 +39,7 @@ class Component(Record, frozen=True):
     """The record of one part. The defaults suit a part that names nothing and has no size."""
 
     naming: ClassVar[tuple[tuple[str, str], ...]] = ()  # keys that hold names, and of which kind
+    exclusive: ClassVar[bool] = False  # whether a second one on the same parts would only fight it
 
     def references(self) -> Iterator[Part]:
         """The parts that it names. It is renamed and deleted along with them."""

@@ -12,6 +12,7 @@ class Gear(Component, frozen=True):
     carrier: Name | None = None
 
     naming = (("links", "links"), ("carrier", "links"))
+    exclusive = True
 
     def makes_sense(self, layout: Layout) -> bool:
         return len({*self.links, self.carrier}) == 3

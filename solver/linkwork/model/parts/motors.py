@@ -26,6 +26,7 @@ class Rotary(Component, frozen=True, tag_field="type", tag="rotary"):
 
     format_2_keys = ("law",)
     naming = (("about", "points"), ("link", "links"), ("against", "links"))
+    exclusive = True
 
     @property
     def joint(self) -> str:

@@ -20,6 +20,7 @@ class Slider(Component, frozen=True):
     radius: float | None = None
 
     naming = (("point", "points"), ("along", "points"))
+    exclusive = True
 
     @property
     def joint(self) -> str:

@@ -16,6 +16,7 @@ class Spin(Component, frozen=True):
     omega: float
 
     naming = (("link", "links"),)
+    exclusive = True
 
     def transformed(self, transform: Transform) -> Self:
         return replace(self, omega=self.omega * transform.sense)
