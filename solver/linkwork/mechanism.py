@@ -79,7 +79,7 @@ class Mechanism(Driven):
         self.require_ready()
         return self.rest.modes()
 
-    def frequency_response(self, source: str, hz: ArrayLike) -> FrequencyResponse:
+    def frequency_response(self, source: str, hz: ArrayLike | None = None) -> FrequencyResponse:
         """The steady response about `rest` to "road", or to a force or torque on an output."""
         self.modes()  # which says why there can be none
         return frequency_response(self.rest.system, source, hz)

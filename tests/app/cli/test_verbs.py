@@ -115,3 +115,15 @@ def test_only_the_window_and_export_import_qt():
         f"main(['check', {str(example('jansen'))!r}]); sys.exit('PySide6' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+
+
+def test_run_and_check_say_when_a_wheel_would_lift(saved, linkwork_says):
+    suspension = linkwork.load(example("four-bar-suspension"))
+    file = saved(replace(suspension, speed=10, duration=0.3))
+    (finding,) = json.loads(linkwork_says("check", file, "--json").out)["findings"]
+    assert finding["problem"].startswith("The wheel would lift") and finding["parts"] == ["R"]
+    assert finding["problem"] in linkwork_says("run", file, "--steps", 2).err
+
+
+def test_run_says_where_its_accelerations_have_no_bound(linkwork_says):
+    assert "accelerations are unbounded" in linkwork_says("run", example("peaucellier")).err

@@ -78,7 +78,13 @@ def test_a_ram_that_moves_no_mass_has_a_finite_force():
 def test_a_reversal_at_the_pistons_dead_centre_spares_the_piston():
     document = slider_crank(20, 70, 0)
     document = replace(document, inputs=(Rotary("AB", "A", RPM, swing=180),))
-    assert unbounded(with_points(document, C={"mass": 1})) == {"B.ay", "AB.alpha", "BC.alpha"}
+    assert unbounded(with_points(document, C={"mass": 1})) == {
+        "B.ay",
+        "AB.ay",
+        "BC.ay",
+        "AB.alpha",
+        "BC.alpha",
+    }
 
 
 def test_rates_and_forces_have_no_bound_at_a_dead_centre_but_have_at_a_slots_end():

@@ -83,7 +83,7 @@ def vibrating(mechanism: Mechanism, found: Study, options: ViewOptions) -> Vibra
         hz = watching.hz or next((mode.hz for mode in found.modes if mode.hz), 1.0)
         vector = frequency_response(rest.system, source, hz).vectors[0]
         subject, caption = "Steady motion", f"Steady motion at {show(hz, 'Hz', 4)}"
-        period = 1 / (hz or RIGID_HZ)
+    period = 1 / (hz or RIGID_HZ)
     places = mechanism.drawn().paths
     amplitude = SWING * (np.hypot(np.ptp(places.real), np.ptp(places.imag)) or mechanism.size)
     omega, times = tau / period, np.linspace(0, period, STEPS + 1)

@@ -262,3 +262,26 @@ def test_designing_to_a_swing_by_the_distance_between_anchors(open_window):
     assert driver.document.at("D") - driver.document.at("A") == pytest.approx(90)
     near, far = (np.arccos((90**2 + 60**2 - d**2) / (2 * 90 * 60)) for d in (45, 95))
     assert driver.field("Swing of rocker").text() == f"{np.degrees(far - near):.2f}°"
+
+
+def test_a_wheel_that_pulls_on_the_road_has_no_green_badge(open_window):
+    driver = open_window(replace(load(example("four-bar-suspension")), speed=10, duration=0.3))
+    badge = driver.workspace.badge()
+    assert "The wheel would lift" in badge.text and badge.level == "warning"
+
+
+def test_a_sudden_reversal_is_marked_and_has_no_extremes(open_window):
+    engine = load(example("engine"))
+    motor = replace(engine.inputs[0], swing=100.0, phase=0.1)
+    driver = open_window(replace(engine, inputs=(motor,)))
+    assert "reverses in no time" in driver.workspace.badge().text
+    torque = driver.context.scene.charts[0]
+    assert torque.curves[0].unbounded and len(torque.marks) == 2
+
+
+def test_a_modes_amplitudes_have_their_signs(open_window):
+    driver = open_window("double-pendulum")
+    driver.workspace.analysis.watch.watch(1)
+    driver.settle()
+    angles = [text for text in driver.context.scene.vibrating.shape.values() if "°" in text]
+    assert sorted(text.startswith("−") for text in angles) == [False, True]
