@@ -95,7 +95,7 @@ def _efforts(solution: Solution) -> Floats:
     size = solution.motion.multibody.size * METRES[document.units]
     levers = [1.0 if isinstance(drive, Rotary) else size for drive in document.inputs]
     efforts = np.reshape(solution.forces.efforts, (-1, len(solution.motion.times)))
-    return efforts * np.array(levers)[:, None]
+    return np.asarray(efforts * np.array(levers)[:, None], float)
 
 
 def _joint_forces(solution: Solution) -> Floats:

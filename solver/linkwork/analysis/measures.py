@@ -125,7 +125,9 @@ def _power(solution: Solution, quantity: Quantity) -> list[Series]:
 
 
 def _reaction(solution: Solution, quantity: Quantity) -> Iterator[Series]:
-    return loads.reactions(solution.document, solution.forces, str(_part(quantity).key))
+    point = str(_part(quantity).key)
+    yield from loads.reactions(solution.document, solution.forces, point)
+    yield from loads.road_reaction(solution.forces, point)
 
 
 def _shaking(solution: Solution, _: Quantity) -> list[Series]:

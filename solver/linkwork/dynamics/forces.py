@@ -135,7 +135,8 @@ class Forces:
 
     def _newtons(self, force: Complexes) -> Complexes:
         """Scaled in x and y apart, since a complex product would spread one's NaN to the other."""
-        return (force.view(float) / self._metres).view(complex)
+        scaled: Complexes = (force.view(float) / self._metres).view(complex)
+        return scaled
 
     def _rows(self, kind: str) -> list[tuple[int, Constraint]]:
         rows = enumerate(self._statics.equations.rows)

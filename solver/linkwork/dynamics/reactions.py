@@ -145,7 +145,7 @@ class Statics:
             for row, mesh in meshes.items()
         }
         return Reactions(
-            _decided(multipliers[:2] + 0j).real,
+            _decided(multipliers[:2].astype(complex)).real,
             _decided(multipliers * gradients[0]),
             _decided(on_sites.swapaxes(0, 1)),
             teeth,
@@ -183,7 +183,7 @@ def _balanced(
     J is the sum of `terms` (terms, 3, poses), each at a row and the first of three columns.
     """
     poses, coordinates, cases = loads.shape
-    lost = ~np.isfinite(loads).all(axis=(1, 2))
+    lost = np.asarray(~np.isfinite(loads).all(axis=(1, 2)))
     loads = np.where(lost[:, None, None], 0.0, loads)
     found = np.zeros((poses, len(shares), cases))
     found[:, :, 1] = shares
@@ -248,10 +248,10 @@ def _sparse(
     factors = splu(normal.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
 
     def spread(found: Floats) -> Floats:
-        return np.reshape(matrix.T @ found.reshape(shape[0], -1), (len(poses), width, -1))
+        return np.asarray(matrix.T @ found.reshape(shape[0], -1)).reshape(len(poses), width, -1)
 
     def correct(loads: Floats) -> Floats:
-        found = factors.solve(matrix @ loads.reshape(shape[1], -1))
+        found = factors.solve(np.asarray(matrix @ loads.reshape(shape[1], -1)))
         return np.reshape(found, (len(poses), height, -1))
 
     return spread, correct

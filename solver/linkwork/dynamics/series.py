@@ -17,6 +17,11 @@ def columns(document: Linkage, forces: Forces) -> Iterator[Series]:
     yield from reactions(document, forces)
     yield from shaking(forces)
     yield from energy(forces)
+    for index in forces.tooth_forces:
+        read = partial(forces.tooth_forces.__getitem__, index)
+        yield from components(f"{Part('gears', index)}.f", "N", read)
+    for point in forces.road_reactions:
+        yield from road_reaction(forces, point)
 
 
 def input_name(document: Linkage, index: int) -> str:
@@ -50,6 +55,13 @@ def reactions(document: Linkage, forces: Forces, at: str | None = None) -> Itera
             read = partial(forces.slot_reactions.__getitem__, index)
             of = "on the pin, from slot {}–{}".format(*slider.along)
             yield from components(f"{Part('sliders', index)}.f", "N", read, of)
+
+
+def road_reaction(forces: Forces, point: str) -> list[Series]:
+    if point not in forces.road_reactions:
+        return []
+    read = partial(forces.road_reactions.__getitem__, point)
+    return components(f"road on {point}.f", "N", read, "from the road")
 
 
 def shaking(forces: Forces) -> list[Series]:

@@ -80,10 +80,10 @@ def _format_2_keys(value: object, path: tuple[object, ...] = ()) -> Iterator[tup
                 yield *path, key
             yield from _format_2_keys(getattr(value, key), (*path, key))
     elif isinstance(value, dict | tuple):
-        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+        for place, part in value.items() if isinstance(value, dict) else enumerate(value):
             if not isinstance(part, Record):
                 break
-            yield from _format_2_keys(part, (*path, key))
+            yield from _format_2_keys(part, (*path, place))
 
 
 def _json(value: object) -> str:

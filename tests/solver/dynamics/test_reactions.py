@@ -107,7 +107,8 @@ def test_a_belts_tension_is_undetermined_along_the_belt_alone():
     forces = forces_of(pair(0.5, 10, way=1))
     assert np.isnan(forces.reactions["B", "b"].real).all()
     assert forces.reactions["B", "b"].imag == pytest.approx(-5 / 0.06)
-    assert forces.table()["A on a.fy [N]"] == pytest.approx(5 / 0.06)
+    columns = Mechanism(forces.motion.document).table(forces.motion)
+    assert columns["gear 1.fy [N]"] == pytest.approx(5 / 0.06)
 
 
 def test_gears_on_one_axle_leave_only_that_bearing_undetermined():

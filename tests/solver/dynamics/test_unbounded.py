@@ -113,7 +113,11 @@ def test_a_lively_motion_is_not_taken_for_an_unbounded_one(name, steps):
 def test_a_kink_jolts_a_mass_on_the_anchor_and_not_one_on_a_spring():
     sprung = replace(on_slides([250], [16000], 100), road=HalfSine(0.01, 2, 1), speed=10)
     assert unbounded(sprung, 0.4) == {"R.ay"}
-    assert unbounded(with_points(sprung, R={"mass": 5}), 0.4) == {"R.ay", "shaking.fy"}
+    assert unbounded(with_points(sprung, R={"mass": 5}), 0.4) == {
+        "R.ay",
+        "shaking.fy",
+        "road on R.fy",
+    }
 
 
 def test_a_late_kink_is_found_beyond_the_default_run():
