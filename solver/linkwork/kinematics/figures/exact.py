@@ -112,7 +112,7 @@ class Interpretation:
 
     def _assume_loops(self) -> None:
         places = self.drawing.places
-        inexact = [f for f in self._rounded if self._is_inexact(f)]
+        inexact = [f for f in self._rounded if self._is_inexact(f) and self._step(f.points)]
         exact = [f for f in self._rounded if not self._is_inexact(f)]
         trials, best = [inexact] * bool(inexact), None
         for _ in range(ATTEMPTS):
