@@ -44,9 +44,20 @@ class Clusters:
             self._holders[point].add(name)
 
     def _grow(self, name: str) -> None:
-        while name in self.links and (others := self._rigid_with(name)):
-            for other in others:
-                self._absorb(name, other)
+        """Look once at each neighbour of each point, but for those of the busiest point.
+
+        Whatever is rigid with a cluster has two pins on it, so the other pin gives it away.
+        """
+        if not self.points.get(name):
+            return
+        hub = max(self.points[name], key=lambda point: len(self._holders[point]))
+        waiting, pins = list(self.points[name] - {hub}), dict[str, str]()
+        while waiting:
+            point = waiting.pop()
+            for other in self._holders[point] - {name}:
+                for rigid in self._rigid_with(name, other, point, hub, pins):
+                    waiting += self.points[rigid] - self.points[name]
+                    self._absorb(name, rigid)
 
     def _absorb(self, name: str, other: str) -> None:
         self.links[name] += self.links.pop(other)
@@ -55,22 +66,25 @@ class Clusters:
             self._holders[point].add(name)
             self.points[name].add(point)
 
-    def _rigid_with(self, name: str) -> set[str]:
-        pins: dict[str, complex] = {}
-        doubly_pinned = set()
-        for point in self.points[name]:
-            for other in self._holders[point] - {name}:
-                if pins.setdefault(other, self._drawn[point]) != self._drawn[point]:
-                    doubly_pinned.add(other)
-        if doubly_pinned:
-            return doubly_pinned
-        for other, pin in pins.items():
-            for apex in self.points[other] - self.points[name]:
-                for third in self._holders[apex] & pins.keys():
-                    triangle = (pin, pins[third], self._drawn[apex])
-                    if len(set(triangle)) == 3 and (name != GROUND or _is_flat(*triangle)):
-                        return {other, third}
-        return set()
+    def _rigid_with(
+        self, name: str, other: str, point: str, hub: str, pins: dict[str, str]
+    ) -> tuple[str, ...]:
+        """A neighbour at some point, if it has a second pin; or it and a third, in a triangle."""
+        if other not in self.links:
+            return ()
+        drawn, at_hub = self._drawn, self._holders[hub]
+        if drawn[hub if other in at_hub else pins.setdefault(other, point)] != drawn[point]:
+            return (other,)
+        for apex in self.points[other] - self.points[name]:
+            for third in (self._holders[apex] & at_hub) | (self._holders[apex] & pins.keys()):
+                triangle = (
+                    drawn[point],
+                    drawn[hub if third in at_hub else pins[third]],
+                    drawn[apex],
+                )
+                if len(set(triangle)) == 3 and (name != GROUND or _is_flat(*triangle)):
+                    return other, third
+        return ()
 
 
 def _is_flat(a: complex, b: complex, c: complex) -> bool:

@@ -57,7 +57,7 @@ def freedoms(multibody: Multibody, blocks: list[Block]) -> Freedoms:
     found = []
     for near in poses_near(undriven, q, given):
         found.append((count(near), near))
-        if not found[-1][0].free:
+        if not found[-1][0].free or found[-1][0] == here:  # then the drawn pose is an ordinary one
             break
     if not found:
         return Freedoms()
