@@ -11,6 +11,7 @@ VALUES = 200_000_000  # in one result: rows times columns
 MAGNITUDE = 1e15  # of any number in a document
 MASSES = 1_000  # in a vibration model
 SPRINGS = 5_000  # in a vibration model
+FORCES = 500  # in a vibration model
 ROAD_SAMPLES = 1_000_000
 FRAMES = 100_000  # in one export
 HOLES = 2_000  # in one part to make

@@ -1,4 +1,4 @@
-"""The time response beside scipy.signal.lsim, and how quickly the workbench answers an edit.
+"""The time response beside scipy.signal.lsim, a very large model, and the workbench's answers.
 
 The window is 1440 by 900. With no display it is drawn off the screen.
 """
@@ -29,6 +29,8 @@ from linkwork.vibration import Model
 from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
+from tests.benchmarks import commands
+from tests.benchmarks.workloads import tower
 
 STEPS, SECONDS = 100_000, 5.0
 
@@ -128,6 +130,7 @@ def opened(program, document):
 
 
 def main():
+    commands.report("1,000 masses on a tyre", "run", tower(1000))
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     car = load(example("subway-car"))

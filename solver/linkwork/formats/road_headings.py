@@ -42,7 +42,7 @@ def words(heading: str) -> list[str]:
     """In lower case, however they were joined: "DistanceKm" and "DISTANCE_KM" are alike."""
     text = unicodedata.normalize("NFKC", heading)
     text = re.sub(r'["”]|′′', " inch ", re.sub(r"(?<=[a-zß-ÿ])(?=[A-Z])", " ", text))
-    found = []
+    found: list[str] = []
     for word in re.findall(r"[^\W\d_]+", re.sub(r"[ (\[]['′]|['′]$", " ft", text).lower()):
         joined = not (metres(word) or PLAIN.fullmatch(word)) and RUN_ON.fullmatch(word)
         found += filter(None, joined.groups()) if joined else [word]

@@ -31,7 +31,7 @@ class Transfer:
 
     def forces(self, s: Complexes) -> Complexes:
         """f (frequencies, coordinates)."""
-        return self._inputs(s[:, None])[0][0]
+        return np.asarray(self._inputs(s[:, None])[0][0])
 
     def at(self, s: Complexes) -> tuple[Complexes, Complexes, Complexes]:
         """x (frequencies, coordinates), the outputs, and the outputs' derivatives by s."""

@@ -1,20 +1,30 @@
 """Exact solutions of ż = A z, by the matrix exponential. States are rows."""
 
+import math
+
 import numpy as np
 
-from linkwork.arrays import Floats
+from linkwork.arrays import Floats, Matrix
+from linkwork.cancellation import checkpoint
 
 TERMS = 12  # of the series, which reach rounding over a span of 1 / (4 rate)
 
 
+REACH, REACH_TERMS = 8.0, 46  # likewise, over a span of REACH / rate
+KEPT = 600_000_000  # bytes of exponentials
+
+
 class StateTransition:
-    """`rate` bounds how fast any state changes, in 1/s."""
+    """For a dense A, at a cost that hardly grows with the time.
+
+    `rate` bounds how fast any state changes, in 1/s.
+    """
 
     def __init__(self, matrix: Floats, rate: float) -> None:
         self.matrix = matrix
         self.rate = rate
         self._tick = 0.25 / rate
-        self._powers: dict[float, list[Floats]] = {}
+        self._powers: dict[tuple[float, int], Floats] = {}
 
     def advance(self, states: Floats, spans: Floats) -> Floats:
         """Each state (n, size) after its own span of time (n,).
@@ -47,7 +57,67 @@ class StateTransition:
         """The transpose of exp(A step 2^doublings)."""
         from scipy.linalg import expm  # slow to import, and the first window does not need it
 
-        powers = self._powers.setdefault(step, [])
-        while len(powers) <= doublings:
-            powers.append(powers[-1] @ powers[-1] if powers else expm(self.matrix.T * step))
-        return powers[doublings]
+        if (power := self._powers.pop((step, doublings), None)) is None:
+            checkpoint()
+            half = self._power(step, doublings - 1) if doublings else None
+            power = expm(self.matrix.T * step) if half is None else half @ half
+        self._powers[step, doublings] = power  # last, so that the one longest unused goes first
+        if len(self._powers) * power.nbytes > KEPT:
+            del self._powers[next(iter(self._powers))]
+        return power
+
+
+class SparseTransition:
+    """The same for a large, sparse A. It sums the series on the states themselves, in strides of
+    REACH / `rate`, so its cost grows with the time but only in proportion to the size.
+    """
+
+    def __init__(self, matrix: Matrix, rate: float) -> None:
+        self.matrix = matrix
+        self.rate = rate
+
+    def advance(self, states: Floats, spans: Floats) -> Floats:
+        """Each state (n, size) after its own span of time (n,)."""
+        reach = float(spans.max(initial=0.0)) * self.rate
+        strides, columns = math.ceil(reach / REACH), states.T.copy()
+        for _ in range(strides):
+            checkpoint()
+            term = columns
+            for order in range(1, _terms(reach / strides)):
+                term = self.matrix @ term
+                term *= spans / (strides * order)
+                columns += term
+        return columns.T.copy()
+
+    def accumulate(self, pushes: Floats, step: float) -> None:
+        """Turn pushes u into the states z[k] = exp(A step) z[k − 1] + u[k], in place.
+
+        One series serves all the rows within its stride, as far as the next push.
+        """
+        strides = math.ceil(step * self.rate / REACH)  # to a row
+        most, span = max(1, int(REACH / (step * self.rate))), step / strides
+        pushed = np.append(np.flatnonzero(pushes.any(axis=1)), len(pushes) - 1)
+        terms, row = np.empty((REACH_TERMS, pushes.shape[1])), 0
+        scaled = self.matrix / self.rate
+        while row < len(pushes) - 1:
+            rows = min(most, pushed[np.searchsorted(pushed, row, side="right")] - row)
+            reaches = span * self.rate * np.arange(1, rows + 1)[:, None]
+            count = _terms(float(reaches[-1, 0]))
+            weights = np.cumprod(reaches / np.arange(1, count), axis=1)
+            states = pushes[row : row + 1]
+            for _ in range(strides):
+                checkpoint()
+                terms[0] = states[-1]
+                for order in range(1, count):
+                    terms[order] = scaled @ terms[order - 1]
+                states = terms[0] + weights @ terms[1:count]
+            pushes[row + 1 : row + 1 + rows] += states
+            row += rows
+
+
+def _terms(reach: float) -> int:
+    """How many terms of the series reach rounding, over a span of `reach` / rate."""
+    count, last = 1, 1.0
+    while last > 1e-15 and count < REACH_TERMS:
+        count, last = count + 1, last * reach / count
+    return count

@@ -78,7 +78,8 @@ class Vibration(Record, frozen=True, tag_field="kind", tag="vibration"):
 
     def faults(self) -> Iterator[Finding]:
         """What makes the document unreadable, such as a name that it does not define."""
-        for kind, limit in (("masses", limits.MASSES), ("springs", limits.SPRINGS)):
+        most = {"masses": limits.MASSES, "springs": limits.SPRINGS, "forces": limits.FORCES}
+        for kind, limit in most.items():
             if len(getattr(self, kind)) > limit:
                 yield Finding(f"there are more {kind} than the limit of {limit:,}", "use fewer")
         for name in SUPPORTS:

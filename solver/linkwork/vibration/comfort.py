@@ -125,10 +125,10 @@ class _Ride:
 
     def shock(self) -> Comfort:
         """Follow the motion, in ever longer runs, until what is left adds nothing to the dose."""
-        document, found = self.document, modes(self.network.system)
+        document = self.document
         end, decay = duration.last_shock(document), self._time_constant()
         endless = bool(duration.sines(document)) or not self.network.dampings.any()
-        tail = duration.default_duration(document, found) - end if endless else 3 * decay
+        tail = duration.default_duration(document, self.network) - end if endless else 3 * decay
         tail, done = max(2.0, tail if duration.sines(document) else min(tail, 20.0)), 0.0
         peak, dose, mean, left = np.zeros((4, len(self.network.names)))
         while True:

@@ -1,49 +1,61 @@
 """A network while no tyre lifts or lands: one linear system, its inputs among its states."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 
-from linkwork.arrays import Floats
-from linkwork.linear.state_space import state_space
-from linkwork.linear.transition import StateTransition
+from linkwork.arrays import Floats, Matrix
+from linkwork.cancellation import checkpoint
+from linkwork.linear.state_space import StateSpace, state_space
+from linkwork.linear.transition import SparseTransition, StateTransition
 from linkwork.vibration.excitation import HEIGHT, ONE, RATE, Excitation
 from linkwork.vibration.network import Network
 
-JUMPS_AT_ONCE = 16_384
+VALUES = 1_000_000  # in the states that are handled together
 
 
 class ContactPhase:
     """The state is the network's z followed by the excitation's w.
 
-    `motion` (3, masses, size) turns a state into displacements, velocities and accelerations.
+    `motion` has three matrices (masses, size), which turn a state into displacements, velocities
+    and accelerations. They are `sparse` on request, which needs every mass to be above zero.
     """
 
-    def __init__(self, network: Network, excitation: Excitation, airborne: frozenset[int]) -> None:
+    def __init__(
+        self, network: Network, excitation: Excitation, airborne: frozenset[int], sparse: bool
+    ) -> None:
         self.network, self.excitation, self.airborne = network, excitation, airborne
-        self.space = space = state_space(network.without(airborne) if airborne else network.system)
-        self._own = own = len(space.dynamics)
+        join: Callable[[list[list[Matrix]]], Matrix] = np.block
+        if sparse:
+            from scipy.sparse import block_array  # slow to import, and a small model needs none
+
+            from linkwork.vibration.sparse import SparseSpace
+
+            self.space: StateSpace | SparseSpace = SparseSpace(network, airborne)
+            join = partial(block_array, format="csr")
+        else:
+            self.space = state_space(network.without(airborne) if airborne else network.system)
+        space = self.space
+        self._own = own = space.dynamics.shape[0]
         pushes = excitation.pushes.copy()
-        on_road = network.on_road * network.attached(airborne) * network.incidence.T
-        pushes[:, HEIGHT] = on_road @ network.stiffnesses
-        pushes[:, RATE] = on_road @ network.dampings
+        on_road, ends = network.on_road * network.attached(airborne), network.incidence
+        pushes[:, HEIGHT] = (on_road * network.stiffnesses) @ ends
+        pushes[:, RATE] = (on_road * network.dampings) @ ends
         for tyre in airborne:
             pushes[:, ONE] -= network.preloads[tyre] * network.incidence[tyre]
-        matrix = np.block(
-            [
-                [space.dynamics, space.forcing @ pushes],
-                [np.zeros((excitation.size, own)), excitation.generator],
-            ]
-        )
-        rate = np.abs(space.dynamics).sum(axis=1).max(initial=1.0)
-        self.transition = StateTransition(matrix, max(rate, excitation.fastest))
-        displacement = np.hstack([space.displacement, space.compliance @ pushes])
+        inputs = [np.zeros((excitation.size, own)), excitation.generator]
+        matrix = join([[space.dynamics, space.forcing @ pushes], inputs])
+        rate = max(abs(space.dynamics).sum(axis=1).max(initial=1.0), excitation.fastest)
+        self.transition = (SparseTransition if sparse else StateTransition)(matrix, rate)
+        self.batch = VALUES // (matrix.shape[0] + 4 * len(network.tyres))
+        displacement = join([[space.displacement, space.compliance @ pushes]])
         velocity = displacement @ matrix
-        self.motion = np.array([displacement, velocity, velocity @ matrix])
+        self.motion = displacement, velocity, velocity @ matrix
         # A damper passes a sheer step in the road on as an impulse, unless a tyre would be pulling.
         pulling = on_road * network.attached(network.tyres)
         self._per_rise = space.forcing @ pushes[:, RATE]
-        self._per_drop = space.forcing @ (pulling @ network.dampings)
+        self._per_drop = space.forcing @ ((pulling * network.dampings) @ ends)
 
     def start(self, displacements: Floats, velocities: Floats) -> Floats:
         """The state at time zero, just after any step in the road there."""
@@ -53,7 +65,7 @@ class ContactPhase:
 
     def taken_over(self, other: "ContactPhase", state: Floats) -> Floats:
         """Another contact phase's state as one of this."""
-        displacements, velocities, _ = other.motion @ state
+        displacements, velocities = (matrix @ state for matrix in other.motion[:2])
         return self._state(displacements, velocities, state[-self.excitation.size :])
 
     def state_jumps(self, jumps: Floats) -> Floats:
@@ -65,14 +77,12 @@ class ContactPhase:
         """The states at `times`, which are `step` apart and none of them before `start`."""
         states = np.zeros((len(times), len(state)))
         states[0] = self.transition.advance(state[None], times[:1] - start)
-        instants, jumps = self.excitation.jumps_between(start, times[-1])
-        for first in range(0, len(instants), JUMPS_AT_ONCE):
-            batch = slice(first, first + JUMPS_AT_ONCE)
-            rows = np.searchsorted(times, instants[batch])
-            felt = self.transition.advance(
-                self.state_jumps(jumps[batch]), times[rows] - instants[batch]
-            )
-            np.add.at(states, rows, felt)
+        for instants, jumps in self.excitation.jumps_between(start, times[-1], self.batch):
+            checkpoint()
+            rows = np.searchsorted(times, instants)
+            felt = self.transition.advance(self.state_jumps(jumps), times[rows] - instants)
+            firsts = np.flatnonzero(np.diff(rows, prepend=-1))
+            states[rows[firsts]] += np.add.reduceat(felt, firsts)
         self.transition.accumulate(states, step)
         return states
 
@@ -87,13 +97,16 @@ class ContactPhase:
         spring = -network.stiffnesses[tyres, None] * travel
         spring[:, self._own + ONE] += network.preloads[tyres]
         return np.array(
-            [spring, spring - network.dampings[tyres, None] * travel @ self.transition.matrix]
+            [spring, spring - (network.dampings[tyres, None] * travel) @ self.transition.matrix]
         )
 
     @cached_property
     def fastest(self) -> float:
         """In rad/s, the fastest swing to follow. Very fast decays never turn back."""
-        poles = np.linalg.eigvals(self.space.dynamics)
+        if isinstance(self.space, StateSpace):
+            poles = np.linalg.eigvals(self.space.dynamics)
+        else:
+            poles = np.array([1j * self.space.swing, self.space.decay])
         swings = np.maximum(np.abs(poles.imag), np.minimum(np.abs(poles), 1e3))
         return float(swings.max(initial=max(self.excitation.fastest, 10.0)))
 

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from linkwork.linear.modes import Mode
+from linkwork.linear.modes import Mode, modes
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import ROAD, Harmonic, Pulse, Vibration
 from linkwork.signals.roads import BAND, profile
+from linkwork.vibration.network import Network
 
 PERIODS = 3  # of the slowest mode, that a run goes on for after the last disturbance
 MOST_PERIODS = 10_000  # of the fastest; a decay may be as many times faster again
@@ -17,30 +18,32 @@ PER_PERIOD = 40  # samples in a period of the fastest swing
 FEWEST_STEPS, MOST_VALUES = 1000, 600_000
 
 
-def default_duration(document: Vibration, modes: Sequence[Mode]) -> float:
+def default_duration(document: Vibration, network: Network) -> float:
     """Until the disturbances are over, and then three periods of the slowest mode (one second, if
     there is none). Beside a very soft spring, that is cut to 10,000 periods of the fastest.
     """
-    moving = [mode for mode in modes if mode.hz]
-    spans = [PERIODS / moving[0].hz] if moving else [1.0]
-    spans += [(MOST_PERIODS if m.pole.imag else MOST_PERIODS**2) / m.hz for m in moving]
-    ends = [last_shock(document), *(_built_up(hz, modes) for _, hz in sines(document))]
+    ends = [
+        last_shock(document),
+        *(_built_up(hz, modes(network.system)) for _, hz in sines(document)),
+    ]
     if isinstance(document.road, Rough) and document.speed:
         ends.append(ROUGH_RUN)
-    return max(ends) + min(spans)
+    return max(ends) + _ringing(network)
 
 
-def default_steps(document: Vibration, modes: Sequence[Mode], duration: float) -> int:
+def default_steps(document: Vibration, network: Network, duration: float) -> int:
     """Enough to show the fastest swing, if the result is then not too large."""
-    wanted = PER_PERIOD * duration * fastest_hz(document, modes)
-    return max(FEWEST_STEPS, math.ceil(min(wanted, MOST_VALUES // len(document.masses))))
+    if (most := MOST_VALUES // len(document.masses)) <= FEWEST_STEPS:
+        return FEWEST_STEPS
+    wanted = PER_PERIOD * duration * fastest_hz(document, modes(network.system))
+    return max(FEWEST_STEPS, math.ceil(min(wanted, most)))
 
 
-def fastest_hz(document: Vibration, modes: Sequence[Mode]) -> float:
+def fastest_hz(document: Vibration, found: Sequence[Mode]) -> float:
     """The highest frequency among the modes, the road and the forces."""
     road = profile(document.road)
     waves = road.wavenumber / math.tau if len(road.knots) < 3 else BAND[1]
-    swings = [abs(mode.pole.imag) / math.tau for mode in modes]
+    swings = [abs(mode.pole.imag) / math.tau for mode in found]
     swings += [0.5 / f.duration if isinstance(f, Pulse) else f.hz for f in document.forces]
     return max([waves * document.speed, *swings])
 
@@ -69,10 +72,25 @@ def time_constant(mode: Mode) -> float:
     return -1 / mode.pole.real if mode.pole.real else math.inf
 
 
-def _built_up(hz: float, modes: Sequence[Mode]) -> float:
+def _ringing(network: Network) -> float:
+    """The seconds for which a run goes on after the last disturbance."""
+    if len(network.names) >= MOST_VALUES // FEWEST_STEPS and network.masses.all():
+        # Nothing else needs the modes of so many masses, and they would cost more than the run.
+        from linkwork.vibration.sparse import SparseSpace  # slow to import
+
+        space = SparseSpace(network)
+        fastest = max(space.swing, space.decay / MOST_PERIODS)
+        if space.slowest and PERIODS / space.slowest < MOST_PERIODS / fastest:
+            return PERIODS * math.tau / space.slowest
+    moving = [mode for mode in modes(network.system) if mode.hz]
+    spans = [PERIODS / moving[0].hz] if moving else [1.0]
+    return min(spans + [(MOST_PERIODS if m.pole.imag else MOST_PERIODS**2) / m.hz for m in moving])
+
+
+def _built_up(hz: float, found: Sequence[Mode]) -> float:
     """Until each mode has died away, or has beaten once against a sine: it then grows no more."""
     spans = [FEWEST_WAVES / hz]
-    for mode in modes:
+    for mode in found:
         detuning = abs(mode.pole.imag / math.tau - hz)
         spans.append(min(SETTLED * time_constant(mode), 1 / detuning if detuning else math.inf))
     return max(span for span in spans if span <= MOST_WAVES / hz)

@@ -1,7 +1,9 @@
-"""The road and the forces as the output of one small linear system, ẇ = S w, that gets kicked.
+"""The road and the forces as the output of one small linear system, ẇ = S w, whose state jumps.
 
 Each signal has two states in w, its value and its rate. Where it breaks, they jump.
 """
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -44,16 +46,24 @@ class Excitation:
         """Each of the document's forces, in N."""
         return [float(signal.height(time)) for signal in self.signals[FIRST_FORCE // 2 :]]
 
-    def jumps_between(self, start: float, end: float) -> tuple[Floats, Floats]:
-        """The ascending times (n,) after `start` and up to `end` where w jumps, and the jumps."""
+    def jumps_between(
+        self, start: float, end: float, batch: int
+    ) -> Iterator[tuple[Floats, Floats]]:
+        """The ascending times (n,) after `start` and up to `end` where w jumps, and the jumps
+        (n, size), at most `batch` at a time.
+        """
         found = [signal.jumps(start, end / EARLY**2) for signal in self.signals]
         times = np.concatenate([breaks for breaks, _ in found]) * EARLY
         owners = np.repeat(np.arange(len(found)), [len(breaks) for breaks, _ in found])
-        instants, instant = np.unique(times, return_inverse=True)
-        jumps = np.zeros((len(instants), len(found), 2))
-        np.add.at(jumps, (instant, owners), np.concatenate([sizes for _, sizes in found]))
-        within = (instants > start) & (instants <= end)
-        return instants[within], jumps.reshape(-1, self.size)[within]
+        sizes = np.concatenate([sizes for _, sizes in found])
+        within = np.flatnonzero((times > start) & (times <= end))
+        within = within[np.argsort(times[within], kind="stable")]
+        instants, instant = np.unique(times[within], return_inverse=True)
+        for first in range(0, len(instants), batch):
+            some = slice(*np.searchsorted(instant, [first, first + batch]))
+            jumps = np.zeros((len(instants[first : first + batch]), len(found), 2))
+            np.add.at(jumps, (instant[some] - first, owners[within[some]]), sizes[within[some]])
+            yield instants[first : first + batch], jumps.reshape(-1, self.size)
 
 
 def _signal(force: Force) -> Waveform:

@@ -73,7 +73,7 @@ class Model:
     @cached_property
     def duration(self) -> float:
         """The default length of a run in seconds: the document's, or else one that shows all."""
-        return self.document.duration or default_duration(self.document, self.modes())
+        return self.document.duration or default_duration(self.document, self.network)
 
     def simulate(self, duration: float | None = None, steps: int | None = None) -> Response:
         """The motion at `steps` + 1 even times; by default enough to show the fastest swing."""
@@ -82,7 +82,7 @@ class Model:
     def stream(self, duration: float | None = None, steps: int | None = None) -> Iterator[Response]:
         """The same as ever longer responses. Stop iterating to cancel."""
         duration = self.duration if duration is None else duration
-        steps = default_steps(self.document, self.modes(), duration) if steps is None else steps
+        steps = default_steps(self.document, self.network, duration) if steps is None else steps
         return run(self.document, self.network, duration, steps)
 
     def largest(self, response: Response, mass: str) -> Largest:

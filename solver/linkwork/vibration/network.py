@@ -32,11 +32,16 @@ class Network:
             if lower not in SUPPORTS:
                 row[column[lower]] = -1.0
 
-    def travels(self, x: Floats, road: Floats | float, springs: slice = slice(None)) -> Floats:
+    def travels(self, x: Floats, road: Floats | float, springs: slice) -> Floats:
         """From displacements (times, masses) and road heights to travels (times, springs)."""
         rows = self.incidence[springs]
         apart = x[:, rows.argmax(axis=1)] + x[:, rows.argmin(axis=1)] * rows.min(axis=1).clip(max=0)
         return np.asarray(apart - np.multiply.outer(road, self.on_road[springs]))
+
+    def batches(self, times: int) -> list[slice]:
+        """The springs, few enough at a time that their travels take little memory."""
+        size = 1 + 2_000_000 // times
+        return [slice(first, first + size) for first in range(0, len(self.incidence), size)]
 
     def named(self, values: Floats) -> dict[str, float]:
         """One value for each mass, by its name."""

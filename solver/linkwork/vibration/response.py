@@ -113,8 +113,10 @@ class Response:
 
     def potential_energy(self) -> Floats:
         """In J, of the springs and gravity together; zero at rest."""
-        network, travel = self.network, self.network.travels(self.motion[0], self.road[0])
-        energy: Floats = travel**2 @ network.stiffnesses / 2
+        network, energy = self.network, np.zeros(len(self.times))
+        for springs in network.batches(len(self.times)):
+            travel = network.travels(self.motion[0], self.road[0], springs)
+            energy += travel**2 @ network.stiffnesses[springs] / 2
         for tyre in network.tyres:
             energy -= network.stiffnesses[tyre] * self.clearance(tyre) ** 2 / 2
         return energy

@@ -18,8 +18,8 @@ from linkwork.vibration.response import Flight, Response
 from linkwork.vibration.tyres import Reached, follow
 
 LONGEST = 1e11  # radians of the fastest motion, over which rounding can add up to 1e-5
-WORK = 2**27  # multiplications between one growing result and the next, roughly
-ROWS = (256, 32_768)  # the fewest and the most rows that each adds
+ROWS = 32_768  # the most that each growing result adds
+MANY = 100  # masses, from which sparse matrices can pay
 
 
 def run(document: Vibration, network: Network, duration: float, steps: int) -> Iterator[Response]:
@@ -35,9 +35,11 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
     times[-1] = duration
     motion, road = np.empty((3, steps + 1, len(network.names))), np.empty((2, steps + 1))
 
-    @lru_cache(maxsize=16)
+    sparse = _is_sparse(network, duration)
+
+    @lru_cache(maxsize=16 if sparse or len(network.names) + len(document.forces) < MANY else 2)
     def phase_of(airborne: frozenset[int]) -> ContactPhase:
-        phase = ContactPhase(network, excitation, airborne)
+        phase = ContactPhase(network, excitation, airborne, sparse)
         if phase.transition.rate * duration > LONGEST:
             raise LinkworkError(
                 f"{duration:.3g} s is too long to follow accurately beside a motion of "
@@ -48,7 +50,7 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
     phase, flights = phase_of(frozenset()), _Flights(network)
     starts = np.array([(mass.displacement, mass.velocity) for mass in document.masses.values()])
     state, time, done = phase.start(*starts.T), 0.0, 0
-    chunk = int(np.clip(WORK // len(state) ** 2, *ROWS))
+    chunk = min(phase.batch, ROWS)
     while done <= steps:
         checkpoint()
         calm = time - flights.last_switch
@@ -57,17 +59,36 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
         for first in range(done, stop, chunk):
             checkpoint()
             rows = slice(first, done := min(first + chunk, stop))
-            states = phase.sample(state, time, times[rows], duration / steps)
+            if reached and 8 * (stop - first) < len(
+                reached.times
+            ):  # few rows, and samples near each
+                near = np.searchsorted(reached.times, times[rows], side="right") - 1
+                spans = times[rows] - reached.times[near]
+                states = phase.transition.advance(reached.states[near], spans)
+            else:
+                states = phase.sample(state, time, times[rows], duration / steps)
             state, time = states[-1], times[done - 1]
-            motion[:, rows] = states @ phase.motion.mT
+            for order, matrix in enumerate(phase.motion):
+                motion[order, rows] = states @ matrix.T
             road[:, rows] = excitation.road_at(times[rows]), excitation.road_at(times[rows], 1)
             yield Response(network, times[:done], motion[:, :done], road[:, :done], flights.all())
         if reached:
-            time, state, tyre = reached
+            time, state, tyre = reached[:3]
             if tyre is not None:
                 flights.switch(tyre, time)
                 before, phase = phase, phase_of(phase.airborne ^ {tyre})
                 state = phase.taken_over(before, state)
+
+
+def _is_sparse(network: Network, duration: float) -> bool:
+    """Whether striding through the time costs less than dense exponentials, of each tyre's too."""
+    if len(network.names) < MANY or not network.masses.all():
+        return False
+    from linkwork.vibration.sparse import SparseSpace  # slow to import
+
+    space = SparseSpace(network)
+    work = (space.swing + space.decay) * duration * (8_000 + space.dynamics.nnz)
+    return bool(work < (6 if network.tyres else 1.5) * space.dynamics.shape[0] ** 3)
 
 
 def _rows_before(reached: Reached, times: Floats) -> int:
@@ -92,7 +113,7 @@ class _Flights:
     def switch(self, tyre: int, time: float) -> None:
         self._repeats = self._repeats + 1 if math.isclose(time, self.last_switch) else 0
         self.last_switch = time
-        if self._repeats > self.STALLED:
+        if self._repeats > self.STALLED + len(self._network.tyres):
             carries = self._network.incidence[tyre] @ self._network.masses
             remedy = "make that tyre softer, or damp it" if carries else "put a mass on that tyre"
             raise LinkworkError(

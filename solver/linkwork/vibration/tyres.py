@@ -18,11 +18,16 @@ ROUNDING = 1e-14  # of the terms that add up to a tyre's force, likewise
 
 
 class Reached(NamedTuple):
-    """How far a contact phase holds, its state there, and the spring that then switches, if any."""
+    """How far a contact phase holds, its state there, and the spring that then switches, if any.
+
+    On the way, it had the `states` at the `times`, between which nothing jumps.
+    """
 
     time: float
     state: Floats
     tyre: int | None
+    times: Floats
+    states: Floats
 
 
 def follow(phase: ContactPhase, state: Floats, start: float, end: float, calm: float) -> Reached:
@@ -34,22 +39,24 @@ def follow(phase: ContactPhase, state: Floats, start: float, end: float, calm: f
     if end - start > limits.STEPS * step:
         longest = f"{limits.STEPS * step:.3g} s"
         raise LinkworkError(f"these tyres can be followed for at most {longest}: shorten the run.")
-    window = int(np.clip(calm / step, *WINDOWS))
+    window = int(np.clip(calm / step, WINDOWS[0], min(WINDOWS[1], phase.batch)))
     times, after, before = _samples(phase, state, start, step, min(end, start + window * step))
     spans = np.diff(times)
     for index in np.flatnonzero(_doubtful(phase, after[:-1], before[1:], spans)):
-        if reached := _zoom(phase, after[index], times[index], spans[index]):
-            return reached
-    return Reached(times[-1], after[-1], None)
+        if switch := _zoom(phase, after[index], times[index], spans[index]):
+            return Reached(*switch, times, after)
+    return Reached(times[-1], after[-1], None, times, after)
 
 
 def _samples(
     phase: ContactPhase, state: Floats, start: float, step: float, end: float
 ) -> tuple[Floats, Floats, Floats]:
     """Times with no break between neighbours, and the states just after and just before each."""
+    none = np.zeros(0), np.zeros((0, phase.excitation.size))
+    instants, jumps = next(phase.excitation.jumps_between(start, end, phase.batch), none)
+    end = instants[-1] if len(instants) == phase.batch else end
     grid = start + step * np.arange(WINDOWS[1])
     grid = grid[: max(1, np.searchsorted(grid, end))]
-    instants, jumps = phase.excitation.jumps_between(start, end)
     times = np.unique(np.concatenate([grid, instants, [end]]))
     kicks = np.zeros((len(times), len(state)))
     kicks[np.searchsorted(times, instants)] = phase.state_jumps(jumps)
@@ -64,15 +71,18 @@ def _samples(
 
 def _doubtful(phase: ContactPhase, first: Floats, last: Floats, spans: Floats) -> Flags:
     """Intervals in which a tyre may switch: at an end, or where both ends' tangents say so."""
-    ends, contact_forces = np.array([first, last])[:, None], phase.contact_forces.mT
-    pushes, rates = ends @ contact_forces, ends @ (phase.transition.matrix.T @ contact_forces)
+    forces = phase.contact_forces.mT
+    changes = np.array([phase.transition.matrix.T @ each for each in forces])
+    pushes, rates = (np.array([first @ each, last @ each]) for each in (forces, changes))
     tangents = pushes + rates * np.array([spans, -spans])[:, None, :, None]
     lowest = np.minimum(pushes.min(axis=0), tangents.max(axis=0))
     highest = np.maximum(pushes.max(axis=0), tangents.min(axis=0))
     return np.asarray(_misplaced(phase, last, lowest, highest).any(axis=1))
 
 
-def _zoom(phase: ContactPhase, state: Floats, start: float, span: float) -> Reached | None:
+def _zoom(
+    phase: ContactPhase, state: Floats, start: float, span: float
+) -> tuple[float, Floats, int] | None:
     reached = None
     for _ in range(ZOOMS):
         offsets, span = np.linspace(0.0, span, PARTS + 1), span / PARTS
@@ -82,7 +92,7 @@ def _zoom(phase: ContactPhase, state: Floats, start: float, span: float) -> Reac
         if not len(rows):
             break
         row = rows[0]
-        reached = Reached(start + row * span, states[row], phase.network.tyres[tyres[0]])
+        reached = start + row * span, states[row], phase.network.tyres[tyres[0]]
         if not row:
             break
         state, start = states[row - 1], start + (row - 1) * span

@@ -3,6 +3,7 @@ import pytest
 import scipy.linalg
 from msgspec.structs import replace
 from pytest import approx
+from scipy.special import jv
 
 from linkwork import LinkworkError, limits, quantities
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
@@ -255,3 +256,34 @@ def test_the_catalogue_holds_every_column_with_its_unit():
     assert (found["spring 1.force"].unit, found["a.vy"].unit) == ("N", "m/s")
     assert found["spring 1.force"].values == approx(-12 * np.sin(2 * ride.times))
     assert found["kinetic energy"].values == approx(9 * np.cos(2 * ride.times) ** 2)
+
+
+@pytest.mark.parametrize("steps", [3, 2000])
+@pytest.mark.parametrize("road", [HalfSine(0.4, 0.6, 0.2), Step(-0.2, 1), Rough("F")])
+def test_sparse_strides_give_what_dense_exponentials_do(monkeypatch, road, steps):
+    document = random_network(np.random.default_rng(3), 12)
+    tyre = replace(document.springs[0], stiffness=3e4, tyre=True)
+    masses = {**document.masses, "m4": Mass(2, 0.01, -0.3)}
+    forces = Harmonic("m3", 40, 3), Pulse("m5", 90, 0.1, 0.25)
+    springs = tyre, *document.springs[1:]
+    model = Model(
+        replace(document, masses=masses, springs=springs, forces=forces, road=road, speed=15)
+    )
+    dense = model.simulate(0.8, steps)
+    monkeypatch.setattr("linkwork.vibration.run._is_sparse", lambda *_: True)
+    monkeypatch.setattr("linkwork.vibration.contact_phase.VALUES", 3000)
+    sparse = model.simulate(0.8, steps)
+    assert dense.flights and np.array(sparse.flights) == approx(np.array(dense.flights), abs=1e-8)
+    for ours, expected in zip(sparse.motion, dense.motion, strict=True):
+        assert ours == approx(expected, abs=1e-8 * np.abs(expected).max())
+
+
+def test_a_long_chain_has_the_length_of_run_and_the_wave_of_the_closed_form():
+    """Struck at its free end, that end's speed is J₀ + J₂ of 2 ω t, until the echo returns."""
+    names = [f"m{index}" for index in range(600)]
+    springs = [(*ends, 1e4) for ends in zip(["ground", *names], names, strict=False)]
+    model = Model(network(dict.fromkeys(names, 1) | {"m599": Mass(1, velocity=1)}, *springs))
+    assert model.duration == approx(6 * np.pi / (200 * np.sin(np.pi / 2402)), rel=1e-9)
+    ride = model.simulate(2, 7)
+    expected = jv(0, 200 * ride.times) + jv(2, 200 * ride.times)
+    assert ride.velocity("m599") == approx(expected, abs=1e-11)

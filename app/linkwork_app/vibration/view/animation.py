@@ -67,6 +67,7 @@ class Animation:
 
 def fitting_gain(network: Network, heights: Floats, road: Floats | float = 0.0) -> float:
     """The largest scale, in units to the metre, at which no box meets its neighbour."""
-    travel = network.travels(heights, road)
-    extent = max(np.abs(travel).max(initial=0) / MOST_TRAVEL, np.abs(heights).max() / MOST_RISE)
+    travels = (network.travels(heights, road, some) for some in network.batches(len(heights)))
+    travel = max((np.abs(each).max() for each in travels), default=0.0)
+    extent = max(travel / MOST_TRAVEL, np.abs(heights).max() / MOST_RISE)
     return float(1 / extent) if extent > 1e-200 else 1.0
