@@ -5,6 +5,7 @@ nothing is kept from one call to the next.
 """
 
 import math
+import time
 import timeit
 import tracemalloc
 
@@ -13,17 +14,23 @@ import pylinkage
 import slvs
 
 import linkwork
-from linkwork import Link, Mechanism, Rotary
+from linkwork import Link, Mechanism, Rotary, Topology
 from linkwork.multibody.blocks import _components
 from linkwork_resources import example
+from tests.benchmarks import workloads
+from tests.benchmarks.commands import report
 from tests.solver.drawings import drawing
 
 SECONDS = 2.0  # of one turn
 
 
-def best(work, repeat=60):
-    work()
-    return min(timeit.repeat(work, number=1, repeat=repeat))
+def best(*works, repeat):
+    """The least processor time of each, taking turns so that they meet the same machine."""
+    rounds = [
+        [timeit.timeit(work, number=1, timer=time.thread_time) for work in works]
+        for _ in range(repeat + 1)
+    ]
+    return np.min(rounds[1:], axis=0)
 
 
 def chain(count):
@@ -99,7 +106,7 @@ def compare(name, document, steps, peer_name, peer, repeat):
     theirs, point = peer(document, steps)
     mechanism, turn = Mechanism(document), 60 / abs(document.inputs[0].rpm)
     apart = np.abs(mechanism.simulate(turn, steps).position(point)[1:] - theirs()).max()
-    ours, other = best(lambda: mechanism.simulate(turn, steps), repeat), best(theirs, repeat)
+    ours, other = best(lambda: mechanism.simulate(turn, steps), theirs, repeat=repeat)
     times = f"Linkwork {1e3 * ours:7.3f} ms  {peer_name:10} {1e3 * other:7.3f} ms"
     print(f"{name:18}{steps:5} poses  {times}  {other / ours:5.1f}×  (they differ by {apart:.0e})")
 
@@ -111,12 +118,27 @@ def growth(count):
         _components.cache_clear()
         Mechanism(document).simulate(SECONDS, 360)
 
-    seconds = best(work, 7)
+    (seconds,) = best(work, repeat=7)
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     print(f"{count:5} dyads, with analysis: {1e3 * seconds:6.1f} ms, {peak / 1e6:5.1f} MB")
+
+
+def designs(name, count=5000, poses=72):
+    """Many designs through one topology, beside a mechanism compiled for each."""
+    document = linkwork.load(example(name))
+    topology, turn = Topology(document), Mechanism(document).cycle.end
+    times = np.linspace(0, turn, poses + 1)
+    rows = topology.drawn * np.random.default_rng(0).normal(1, 0.002, (count, len(topology.drawn)))
+    together, alone = best(
+        lambda: topology.evaluate(rows, times),
+        lambda: Mechanism(document).simulate(turn, poses),
+        repeat=3,
+    )
+    rates = f"{count / together:8,.0f} designs a second together, {1 / alone:6,.0f} one by one"
+    print(f"{name:24}{poses} poses {rates}")
 
 
 if __name__ == "__main__":
@@ -126,3 +148,6 @@ if __name__ == "__main__":
     compare("three-crank triad", three_crank_triad(), 3600, "SolveSpace", with_solvespace, 10)
     growth(100)
     growth(1000)
+    for each in ("four-bar", "slider-crank", "pinwheel-triad", "walschaerts-valve-gear"):
+        designs(each)
+    report("radial 200", "run", workloads.radial(200))

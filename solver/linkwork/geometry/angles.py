@@ -17,11 +17,11 @@ def unit(angles: Floats) -> Complexes:
     """
     count = angles.size
     if count > MANY and angles.ndim == 1:
-        first, last, side = float(angles[0]), float(angles[-1]), math.isqrt(count) + 1
-        even = np.arange(count) * ((last - first) / (count - 1))
-        if np.abs(angles - first - even).max() <= 1e-15 * (abs(first) + abs(last)):
-            coarse, fine = np.exp(1j * angles[::side]), np.exp(1j * even[:side])
-            return np.asarray((coarse[:, None] * fine).ravel()[:count], complex)
+        first, last, side = angles.item(0), angles.item(-1), math.isqrt(count) + 1
+        steps = angles[1:] - angles[:-1]
+        if steps.max() - steps.min() <= 2e-15 * (abs(first) + abs(last)):
+            fine = np.exp(np.arange(side) * (1j * (last - first) / (count - 1)))
+            return np.multiply.outer(np.exp(1j * angles[::side]), fine).ravel()[:count]
     return np.asarray(np.exp(1j * angles), complex)
 
 

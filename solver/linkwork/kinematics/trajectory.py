@@ -68,13 +68,14 @@ class Trajectory:
         with np.errstate(divide="ignore", invalid="ignore"):
             for subsystem in structure.subsystems:
                 checkpoint()
-                if subsystem.turned:
+                if (dyad := subsystem.dyad) and dyad.fill_if_regular(self.values, self.grid):
+                    self.steps.append(dyad)
+                    if subsystem.after_dyad:
+                        self._add(*subsystem.after_dyad)
+                elif subsystem.turned:
                     self._turn(subsystem.turned)
-                elif subsystem.dyad and subsystem.dyad.fill_if_regular(self.values, self.grid):
-                    self.steps.append(subsystem.dyad)
-                    self._add(*subsystem.after_dyad)
-                elif subsystem.dyad and self._reaches(subsystem, subsystem.dyad):
-                    self._add(subsystem.dyad, *subsystem.after_dyad)
+                elif dyad and self._reaches(subsystem, dyad):
+                    self._add(dyad, *subsystem.after_dyad)
                 else:
                     self._follow(subsystem)
                     self._add(*subsystem.after_equations)

@@ -33,8 +33,8 @@ class Linear:
 
     @staticmethod
     def value(z: Complexes, w: Complexes) -> Floats:
-        total: Floats = (w.conj() * z).real.sum(axis=0)
-        return total
+        terms: Floats = (w.conj() * z).real
+        return terms[0] if len(terms) == 1 else terms.sum(axis=0)
 
     @staticmethod
     def gradient(z: Complexes, w: Complexes) -> Complexes:
@@ -146,9 +146,9 @@ class Constraint:
         return self.travel(times, order) if order else self.drawn + self.travel(times)
 
     def miss(self, values: Complexes, times: Floats) -> Floats:
-        """How far from holding it is in each pose, given every node's value (nodes, poses)."""
+        """Φ less its target in each pose, given every node's value (nodes, poses)."""
         weights = np.array(self.weights, complex)[:, None]
-        return np.abs(self.kind.value(values[list(self.nodes)], weights) - self.target(times))
+        return self.kind.value(values.take(self.nodes, axis=0), weights) - self.target(times)
 
 
 def on_curve(curve: Curve, nodes: tuple[int, ...], part: Part, offset: float = 0.0) -> Constraint:

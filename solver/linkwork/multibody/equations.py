@@ -205,12 +205,14 @@ class Pose:
         cells = np.zeros((len(equations.rows) * len(equations.bodies), 3, poses))
         if equations.layers:
             gradients = np.concatenate([each.reshape(-1, poses) for each in self._gradients])
-            for entry, site, cell in equations.layers:
+            for count, (entry, site, cell) in enumerate(equations.layers):
                 gradient = gradients[entry]
-                shift = gradient * equations.shifts[site]
-                cells[cell, 0] += shift.real
-                cells[cell, 1] += shift.imag
-                cells[cell, 2] += (gradient.conj() * self.levers[site]).real
+                shift = (
+                    gradient * equations.shifts[site] if len(equations.angle_sites) else gradient
+                )
+                terms = shift.real, shift.imag, (gradient.conj() * self.levers[site]).real
+                for axis, term in enumerate(terms):
+                    cells[cell, axis] = cells[cell, axis] + term if count else term
         return cells.reshape(len(equations.rows), len(self.q), poses).transpose(2, 0, 1)
 
     @cached_property

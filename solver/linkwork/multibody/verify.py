@@ -7,11 +7,38 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
+from linkwork.multibody.bodies import Body
 from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.system import Multibody
 
 EXACT = 1e-9  # of the size
-CACHED = 6000  # values to check at a time
+CACHED = 20_000  # values to check at a time
+LONG = 2_000  # poses, from which a row is quicker to check by itself, with no copy
+
+
+class Bars:
+    """Bodies whose lengths are checked together. Either all or none have a `fixed` end."""
+
+    def __init__(self, multibody: Multibody, bodies: list[Body], fixed: set[int]) -> None:
+        ends = [sorted(body.places[:2], key=fixed.__contains__) for body in bodies]
+        self.bodies, (self.moving, self.other) = bodies, np.array(ends).T
+        self.anchors = multibody.drawing[self.other] if ends[0][1] in fixed else None
+        self.lengths = np.array([[body.radius] for body in bodies])
+        self.squares, self.shortest = self.lengths**2, float(self.lengths.min())
+
+    def check(self, values: Complexes, within: float) -> None:
+        batch = CACHED // values.shape[1] if values.shape[1] < LONG else 1
+        for start in range(0, len(self.bodies), batch):
+            part = slice(start, start + batch) if batch > 1 else start
+            other = values[self.other[part]] if self.anchors is None else self.anchors[part]
+            parts = (values[self.moving[part]] - other).view(float)
+            parts *= parts
+            misses = parts[..., ::2] + parts[..., 1::2]
+            misses -= self.squares[part]
+            if not _is_within(misses.ravel(), 2 * within * self.shortest):
+                misses = np.abs(np.sqrt(misses + self.squares[part]) - self.lengths[part])
+                if not (fits := misses.max(axis=-1) <= within).all():
+                    _refuse(self.bodies[start + fits.argmin()].parts[0])
 
 
 class Verifier:
@@ -21,46 +48,49 @@ class Verifier:
         self.multibody, self.rows = multibody, rows
         sized = [b for b in multibody.bodies if len(b.places) > 1 and self._arm(*b.places[:2])]
         # A body's first two places give its turn, unless an angle node does.
-        self.bars = [body for body in sized if body.angle_node is None]
+        bars = [body for body in sized if body.angle_node is None]
         self.plates = [
             body for body in sized if body.angle_node is not None or len(body.places) > 2
         ]
-        self.ends = np.array([body.places[:2] for body in self.bars], np.intp).reshape(-1, 2).T
-        self.lengths = np.array([body.radius for body in self.bars])
+        fixed = set(multibody.ground.places)
+        self.bars = [
+            Bars(multibody, own, fixed)
+            for anchored in (True, False)
+            if (own := [bar for bar in bars if fixed.isdisjoint(bar.places[:2]) != anchored])
+        ]
         self.noise = 4e-15 * max(map(abs, multibody.drawn))
 
     def __call__(self, values: Complexes, times: Floats, rounding: float) -> None:
         """Raise unless all poses (nodes, poses) fit, exactly or within the file's `rounding`."""
         if not len(times):
             return
+        values = np.ascontiguousarray(values)
         within = max(2 * rounding, EXACT) * self.multibody.size + self.noise
-        fits = np.abs(np.sqrt(self._extremes(values)) - self.lengths).max(axis=0) <= within
-        if not fits.all():
-            _refuse(self.bars[fits.argmin()].parts[0])
+        for bars in self.bars:
+            bars.check(values, within)
         for body in self.plates:
-            origin, turn = body.places[0], self.multibody.turn(body, values)
+            origin = values[body.places[0]]
+            if body.angle_node is None:
+                turn, base = values[body.places[1]] - origin, self._arm(*body.places[:2])
+            else:
+                turn, base = self.multibody.turn(body, values), 1
             for node in body.places[1 + (body.angle_node is None) :]:
-                gap = turn * (arm := self._arm(origin, node))
-                gap += values[origin]
+                gap = turn * ((arm := self._arm(body.places[0], node)) / base)
+                gap += origin
                 gap -= values[node]
-                if not np.abs(gap.view(float)).max() <= within * max(1.0, abs(arm) / body.radius):
+                if not _is_within(gap.view(float), within * max(1.0, abs(arm) / body.radius)):
                     _refuse(body.parts[0])
         for row in self.rows:
-            if not row.miss(values, times).max() <= within:
+            if not _is_within(row.miss(values, times), within):
                 _refuse(row.part)
-
-    def _extremes(self, values: Complexes) -> Floats:
-        """The least and the greatest square of each bar's length: shape (2, bars)."""
-        extremes, batch = np.empty((2, len(self.bars))), max(1, CACHED // values.shape[1])
-        for start in range(0, len(self.bars), batch):
-            part = slice(start, start + batch) if batch > 1 else start  # one row needs no copy
-            base = values[self.ends[1, part]] - values[self.ends[0, part]]
-            squares = base.real**2 + base.imag**2
-            extremes[:, part] = squares.min(axis=-1), squares.max(axis=-1)
-        return extremes
 
     def _arm(self, origin: int, node: int) -> complex:
         return self.multibody.drawn[node] - self.multibody.drawn[origin]
+
+
+def _is_within(misses: Floats, within: float) -> bool:
+    """The sum of their squares is quicker to find than the largest, and nearly always enough."""
+    return bool(misses.dot(misses) <= within**2 or np.abs(misses).max() <= within)
 
 
 def _refuse(part: Part) -> None:

@@ -8,12 +8,30 @@ from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Size
 from linkwork.multibody.system import Multibody
 
+HALF = np.array(0.5)
+
 
 class PinnedDyad(Dyad):
-    """A `joint` at given `reaches` from two known `bases`, to their left if `side` is 1."""
+    """A `joint` at given `reaches` from two known `bases`, to their left if `side` is 1.
 
-    def __init__(self, bases: tuple[int, int], joint: int, reaches: tuple[Size, Size]) -> None:
+    It is at base × (along + i across), where along = ½ + (a² − b²) / 2s and across² = a² / s −
+    along², for reaches a and b and a base whose length is √s. A long chain of these costs a call
+    of NumPy for each operation, so they work in place, with constants that are arrays already.
+    """
+
+    def __init__(
+        self,
+        bases: tuple[int, int],
+        joint: int,
+        reaches: tuple[Size, Size],
+        anchors: tuple[Size, Size],
+    ) -> None:
+        """`anchors` has the place of each base that is on the ground, and else None."""
         self.bases, self.joint, self.reaches, self.side = bases, joint, reaches, 1.0
+        self._anchors, (a, b) = anchors, reaches
+        self._square, self._lead = np.asarray(a * a), np.asarray((1 - (b / a) ** 2) / 2)
+        spread = 2 * a * b * (1 - REGULAR) ** 0.5
+        self._regular = a * a + b * b - spread, a * a + b * b + spread
 
     @property
     def nodes(self) -> list[int]:
@@ -29,18 +47,14 @@ class PinnedDyad(Dyad):
 
     def margin(self, values: Complexes, times: Floats) -> Floats:
         a, b = self.reaches
-        cosine = (self._base(values)[1] - (a * a + b * b)) * (0.5 / (a * b))
+        cosine = (self._base(values)[2] - (a * a + b * b)) * (0.5 / (a * b))
         return np.asarray(1 - cosine * cosine, float)
 
     def fill(self, values: Complexes, times: Floats) -> None:
-        self._place(values, *self._base(values))
+        self._place(values, checked=False)
 
     def fill_if_regular(self, values: Complexes, times: Floats) -> bool:
-        (a, b), (base, squares) = self.reaches, self._base(values)
-        middle, spread = a * a + b * b, 2 * a * b * (1 - REGULAR) ** 0.5
-        if regular := bool(middle - spread < squares.min() and squares.max() < middle + spread):
-            self._place(values, base, squares)
-        return regular
+        return self._place(values, checked=True)
 
     def fill_rates(self, values: Complexes, v: Complexes, a: Complexes, times: Floats) -> None:
         first, second = self.bases
@@ -52,20 +66,32 @@ class PinnedDyad(Dyad):
         alpha = (inward - (two.conj() * (a[second] - a[first] + omega**2 * one)).real) / cross
         a[self.joint] = a[first] + (1j * alpha - omega**2) * one
 
-    def _base(self, values: Complexes) -> tuple[Complexes, Floats]:
-        """From one base to the other, and the square of that distance."""
-        base = values[self.bases[1]] - values[self.bases[0]]
-        return base, base.real**2 + base.imag**2
+    def _base(self, values: Complexes) -> tuple[Complexes, Complexes, Floats]:
+        """The first base, the way from it to the other, and the square of that distance."""
+        (first, second), (origin, end) = self.bases, self._anchors
+        if origin is None or end is not None:  # a number is quicker to read than its row
+            origin = values[first]
+        base = (values[second] if end is None else end) - origin
+        parts = np.square(base.view(float))
+        return origin, base, parts[..., ::2] + parts[..., 1::2]
 
-    def _place(self, values: Complexes, base: Complexes, squares: Floats) -> None:
-        a, b = self.reaches
-        ratio = (a * a) / squares
-        along = ratio * ((1 - (b / a) ** 2) / 2) + 0.5
-        across = np.sqrt(np.abs(ratio - along * along))
-        joint = values[self.joint]
-        joint.real, joint.imag = along, across if self.side > 0 else -across
+    def _place(self, values: Complexes, checked: bool) -> bool:
+        """Fill the joint's node, unless the poses are to be `checked` and are not all regular."""
+        (origin, base, s), (least, most) = self._base(values), self._regular
+        if checked and not least < s[s.argmin()] <= s[s.argmax()] < most:
+            return False
+        joint, across = values[self.joint], np.divide(self._square, s, s)
+        along = across * self._lead
+        along += HALF
+        joint.real = along
+        along *= along
+        across -= along
+        np.sqrt(across if checked else np.abs(across), joint.imag)
+        if self.side < 0:
+            np.conjugate(joint, joint)
         joint *= base
-        joint += values[self.bases[0]]
+        joint += origin
+        return True
 
 
 def pinned_dyad(multibody: Multibody, block: Block) -> tuple[Dyad, list[Step]] | None:
@@ -80,7 +106,14 @@ def pinned_dyad(multibody: Multibody, block: Block) -> tuple[Dyad, list[Step]] |
     if not one or not two:
         return None
     pins = dict(zip(block.bodies, ((start, joint), (end, joint)), strict=True))
-    near, far = (abs(multibody.dimensions.arm(body, *pins[body])) for body in pins)
-    dyad = PinnedDyad((start, end), joint, (near, far))
-    dyad.side = 1.0 if (one.conjugate() * two).imag > 0 else -1.0
+    reaches = {pins[body][0]: abs(multibody.dimensions.arm(body, *pins[body])) for body in pins}
+    if (one.conjugate() * two).imag < 0:
+        start, end = end, start
+    ground, at = multibody.ground, multibody.dimensions.at
+    first_anchor, second_anchor = (
+        np.asarray(at(ground, n)) if ground in multibody.holders[n] else None for n in (start, end)
+    )
+    dyad = PinnedDyad(
+        (start, end), joint, (reaches[start], reaches[end]), (first_anchor, second_anchor)
+    )
     return dyad, finishing(multibody, pins)

@@ -21,7 +21,8 @@ from linkwork.kinematics.continuation.change_points import (
     noise,
 )
 from linkwork.multibody.clusters import ROUNDING
-from linkwork.multibody.equations import Equations
+from linkwork.multibody.constraints import PointOnLine
+from linkwork.multibody.equations import Equations, Pose
 from linkwork.multibody.newton import batch_size, newton, solve
 
 CHANGE = 0.45  # the most that J may change in a step, in proportion to itself
@@ -30,7 +31,7 @@ APPROACH = 0.08  # radians short of a change point at which to try a crossing
 LEAP = 4e-7  # radians: past any rounding, yet shorter than any real lock
 LEAPS = 4  # between two of the times asked for; an input that turns back takes one
 SETBACKS = 150  # likewise, of steps cut finer; a lock takes about 20
-LONGEST = 256  # poses in a stretch
+LONGEST = 512  # poses in a stretch
 
 
 @dataclass
@@ -147,6 +148,7 @@ class Continuation:
             (self._recent_given[:, -2:], given[:, 1:][:, :fitting]), 1
         )
         self._drop(fitting)
+        self.locked |= _has_run_off(pose, fitting)
         return fitting
 
     def _line(self, times: Floats, index: int = -1) -> Floats:
@@ -228,6 +230,15 @@ class Continuation:
 
     def _drop(self, count: int) -> None:
         self.ahead, self.pending = self.ahead[count:], self.pending[:, count:]
+
+
+def _has_run_off(pose: Pose, column: int) -> bool:
+    """Whether a slider is far past its stops. Slots that turn parallel send it on for ever."""
+    for batch in pose.equations.batches:
+        if batch.kind is PointOnLine:
+            pin, start, end = pose.z[batch.sites, column]
+            return bool((np.abs(pin - start) > 2 * np.abs(end - start)).any())
+    return False
 
 
 def _leading(flags: Flags) -> int:

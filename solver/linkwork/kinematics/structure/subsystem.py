@@ -75,11 +75,11 @@ class Subsystem:
                 return Turned(self.multibody, body, min(block.known), row)
         return None
 
-    @property
+    @cached_property
     def dyad(self) -> Dyad | None:
         return self._closed_form[0] if self._closed_form else None
 
-    @property
+    @cached_property
     def after_dyad(self) -> list[Step]:
         """The steps that finish the dyad's bodies."""
         return self._closed_form[1] if self._closed_form else []
