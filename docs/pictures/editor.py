@@ -29,7 +29,7 @@ def use(tool, *places, let_go=True):
         context.tool.drag(end)
     if let_go:
         context.tool.release(end)
-    while context.worker.busy:
+    while context.busy:
         application.processEvents()
 
 

@@ -15,7 +15,7 @@ from linkwork_resources import example
 application = QApplication([])
 apply_theme(application, LIGHT)
 context = workspace_for(load(example("jansen"))).context
-while context.worker.busy:
+while context.busy:
     application.processEvents()
 window = QWidget()
 dialog = ExportDialog(window, context, context.scene, context.folder)

@@ -22,7 +22,7 @@ def settle(context):
     """Until the solving is done, and the panels have caught up."""
     quiet = 0
     while quiet < 20:
-        quiet = 0 if context.worker.busy else quiet + 1
+        quiet = 0 if context.busy else quiet + 1
         QApplication.processEvents()
         time.sleep(0.01)
 
@@ -35,12 +35,13 @@ def opened(program, name):
     return window
 
 
-def shoot(window, name, share, **options):
+def shoot(window, name, share, tab="Measures", **options):
     """The window with these view options, a share of the way along its timeline."""
     context = window.view.context
     window.view.workspace.controller.watch(**options)
     settle(context)
     context.playback.seek(share * context.playback.timeline.end)
+    window.view.panel.open(tab)
     settle(context)
     window.grab().save(str(IMAGES / f"{name}.png"))
 
@@ -65,12 +66,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         program = Program(Path(folder))
         car = opened(program, "subway-car")
-        shoot(car, "subway-bump", 0.2, plots=WITH_TYRES)
+        shoot(car, "subway-bump", 0.2, "Part", plots=WITH_TYRES)
         shoot(car, "subway-modes", 0.2, view="modes")
         damped = opened(program, "subway-car-damped")
         shoot(damped, "subway-tyres", 0.068, plots=WITH_TYRES)
         tune(damped)
-        shoot(damped, "subway-comfort", 0.5)
+        shoot(damped, "subway-comfort", 0.5, "Part")
         program.preferences.choose_theme("dark")
         shoot(opened(program, "tuned-mass-damper"), "vibration-frequency", 0.2, view="frequency")
         application.closeAllWindows()

@@ -15,9 +15,9 @@ from linkwork_resources import example
 
 IMAGES = Path(__file__).parents[1] / "images"
 SHOTS = (
-    ("window-linkage", "jansen", "light"),
-    ("window-dark", "six-assembly-triad", "dark"),
-    ("window-vibration", "subway-car", "light"),
+    ("window-linkage", "jansen", "light", "Measures"),
+    ("window-dark", "six-assembly-triad", "dark", "Structure"),
+    ("window-vibration", "subway-car", "light", "Measures"),
 )
 
 
@@ -35,13 +35,14 @@ def main():
     application = QApplication(["linkwork", "-platform", "offscreen"])
     with tempfile.TemporaryDirectory() as folder:
         program = Program(Path(folder))
-        for name, source, theme in SHOTS:
+        for name, source, theme, tab in SHOTS:
             program.preferences.choose_theme(theme)
             window = program.add_window(load(example(source)), Origin())
             window.resize(1360, 850)
             window.view.plots.parent().setSizes([530, 210])
             context = window.view.context
             settle(context.worker)
+            window.view.panel.open(tab)
             context.playback.seek(0.18 * context.playback.timeline.end)
             context.playback.set_rate(1e-9)
             context.playback.play()
