@@ -21,6 +21,7 @@ from linkwork_app.scene.viewport import Viewport
 DASHED = Qt.PenStyle.DashLine
 DOTTED = Qt.PenStyle.DotLine
 LEAST_CONTRAST = {"light": 2.0, "dark": 4.5}  # with the paper, as WCAG measures it
+CROWD = 32  # links
 AXES = (("x", 1, 1), ("y", -1j, 2))  # each with its direction in pixels and its colour
 Fill = str | QColor | None
 
@@ -77,7 +78,7 @@ class PosePainter:
         pixels = viewport.to_pixels(motion.paths[:, row]).tolist()
         self.at: dict[str, complex] = dict(zip(self.document.points, pixels, strict=True))
         # Qt draws lines of one pixel many times faster than wider ones.
-        self.line_width = 1.5 if self.size > 0.7 else 1.0
+        self.line_width = 1.5 if self.size > 0.7 and len(self.document.links) < CROWD else 1.0
 
     def colour(self, choice: int | str) -> str:
         """A colour of the theme, or the user's own, kept light or dark enough to see on it."""
