@@ -57,7 +57,9 @@ class Topology:
         driven = Driven(document)
         driven.require_ready()
         self._time_scale = driven.structure.time_scale
-        self._multibody = multibody = compile_multibody(document, Merge.ANCHORED)
+        exact = driven.structure.multibody
+        multibody = compile_multibody(exact.document, Merge.ANCHORED, braces=exact.braces)
+        self._multibody = multibody
         used = {node for row in multibody.constraints for node in row.nodes}
         blocks = split(multibody, (node for node in used if not multibody.holders[node]))
         self._subsystems = [Subsystem(multibody, block) for block in blocks]

@@ -91,10 +91,11 @@ class Draft:
         return body.angle_node
 
     def add(self, constraint: Constraint) -> bool:
-        """Add an equation, unless it is all within one body. Says whether it was added."""
+        """Add an equation, unless it is on the shape of one body. Says whether it was added."""
         self.joint_equations += constraint.part.kind not in ("inputs", "points")
         holders = [set(self.holders[node]) for node in constraint.nodes]
-        if not holders or (holders[1:] and set.intersection(*holders)):
+        shape_only = len(holders) > 1 and self.angle_nodes.isdisjoint(constraint.nodes)
+        if not holders or (shape_only and set.intersection(*holders)):
             self.jammed += [constraint.part] * bool(constraint.law)
             return False
         self.constraints.append(constraint)

@@ -161,7 +161,7 @@ class Continuation:
         return np.asarray(recent.q[:, [index]] + slope * (times - recent.times[index]), float)
 
     def _cross(self) -> bool:
-        """Bridge the first change point that the fresh poses approach, if there is one."""
+        """Cross the first change point that the fresh poses approach, if there is one."""
         recent, equations = self._recent, self.equations
         if len(recent.times) < 3 or not len(self._fresh.times):
             return False
