@@ -41,7 +41,7 @@ class Mechanism(Driven):
         if not self.is_free:
             return super().cycle
         duration = self.document.duration or default_duration(
-            self._system, self._coordinates, lambda: self.rest
+            self.system, self._coordinates, lambda: self.rest
         )
         return Cycle(0.0, duration, duration)
 
@@ -59,7 +59,7 @@ class Mechanism(Driven):
     def stream(self, duration: float | None = None, steps: int = 360) -> Iterator[Motion]:
         """`simulate`, as ever longer motions. Stop iterating to cancel."""
         if self.is_free:
-            yield from free_motion(self._system, self._coordinates, self.times(duration, steps))
+            yield from free_motion(self.system, self._coordinates, self.times(duration, steps))
         else:
             yield self.simulate(duration, steps)
 
@@ -89,18 +89,19 @@ class Mechanism(Driven):
             return super().freedom_findings()
         if jammed := self.structure.multibody.jammed:
             return [conflict(self.structure, Limit(0.0, tuple(jammed), conflict=True))]
-        if massless := self._system.massless(self._coordinates):
+        if massless := self.system.massless(self._coordinates):
             problem = f"{listed(massless)} can move freely without moving any mass"
             return [Finding(problem, "add mass or inertia, or else a link or a motor", massless)]
-        return list(islice(unmet_starts(self._system, self._coordinates), 1))
+        return list(islice(unmet_starts(self.system, self._coordinates), 1))
 
     @cached_property
-    def _system(self) -> System:
+    def system(self) -> System:
+        """Its equations of motion."""
         return System(self.structure)
 
     @cached_property
     def _free_branches(self) -> list[TangentCoordinates]:
-        return self._system.branches()
+        return self.system.branches()
 
     @property
     def _coordinates(self) -> TangentCoordinates:

@@ -9,6 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 LINKWORK = str(Path(sys.executable).with_name("linkwork"))
+# A child starts with its parent's peak memory, so the parent must be a small one.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -26,12 +33,10 @@ def cost(verb, document, *options, program=LINKWORK):
         command = [program, verb, "model.linkwork", *map(str, options)]
         # Idle BLAS threads spin, which would count as work.
         settings = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
-        with subprocess.Popen(command, cwd=folder, env=settings, stdout=subprocess.DEVNULL) as job:
-            _, status, used = os.wait4(job.pid, 0)
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    per_megabyte = 1e6 if sys.platform == "darwin" else 1e6 / 1024
-    return Cost(used.ru_utime + used.ru_stime, used.ru_maxrss / per_megabyte)
+        measured = [sys.executable, "-S", "-c", METER, *command]
+        said = subprocess.check_output(measured, cwd=folder, env=settings, text=True)
+    seconds, memory = map(float, said.split())
+    return Cost(seconds, memory / (1e6 if sys.platform == "darwin" else 1e6 / 1024))
 
 
 def report(title, verb, document, *options, baseline=True):

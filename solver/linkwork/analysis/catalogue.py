@@ -52,7 +52,8 @@ class Catalogue:
 def peaks(motion: Motion, *names: str) -> dict[str, float]:
     """The largest size of these quantities' samples, or of all; inf for one with no bound."""
     solution = Solution(Mechanism(motion.document), motion)
-    catalogue, unbounded = cache(lambda each: Catalogue(each.series)), Unbounded(solution)
+    catalogue = cache(lambda each: Catalogue(each.series))
+    unbounded = Unbounded(solution.resampled() if solution.mechanism.is_free else solution)
 
     def peak(name: str) -> float:
         series = catalogue(solution)[name]

@@ -15,7 +15,6 @@ from linkwork.model.notation import convert, fitting_unit, show
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.joints.road import wheel_offsets
 
-CLOSE_LOOK = 3000  # steps in which to look again for a wheel's pull
 FEW_SAMPLES, LONG_STEP = 300, 0.05  # past which a bump could fall between them; the step in seconds
 LIGHT = 0.25  # of a wheel's mean load, below which it might pull between samples
 
@@ -31,9 +30,8 @@ def findings_in(solution: Solution, every: bool = False) -> list[Finding]:
         coarse = len(times) < max(FEW_SAMPLES, times[-1] / LONG_STEP)
         loads = [force.imag for force in solution.forces.road_reactions.values()]
         light = any(load.min() < LIGHT * load.mean() for load in loads)
-        if (coarse or light) and len(times) < CLOSE_LOOK and times[-1] > 0:
-            mechanism = solution.mechanism
-            solution = Solution(mechanism, mechanism.simulate(float(times[-1]), CLOSE_LOOK))
+        if coarse or light:
+            solution = solution.resampled()
         found[:0] = _pulling_wheels(solution.forces)
     return found
 

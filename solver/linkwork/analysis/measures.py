@@ -20,6 +20,8 @@ from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import SUBJECTS, Measure, Quantity
 from linkwork.table import Series
 
+CLOSE_STEPS = 3000
+
 
 @dataclass(frozen=True, eq=False)
 class Solution:
@@ -35,6 +37,14 @@ class Solution:
     @cached_property
     def forces(self) -> Forces:
         return Forces(self.motion)
+
+    def resampled(self) -> "Solution":
+        """The same motion in enough steps to show what fewer could miss."""
+        times = self.motion.times
+        if len(times) >= CLOSE_STEPS or times[-1] <= 0:
+            return self
+        end = float(times[-1]) * (2 if self.motion.limit else 1)  # the limit ends it again
+        return Solution(self.mechanism, self.mechanism.simulate(end, CLOSE_STEPS))
 
     def series(self) -> Iterator[Series]:
         """The columns of `run`, and whatever else can be measured. Some come more than once."""

@@ -15,11 +15,11 @@ from numpy.typing import ArrayLike
 
 from linkwork.analysis.measures import Solution
 from linkwork.arrays import Complexes, Flags, Floats, Indices
-from linkwork.dynamics.masses import Masses
+from linkwork.dynamics.start import carried_over
+from linkwork.dynamics.system import System
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
-from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import DEFICIENT, null_space
 
 APPROACH = np.array([1e-2, 1e-3, 1e-4])  # radians that each probing pose is short of the moment
@@ -32,7 +32,7 @@ Read = Callable[[Solution], ArrayLike]  # real values of shape (…, poses)
 
 
 class Cause(Enum):
-    JOLT = "where a speed changes in no time"
+    JOLT = "at a jump in speed"
     DEAD_CENTRE = "at the dead centre"
     CHANGE_POINT = "where links fall in line"
 
@@ -62,9 +62,8 @@ class Probe:
 
     def _loses_rank(self, rows: Indices) -> bool:
         """Whether a singular value of J falls towards zero between the inner two of four poses."""
-        poses, equations = _taken(self.solution.motion, rows), _equations(self.solution)
-        given = equations.given(poses.values, poses.times)
-        jacobians = equations.at(equations.coordinates(poses.values), given).jacobian
+        system, values = self.solution.mechanism.system, self.solution.motion.values[:, rows]
+        jacobians = system.equations.at(system.tree.coordinates(values)).jacobian
         early, before, after, late = np.linalg.svd(jacobians, compute_uv=False)
         return bool(((early > 2.5 * before + DEFICIENT) & (late > 2.5 * after + DEFICIENT)).any())
 
@@ -111,18 +110,18 @@ class Unbounded:
             times = row.law.kinks(motion.times[0] - instant, motion.times[-1] + instant)
             before, after = (row.law.at(times + side, 1) for side in (-instant, instant))
             jumps = np.abs(after - before) > 1e-4 * (np.abs(after) + np.abs(before))
+            if cycle.forward:
+                jumps &= times + instant < cycle.end
             # The speeds that it starts with are given, unless the start is also the cycle's end.
-            times = times[jumps & (self._mechanism.repeats | (times - instant > cycle.start))][
-                :MOST_MOMENTS
-            ]
-            if not len(times):
+            jumps &= self._mechanism.repeats | (times - instant > cycle.start)
+            if not len(times := times[jumps][:MOST_MOMENTS]):
                 continue
             if self._solve:
                 poses = self._solve(times + instant)
                 jolt = poses.derivative(1) - self._solve(times - instant).derivative(1)
             else:
                 poses = _taken(motion, np.abs(motion.times[:, None] - times).argmin(axis=0))
-                jolt = _jolt(_equations(self._solution), poses, times, instant)
+                jolt = _jolt(self._mechanism.system, poses.values, times, instant)
             rows, spans = np.arange(len(times)).repeat(3), np.tile(APPROACH, len(times))
             probing = _taken(poses, rows, jolt[:, rows] / (spans * time_scale))
             yield Probe(Cause.JOLT, (row.part,), times + 0.0, self._solved(probing))
@@ -146,7 +145,8 @@ class Unbounded:
     def _change_points(self) -> list[Probe]:
         """A free motion does not say where it has them, so its own samples are searched."""
         if not self._solve:
-            return [Probe(Cause.CHANGE_POINT, (), np.empty(0), self._solution)]
+            has_loops = bool(self._mechanism.system.equations.count)
+            return [Probe(Cause.CHANGE_POINT, (), np.empty(0), self._solution)] * has_loops
         first, last = self._motion.times[[0, -1]]
         met = [
             each for each in self._mechanism.crossings if first - each.half <= each.centre <= last
@@ -212,25 +212,13 @@ def _taken(motion: Motion, rows: Indices, push: Complexes | float = 0.0) -> Moti
     )
 
 
-def _equations(solution: Solution) -> Equations:
-    multibody, particles = solution.motion.multibody, solution.mechanism.structure.particles
-    bodies = [*map(multibody.particle, particles), *multibody.bodies]
-    return Equations(multibody, bodies, multibody.constraints, set(multibody.ground.places))
-
-
-def _jolt(equations: Equations, poses: Motion, times: Floats, instant: float) -> Complexes:
-    """The jump in each node's velocity in a free motion: the one of least kinetic energy."""
-    weights = np.sqrt(Masses(poses.multibody).inertias)
-    jolt, owned = np.zeros_like(poses.values), equations.nodes
-    for column, time in enumerate(times[:, None]):
-        values = poses.values[:, [column]]
-        pose = equations.at(equations.coordinates(values), equations.given(values, time))
-        before, after = (
-            equations.given(0 * values, time + side, 1) for side in (-instant, instant)
-        )
-        forced = np.linalg.lstsq(pose.jacobian[0], pose.nu(after - before))[0]
-        ways = pose.site_rates(np.hstack((forced, null_space(pose.jacobian[0]))))[: len(owned)]
-        momenta = np.vstack((weights[owned] * ways.real, weights[owned] * ways.imag))
-        yielded = np.linalg.lstsq(momenta[:, 1:], momenta[:, 0])[0]
-        jolt[owned, column] = ways[:, 0] - ways[:, 1:] @ yielded
-    return jolt
+def _jolt(system: System, values: Complexes, times: Floats, instant: float) -> Complexes:
+    """The jump in each node's velocity in a free motion, which keeps its free momenta."""
+    before, after = (system.equations.targets(times + side)[1] for side in (-instant, instant))
+    jolts = []
+    for q, jump in zip(system.tree.coordinates(values).T, (after - before).T, strict=True):
+        q = q[:, None]
+        jacobian = system.equations.at(q).jacobian[0]
+        forced, free = np.linalg.lstsq(jacobian, jump[:, None])[0], null_space(jacobian)
+        jolts.append(system.motions(q, forced - free @ carried_over(system, q, free, forced)))
+    return np.hstack(jolts)

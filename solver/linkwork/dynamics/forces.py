@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from linkwork import limits
 from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.elements import AppliedForces
 from linkwork.dynamics.loading import compile_loaded
@@ -13,11 +14,12 @@ from linkwork.dynamics.reactions import Reactions, Statics
 from linkwork.kinematics.motion import Motion
 from linkwork.model.linkage import METRES
 from linkwork.model.parts.motors import Rotary
-from linkwork.multibody.constraints import Constraint
+from linkwork.multibody.constraints import Constraint, PointOnLine
 from linkwork.multibody.draft import Merge
 from linkwork.multibody.system import Multibody
 from linkwork.signals.laws import law_of
 
+VALUES_PER_NODE = 24  # held for each pose, with the reactions
 STANDSTILL = 1e-4  # of an input's top speed, below which its power says little of its effort
 
 
@@ -85,11 +87,10 @@ class Forces:
 
     @cached_property
     def slot_reactions(self) -> dict[int, Complexes]:
-        """The force of each slot on its pin, by the slider's index."""
-        return {
-            int(row.part.key): self._newtons(self._reactions.on_first_nodes[number])
-            for number, row in self._rows("sliders")
-        }
+        """The force of each slot on its pin, by the slider's index. Straight slots come first."""
+        rows = sorted(self._rows("sliders"), key=lambda each: each[1].kind is not PointOnLine)
+        forces = {int(row.part.key): self._reactions.on_first_nodes[n] for n, row in rows}
+        return {index: self._newtons(force) for index, force in forces.items()}
 
     @cached_property
     def tooth_forces(self) -> dict[int, Complexes]:
@@ -157,6 +158,8 @@ class Forces:
 
     @cached_property
     def _nodes(self) -> Complexes:
+        held = VALUES_PER_NODE * len(self._multibody.drawn) * len(self.motion.times)
+        limits.require_at_most(held, limits.VALUES, "values of forces")
         return _restated(self.motion, self._multibody)
 
     @cached_property

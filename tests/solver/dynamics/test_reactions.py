@@ -74,7 +74,9 @@ def test_a_planet_is_squeezed_between_its_sun_and_its_ring():
     assert np.array(forces.efforts)[:, 0] == pytest.approx([2, 8])
 
 
-def test_three_planets_share_the_load_in_no_known_way():
+@pytest.mark.parametrize("dense_rows", [99, 0])
+def test_three_planets_share_the_load_in_no_known_way(dense_rows, monkeypatch):
+    monkeypatch.setattr("linkwork.dynamics.reactions.DENSE_ROWS", dense_rows)
     forces = forces_of(planetary(3))
     assert all(np.isnan(force).all() for force in forces.reactions.values())
     assert np.array(forces.efforts)[:, 0] == pytest.approx([2, 8])

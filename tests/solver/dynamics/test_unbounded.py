@@ -99,7 +99,7 @@ def test_rates_and_forces_have_no_bound_at_a_dead_centre_but_have_at_a_slots_end
 def test_a_flat_parallelogram_cannot_bear_a_load_across_it(inputs):
     document = parallelogram(0.8, inputs=inputs)
     document = replace(document, links={**document.links, "AB": Link(("A", "B"), 1)})
-    found = unbounded(document, None if inputs else 1)
+    found = unbounded(document, None if inputs else 1, steps=7)
     assert found == {f"{pin} on {link}.fx" for link in document.links for pin in link}
     assert "fall in line" in said(document, None if inputs else 1)[0]
 
