@@ -1,9 +1,17 @@
 """Planar linkages and vibration. This package never imports Qt."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from linkwork.analysis.catalogue import peaks, quantities
+from linkwork.design.targets import get_value, set_value
+from linkwork.dynamics import Forces
 from linkwork.errors import LinkworkError
 from linkwork.formats.files import load, save
+from linkwork.kinematics.assemblies import assemblies, group_assemblies
 from linkwork.kinematics.figures.exact import make_exact
+from linkwork.kinematics.posing import set_input
+from linkwork.kinematics.refit import move_anchors, move_points, set_angle, set_length
 from linkwork.kinematics.topology import Topology
 from linkwork.mechanism import Mechanism
 from linkwork.model.background import Background
@@ -21,31 +29,71 @@ from linkwork.model.parts.sliders import Slider
 from linkwork.model.parts.spins import Spin
 from linkwork.model.parts.springs import Spring
 from linkwork.model.parts.torsion_springs import TorsionSpring
+from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
+from linkwork.model.vibration import Harmonic, Mass, Pulse, Suspension, Vibration
+
+if TYPE_CHECKING:
+    from linkwork.formats.csv import save_csv
+    from linkwork.formats.road_csv import load_road
+    from linkwork.vibration import Model
+
+# A linkage needs none of these, so each is imported when it is first asked for.
+_LATER = {"Model": "vibration", "load_road": "formats.road_csv", "save_csv": "formats.csv"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LATER:
+        raise AttributeError(f"module 'linkwork' has no attribute {name!r}")
+    return getattr(import_module(f"linkwork.{_LATER[name]}"), name)
+
 
 __all__ = [
     "Actuator",
     "Background",
     "Force",
+    "Forces",
     "Gear",
+    "HalfSine",
+    "Harmonic",
     "Link",
     "Linkage",
     "LinkworkError",
     "Marker",
+    "Mass",
+    "Measured",
     "Mechanism",
+    "Model",
     "Part",
     "Point",
+    "Pulse",
     "Rotary",
+    "Rough",
+    "Sine",
     "Sketch",
     "Slider",
     "Spin",
     "Spring",
+    "Step",
     "Stock",
+    "Suspension",
     "Topology",
     "Torque",
     "TorsionSpring",
+    "Vibration",
+    "assemblies",
+    "get_value",
+    "group_assemblies",
     "load",
+    "load_road",
     "make_exact",
+    "move_anchors",
+    "move_points",
     "peaks",
     "quantities",
     "save",
+    "save_csv",
+    "set_angle",
+    "set_input",
+    "set_length",
+    "set_value",
 ]

@@ -9,6 +9,7 @@ from linkwork.formats import native
 from linkwork.formats.disk import AnyPath, followed, naming, read_bytes, replacing
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
+from linkwork.model.validation import validated
 
 ENDINGS = ".linkwork", ".linkage2"
 NATIVE_MARK = re.compile(rb'"kind"\s*:\s*"(linkage|vibration)"')
@@ -63,10 +64,10 @@ def save(document: Document, path: AnyPath) -> list[str]:
     with replacing(path) as draft:
         if not is_imported(path):
             content, notes = native.dumps(document), list[str]()
-        elif isinstance(document, Linkage):
+        elif isinstance(document := validated(document), Linkage):
             from linkwork.formats import linkage2
 
-            content, notes = linkage2.dumps(native.validated(document))
+            content, notes = linkage2.dumps(document)
         else:
             raise LinkworkError("Linkage's files hold no vibration model: save it as .linkwork.")
         draft.write_bytes(content)

@@ -1,10 +1,9 @@
 """The .linkwork format: JSON, one part to a line."""
 
 import json
-import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -12,13 +11,9 @@ from linkwork import limits
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Record
 from linkwork.model.document import Document
+from linkwork.model.validation import REPEATED, check_values, from_tree, spelt, validated
 
 FORMAT = 2  # the newest. A document is saved in the oldest that holds it.
-DEPTH = 8  # the format's deepest value is 5 levels down
-REPEATED = object()  # stands for the value of a key that is given twice
-HINTS = {"units": " (use mm, cm, m or in)", "kind": " (use linkage or vibration)"}
-
-Kind = TypeVar("Kind", bound=Document)
 
 
 def loads(content: bytes) -> Document:
@@ -42,34 +37,27 @@ def loads(content: bytes) -> Document:
     if not isinstance(tree, dict) or "format" not in tree:
         raise LinkworkError('this is not a Linkwork document: it needs "format": 1 or 2.')
     version = tree.pop("format")
-    _check_values(version, ("format",))
+    check_values(version, ("format",))
     if type(version) not in (int, float) or version < 1 or version % 1:
         raise LinkworkError("at format: expected the number 1 or 2, without quotes.")
     if version > FORMAT:
         raise LinkworkError(
             f"format {version} is newer than this program, which reads {FORMAT}: update Linkwork."
         )
-    document = _document(tree)
+    document = from_tree(tree)
     if version == 1 and (key := next(_format_2_keys(document), None)):
-        raise LinkworkError(f'at {_place(key)}: format 1 has no such key: write "format": 2.')
+        raise LinkworkError(f'at {spelt(key)}: format 1 has no such key: write "format": 2.')
     return document
 
 
 def dumps(document: Document) -> bytes:
     """A document's file. One that could not be read back is refused."""
-    document = validated(document)
+    document = msgspec.convert(msgspec.to_builtins(validated(document)), Document)  # 1 as 1.0
     tree = {"format": 2 if any(_format_2_keys(document)) else 1, **_plain(document)}
     entries = ",\n".join(f" {_json(key)}: {_by_line(value)}" for key, value in tree.items())
     content = f"{{\n{entries}\n}}\n".encode()
     limits.require_at_most(len(content), limits.FILE_BYTES, "bytes")
     return content
-
-
-def validated(document: Kind) -> Kind:
-    """A document that was built in code, after the checks that one in a file must pass."""
-    checked = _document(msgspec.to_builtins(document))
-    assert isinstance(checked, type(document))
-    return checked
 
 
 def _format_2_keys(value: object, path: tuple[object, ...] = ()) -> Iterator[tuple[object, ...]]:
@@ -129,59 +117,3 @@ def _marking_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         entries[key] = REPEATED if key in entries else value
     return entries
-
-
-def _document(tree: dict[str, Any]) -> Document:
-    parts = sum(len(held) for held in tree.values() if isinstance(held, dict | list | tuple))
-    limits.require_at_most(parts, limits.PARTS, "parts")
-    _check_values(tree, ())
-    try:
-        document: Document = msgspec.convert(tree, Document)
-    except msgspec.ValidationError as error:
-        raise LinkworkError(_explained(error, tree)) from error
-    for fault in document.faults():
-        raise LinkworkError(str(fault))
-    return document
-
-
-def _check_values(value: object, path: tuple[object, ...]) -> None:
-    if value is REPEATED:
-        raise LinkworkError(f"at {_place(path)}: this is given twice: rename or remove one.")
-    if isinstance(value, int | float):
-        if not abs(value) <= limits.MAGNITUDE:
-            cause = f"expected a finite number of at most {limits.MAGNITUDE:g}"
-            raise LinkworkError(f"at {_place(path)}: {cause}.")
-    elif isinstance(value, str):
-        if re.search("[\ud800-\udfff]", value):
-            raise LinkworkError(f"at {_place(path)}: {value!a} holds half a character: retype it.")
-    elif len(path) > DEPTH:
-        raise LinkworkError(f"at {_place(path[:2])}: this is nested too deeply.")
-    elif isinstance(value, dict | list | tuple):
-        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-            _check_values(key, path)
-            _check_values(inner, (*path, key))
-
-
-def _place(path: tuple[object, ...]) -> str:
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
-    return "".join(steps).removeprefix(".") or "the top level"
-
-
-def _explained(error: msgspec.ValidationError, tree: dict[str, Any]) -> str:
-    """msgspec's message, with the part's name, which msgspec leaves out."""
-    cause, _, place = str(error).partition(" - at ")
-    place = place.replace("`", "").replace("$.", "")
-    if "[...]" in place:
-        kind = place.partition("[...]")[0].split()[-1]
-        stem: dict[str, Any] = {key: tree[key] for key in ("kind", "units") if key in tree}
-        for name, part in tree[kind].items():
-            try:
-                msgspec.convert({**stem, kind: {name: part}}, Document)
-            except msgspec.ValidationError:
-                place = place.replace("[...]", f".{name}", 1)
-                break
-    cause = cause.replace("Object contains unknown field", "unknown key")
-    cause = cause.replace("Object missing required field", "missing key")
-    cause = cause.replace("Invalid enum value", "unknown value").replace("`float`", "a number")
-    hint = HINTS.get(place, "")
-    return f"at {place or 'the top level'}: {cause[0].lower()}{cause[1:]}{hint}."

@@ -20,6 +20,7 @@ from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit, Trajectory
 from linkwork.model.base import Finding
 from linkwork.model.linkage import Linkage
+from linkwork.model.validation import examined
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.verify import Verifier
 
@@ -30,9 +31,8 @@ class Driven:
     """The kinematics of a document. A half-edited one gives `findings`, never an exception."""
 
     def __init__(self, document: Linkage) -> None:
-        self.document = document
-        unreadable = tuple(document.faults())
-        self.figures = Interpretation(Linkage(document.units) if unreadable else document)
+        self.document, unreadable = examined(document, Linkage)
+        self.figures = Interpretation(Linkage("mm") if unreadable else self.document)
         self.structure = self.figures.structure
         self._faults = (*unreadable, *(each for each in self.structure.findings if each.blocks))
         self.verify = Verifier(self.structure.multibody, self.structure.multibody.constraints)

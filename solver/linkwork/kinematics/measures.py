@@ -115,7 +115,7 @@ def velocity_ratio(motion: Motion, index: int, output: Part) -> Complexes:
         turns = output.kind == "links"
         return moving.omega(output).astype(complex) if turns else moving.track(output, 1)
 
-    rates = _virtual_velocities(motion, Part("inputs", index))
+    rates = _virtual_velocities(motion, motion.document.require("inputs", index))
     ratio = velocity(replace(motion, find_rates=lambda: (rates, np.nan * rates)))
     law = law_of(motion.document.inputs[index])
     if law and sum(bool(row.law) for row in motion.multibody.constraints) == 1:
@@ -153,7 +153,7 @@ def stroke(mechanism: Driven, motion: Motion, part: Part) -> Stroke | None:
 
     `motion` samples the mechanism's cycle, and the extremes are then found between its samples.
     """
-    times, turns = motion.times, part.kind == "links"
+    times, turns = motion.times, motion.document.require(*part).kind == "links"
     values = np.unwrap(_travel(motion, part)) if turns else _travel(motion, part)
     noise = ROUNDING * (1.0 if turns else mechanism.size)
     if np.ptp(values) <= noise or (turns and np.ptp(values) >= 2 * np.pi - noise):

@@ -97,7 +97,7 @@ class Motion:
 
     def input_values(self, index: int) -> Floats:
         """How far an input has moved from the drawing, in degrees or in units of length."""
-        drive = self.document.inputs[index]
+        drive = self.document.inputs[int(self.document.require("inputs", index).key)]
         law = law_of(drive)
         travel = law.at(self.times) if law else np.zeros(len(self.times))
         return np.degrees(travel) if isinstance(drive, Rotary) else travel
@@ -133,6 +133,8 @@ class Motion:
 
     def document_at(self, row: int) -> Linkage:
         """The document redrawn in one of these poses, with its inputs going on from there."""
+        if row not in range(-len(self.times), len(self.times)):
+            raise LinkworkError(f"There is no row {row} among {len(self.times)} poses.")
         return redraw(self.document, self.values[:, row], self.turns(row), float(self.times[row]))
 
     def turns(self, row: int) -> dict[str, float]:
@@ -207,6 +209,6 @@ class Motion:
 
     def _find(self, name: Name, *kinds: str) -> Part:
         for part in [name] if isinstance(name, Part) else [Part(kind, name) for kind in kinds]:
-            if part.key in getattr(self.document, part.kind):
+            if part.kind in ("points", "links", "markers") and self.document.has(part):
                 return part
         raise LinkworkError(f"There is no point, link or marker called {name}.")

@@ -17,7 +17,8 @@ from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.redraw import redraw
 from linkwork.kinematics.steering import steer
 from linkwork.model.base import Part
-from linkwork.model.edits.placing import moved
+from linkwork.model.edits.placing import displaced
+from linkwork.model.guard import edit
 from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.compiler import compile_multibody
@@ -40,10 +41,10 @@ def by_hand(document: Linkage, amounts: Mapping[int, float]) -> Linkage:
     return replace(document, inputs=tuple(inputs), road=None)
 
 
+@edit(index="inputs")
 def set_input(document: Linkage, index: int, amount: float) -> Linkage:
     """Move one input by degrees or a length, continuously, with the others still."""
-    if not math.isfinite(amount):
-        raise LinkworkError(f"An input cannot be moved by {amount}.")
+
     if not amount:
         return document
     drive, mechanism = document.inputs[index], Driven(by_hand(document, {index: amount}))
@@ -88,6 +89,7 @@ def on_branch(document: Linkage, just_before: Callable[[], Linkage]) -> Linkage:
     return min((replace(document, branch=each) for each in range(arrived.branches)), key=distance)
 
 
+@edit(index="inputs")
 def input_range(document: Linkage, index: int) -> tuple[float, float]:
     """How far `set_input` can go either way: up to a turn, or an actuator's own length."""
     drive = document.inputs[index]
@@ -109,6 +111,8 @@ class Hand:
     """
 
     def __init__(self, document: Linkage, part: Part, grabbed: complex) -> None:
+        if part.kind not in ("points", "links"):
+            raise LinkworkError(f"Only a point or a link can be held, and {part} is neither.")
         self.document, mechanism = document, Driven(document)
         self._start = off_change_point(mechanism)
         self.grabbed, carry = (
@@ -140,6 +144,7 @@ class Hand:
         return self.document
 
 
+@edit()
 def pull(
     document: Linkage, part: Part, grabbed: complex, target: complex
 ) -> tuple[Linkage, complex]:
@@ -162,7 +167,7 @@ def off_change_point(mechanism: Driven) -> Linkage:
     time = JUST_BEFORE * mechanism.structure.time_scale
     motion = mechanism.towards(time)
     places = dict(zip(document.points, motion.paths[:, 0].tolist(), strict=True))
-    return replace(moved(document, places, motion.turns(0)), branch=0)
+    return replace(displaced(document, places, motion.turns(0)), branch=0)
 
 
 def _grasped(multibody: Multibody, node: int) -> ChainPose:

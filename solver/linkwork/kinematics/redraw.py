@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from linkwork.arrays import Complexes
-from linkwork.model.edits.placing import moved
+from linkwork.model.edits.placing import displaced
 from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.signals.laws import Shuttle, law_of
@@ -37,7 +37,7 @@ def redraw(
         return replace(drive, phase=law.phase_after(travel)) if abs(travel) > 1e-12 else drive
 
     return replace(
-        moved(document, now, turns),
+        displaced(document, now, turns),
         inputs=tuple(map(going_on, document.inputs)),
         branch=document.branch if time == 0 else 0,
     )

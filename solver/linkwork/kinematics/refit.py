@@ -6,7 +6,7 @@ take up any spare freedoms. So the result does not depend on the values on the w
 
 import cmath
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from linkwork.kinematics.steering import steer
 from linkwork.kinematics.tethers import Tethers
 from linkwork.model.base import Part
 from linkwork.model.edits.placing import Places, settled
+from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import Constraint, Distance, Linear
@@ -31,6 +32,7 @@ ROUNDS = 30
 IN_LINE = 2e-3  # radians
 
 
+@edit(targets="points")
 def move_points(document: Linkage, targets: Places) -> Linkage:
     """Drag points. Lengths change, but locked links keep theirs and sliders stay in their slots."""
     tethers = Tethers(document, targets)
@@ -48,6 +50,7 @@ def move_points(document: Linkage, targets: Places) -> Linkage:
     return settled(document, places, turns, targets)
 
 
+@edit(start="points", end="points")
 def set_length(document: Linkage, start: str, end: str, length: float) -> Linkage:
     """Put two points this far apart, keep the other lengths, and reassemble on the same branch.
 
@@ -55,7 +58,7 @@ def set_length(document: Linkage, start: str, end: str, length: float) -> Linkag
     """
     document, braces = _as_run(document)
     a, b = document.at(start), document.at(end)
-    if not 0 < length < math.inf or a == b:
+    if not length > 0 or a == b:
         raise LinkworkError("A length must be above zero, and between two separate points.")
     wanted = f"{start} and {end} cannot be {length:g} {document.units} apart"
     shared = [link for link in document.bodies_at(start) if link in document.bodies_at(end)]
@@ -65,16 +68,18 @@ def set_length(document: Linkage, start: str, end: str, length: float) -> Linkag
         row = Constraint(Distance, nodes, Part("points", end), abs(b - a))
         return _driven(multibody, row, [length], wanted)
 
-    def resizing(share: float) -> Shapes:
+    def resized(share: float) -> Multibody:
         span = length + (1 - share) * (abs(b - a) - length)
-        shapes = {link: _stretched(document, link, start, end, span) for link in shared if link}
-        if None in shared:
-            return {**shapes, **_on_anchors(document, {end: a + (b - a) * span / abs(b - a)})}
-        return {**shapes}
+        shapes = _on_anchors(
+            document, {end: a + (b - a) * span / abs(b - a)} if None in shared else {}
+        )
+        shapes |= {link: _stretched(document, link, start, end, span) for link in shared if link}
+        return _compiled(document, braces, shapes)
 
-    return _resized(document, braces, resizing, [start, end], wanted)
+    return _reassembled(resized, [start, end], wanted)
 
 
+@edit(link="links")
 def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
     """Turn a link to this angle, from its first point to its second, and keep every length.
 
@@ -106,17 +111,38 @@ def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
     return on_branch(replace(turned(start, angle), branch=0), lambda: turned(start, earlier))
 
 
+@edit(targets="points")
 def move_anchors(document: Linkage, targets: Places) -> Linkage:
     """Put anchors in new places, keep every length, and reassemble on the same branch."""
     document, braces = _as_run(document)
 
-    def resizing(share: float) -> Shapes:
-        places = {name: to + (1 - share) * (document.at(name) - to) for name, to in targets.items()}
-        return _on_anchors(document, places)
+    for name in (name for name in targets if not document.points[name].anchor):
+        raise LinkworkError(f"{name} is no anchor: move it with move_points.")
 
-    return _resized(
-        document, braces, resizing, list(targets), f"{' and '.join(targets)} cannot go there"
-    )
+    def resized(share: float) -> Multibody:
+        places = {name: to + (1 - share) * (document.at(name) - to) for name, to in targets.items()}
+        return _compiled(document, braces, _on_anchors(document, places))
+
+    return _reassembled(resized, list(targets), f"{' and '.join(targets)} cannot go there")
+
+
+@edit(index="sliders")
+def bend_slot(document: Linkage, index: int, radius: float | None) -> Linkage:
+    """Give a slot a radius, or none, keep every length, and reassemble on the same branch."""
+    document, braces = _as_run(document)
+    slot = document.sliders[index]
+    old, new = (1 / each if each else 0.0 for each in (slot.radius, radius))
+
+    def bent(share: float) -> Multibody:
+        curvature = old + share * (new - old)
+        now = radius or None if share == 1 else 1 / curvature if curvature else None
+        sliders = (
+            replace(s, along=slot.along, radius=now) if {*s.along} == {*slot.along} else s
+            for s in document.sliders
+        )
+        return _compiled(replace(document, sliders=tuple(sliders)), braces)
+
+    return _reassembled(bent, [slot.point], f"The slot of {slot.point} cannot take that radius")
 
 
 def _as_run(document: Linkage) -> tuple[Linkage, Sequence[Brace]]:
@@ -149,30 +175,28 @@ def _tethered(multibody: Multibody, goals: Places) -> ChainPose:
     )
 
 
-def _resized(
-    document: Linkage,
-    braces: Sequence[Brace],
-    resizing: Callable[[float], Shapes],
-    points: Sequence[str],
-    wanted: str,
-) -> Linkage:
-    """The document after a change of shapes at some points, given at each share of the way."""
-    before = _compiled(document, braces)
-    known = {finding.parts for finding in before.findings if finding.blocks}
-    for finding in _compiled(document, braces, resizing(1.0)).findings:
-        if finding.blocks and finding.parts not in known:
-            raise LinkworkError(f"{wanted}. {finding}")
+def _reassembled(resized: Callable[[float], Multibody], points: list[str], wanted: str) -> Linkage:
+    """The document after a change of dimensions at some points, from a share of 0 to one of 1."""
+    before, after = resized(0.0), resized(1.0)
+    for part in {row.part for row in before.constraints} - {row.part for row in after.constraints}:
+        cause = next((finding for finding in after.findings if part in finding.parts), "")
+        raise LinkworkError(f"{wanted}. {cause}")
     nodes = [before.node_of[name] for name in points]
     holds = _holds(Chain(before, before.constraints, nodes).drawn())
+    offsets = {row.part: row.drawn for row in before.constraints if row.part.kind == "sliders"}
 
-    def chain_at(share: float, rows: Sequence[Constraint]) -> Chain:
-        multibody = _compiled(document, braces, resizing(share))
-        return Chain(multibody, [*multibody.constraints, *rows], nodes)
+    def chain_at(share: float, holds: Sequence[Constraint]) -> Chain:
+        multibody = after if share == 1 else resized(share)
+        rows = (
+            with_target(r, offsets[r.part]) if r.part in offsets else r
+            for r in multibody.constraints
+        )
+        return Chain(multibody, [*rows, *holds], nodes)
 
     pose = follow(lambda share: chain_at(share, holds))
-    if holds and _is_rough(document) and (pose is None or pose.overruns()):
+    if holds and _is_rough(before.document) and (pose is None or pose.overruns()):
         pose = follow(lambda share: chain_at(share, []))
-    return _result(document, pose, wanted)
+    return _result(after.document, pose, wanted)
 
 
 def _driven(multibody: Multibody, row: Constraint, targets: list[float], wanted: str) -> Linkage:
@@ -225,7 +249,7 @@ def _giving_way(chain: Chain, row: Constraint) -> list[Constraint]:
 
 def _holds(pose: ChainPose) -> list[Constraint]:
     """Rows that take up a chain's spare freedoms, chosen by how it is connected."""
-    chain, freedoms, rows = pose.chain, pose.freedoms, []
+    chain, freedoms, rows = pose.chain, pose.freedoms, list[Constraint]()
     rates, taken = pose.state.site_rates(freedoms), np.zeros((0, freedoms.shape[1]))
     for node, weight in _holdable(chain):
         if len(rows) == freedoms.shape[1]:
@@ -265,9 +289,9 @@ def _result(document: Linkage, pose: ChainPose | None, wanted: str) -> Linkage:
     return settled(document, pose.places(), pose.turns())
 
 
-def _on_anchors(document: Linkage, places: Places) -> Shapes:
+def _on_anchors(document: Linkage, places: Places) -> dict[str | None, Places]:
     """The shapes of the ground, and of the links between anchors alone, with some anchors moved."""
-    shapes: dict[str | None, Mapping[str, complex]] = {None: places}
+    shapes: dict[str | None, Places] = {None: places}
     for name, link in document.links.items():
         if all(document.points[point].anchor for point in link.points):
             shapes[name] = {point: places.get(point, document.at(point)) for point in link.points}

@@ -109,7 +109,7 @@ class _Slope:
         if not shares.any():
             limit = min(least - speed, 0) / slowing if slowing else -most
             low, high = (max(-most, limit), most) if slowing >= 0 else (-most, min(most, limit))
-            return slow * _least(lambda t: misses(0 * t, t), low, high)
+            return np.asarray(slow * _least(lambda t: misses(0 * t, t), low, high), float)
 
         def slow_part(s: Floats) -> Floats:
             """Solves the slowest way's quadratic on this side of its limit, or stops short."""

@@ -1,9 +1,12 @@
 """What the parts of every document have in common."""
 
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal, NamedTuple
+from numbers import Integral
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Meta, Struct
+
+from linkwork.errors import LinkworkError
 
 Name = Annotated[str, Meta(min_length=1, max_length=200)]
 Colour = Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")]
@@ -30,6 +33,23 @@ class Part(NamedTuple):
         noun = self.kind.removesuffix("es" if self.kind.endswith(("sses", "ches")) else "s")
         label = self.key + 1 if isinstance(self.key, int) else self.key
         return f"{noun.replace('_', ' ')} {label}"
+
+
+class Whole(Record, frozen=True):
+    """A document of either kind."""
+
+    def has(self, part: Part) -> bool:
+        held = getattr(self, str(part.kind), None)
+        if isinstance(held, dict):
+            return isinstance(part.key, str) and part.key in held
+        return isinstance(held, tuple) and isinstance(part.key, int) and 0 <= part.key < len(held)
+
+    def require(self, kind: str, key: Any) -> Part:
+        """The handle on a part that a caller has named or counted, which must exist."""
+        part = Part(kind, int(key) if isinstance(key, Integral) else key)
+        if not self.has(part):
+            raise LinkworkError(f"There is no {key!r} among the document's {kind}.")
+        return part
 
 
 @dataclass(frozen=True)

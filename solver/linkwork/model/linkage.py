@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from linkwork.errors import LinkworkError
 from linkwork.model.background import Background
 from linkwork.model.base import (
     XY,
@@ -16,7 +17,7 @@ from linkwork.model.base import (
     NonNegative,
     Part,
     Positive,
-    Record,
+    Whole,
 )
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.component import Component
@@ -41,7 +42,7 @@ METRES: dict[Units, float] = {"mm": 0.001, "cm": 0.01, "m": 1.0, "in": 0.0254}
 Input = Rotary | Actuator
 
 
-class Linkage(Record, frozen=True, tag_field="kind", tag="linkage"):
+class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
     """A planar mechanism.
 
     `branch` picks among the ways out of a drawn pose that is singular; 0 is the one that moves
@@ -73,13 +74,10 @@ class Linkage(Record, frozen=True, tag_field="kind", tag="linkage"):
 
     def at(self, point: str) -> complex:
         """Where a point is drawn, as x + iy."""
-        return complex(*self.points[point].at)
-
-    def has(self, part: Part) -> bool:
-        held = getattr(self, part.kind, None)
-        if isinstance(held, dict):
-            return part.key in held
-        return isinstance(held, tuple) and part.key in range(len(held))
+        try:
+            return complex(*self.points[point].at)
+        except KeyError:
+            raise LinkworkError(f"There is no point called {point}.") from None
 
     def bodies_at(self, point: str) -> list[str | None]:
         """The links that a point is on, after None if it is on the ground."""

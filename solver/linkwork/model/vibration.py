@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from linkwork import limits
-from linkwork.model.base import XY, Finding, Name, NonNegative, Part, Positive, Record
+from linkwork.model.base import XY, Finding, Name, NonNegative, Part, Positive, Record, Whole
 from linkwork.model.road import Road
 
 GROUND, ROAD = "ground", "road"
@@ -54,7 +54,7 @@ class Harmonic(Record, frozen=True, tag_field="type", tag="harmonic"):
 Force = Pulse | Harmonic
 
 
-class Vibration(Record, frozen=True, tag_field="kind", tag="vibration"):
+class Vibration(Whole, frozen=True, tag_field="kind", tag="vibration"):
     """A network of masses and springs that travels along a road at `speed` m/s.
 
     `wheel_diameter` gives the speeds at which unbalance excites the modes, and `duration` is how

@@ -7,18 +7,21 @@ from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
 from linkwork.model.base import XY, Part
+from linkwork.model.guard import edit
 from linkwork.model.road import HalfSine
 from linkwork.model.vibration import ROAD, SUPPORTS, Force, Mass, Suspension, Vibration
 
 FIRST_ROAD, FIRST_SPEED = HalfSine(height=0.05, length=1.0), 10.0
 
 
+@edit()
 def add_mass(document: Vibration, mass: Mass) -> tuple[Vibration, Part]:
     """Add a mass, under the first free name of m1, m2 and so on."""
     name = next(f"m{number}" for number in count(1) if f"m{number}" not in document.masses)
-    return _checked(replace(document, masses={**document.masses, name: mass})), Part("masses", name)
+    return replace(document, masses={**document.masses, name: mass}), Part("masses", name)
 
 
+@edit()
 def connect(
     document: Vibration, ends: tuple[str, str], stiffness: float, damping: float
 ) -> tuple[Vibration, Part]:
@@ -35,9 +38,10 @@ def connect(
             return put(document, part, Suspension(old.between, *both)), part
     document = _with_road(document, ends)
     springs = (*document.springs, Suspension(ends, stiffness, damping, tyre))
-    return _checked(replace(document, springs=springs)), Part("springs", len(springs) - 1)
+    return replace(document, springs=springs), Part("springs", len(springs) - 1)
 
 
+@edit()
 def rejoin(document: Vibration, part: Part, ends: tuple[str, str]) -> Vibration:
     """Give a spring other ends. It becomes a tyre on the road, and plain between masses."""
     old = document.springs[int(part.key)]
@@ -46,22 +50,23 @@ def rejoin(document: Vibration, part: Part, ends: tuple[str, str]) -> Vibration:
     return put(_with_road(document, ends), part, replace(old, between=ends, tyre=tyre))
 
 
+@edit()
 def add_force(document: Vibration, force: Force) -> tuple[Vibration, Part]:
     """Add a force on a mass."""
     forces = (*document.forces, force)
-    return _checked(replace(document, forces=forces)), Part("forces", len(forces) - 1)
+    return replace(document, forces=forces), Part("forces", len(forces) - 1)
 
 
+@edit()
 def put(document: Vibration, part: Part, new: Mass | Suspension | Force) -> Vibration:
     """Replace a part."""
     held = getattr(document, part.kind)
     if isinstance(part.key, str):
-        return _checked(replace(document, **{part.kind: {**held, part.key: new}}))
-    return _checked(
-        replace(document, **{part.kind: (*held[: part.key], new, *held[part.key + 1 :])})
-    )
+        return replace(document, **{part.kind: {**held, part.key: new}})
+    return replace(document, **{part.kind: (*held[: part.key], new, *held[part.key + 1 :])})
 
 
+@edit(places="masses")
 def place(document: Vibration, places: Mapping[str, XY]) -> Vibration:
     """Move masses in the drawing."""
     masses = {
@@ -70,18 +75,21 @@ def place(document: Vibration, places: Mapping[str, XY]) -> Vibration:
     return replace(document, masses=masses)
 
 
+@edit()
 def unplaced(document: Vibration) -> Vibration:
     """Hand every mass back to the automatic layout."""
     masses = {name: replace(mass, at=None) for name, mass in document.masses.items()}
     return replace(document, masses=masses)
 
 
+@edit()
 def at_rest(document: Vibration) -> Vibration:
     """Clear every starting displacement and velocity."""
     masses = {name: Mass(mass.mass, at=mass.at) for name, mass in document.masses.items()}
     return replace(document, masses=masses)
 
 
+@edit(old="masses")
 def rename(document: Vibration, old: str, new: str) -> Vibration:
     """Rename a mass, wherever it is named."""
     if not 0 < len(new) <= 200:
@@ -100,6 +108,7 @@ def rename(document: Vibration, old: str, new: str) -> Vibration:
     )
 
 
+@edit()
 def delete(document: Vibration, parts: Collection[Part]) -> Vibration:
     """Remove parts. A mass takes its springs and forces with it."""
     gone = {part.key for part in parts if part.kind == "masses"}
@@ -123,9 +132,3 @@ def _with_road(document: Vibration, ends: tuple[str, str]) -> Vibration:
     if ROAD not in ends or any(ROAD in spring.between for spring in document.springs):
         return document
     return replace(document, road=document.road or FIRST_ROAD, speed=document.speed or FIRST_SPEED)
-
-
-def _checked(document: Vibration) -> Vibration:
-    for fault in document.faults():
-        raise LinkworkError(str(fault))
-    return document

@@ -56,6 +56,8 @@ class Comfort:
 
     def band(self, mass: str) -> str:
         """How passengers on that mass would find the ride. Where two bands overlap, both."""
+        if mass not in self.rms:
+            raise LinkworkError(f"there is no mass named {mass!r}.")
         words = [word for low, high, word in BANDS if low <= self.rms[mass] < high]
         if "" in words:
             return " to ".join(f"{word} uncomfortable".strip() for word in words)

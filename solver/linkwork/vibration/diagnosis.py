@@ -9,10 +9,8 @@ from linkwork.vibration.network import neighbours
 
 
 def findings(document: Vibration) -> Iterator[Finding]:
-    """Blocking findings first."""
-    if faults := list(document.faults()):
-        yield from faults
-        return
+    """For a document with no `faults`. Blocking findings first."""
+
     if not document.masses:
         yield Finding("there is no mass yet", "add one")
         return

@@ -15,6 +15,7 @@ from linkwork.linear.frequency import FrequencyResponse, frequency_response
 from linkwork.linear.modes import Mode, frequency_matrix, mode_table, modes
 from linkwork.linear.system import LinearSystem
 from linkwork.model.road import Rough
+from linkwork.model.validation import examined, validated
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.table import Table
 from linkwork.vibration import diagnosis
@@ -36,8 +37,9 @@ class Model:
     """
 
     def __init__(self, document: Vibration, network: Network | None = None) -> None:
-        self.document, self._network = document, network
-        self.findings = tuple(diagnosis.findings(document))
+        self._network = network
+        self.document, unreadable = examined(document, Vibration)
+        self.findings = unreadable or tuple(diagnosis.findings(self.document))
         self.runs = not any(finding.blocks for finding in self.findings)
 
     @cached_property
@@ -73,7 +75,8 @@ class Model:
     @cached_property
     def duration(self) -> float:
         """The default length of a run in seconds: the document's, or else one that shows all."""
-        return self.document.duration or default_duration(self.document, self.network)
+        network = self.network
+        return self.document.duration or default_duration(self.document, network)
 
     def simulate(self, duration: float | None = None, steps: int | None = None) -> Response:
         """The motion at `steps` + 1 even times; by default enough to show the fastest swing."""
@@ -82,6 +85,8 @@ class Model:
     def stream(self, duration: float | None = None, steps: int | None = None) -> Iterator[Response]:
         """The same as ever longer responses. Stop iterating to cancel."""
         duration = self.duration if duration is None else duration
+        if not 0 < duration < math.inf:
+            raise LinkworkError("the duration must be above zero, and finite.")
         steps = default_steps(self.document, self.network, duration) if steps is None else steps
         return run(self.document, self.network, duration, steps)
 
@@ -107,7 +112,7 @@ class Model:
         speeds = list(speeds)
         if not speeds or not all(0 < speed < math.inf for speed in speeds):
             raise LinkworkError("give one or more speeds, each above zero.")
-        if not (self.document.road and self.system.contacts):
+        if not (self.system.contacts and self.document.road):
             raise LinkworkError("speed changes nothing without a road: choose one, and ride on it.")
         peaks = np.zeros((len(speeds), len(self.network.names), 2))
 
@@ -129,14 +134,14 @@ class Model:
 
     def pulled(self, mass: str, displacement: float) -> Vibration:
         """The document that starts from rest with one mass held aside, and the others settled."""
-        if mass not in self.document.masses:
+        if mass not in self.network.names:
             raise LinkworkError(f"there is no mass named {mass!r}.")
         settled = self.network.named(self.network.held(mass, displacement))
         masses = {
             name: replace(part, displacement=settled[name], velocity=0.0)
             for name, part in self.document.masses.items()
         }
-        return replace(self.document, masses=masses)
+        return validated(replace(self.document, masses=masses))
 
     def released(self, mass: str, displacement: float) -> "Model":
         """The model that is let go from there, with no road and no force."""

@@ -6,9 +6,9 @@ from linkwork.formats.linkage2.markup import ROOT, Tag, parse
 from linkwork.formats.linkage2.notes import Notes
 from linkwork.formats.linkage2.slots import Slot, settled_slots
 from linkwork.formats.linkage2.source import Source
-from linkwork.formats.native import validated
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.sliders import Slider
+from linkwork.model.validation import validated
 
 _SHARED = (
     "id name layer color usercolor selected locked linesize alwaysmanual startoffset fasten "

@@ -10,6 +10,7 @@ from linkwork.formats.making.blanks import Blank, Cut, blanks
 from linkwork.formats.making.drawing import Contour, Drawing, Label, Shape, box
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
+from linkwork.model.validation import validated
 from linkwork.table import Table
 
 LETTERS = 0.35  # the height of labels, as a share of the links' width
@@ -21,6 +22,7 @@ SIDES_TRIED = 32  # the longest of a part, for the one to lay level
 
 def laid_flat(document: Linkage, cut: Cut, labels: bool = True) -> Drawing:
     """Every part by itself, in rows that start at the origin, each in its smallest box."""
+    document = validated(document, Linkage)
     parts = blanks(document)
     pieces = [_levelled(part, cut, labels) for part in parts]
     boxes = [box(piece) for piece in pieces]
@@ -41,7 +43,7 @@ def laid_flat(document: Linkage, cut: Cut, labels: bool = True) -> Drawing:
 
 def assembled(document: Linkage, cut: Cut, time: float = 0.0, labels: bool = True) -> Drawing:
     """The parts as they stand at a time in seconds, with the paths of the traced points."""
-    mechanism = Mechanism(document)
+    mechanism = Mechanism(document := validated(document, Linkage))
     traced = [name for name, point in document.points.items() if point.trace]
     document = _pose(mechanism, time) if time else document
     shapes = [shape for part in blanks(document) for shape in part.shapes(cut)]
@@ -70,7 +72,7 @@ def missing_gears(document: Linkage) -> tuple[str, ...]:
 def parts_list(document: Linkage) -> Table:
     """A row for each two holes of a part, with the distance between their centres."""
     rows: list[tuple[str, str, str, str, float, float]] = []
-    for part in blanks(document):
+    for part in blanks(document := validated(document, Linkage)):
         slots = {frozenset(slot.ends): slot for slot in part.slots}
         for (a, at), (b, other) in combinations(part.points.items(), 2):
             slot = slots.get(frozenset((a, b)))

@@ -27,6 +27,7 @@ from linkwork.kinematics.findings import listed
 from linkwork.kinematics.structure.analysis import Structure
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage
+from linkwork.model.validation import examined, validated
 from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.clusters import ROUNDING
@@ -249,16 +250,13 @@ def as_meant(document: Linkage) -> Linkage:
 
     An edit that changes the coordinates should start from this, or the figures are lost.
     """
-    if any(document.faults()):
-        return document
-    return Interpretation(document).structure.multibody.document
+    document, faults = examined(document, Linkage)
+    return document if faults else Interpretation(document).structure.multibody.document
 
 
 def make_exact(document: Linkage) -> Linkage:
     """The document redrawn as the exact figures that it is within 1 % of."""
-    for fault in document.faults():
-        raise LinkworkError(str(fault))
-    return Interpretation(document).made_exact()
+    return Interpretation(validated(document, Linkage)).made_exact()
 
 
 def _nearly_dependent(structure: Structure, blocks: list[Block], within: float) -> list[Body]:

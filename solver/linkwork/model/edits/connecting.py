@@ -6,10 +6,12 @@ from linkwork.model.base import Part
 from linkwork.model.edits.joints import attach, join
 from linkwork.model.edits.parts import add, record, xy
 from linkwork.model.edits.slots import add_slider
+from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.points import Point
 
 
+@edit(point="points")
 def connect(document: Linkage, point: str, onto: Part | None) -> tuple[Linkage, str]:
     """Pin a point to a point, fix it to a link or put it in a slot. Gives its name afterwards."""
     if onto is None:
@@ -21,6 +23,7 @@ def connect(document: Linkage, point: str, onto: Part | None) -> tuple[Linkage, 
     return add_slider(document, replace(record(document, onto), point=point))[0], point
 
 
+@edit()
 def point_at(document: Linkage, place: complex, onto: Part | None) -> tuple[Linkage, str]:
     """The point `onto`, if it is one, or else a new point connected to it."""
     if onto and onto.kind == "points":

@@ -8,9 +8,11 @@ from linkwork.model.base import Part
 from linkwork.model.edits.naming import relabelled
 from linkwork.model.edits.parts import assembled, fresh_name, names, record
 from linkwork.model.edits.placing import converted, points_of, transformed, within
+from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 
 
+@edit()
 def extract(document: Linkage, parts: Collection[Part]) -> Linkage:
     """A document of these parts alone, with what they need and what lies wholly among them."""
     needed = {*parts, *(other for part in parts for other in record(document, part).references())}
@@ -19,6 +21,7 @@ def extract(document: Linkage, parts: Collection[Part]) -> Linkage:
     return assembled(Linkage(document.units), chosen)
 
 
+@edit()
 def paste(document: Linkage, piece: Linkage, shift: complex = 0) -> tuple[Linkage, list[Part]]:
     """Add another document's parts at their true size, and give their new handles.
 

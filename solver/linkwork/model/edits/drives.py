@@ -9,6 +9,7 @@ from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.edits.joints import hinge, set_anchor
 from linkwork.model.edits.parts import add, links_at
+from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.gears import Gear
@@ -23,6 +24,7 @@ STIFFNESS = 100.0  # N/m
 TORSION_STIFFNESS = 1.0  # N·m/rad
 
 
+@edit(point="points", link="links")
 def add_motor(document: Linkage, point: str, link: str) -> tuple[Linkage, Part]:
     """Drive a link about one of its points. A free end is anchored first."""
     if links_at(document, point) == [link]:
@@ -34,6 +36,7 @@ def add_motor(document: Linkage, point: str, link: str) -> tuple[Linkage, Part]:
     return add(document, "inputs", motor)
 
 
+@edit(start="points", end="points")
 def add_actuator(document: Linkage, start: str, end: str) -> tuple[Linkage, Part]:
     """Put a ram between two points."""
     _require_apart(document, start, end, "an actuator")
@@ -41,6 +44,7 @@ def add_actuator(document: Linkage, start: str, end: str) -> tuple[Linkage, Part
     return add(document, "inputs", Actuator((start, end), stroke, RATE))
 
 
+@edit(start="points", end="points")
 def add_spring(document: Linkage, start: str, end: str) -> tuple[Linkage, Part]:
     """Put a spring between two points, relaxed as drawn."""
     _require_apart(document, start, end, "a spring")
@@ -48,12 +52,14 @@ def add_spring(document: Linkage, start: str, end: str) -> tuple[Linkage, Part]:
     return add(document, "springs", Spring((start, end), STIFFNESS, length))
 
 
+@edit(point="points", link="links")
 def add_torsion_spring(document: Linkage, point: str, link: str) -> tuple[Linkage, Part]:
     """Put a torsion spring on a link at one of its pins, relaxed as drawn."""
     spring = TorsionSpring(link, point, TORSION_STIFFNESS, hinge(document, point, link))
     return add(document, "torsion_springs", spring)
 
 
+@edit(first="links", second="links")
 def add_gear(document: Linkage, first: str, second: str) -> tuple[Linkage, Part]:
     """Mesh two links. Unless both turn on anchors, a link pinned to both is their carrier."""
     if first == second:
@@ -71,6 +77,7 @@ def add_gear(document: Linkage, first: str, second: str) -> tuple[Linkage, Part]
     return add(document, "gears", Gear((first, second), -1.0, carrier))
 
 
+@edit(link="links")
 def set_spin(document: Linkage, link: str, omega: float) -> Linkage:
     """Set a link's starting speed in rad/s. Zero leaves it to follow the other links."""
     others = tuple(spin for spin in document.start if spin.link != link)

@@ -11,6 +11,7 @@ from linkwork.model.edits.naming import replotted
 from linkwork.model.edits.parts import add, assembled, change, links_at, xy
 from linkwork.model.edits.placing import extent, moved
 from linkwork.model.edits.removal import pruned
+from linkwork.model.guard import edit
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.mass import mass_properties
 from linkwork.model.parts.component import Component
@@ -23,12 +24,14 @@ AROUND = [complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
 SAME_HOLE = 1e-4  # of a link's size
 
 
+@edit(point="points")
 def set_anchor(document: Linkage, point: str, anchor: bool) -> Linkage:
     """Fix a point to the ground, or free it and drop the motors and slots that needed it."""
     road = anchor and document.points[point].road
     return pruned(document, change(document, Part("points", point), anchor=anchor, road=road))
 
 
+@edit(point="points", link="links")
 def attach(document: Linkage, point: str, link: str) -> Linkage:
     """Make a point part of a link, where it stands. The link's centre of mass stays put."""
     body = document.links[link]
@@ -40,14 +43,18 @@ def attach(document: Linkage, point: str, link: str) -> Linkage:
     return change(document, Part("links", link), points=(*body.points, point), centre=centre)
 
 
+@edit(point="points", onto="points")
 def join(document: Linkage, point: str, onto: str) -> Linkage:
     """Move a point onto another and make them one pin, with the name of the second."""
     return join_all(document, {point: onto})
 
 
+@edit(pairs="points")
 def join_all(document: Linkage, pairs: Mapping[str, str]) -> Linkage:
     """Join each point onto another, which stays. A part that then only doubles another goes."""
     pairs = {point: onto for point, onto in pairs.items() if point != onto}
+    for point in pairs.keys() & pairs.values():
+        raise LinkworkError(f"{point} cannot both stay and go onto {pairs[point]}.")
     for name, link in document.links.items():
         if link.points[1:] and len({pairs.get(point, point) for point in link.points}) == 1:
             ends = " and ".join(link.points[:2])
@@ -86,6 +93,7 @@ def coincident(
     return pairs
 
 
+@edit(point="points", link="links")
 def detach(document: Linkage, point: str, link: str) -> tuple[Linkage, Part]:
     """Take a link off a pin. It gets a point of its own there, whose handle is returned."""
     result, own = add(document, "points", Point(document.points[point].at))
@@ -100,6 +108,7 @@ def detach(document: Linkage, point: str, link: str) -> tuple[Linkage, Part]:
     return pruned(document, assembled(result, parts)), own
 
 
+@edit(point="points")
 def split(document: Linkage, point: str) -> Linkage:
     """Undo a pin: each link but the first gets a point of its own in the same place."""
     links = links_at(document, point)
@@ -110,9 +119,12 @@ def split(document: Linkage, point: str) -> Linkage:
     return document
 
 
+@edit(links="links")
 def combine(document: Linkage, links: Sequence[str]) -> Linkage:
     """Weld links into one rigid body, with the first one's name, and the shape and mass of all."""
-    first, *rest = links
+    if not links:
+        raise LinkworkError("There are no links to combine.")
+    first, *rest = links = [*dict.fromkeys(links)]
     bodies = [document.links[name] for name in links]
     if len({body.stock for body in bodies}) > 1:
         raise LinkworkError("These links are cut from different stock: give them the same first.")
@@ -134,9 +146,12 @@ def hinge(document: Linkage, point: str, link: str) -> str | None:
     return others[0]
 
 
+@edit(link="links")
 def set_hinge(document: Linkage, part: Part, link: str) -> Linkage:
     """Make a motor or torsion spring act on another of the links at its pin."""
-    item: Rotary | TorsionSpring = getattr(document, part.kind)[part.key]
+    item = getattr(document, part.kind)[part.key]
+    if not isinstance(item, Rotary | TorsionSpring):
+        raise LinkworkError(f"{part} is neither a motor nor a torsion spring.")
     against = item.link if item.against == link else item.against
     return change(document, part, link=link, against=against)
 

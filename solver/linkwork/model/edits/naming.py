@@ -8,12 +8,16 @@ from msgspec.structs import replace
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Name, Part
 from linkwork.model.edits.parts import assembled, names
+from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 
 
+@edit()
 def rename(document: Linkage, part: Part, name: str) -> Linkage:
     """Give a part a new name, wherever it is mentioned."""
-    name = name.strip()
+    if not isinstance(part.key, str):
+        raise LinkworkError(f"Only points, links and markers have names, and {part} is none.")
+    name = name.strip() if isinstance(name, str) else ""
     if name == part.key:
         return document
     try:

@@ -7,7 +7,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from linkwork.errors import LinkworkError
 from linkwork.model.base import XY, Part
+from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.component import Component
 from linkwork.model.parts.links import Link
@@ -63,18 +65,24 @@ def assembled(document: Linkage, parts: Iterable[tuple[Part, Component]]) -> Lin
     return replace(document, **fields)
 
 
+@edit()
 def change(document: Linkage, part: Part, **fields: object) -> Linkage:
     """Set fields of one part."""
     held = getattr(document, part.kind)
+    for key in fields.keys() - held[part.key].__struct_fields__:
+        raise LinkworkError(f"{part} has no key called {key}.")
     changed = replace(held[part.key], **fields)
     if isinstance(part.key, int):
         return replace(document, **{part.kind: (*held[: part.key], changed, *held[part.key + 1 :])})
     return replace(document, **{part.kind: {**held, part.key: changed}})
 
 
+@edit()
 def add(document: Linkage, kind: str, item: Component) -> tuple[Linkage, Part]:
     """Add a part under the document's key `kind`, with a new name if that kind has names."""
-    held = getattr(document, kind)
+    held = getattr(document, str(kind), None)
+    if not isinstance(held, dict | tuple):
+        raise LinkworkError(f"A linkage has no parts called {kind}.")
     if isinstance(held, tuple):
         return replace(document, **{kind: (*held, item)}), Part(kind, len(held))
     name = fresh_name(item, names(document))

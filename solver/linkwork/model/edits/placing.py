@@ -8,9 +8,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Reshaping, Transform
 from linkwork.model.base import XY, Part
 from linkwork.model.edits.parts import assembled, record, xy
+from linkwork.model.guard import edit
 from linkwork.model.linkage import METRES, Linkage, Units
 from linkwork.model.parts.markers import Marker
 from linkwork.model.parts.points import Point
@@ -20,12 +22,15 @@ Places = Mapping[str, complex]
 SAME = 1e-10  # of the drawing's size, or radians
 
 
-def moved(document: Linkage, places: Places, turns: Mapping[str, float] | None = None) -> Linkage:
-    """Put points in new places. What is fixed to a link keeps its place on it, in proportion.
+@edit(places="points")
+def moved(document: Linkage, places: Places) -> Linkage:
+    """Put points in new places. What is fixed to a link keeps its place on it, in proportion."""
+    return displaced(document, places, {})
 
-    `turns` gives the radians that links have turned as bodies, which winds their torsion springs.
-    """
-    displacement = _Displacement(document, places, turns or {})
+
+def displaced(document: Linkage, places: Places, turns: Mapping[str, float]) -> Linkage:
+    """`moved`, by links that have turned so many radians, which winds their torsion springs."""
+    displacement = _Displacement(document, places, turns)
     fields: dict[str, Any] = {}
     for part, item in document.parts():
         if part.kind != "points" and (new := item.carried(part, displacement)) != item:
@@ -43,7 +48,7 @@ def moved(document: Linkage, places: Places, turns: Mapping[str, float] | None =
 def settled(
     document: Linkage, places: Places, turns: Mapping[str, float], *neat: Places
 ) -> Linkage:
-    """`moved`, by a solver: a point within its noise of a `neat` place, or its own, is put there."""
+    """`displaced`, by a solver: a point within its noise of a `neat` place, or its own, is put there."""
     drawn = {name: document.at(name) for name in document.points}
     near = SAME * extent(drawn.values())
     changed = {}
@@ -53,7 +58,7 @@ def settled(
         nearby = (each[name] for each in (*neat, drawn) if name in each)
         if (place := next((at for at in nearby if abs(at - place) <= near), place)) != drawn[name]:
             changed[name] = place
-    return moved(
+    return displaced(
         document, changed, {link: turn * (abs(turn) > SAME) for link, turn in turns.items()}
     )
 
@@ -64,6 +69,7 @@ def extent(places: Collection[complex]) -> float:
     return max((abs(place - first) for place in places), default=0.0)
 
 
+@edit()
 def transformed(document: Linkage, parts: Collection[Part], transform: Transform) -> Linkage:
     """Apply a transform to parts and their points.
 
@@ -82,8 +88,11 @@ def transformed(document: Linkage, parts: Collection[Part], transform: Transform
     )
 
 
+@edit()
 def converted(document: Linkage, units: Units) -> Linkage:
     """The same mechanism, measured in another unit."""
+    if units not in tuple(METRES):
+        raise LinkworkError(f"{units!r} is no unit of length: use mm, cm, m or in.")
     if units == document.units:
         return document
     scale = METRES[document.units] / METRES[units]

@@ -4,11 +4,13 @@ from collections.abc import Collection
 
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import assembled, named
+from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.component import Component
 from linkwork.model.parts.links import Link
 
 
+@edit()
 def delete(document: Linkage, parts: Collection[Part]) -> Linkage:
     """Remove parts and all that depends on them.
 

@@ -10,10 +10,12 @@ from linkwork.model.base import Part
 from linkwork.model.edits.joints import attach
 from linkwork.model.edits.parts import add, links_at, xy
 from linkwork.model.edits.placing import moved
+from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.sliders import Slider
+from linkwork.model.validation import validated
 
 BLOCK = 0.08  # the length of a new sliding block, as a part of its slot
 
@@ -31,8 +33,10 @@ def slot_link(document: Linkage, slider: Slider) -> str | None:
     return next((name for name, link in document.links.items() if ends <= set(link.points)), None)
 
 
+@edit()
 def add_slider(document: Linkage, slider: Slider) -> tuple[Linkage, Part]:
     """Put a point in a slot, moving it to the nearest place there."""
+    validated(add(document, "sliders", slider)[0])
     point, link = slider.point, slot_link(document, slider)
     if link in links_at(document, point) or (link is None and document.points[point].anchor):
         raise LinkworkError(f"{point} is fixed to what the slot is cut in, so it cannot slide.")
@@ -42,6 +46,7 @@ def add_slider(document: Linkage, slider: Slider) -> tuple[Linkage, Part]:
     return add(seated, "sliders", slider)
 
 
+@edit(index="sliders", link="links")
 def make_prismatic(document: Linkage, index: int, link: str | None) -> Linkage:
     """Stop a link turning in a slot, with a second slider. With no link, add a sliding block."""
     slider = document.sliders[index]
@@ -57,6 +62,7 @@ def make_prismatic(document: Linkage, index: int, link: str | None) -> Linkage:
     return add(document, "sliders", Slider(name, slider.along, slider.radius))[0]
 
 
+@edit(index="sliders")
 def set_radius(document: Linkage, index: int, radius: float | None) -> Linkage:
     """Bend a slot, or straighten it, for all of its sliders. They move with it."""
     slot = document.sliders[index]
