@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from linkwork import Mechanism
 from linkwork.analysis.findings import findings_in
 from linkwork.analysis.measures import Solution
+from linkwork.dynamics.forces import most_steps
 from linkwork.dynamics.loading import is_loaded
 from linkwork.formats.disk import naming
 from linkwork.kinematics.trajectory import Limit
@@ -44,7 +45,7 @@ def _linkage(mechanism: Mechanism) -> tuple[dict[str, object], list[tuple[str, o
     # With no input, road or slot, nothing can lock a free motion or jolt it.
     eventful = structure.laws or structure.multibody.stops
     if mechanism.runs and is_loaded(mechanism.document) and eventful:
-        motion = mechanism.simulate()
+        motion = mechanism.simulate(steps=min(360, most_steps(mechanism.document)))
         forward = motion.limit if mechanism.is_free else forward
         findings += findings_in(Solution(mechanism, motion))
     report: dict[str, object] = {

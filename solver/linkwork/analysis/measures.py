@@ -8,7 +8,7 @@ import numpy as np
 
 from linkwork.arrays import Floats
 from linkwork.dynamics import series as loads
-from linkwork.dynamics.forces import Forces
+from linkwork.dynamics.forces import Forces, most_steps
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.measures import mechanical_advantage, transmission_angles
@@ -40,11 +40,11 @@ class Solution:
 
     def resampled(self) -> "Solution":
         """The same motion in enough steps to show what fewer could miss."""
-        times = self.motion.times
-        if len(times) >= CLOSE_STEPS or times[-1] <= 0:
+        times, steps = self.motion.times, min(CLOSE_STEPS, most_steps(self.document))
+        if len(times) >= steps or times[-1] <= 0:
             return self
         end = float(times[-1]) * (2 if self.motion.limit else 1)  # the limit ends it again
-        return Solution(self.mechanism, self.mechanism.simulate(end, CLOSE_STEPS))
+        return Solution(self.mechanism, self.mechanism.simulate(end, steps))
 
     def series(self) -> Iterator[Series]:
         """The columns of `run`, and whatever else can be measured. Some come more than once."""

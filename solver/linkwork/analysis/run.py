@@ -11,7 +11,7 @@ from linkwork.analysis.findings import findings_in
 from linkwork.analysis.measures import Solution
 from linkwork.analysis.unbounded import Unbounded
 from linkwork.arrays import Flags, Floats
-from linkwork.dynamics.forces import Forces
+from linkwork.dynamics.forces import Forces, most_steps
 from linkwork.errors import LinkworkError
 from linkwork.kinematics import measures
 from linkwork.kinematics.motion import Motion
@@ -152,7 +152,7 @@ def _driven_run(mechanism: Mechanism) -> Run:
         cycle, limits = replace(cycle, start=0.0), tuple(filter(None, [cycle.forward]))
     turns = (cycle.end - cycle.start) / (tau * mechanism.structure.time_scale)
     steps = int(np.clip(round(turns * STEPS_PER_TURN), STEPS_PER_TURN, MOST_STEPS))
-    parts = np.linspace(0, 1, steps + 1)
+    parts = np.linspace(0, 1, min(steps, most_steps(mechanism.document) - 1) + 1)
     if limits:  # points go fastest into a lock, so the samples crowd there
         parts = (1 - np.cos(np.pi * parts)) / 2
     times: Floats = np.union1d((1 - parts) * cycle.start + parts * cycle.end, [0.0])
@@ -171,7 +171,7 @@ def _only_repeats_backwards(mechanism: Mechanism) -> bool:
 def _free_runs(mechanism: Mechanism) -> Iterator[Run]:
     duration = mechanism.cycle.end
     steps = int(np.clip(FREE_STEPS_PER_SECOND * duration, *FREE_STEPS))
-    for motion in mechanism.stream(duration, steps):
+    for motion in mechanism.stream(duration, min(steps, most_steps(mechanism.document))):
         limits = tuple(filter(None, [motion.limit]))
         yield Run(mechanism, motion, limits=limits, progress=float(motion.times[-1]) / duration)
 

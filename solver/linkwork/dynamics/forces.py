@@ -12,7 +12,7 @@ from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
 from linkwork.dynamics.reactions import Reactions, Statics
 from linkwork.kinematics.motion import Motion
-from linkwork.model.linkage import METRES
+from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.constraints import Constraint, PointOnLine
 from linkwork.multibody.draft import Merge
@@ -158,8 +158,8 @@ class Forces:
 
     @cached_property
     def _nodes(self) -> Complexes:
-        held = VALUES_PER_NODE * len(self._multibody.drawn) * len(self.motion.times)
-        limits.require_at_most(held, limits.VALUES, "values of forces")
+        steps, most = len(self.motion.times) - 1, most_steps(self.motion.document)
+        limits.require_at_most(steps, most, "steps with this linkage's forces")
         return _restated(self.motion, self._multibody)
 
     @cached_property
@@ -176,6 +176,12 @@ class Forces:
     @cached_property
     def _reactions(self) -> Reactions:
         return self._statics.solve(self.motion.times, self._nodes, self._needed)
+
+
+def most_steps(document: Linkage) -> int:
+    """The longest run whose forces fit within the limit on values."""
+    nodes = len(document.points) + 2 * (len(document.links) + len(document.sliders)) + 1
+    return limits.VALUES // (VALUES_PER_NODE * nodes)
 
 
 def _restated(motion: Motion, multibody: Multibody) -> Complexes:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from linkwork import Force, Gear, Link, Mechanism, Rotary, Slider, Torque
+from linkwork import Force, Gear, Link, LinkworkError, Mechanism, Rotary, Slider, Torque
 from linkwork.dynamics import Forces
 from linkwork.model.mass import mass_properties
 from tests.solver.drawings import RPM, Grower, drawing
@@ -176,3 +176,10 @@ def test_a_yoke_with_its_pins_abreast_has_its_torque_and_its_fall():
     assert np.isnan(forces.slot_reactions[1]).all()
     fall = Mechanism(document).simulate(0.02, 1)
     assert fall.position("P")[-1] == pytest.approx([60 - 9810 * 0.02**2 / 2, 10])
+
+
+def test_more_forces_than_memory_allows_are_refused(monkeypatch):
+    motion = Mechanism(pair(-0.5, 10)).simulate(steps=1000)
+    monkeypatch.setattr("linkwork.limits.VALUES", 100_000)
+    with pytest.raises(LinkworkError, match="1,000 steps with this linkage's forces are more"):
+        Forces(motion).energy.total.max()
