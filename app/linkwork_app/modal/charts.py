@@ -17,6 +17,8 @@ from linkwork_app.scene.viewport import round_step
 FREQUENCY = Axis("frequency", "Hz", log=True)
 MOST_MARKS = 12
 DECADES = 8  # of magnitude below the highest peak; what is smaller is left out
+GAP = 2e-3  # left in the curves on each side of an undamped resonance, as a share of its frequency
+UNBOUNDED = "undamped: the peaks are unbounded"
 WATCHED_HZ = 0.8  # on the screen, at most
 
 
@@ -55,17 +57,18 @@ def response_charts(
     """
     source = source_name(response.source, response.angles)
     resonant = [(number, mode) for number, mode in enumerate(modes, start=1) if mode.pole.imag]
-    unbounded = set(response.hz[response.unbounded.any(axis=1)])
+    unbounded = response.hz[response.unbounded.any(axis=1)]
+    beside = (np.abs(response.hz[:, None] / unbounded - 1) < GAP).any(axis=1)
     marks = tuple(
         Mark(mode.hz, f"{number}" + ": ∞" * (mode.hz in unbounded))
         for number, mode in resonant[:MOST_MARKS]
     )
     sizes = {name: response.magnitude(name) for name in colours}
-    floor = max((y[y < np.inf].max(initial=0) for y in sizes.values()), default=0) / 10**DECADES
+    floor = max((y[~beside].max(initial=0) for y in sizes.values()), default=0) / 10**DECADES
     magnitudes, phases = [], []
     units = dict.fromkeys(response.unit(name, length) for name in colours)
     for name, colour in colours.items():
-        shown = np.where((sizes[name] > floor) & (sizes[name] < np.inf), 1.0, np.nan)
+        shown = np.where((sizes[name] > floor) & ~beside, 1.0, np.nan)
         label = f"{name} ({response.unit(name, length)})" if len(units) > 1 else name
         magnitudes.append(Curve(label, response.hz, sizes[name] * shown, colour))
         phases.append(
@@ -94,7 +97,7 @@ def response_charts(
 def _peaks(response: FrequencyResponse, sizes: Mapping[str, Floats], length: str) -> str:
     """Each output's highest peak, in words."""
     if any(np.isinf(size).any() for size in sizes.values()):
-        return "undamped: the peaks are unbounded"
+        return UNBOUNDED
     return ", ".join(
         f"{name} peaks at {show(size[top], response.unit(name, length), 3)}"
         for name, size in sizes.items()

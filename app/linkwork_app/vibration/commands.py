@@ -159,5 +159,5 @@ def _export(controller: VibrationController, title: str) -> None:
             dialogs.document_window(), context.folder, name, "CSV table", "csv"
         )
     ):
-        save_csv(scene.tables[title](), path)
+        save_csv(context.edits.result_of(scene.tables[title]), path)
         context.say(f"Exported {path.name}")

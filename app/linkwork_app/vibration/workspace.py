@@ -15,6 +15,7 @@ from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.memory import Memory
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.editing.workspace import Badge, Workspace
+from linkwork_app.modal.oscillation import clicked_hz
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
@@ -30,8 +31,6 @@ from linkwork_app.vibration.view import request
 from linkwork_app.vibration.view.layout import Layout
 from linkwork_app.vibration.view.ride import top_speed
 from linkwork_app.vibration.view.scenes import scenes
-
-SNAP = 0.02  # a click this near a resonance, as a share of its frequency, lands on it
 
 
 class VibrationWorkspace(Workspace[Vibration]):
@@ -126,8 +125,7 @@ class VibrationWorkspace(Workspace[Vibration]):
     def chart_clicked(self, index: int, x: float) -> None:
         controller = self.controller
         if controller.options.view == "frequency" and controller.scene:
-            near = [mode.hz for mode in controller.scene.modes if abs(mode.hz / x - 1) < SNAP]
-            controller.play(hz=near[0] if near else float(f"{x:.3g}"))
+            controller.play(hz=clicked_hz(controller.scene.modes, x))
         elif controller.options.view == "speed":
             speed = convert(float(f"{x:.3g}"), "km/h", "m/s")
             controller.watch(

@@ -14,7 +14,7 @@ from linkwork.errors import LinkworkError
 from linkwork.linear.frequency import FrequencyResponse, frequency_response
 from linkwork.linear.modes import Mode, frequency_matrix, mode_table, modes
 from linkwork.linear.system import LinearSystem
-from linkwork.model.road import Rough
+from linkwork.model.road import Rough, Sine
 from linkwork.model.validation import examined, validated
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.table import Table
@@ -24,7 +24,7 @@ from linkwork.vibration.duration import default_duration, default_steps
 from linkwork.vibration.network import Network
 from linkwork.vibration.response import Response
 from linkwork.vibration.run import run
-from linkwork.vibration.steady import Largest, largest
+from linkwork.vibration.steady import Largest, largest, steady_motions
 from linkwork.vibration.weighting import Weighting
 
 STRETCH = 200.0  # metres of a random road, over which speeds are compared
@@ -103,6 +103,12 @@ class Model:
         duration = STRETCH / speed if isinstance(self.document.road, Rough) else None
         return Model(replace(self.document, speed=speed, duration=duration), self.network)
 
+    def critical_speeds(self) -> list[float]:
+        """The speeds in m/s at which a road of waves meets each mode; on other roads, none."""
+        road = self.document.road
+        swings = [mode.hz for mode in self.modes() if mode.pole.imag]
+        return [road.wavelength * hz for hz in swings] if isinstance(road, Sine) else []
+
     def speed_sweep(self, speeds: Iterable[float]) -> Table:
         """Each mass's peak displacement and acceleration, at each of these speeds in m/s."""
         return deque(self.stream_speeds(speeds), maxlen=1).pop()
@@ -130,6 +136,10 @@ class Model:
                     yield table(done)
             peaks[done, :, 0] = [response.peak(name)[1] for name in self.network.names]
             peaks[done, :, 1] = np.abs(response.motion[2]).max(axis=0)
+            if not response.flights:  # a resonance may be too slow for the run to reach its top
+                hz, motions, _ = steady_motions(other.document, self.network)
+                limits = np.abs(motions)[..., None] * (math.tau * hz[:, None, None]) ** [0, 2]
+                peaks[done] = np.maximum(peaks[done], limits.max(axis=0, initial=0.0))
             yield table(done + 1)
 
     def pulled(self, mass: str, displacement: float) -> Vibration:

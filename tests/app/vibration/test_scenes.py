@@ -104,7 +104,7 @@ def test_the_speed_plot_reads_what_the_caption_says():
     chart = scene.charts[0]
     largest = max(chart.reading(curve, 0)[1] for curve in chart.curves)
     assert largest == approx(1e3 * np.abs(scene.figures[0].animation.heights).max(), rel=1e-3)
-    assert f"chassis {largest:.0f} mm" in scene.figures[0].remark
+    assert f"{largest:.0f} mm (chassis)" in scene.figures[0].remark
 
 
 def test_a_sweep_can_be_left_within_one_long_run():
@@ -125,7 +125,7 @@ def test_labels_grow_only_where_there_is_room():
 
 def test_a_resonance_is_not_given_a_largest_displacement_while_it_grows():
     machine = network({"m": 100}, ("ground", "m", 4e5, 126.5), forces=(Harmonic("m", 1e3, 10.066),))
-    assert last(machine).figures[0].remark.endswith(": m 125 mm")
+    assert last(machine).figures[0].remark.startswith("largest displacement 125 mm (m)")
     remark = last(replace(machine, duration=1.0)).figures[0].remark
     assert remark.startswith("still growing") and remark.endswith("towards 125 mm")
 
@@ -143,6 +143,9 @@ def test_an_undamped_response_is_drawn_with_no_peak_value():
     chart = last(subway_car(), view="frequency").charts[0]
     assert "unbounded" in chart.note
     assert [mark.label for mark in chart.marks] == ["1: ∞", "2: ∞", "3: ∞"]
+    assert np.isfinite(chart.curves[0].y[[0, -1]]).all()
+    figure = last(subway_car(), view="frequency", hz=chart.marks[0].at).figures[0]
+    assert figure.title.startswith("Undamped resonance") and "mm" not in figure.remark
 
 
 def test_a_ride_does_not_wait_for_a_comfort_that_is_slow_to_settle(monkeypatch):
@@ -162,3 +165,14 @@ def test_a_title_a_wheel_or_another_road_finds_no_mode_again():
     assert second.comfort is first.comfort and third.modes[0] is first.modes[0]
     speeds = [scene.tables["Modes"]()["unbalance speed [km/h]"][0] for scene in (first, second)]
     assert speeds[1] == approx(speeds[0] * 0.5 / 0.96)
+
+
+@pytest.mark.parametrize("damping", [0.0, 0.6])
+def test_the_speed_plot_holds_the_resonance_on_a_road_of_waves(damping):
+    car = network({"a": 1}, ("road", "a", 900, damping), road=Sine(1e-3, 2), speed=1)
+    scene = last(car, view="speed")
+    if damping:
+        assert scene.charts[0].curves[0].y.max() == approx(np.hypot(1, 30 / damping), rel=2e-3)
+    else:
+        assert "unbounded" in scene.charts[0].note
+        assert np.inf in scene.tables["Peaks against speed"]()["a.peak y [m]"]

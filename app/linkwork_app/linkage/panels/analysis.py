@@ -25,6 +25,7 @@ from linkwork_app.linkage.panels.watching import WatchControls
 from linkwork_app.linkage.picking import part_at
 from linkwork_app.linkage.view.options import Shaking
 from linkwork_app.linkage.view.triad import group_at
+from linkwork_app.modal.oscillation import clicked_hz
 from linkwork_app.widgets.rows import Row
 
 Switch = tuple[str, str, tuple[str, ...]]  # a view option, its title and its keys
@@ -85,7 +86,7 @@ class AnalysisControls(QObject):
     def badge(self) -> Badge | None:
         scene = self.settings.scene
         if scene and scene.vibrating:
-            return Badge(scene.vibrating.caption)
+            return Badge(scene.vibrating.oscillation.title)
         return status.badge(scene.run, scene.summary.findings) if scene else None
 
     def badge_clicked(self) -> None:
@@ -144,8 +145,8 @@ class AnalysisControls(QObject):
         return self.plots.chart_menu(index)
 
     def chart_clicked(self, index: int, x: float) -> None:
-        if (scene := self.settings.scene) and scene.vibrating:
-            self.watch.watch(Shaking(x))
+        if (scene := self.settings.scene) and scene.vibrating and scene.modal_analysis:
+            self.watch.watch(Shaking(clicked_hz(scene.modal_analysis.modes, x)))
 
     def _switch(self, switch: Switch, group: str, obstacle: Callable[[], str]) -> Command:
         option, title, keys = switch

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.panels.settings import Settings
-from linkwork_app.linkage.view.modal import sources
 from linkwork_app.linkage.view.options import Shaking
+from linkwork_app.linkage.view.vibrating import sources
 from linkwork_app.modal.charts import source_name
 from linkwork_app.modal.table import ModeTable
 from linkwork_app.widgets.controls import Segments
@@ -38,9 +38,9 @@ class WatchControls:
     def follow_scene(self) -> None:
         """While a free motion is still being solved, the last modes found stay on show."""
         scene = self._settings.scene
-        if scene is None or (scene.mechanism.is_free and scene.study is None):
+        if scene is None or (scene.mechanism.is_free and scene.modal_analysis is None):
             return
-        modes = scene.study.modes if scene.study else ()
+        modes = scene.modal_analysis.modes if scene.modal_analysis else ()
         watching = scene.options.watching if scene.vibrating else None
         view = "motion" if watching is None else "mode" if isinstance(watching, int) else "response"
         views = [("motion", "Motion"), ("mode", "Modes"), ("response", "Frequency response")]
@@ -56,23 +56,25 @@ class WatchControls:
 
     def mode_rows(self) -> Iterator[Row]:
         scene, change = self._settings.scene, self._settings.change
-        trouble = scene and scene.study and scene.study.trouble
+        trouble = scene and scene.modal_analysis and scene.modal_analysis.trouble
         if not (scene and scene.mechanism.is_free and (trouble or self.table.rowCount())):
             return
         yield Heading("Modes")
         yield Note(trouble, "warning") if trouble else Custom(self.table)
         if scene.vibrating:
+            caveat = scene.vibrating.oscillation.caveat
             for name, amplitude in scene.vibrating.shape.items():
                 yield Readout(f"Amplitude of {name}", amplitude)
             yield Note(
                 "Shown about the rest pose, with the inputs held."
                 " The amplitudes are scaled to be seen: only their ratios count."
+                + (f"\n{caveat.capitalize()}." if caveat else "")
             )
             yield Heading("Frequency response")
             angles = scene.mechanism.rest.system.angles
             offered = [(name, source_name(name, angles)) for name in sources(scene.mechanism)]
             yield Choice("Shaken by", scene.vibrating.source, offered, lambda to: change(source=to))
-            hz = scene.vibrating.hz
+            hz = scene.vibrating.oscillation.hz
             yield Number("Frequency", hz, "Hz", lambda to: self.watch(Shaking(to)), above=0)
 
     def _duration_row(self, solved: float) -> Number:

@@ -13,11 +13,11 @@ from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import METRES, Linkage
 from linkwork_app.linkage.view import annotations, arrows, artwork, labels, road
 from linkwork_app.linkage.view.figure import Figure, Outlines
-from linkwork_app.linkage.view.modal import Study, Vibrating
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter
 from linkwork_app.linkage.view.symbols import Layer, paint_parts
 from linkwork_app.linkage.view.triad import TriadView
+from linkwork_app.linkage.view.vibrating import ModalAnalysis, Vibrating
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.painting import draw_curve, pen
 from linkwork_app.scene.scene import Scene
@@ -44,7 +44,7 @@ class LinkageScene(Scene):
     efforts: list[Floats] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
     solved: bool = True
-    study: Study | None
+    modal_analysis: ModalAnalysis | None
     vibrating: Vibrating | None
     kept_labels: labels.Labels | None = None
     _layouts: dict[float, tuple[Outlines, labels.Labels]] = field(default_factory=dict)

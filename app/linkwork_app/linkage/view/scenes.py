@@ -22,11 +22,11 @@ from linkwork_app.linkage.view.arrows import Arrows, arrows_of
 from linkwork_app.linkage.view.artwork import background_corners
 from linkwork_app.linkage.view.charts import chart, plots_of
 from linkwork_app.linkage.view.figure import Figure
-from linkwork_app.linkage.view.modal import Study, Vibrating, study, vibrating
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.symbols import SYMBOLS
 from linkwork_app.linkage.view.triad import TriadView, triad_view
+from linkwork_app.linkage.view.vibrating import ModalAnalysis, Vibrating, modal_analysis, vibrating
 from linkwork_app.modal.charts import watching_rate
 from linkwork_app.scene.chart import Mark
 from linkwork_app.scene.scene import Timeline
@@ -45,7 +45,7 @@ def default_scenes(
         yield from scenes(timed, ViewOptions(), Memory())
     else:
         mechanism, options = Mechanism(document), ViewOptions(watching=mode - 1)
-        yield _vibrating_scene(document, mechanism, study(mechanism), options)
+        yield _vibrating_scene(document, mechanism, modal_analysis(mechanism), options, Memory())
 
 
 def scenes(document: Linkage, options: ViewOptions, memory: Memory) -> Iterator[LinkageScene]:
@@ -59,12 +59,12 @@ def pictures(document: Linkage, options: ViewOptions, memory: Memory) -> Iterato
     key = mechanics(document)
     mechanism = memory.recall("mechanism", key, lambda: Mechanism(document))
 
-    def modes() -> Study:
-        return memory.recall("modes", key, lambda: study(mechanism))
+    def modes() -> ModalAnalysis:
+        return memory.recall("modes", key, lambda: modal_analysis(mechanism))
 
     if options.watching is not None:
         with suppress(LinkworkError):
-            yield _vibrating_scene(document, mechanism, modes(), options)
+            yield _vibrating_scene(document, mechanism, modes(), options, memory)
             return
     for run in memory.stream("run", key, lambda: runs(mechanism)):
         found = modes() if mechanism.is_free and run.progress != 0 else None
@@ -100,9 +100,13 @@ def unsolved_scene(document: Linkage) -> LinkageScene:
 
 
 def _vibrating_scene(
-    document: Linkage, mechanism: Mechanism, found: Study, options: ViewOptions
+    document: Linkage,
+    mechanism: Mechanism,
+    found: ModalAnalysis,
+    options: ViewOptions,
+    memory: Memory,
 ) -> LinkageScene:
-    watched = vibrating(mechanism, found, options)
+    watched = vibrating(mechanism, found, options, memory)
     return _picture(document, watched.run.restyled(document), options, found, watched)
 
 
@@ -110,7 +114,7 @@ def _picture(
     document: Linkage,
     run: Run,
     options: ViewOptions,
-    found: Study | None,
+    found: ModalAnalysis | None,
     watched: Vibrating | None = None,
 ) -> LinkageScene:
     figure, triad = Figure(run.mechanism, run.motion, options.groups), triad_view(run, options)
@@ -122,14 +126,14 @@ def _picture(
         charts=watched.charts if watched else (),
         unit=document.units,
         progress=run.progress,
-        subject=watched.subject if watched else "",
+        subject=watched.oscillation.subject if watched else "",
         provisional=not watched,
         run=run,
         options=options,
         figure=figure,
         triad=triad,
         rates=[] if watched else arrows_of(run, figure, rates),
-        study=found,
+        modal_analysis=found,
         vibrating=watched,
     )
 

@@ -15,13 +15,13 @@ from linkwork.vibration.comfort import Comfort
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.delay import Delay
 from linkwork_app.modal.charts import shape_text
+from linkwork_app.modal.oscillation import watched_hz
 from linkwork_app.modal.table import ModeTable
 from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.vibration.panels import matrices
 from linkwork_app.vibration.panels.inspector import selection_rows
 from linkwork_app.vibration.view import request
 from linkwork_app.vibration.view.boxes import short
-from linkwork_app.vibration.view.mode_views import watched_hz
 from linkwork_app.vibration.view.plots import plotted_masses
 from linkwork_app.vibration.view.ride import top_speed
 from linkwork_app.vibration.view.scene import VibrationScene

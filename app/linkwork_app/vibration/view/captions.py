@@ -19,7 +19,7 @@ def largest(model: Model, response: Response, seat: str) -> str:
     names = _notable(dict(zip(model.network.names, sizes, strict=True)), seat)
     found = {short(name): model.largest(response, name) for name in names}
     figures = [
-        f"{name} {length_text(each.displacement)}"
+        f"{length_text(each.displacement)} ({name})"
         + (f" towards {length_text(each.limit)}" if each.limit and each.limit < math.inf else "")
         for name, each in found.items()
     ]
@@ -27,7 +27,7 @@ def largest(model: Model, response: Response, seat: str) -> str:
         return f"growing without limit; after {end}: {', '.join(figures)}"
     if any(each.growing for each in found.values()):
         return f"still growing after {end}: {', '.join(figures)}"
-    return f"largest displacement in {end}: {', '.join(figures)}"
+    return f"largest displacement {', '.join(figures)} in {end}"
 
 
 def amplitudes(names: tuple[str, ...], sizes: Floats, seat: str | None = None) -> str:

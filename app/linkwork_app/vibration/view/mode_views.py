@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from msgspec import structs
@@ -14,6 +13,7 @@ from linkwork.linear.modes import Mode
 from linkwork.model.notation import convert, show
 from linkwork.model.vibration import ROAD, Harmonic
 from linkwork_app.modal.charts import FREQUENCY, response_charts, shape_text, watching_rate
+from linkwork_app.modal.oscillation import forced, free, whole_response
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve, Mark
 from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import Bounds
@@ -47,10 +47,9 @@ def one_mode(request: ViewRequest) -> Iterator[VibrationScene]:
     number = min(request.options.mode, len(modes) - 1) + 1
     mode, diameter = modes[number - 1], request.document.wheel_diameter
     animation = _mode_animation(request, mode, 1 / (mode.hz or 1.0))
-    remarks = [
-        captions.amplitudes(request.names, np.abs(animation.heights).max(axis=0)),
-        *_character(mode),
-    ]
+    watched = free(request.model.system, number - 1)
+    remarks = [captions.amplitudes(request.names, np.abs(animation.heights).max(axis=0))]
+    remarks += filter(None, [watched.caveat])
     if diameter and mode.pole.imag:
         speed = convert(mode.unbalance_speed(diameter), "m/s", "km/h")
         remarks.append(f"travelling at {show(round(speed, 1), 'km/h')}")
@@ -59,8 +58,8 @@ def one_mode(request: ViewRequest) -> Iterator[VibrationScene]:
         Curve(name, animation.times, millimetres[at], at) for name, at in request.plotted.items()
     )
     yield replace(
-        request.still(f"mode {number}"),
-        figures=(Figure(animation, _title(number, mode), " · ".join(remarks)),),
+        request.still(watched.subject),
+        figures=(Figure(animation, watched.title, " · ".join(remarks)),),
         timeline=Timeline(
             0.0, animation.times[-1], watching_rate(mode.hz or 0.5), closes=animation.repeats
         ),
@@ -87,7 +86,8 @@ def all_modes(request: ViewRequest) -> Iterator[VibrationScene]:
         animation = replace(_mode_animation(request, mode, CYCLE), notes=notes)
         pace = f"{show(1 / (mode.hz * CYCLE), '', 2)}× speed" if mode.hz else "rigid"
         remark = f"±{length_text(AMPLITUDE)}, {pace}"
-        figures.append(Figure(animation, _title(number, mode), remark, column * pitch, number - 1))
+        title = free(request.model.system, number - 1).title
+        figures.append(Figure(animation, title, remark, column * pitch, number - 1))
     top = request.layout.bounds.high.imag + 0.6
     yield replace(
         still,
@@ -100,21 +100,16 @@ def all_modes(request: ViewRequest) -> Iterator[VibrationScene]:
 
 def steady(request: ViewRequest) -> Iterator[VibrationScene]:
     """The frequency response, and the steady motion at one frequency of it."""
-    model, origin, still = (
-        request.model,
-        source(request.document, request.options),
-        request.still("steady"),
-    )
-    hz = watched_hz(still.modes, request.options.hz)
+    model, origin = request.model, source(request.document, request.options)
+    still = request.still("steady")
     try:
-        solve = partial(model.frequency_response, origin)
-        response = request.memory.recall("frequency", (request.key, origin), solve)
-        watched = model.frequency_response(origin, hz)
+        response = whole_response(model.system, origin, request.memory)
+        watched = forced(model.system, origin, request.options.hz)
     except LinkworkError as error:
         yield replace(still, charts=(Chart("Response", FREQUENCY, Axis(""), (), note=str(error)),))
         return
-    size = AMPLITUDE if origin == ROAD else PUSH
-    heights = _swing(watched.values[0] * size)
+    hz, size = watched.hz, AMPLITUDE if origin == ROAD else PUSH
+    heights = _swing(watched.values * size)
 
     def wave(times: Floats) -> Floats:
         return np.sin(math.tau * hz * times)
@@ -131,24 +126,17 @@ def steady(request: ViewRequest) -> Iterator[VibrationScene]:
     if pushes:
         cause = f"±{amount(size, 'N')} on {short(origin)}"
         animation = replace(animation, forces=lambda time: wave(np.array([time])).tolist())
-    sizes, rider = np.abs(watched.values[0] * size), seat(request.document, request.options)
+    sizes, rider = np.abs(watched.values * size), seat(request.document, request.options)
     remark = f"{cause} moves {captions.amplitudes(request.names, sizes, rider)}"
-    if watched.unbounded.any():
-        remark = "an undamped resonance: the motion grows without limit"
+
     yield replace(
         still,
         layout=Layout(structs.replace(request.document, forces=pushes)),
-        figures=(Figure(animation, f"Steady motion at {show(hz, 'Hz', 4)}", remark),),
+        figures=(Figure(animation, watched.title, watched.caveat or remark),),
         timeline=Timeline(0.0, 1 / hz, watching_rate(hz), closes=True),
         charts=response_charts(response, still.modes, request.plotted, hz),
         tables={**still.tables, "Frequency response": response.table},
     )
-
-
-def watched_hz(modes: tuple[Mode, ...], chosen: float | None) -> float:
-    """The frequency chosen; or the first resonance, or just short of it if nothing damps it."""
-    first = next((mode for mode in modes if mode.hz), None)
-    return chosen or (first.hz * (1.0 if first.damping_ratio else 0.9) if first else 1.0)
 
 
 def _swing(amplitudes: Complexes) -> Floats:
@@ -168,16 +156,6 @@ def _mode_animation(request: ViewRequest, mode: Mode, period: float) -> Animatio
     return Animation(
         request.names, PHASES * period, heights, gain, ROLL / period, bool(mode.pole.imag)
     )
-
-
-def _title(number: int, mode: Mode) -> str:
-    return f"Mode {number} · {show(mode.hz, 'Hz', 4)}"
-
-
-def _character(mode: Mode) -> list[str]:
-    if not mode.pole.imag:
-        return ["creeps back without swinging" if mode.omega else "drifts as one rigid body"]
-    return ["decay left out"] if mode.damping_ratio else []
 
 
 def _shape_charts(request: ViewRequest, modes: dict[int, Mode]) -> tuple[Chart, ...]:

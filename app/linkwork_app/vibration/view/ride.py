@@ -20,7 +20,7 @@ from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.response import Response
 from linkwork_app.editing.delay import now
-from linkwork_app.modal.charts import watching_rate
+from linkwork_app.modal.charts import UNBOUNDED, watching_rate
 from linkwork_app.scene.chart import Axis, Chart, Curve
 from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import round_step
@@ -75,10 +75,12 @@ def speeds(request: ViewRequest) -> Iterator[VibrationScene]:
                 yield replace(scene, charts=())
     top = request.options.top_speed or top_speed(document.speed)
     key = structs.replace(model.document, speed=0.0, duration=None), request.names, top
-    sweep = partial(model.stream_speeds, np.linspace(0, top, SPEEDS + 1)[1:].tolist())
+    critical = [speed for speed in model.critical_speeds()[:SPEEDS] if top / SPEEDS < speed < top]
+    tried = np.union1d(np.linspace(0, top, SPEEDS + 1)[1:], critical).tolist()
+    sweep = partial(model.stream_speeds, tried)
     try:
         for table in _paced(request.memory.stream("speeds", key, sweep)):
-            done = len(table["speed [m/s]"]) / SPEEDS
+            done = len(table["speed [m/s]"]) / len(tried)
             yield replace(
                 scene,
                 charts=_speed_charts(request, table, response),
@@ -127,11 +129,13 @@ def _speed_charts(request: ViewRequest, table: Table, shown: Response) -> tuple[
     }
 
     def chart(title: str, axis: Axis, column: str, factor: float, masses: dict[str, int]) -> Chart:
-        curves = []
+        curves, note = [], ""
         for name, colour in masses.items():
             peaks = np.append(table[f"{name}.{column}"], columns[column](name))
+            if np.isinf(peaks).any():
+                peaks[np.isinf(peaks)], note = np.nan, UNBOUNDED
             curves.append(Curve(name, speed, peaks[rows] * factor, colour))
-        return Chart(title, SPEED, axis, tuple(curves), cursor=cursor)
+        return Chart(title, SPEED, axis, tuple(curves), cursor=cursor, note=note)
 
     return (
         chart("Peak displacement", Axis("peak", "mm"), "peak y [m]", 1e3, request.plotted),

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
 from linkwork.model.vibration import Vibration
-from linkwork.vibration import Model
 from linkwork_app.editing.memory import Memory
+from linkwork_app.modal.oscillation import free
 from linkwork_app.vibration.view import mode_views, ride
 from linkwork_app.vibration.view.options import Options, View
 from linkwork_app.vibration.view.request import ViewRequest
@@ -45,7 +45,6 @@ def default_scenes(
         return scenes(
             replace(document, duration=duration or document.duration), Options(), Memory()
         )
-    count = len(Model(document).modes())
-    if not 1 <= mode <= count:
-        raise LinkworkError(f"there is no mode {mode}: the model has {count}, counted from 1.")
-    return scenes(document, Options("mode", mode - 1), Memory())
+    options, memory = Options("mode", mode - 1), Memory()
+    free(ViewRequest(document, options, memory).model.system, mode - 1)  # refuses one that it lacks
+    return scenes(document, options, memory)

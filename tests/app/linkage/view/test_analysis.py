@@ -178,7 +178,7 @@ def test_modes_and_frequency_response_on_the_drawing(open_window):
     second = watch.table.visualItemRect(watch.table.item(1, 1)).center()
     QTest.mouseClick(watch.table.viewport(), Qt.MouseButton.LeftButton, pos=second)
     driver.settle()
-    assert driver.context.scene.subject == "Mode 2" and driver.context.playback.playing
+    assert driver.context.scene.subject == "mode 2" and driver.context.playback.playing
     assert titles(driver) == ["Response to the road", "Phase"]
     heading, table, amplitude, *_ = driver.workspace.analysis.measure_rows()
     assert (heading.label, table.widget) == ("Modes", watch.table)

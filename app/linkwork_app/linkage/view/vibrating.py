@@ -1,4 +1,4 @@
-"""The modes of a drawn mechanism, and its steady motion when shaken, as runs and charts."""
+"""A mode or a steady motion, as a run of the drawn mechanism with its charts."""
 
 from cmath import phase
 from dataclasses import dataclass
@@ -8,14 +8,14 @@ import numpy as np
 
 from linkwork.analysis.run import Run
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.findings import counted
-from linkwork.linear.frequency import frequency_response
 from linkwork.linear.modes import Mode
 from linkwork.mechanism import Mechanism
 from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
-from linkwork_app.linkage.view.options import Shaking, ViewOptions
+from linkwork_app.editing.memory import Memory
+from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.modal.charts import response_charts
+from linkwork_app.modal.oscillation import Oscillation, forced, free, whole_response
 from linkwork_app.scene.chart import Chart
 
 SWING = 0.06  # of the drawing's diagonal: large enough to see, and small enough to look linear
@@ -27,7 +27,7 @@ STILL = 1e-6  # of the whole swing
 
 
 @dataclass(frozen=True)
-class Study:
+class ModalAnalysis:
     """A mechanism's modes, or the `trouble` that leaves it with none."""
 
     modes: tuple[Mode, ...] = ()
@@ -43,18 +43,16 @@ class Vibrating:
 
     run: Run
     source: str
-    hz: float
-    subject: str
-    caption: str
+    oscillation: Oscillation
     charts: tuple[Chart, ...]
     shape: dict[str, str]
 
 
-def study(mechanism: Mechanism) -> Study:
+def modal_analysis(mechanism: Mechanism) -> ModalAnalysis:
     try:
-        return Study(tuple(mechanism.modes()))
+        return ModalAnalysis(tuple(mechanism.modes()))
     except LinkworkError as error:
-        return Study(trouble=str(error))
+        return ModalAnalysis(trouble=str(error))
 
 
 def sources(mechanism: Mechanism) -> list[str]:
@@ -63,7 +61,9 @@ def sources(mechanism: Mechanism) -> list[str]:
     return [ROAD] * bool(system.contacts) + list(system.outputs)
 
 
-def vibrating(mechanism: Mechanism, found: Study, options: ViewOptions) -> Vibrating:
+def vibrating(
+    mechanism: Mechanism, found: ModalAnalysis, options: ViewOptions, memory: Memory
+) -> Vibrating:
     """What `options.watching` asks for. A LinkworkError says why that cannot be shown."""
     if not found.modes:
         raise LinkworkError(found.trouble or "Nothing that has mass can move.")
@@ -72,17 +72,10 @@ def vibrating(mechanism: Mechanism, found: Study, options: ViewOptions) -> Vibra
     source = source or (ROAD if rest.system.contacts else _liveliest(mechanism, found.modes[0])[0])
     on_road = source == ROAD and not isinstance(watching, int)
     if isinstance(watching, int):
-        if not 0 <= watching < len(found.modes):
-            count = counted(len(found.modes), "mode")
-            raise LinkworkError(f"There is no mode {watching + 1}: the mechanism has {count}.")
-        mode = found.modes[watching]
-        hz, vector, subject = mode.hz, mode.vector, f"Mode {watching + 1}"
-        caption = f"{subject} · {show(hz, 'Hz', 4)}"
+        watched = free(rest.system, watching)
     else:
-        assert isinstance(watching, Shaking)
-        hz = watching.hz or next((mode.hz for mode in found.modes if mode.hz), 1.0)
-        vector = frequency_response(rest.system, source, hz).vectors[0]
-        subject, caption = "Steady motion", f"Steady motion at {show(hz, 'Hz', 4)}"
+        watched = forced(rest.system, source, watching.hz if watching else None)
+    hz, vector = watched.hz, watched.vector
     period = 1 / (hz or RIGID_HZ)
     places = mechanism.drawn().paths
     amplitude = SWING * (np.hypot(np.ptp(places.real), np.ptp(places.imag)) or mechanism.size)
@@ -90,10 +83,10 @@ def vibrating(mechanism: Mechanism, found: Study, options: ViewOptions) -> Vibra
     run = Run(mechanism, rest.animate(vector, omega, times, amplitude, on_road), closes=True)
     shape = _in_words(mechanism, rest.amplitudes(vector, omega, amplitude, on_road), amplitude)
 
-    response = frequency_response(rest.system, source)
+    response = whole_response(rest.system, source, memory)
     colours = {name: k for k, name in enumerate(_plotted(mechanism, found, options))}
     charts = response_charts(response, found.modes, colours, hz or None)
-    return Vibrating(run, source, hz, subject, caption, charts, shape)
+    return Vibrating(run, source, watched, charts, shape)
 
 
 def _in_words(mechanism: Mechanism, shape: dict[str, complex], swing: float) -> dict[str, str]:
@@ -112,7 +105,7 @@ def _in_words(mechanism: Mechanism, shape: dict[str, complex], swing: float) -> 
     return {name: text.replace("-", "−") for name, text in words.items()}
 
 
-def _plotted(mechanism: Mechanism, found: Study, options: ViewOptions) -> list[str]:
+def _plotted(mechanism: Mechanism, found: ModalAnalysis, options: ViewOptions) -> list[str]:
     """The outputs of the parts selected, or else the liveliest one of each of the first modes."""
     chosen = [f"{key}.{axis}" for _, key in options.selection for axis in ("x", "y", "angle")]
     moving = [name for name in chosen if any(abs(m.shape.get(name, 0)) > 1e-9 for m in found.modes)]
