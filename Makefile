@@ -13,7 +13,7 @@ test: .venv/installed-dev | system
 # The property and gesture tests on fresh seeds. A failure prints the command that replays it.
 fuzz: SEED := $(shell date +%s)
 fuzz: .venv/installed-dev | system
-	$(BIN)/pytest -n auto --maxprocesses 4 --seed $(SEED) $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --seed=$(SEED) $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -22,7 +22,7 @@ KEY = 18  # the width of a legend entry's sample of line
 
 
 @dataclass(frozen=True)
-class Slot:
+class LegendEntry:
     """Where the legend shows the value of a curve under the cursor, if it has room to."""
 
     curve: Curve
@@ -35,14 +35,14 @@ def paint_chart(painter: QPainter, box: QRectF, chart: Chart, look: Look, time: 
     paint_cursor(painter, layout, paint_backdrop(painter, layout, look), look, time)
 
 
-def paint_backdrop(painter: QPainter, layout: ChartLayout, look: Look) -> list[Slot]:
+def paint_backdrop(painter: QPainter, layout: ChartLayout, look: Look) -> list[LegendEntry]:
     """All that does not change with time."""
     painter.save()
     if not look.transparent:
         painter.fillRect(layout.box, QColor(look.theme.paper))
     painter.setRenderHints(SMOOTH)
     _paint_title(painter, layout, look.theme)
-    slots = _paint_legend(painter, layout, look.theme)
+    entries = _paint_legend(painter, layout, look.theme)
     if layout.chart.curves:
         _paint_axes(painter, layout, look.theme)
         painter.setClipRect(layout.plot.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
@@ -50,11 +50,11 @@ def paint_backdrop(painter: QPainter, layout: ChartLayout, look: Look) -> list[S
         for curve, line in zip(layout.chart.curves, layout.lines, strict=True):
             draw_curve(painter, line, _stroke(curve, look.theme))
     painter.restore()
-    return slots
+    return entries
 
 
 def paint_cursor(
-    painter: QPainter, layout: ChartLayout, slots: list[Slot], look: Look, time: float
+    painter: QPainter, layout: ChartLayout, entries: list[LegendEntry], look: Look, time: float
 ) -> None:
     """The cursor, and the values under it."""
     chart, plot, theme = layout.chart, layout.plot, look.theme
@@ -65,14 +65,14 @@ def paint_cursor(
     if chart.curves and at is not None and room.left() <= (x := layout.across(at)) <= room.right():
         painter.setPen(pen(theme.muted, 1))
         painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
-    for slot in slots:
-        if reading := chart.reading(slot.curve, time):
-            if slot.pixel is not None:
-                draw_text(painter, slot.pixel, layout.y.reading(reading[1]), theme.ink, -1)
+    for entry in entries:
+        if reading := chart.reading(entry.curve, time):
+            if entry.pixel is not None:
+                draw_text(painter, entry.pixel, layout.y.reading(reading[1]), theme.ink, -1)
             dot = point(complex(layout.across(reading[0]), layout.down(reading[1])))
             if math.isfinite(dot.x() + dot.y()) and room.contains(dot):
                 painter.setPen(pen(theme.paper, 1.5))
-                painter.setBrush(QColor(theme.colour(slot.curve.colour)))
+                painter.setBrush(QColor(theme.colour(entry.curve.colour)))
                 painter.drawEllipse(dot, 4, 4)
     painter.restore()
 
@@ -114,7 +114,7 @@ def _paint_title(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
         painter.drawText(box.adjusted(32, 32, -32, -8), flags, chart.note)
 
 
-def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> list[Slot]:
+def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> list[LegendEntry]:
     """Each curve's name and, as far as they fit, its value, its minimum and its maximum."""
     chart, width = layout.chart, text_width
     at = complex(layout.box.left() + INSET, layout.box.top() + 38)
@@ -137,19 +137,19 @@ def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> list[
         ]
         if at.real + needed + sum(width(text, 11) + 14 for text in ranges) <= right:
             break
-    slots: list[Slot] = []
+    entries: list[LegendEntry] = []
     for curve, span in zip(shown, ranges, strict=True):
         name = _shortened(curve.name, 160, 12)
-        if slots and at.real + KEY + width(name) + value_width > right:
+        if entries and at.real + KEY + width(name) + value_width > right:
             break
         painter.setPen(_stroke(curve, theme))
         painter.drawLine(point(at), point(at + KEY - 6))
         at += KEY + draw_text(painter, at + KEY, name, theme.colour(curve.colour), -1) + 6
-        slots.append(Slot(curve, at if value_width else None))
+        entries.append(LegendEntry(curve, at if value_width else None))
         at += value_width + draw_text(painter, at + value_width, span, theme.muted, -1, 11)
         at += 20 if span else 2 if value_width else 6
-    if len(slots) < len(chart.live):
-        at += draw_text(painter, at, f"+{len(chart.live) - len(slots)}", theme.muted, -1) + 8
+    if len(entries) < len(chart.live):
+        at += draw_text(painter, at, f"+{len(chart.live) - len(entries)}", theme.muted, -1) + 8
     for note, colour in notes.items():
         if colour:
             painter.fillRect(QRectF(at.real, at.imag - 5, 12, 10), faded(colour, 0.25))
@@ -157,7 +157,7 @@ def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> list[
             painter.setPen(pen(theme.muted, 1.3, Qt.PenStyle.DashLine))
             painter.drawLine(point(at), point(at + KEY - 6))
         at += KEY + draw_text(painter, at + KEY, note, theme.muted, -1) + 12
-    return slots
+    return entries
 
 
 def _paint_axes(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:

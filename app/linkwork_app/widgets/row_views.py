@@ -283,6 +283,7 @@ class NoteView(RowView[rows.Note]):
     def make(self) -> QWidget:
         field = label(wrap=True)
         field.setMinimumWidth(1)
+        field.setContentsMargins(0, 2, 0, 3)
         return field
 
     def fill(self) -> None:

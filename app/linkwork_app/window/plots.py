@@ -17,7 +17,7 @@ from linkwork_app.editing.delay import Delay
 from linkwork_app.editing.workspace import Workspace
 from linkwork_app.scene.chart import TIME, Chart
 from linkwork_app.scene.chart_layout import ChartLayout
-from linkwork_app.scene.chart_painting import Slot, extremes, paint_backdrop, paint_cursor
+from linkwork_app.scene.chart_painting import LegendEntry, extremes, paint_backdrop, paint_cursor
 from linkwork_app.scene.look import Look
 from linkwork_app.widgets import dialogs
 from linkwork_app.widgets.controls import discard, icon_button, label, tooltip
@@ -34,7 +34,7 @@ class Plot(ZoomView):
         super().__init__()
         self.workspace, self.context = workspace, workspace.context
         self.index, self.chart, self._perform = index, chart, perform
-        self._backdrop: tuple[ChartLayout, QPixmap, list[Slot]] | None = None
+        self._backdrop: tuple[ChartLayout, QPixmap, list[LegendEntry]] | None = None
         self._last_at = QPointF()
         self._look: Look | None = None  # that it was last shown in
         self._after_canvas = Delay(self, 2, self.redraw)
@@ -89,9 +89,9 @@ class Plot(ZoomView):
         return self._prepared()[0]
 
     def paint(self, painter: QPainter) -> None:
-        layout, backdrop, slots = self._prepared()
+        layout, backdrop, entries = self._prepared()
         painter.drawPixmap(0, 0, backdrop)
-        paint_cursor(painter, layout, slots, self.context.look, self.context.playback.time)
+        paint_cursor(painter, layout, entries, self.context.look, self.context.playback.time)
 
     def zoom(self, factor: float, about: QPointF) -> None:
         low, high = self.box.viewRange()[0]
@@ -136,7 +136,7 @@ class Plot(ZoomView):
             return True
         return super().viewportEvent(event)
 
-    def _prepared(self) -> tuple[ChartLayout, QPixmap, list[Slot]]:
+    def _prepared(self) -> tuple[ChartLayout, QPixmap, list[LegendEntry]]:
         ratio = self.devicePixelRatioF()
         if not self._backdrop or self._backdrop[1].devicePixelRatio() != ratio:
             layout = ChartLayout(QRectF(self.rect()), self.chart, self.box.viewRange()[0])
