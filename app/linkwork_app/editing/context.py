@@ -85,8 +85,9 @@ class DocumentContext(QObject, Generic[D]):
 
     @property
     def busy(self) -> bool:
-        """Whether anything is still to be shown."""
-        return any(worker.busy for worker in self._workers)
+        """Whether anything is still to be shown, other than playback's next frame."""
+        playing = self._poses if self.playback.playing else None
+        return any(worker.busy for worker in self._workers if worker is not playing)
 
     @property
     def stoppable(self) -> bool:
