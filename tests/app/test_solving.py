@@ -171,7 +171,8 @@ def solves(monkeypatch):
     found, app = [], str(Path(linkwork_app.__file__).parent)
 
     def note():
-        stack = [each for each in traceback.extract_stack() if each.filename.startswith(app)]
+        codes = (frame.f_code for frame, _ in traceback.walk_stack(sys._getframe()))
+        stack = [code.co_qualname for code in codes if code.co_filename.startswith(app)]
         if stack:
             found.append((threading.current_thread(), stack))
 
@@ -190,7 +191,7 @@ def solves(monkeypatch):
 def on_the_windows_thread(found):
     assert found
     stacks = (stack for thread, stack in found if thread is threading.main_thread())
-    return {" > ".join(f"{Path(f.filename).stem}.{f.name}" for f in each[-4:]) for each in stacks}
+    return {" < ".join(stack[:4]) for stack in stacks}
 
 
 @pytest.mark.parametrize(
@@ -211,7 +212,7 @@ def test_the_windows_thread_never_solves(open_window, monkeypatch, name, point):
             user.drag(start, start + (9 + 6j) / context.viewport.scale)
         context.use_tool("Select")
         user.key("Right", "]", "Shift+Y", "Ctrl+Return", "Ctrl+D", "R", "Ctrl+Z", "Ctrl+Z", "Space")
-        for tab in ("Measures", "Structure", "Part"):
+        for tab in list(user.view.panel.offered):
             user.tab(tab)
         user.key("Space")
     assert context.editor.undo_label
@@ -252,7 +253,7 @@ def test_a_change_of_looks_solves_nothing(open_window, monkeypatch, name):
         user.settle()
         user.workspace.inspector.refresh()
         user.settle()
-    assert not found, traceback.format_list(found[0][1])
+    assert not found
     figure = context.scene.figure
     assert figure.colours[link] == "#123456" and "#654321" in dict(map(reversed, figure.traces))
     assert [chart.title for chart in context.charts] == [f"Position of {point.key}"]
