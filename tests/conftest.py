@@ -1,6 +1,7 @@
 import os
 import shlex
 
+import pytest
 from hypothesis import settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -23,6 +24,7 @@ def pytest_configure(config):
     settings.load_profile("fresh" if config.getoption("seed") else "seeded")
 
 
+@pytest.hookimpl(trylast=True)  # after Hypothesis has marked its tests
 def pytest_collection_modifyitems(config, items):
     """A random test is one of Hypothesis's, or one with a parameter named `seed`."""
     if offset := SEEDS * config.getoption("seed"):
