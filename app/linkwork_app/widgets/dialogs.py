@@ -110,7 +110,7 @@ def ask_for_text(title: str, text: str) -> str | None:
     dialog.setWindowTitle(title)
     dialog.setLabelText(title)
     dialog.setTextValue(text)
-    for field in dialog.findChildren(QPlainTextEdit):
+    if field := dialog.findChild(QPlainTextEdit):
         field.setLineWrapMode(QPlainTextEdit.LineWrapMode.WidgetWidth)
     dialog.resize(440, 240)
     accepted = dialog.exec()
