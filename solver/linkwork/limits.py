@@ -3,6 +3,7 @@
 from linkwork.errors import LinkworkError
 
 FILE_BYTES = 64_000_000
+FILE_ENTRIES = 4_000_000  # numbers and names in one document
 PARTS = 20_000
 GROUP_LINKS = 200  # that must be solved together
 STEPS = 10_000_000
@@ -15,8 +16,13 @@ FORCES = 500  # in a vibration model
 ROAD_SAMPLES = 1_000_000
 FRAMES = 100_000  # in one export
 HOLES = 2_000  # in one part to make
+ALL_HOLES = 100_000  # in all the parts to make
+PARTS_LIST_ROWS = 5_000_000
+CROSSINGS = 20_000  # of one link's outline with itself
 PICTURE_SIDE = 16_000  # pixels
 PICTURE_PIXELS = 64_000_000
+VIDEO_SIDE = 8192  # this and the next are the most that H.264 players take
+VIDEO_PIXELS = 8192 * 4320
 BACKGROUND_BYTES = 32_000_000  # a third more in the file, which must stay within FILE_BYTES
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from PIL import GifImagePlugin, Image
-from scipy.cluster.vq import vq
 
 from linkwork.arrays import Floats
 from linkwork.formats.disk import replacing
@@ -18,6 +17,7 @@ from linkwork_app.export.framing import Framing
 UNCHANGED = 255  # the transparent index, through which the last frame shows
 EXACT = 48  # the commonest colours, which are the flat ones, are kept exactly
 SAMPLES = 8  # frames from which the palette is chosen
+MATCHED_AT_ONCE = 10_000  # colours
 KEEP = 1  # the disposal method that leaves a frame in place
 
 Packed = NDArray[np.uint32]  # a colour as one number
@@ -66,8 +66,10 @@ class _Palette:
     def indices(self, frame: Packed) -> Bytes:
         """Each pixel's nearest colour. Pillow's own match is coarse enough to turn white grey."""
         new = np.unique(frame[self._index[frame] == UNCHANGED])
-        if len(new):
-            self._index[new] = vq(_unpacked(new).astype(float), self.colours.astype(float))[0]
+        colours = self.colours.astype(np.float32)  # which holds these sums of products exactly
+        for some in np.array_split(new, len(new) // MATCHED_AT_ONCE + 1):
+            gaps = (colours**2).sum(axis=1) - 2 * (_unpacked(some) @ colours.T)
+            self._index[some] = gaps.argmin(axis=1)
         return self._index.take(frame)
 
 

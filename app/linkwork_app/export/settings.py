@@ -12,7 +12,7 @@ from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
 
 SMALLEST_SIDE = 16
-VIDEO_SIDE = 8192  # the most that H.264 players take
+
 GIF_RATES = (10, 20, 25, 50)  # its delays come in hundredths of a second
 FASTEST = 240  # frames a second
 INSTALL_VIDEO = (
@@ -68,7 +68,10 @@ class Size:
         """The size that is written: H.264 needs even sides, so an odd one gains a pixel."""
         if form is not Format.MP4:
             return self
-        limits.require_at_most(max(self.width, self.height), VIDEO_SIDE, "pixels a side in MP4")
+        limits.require_at_most(
+            max(self.width, self.height), limits.VIDEO_SIDE, "pixels a side in MP4"
+        )
+        limits.require_at_most(self.width * self.height, limits.VIDEO_PIXELS, "pixels in MP4")
         return Size(self.width + self.width % 2, self.height + self.height % 2)
 
 

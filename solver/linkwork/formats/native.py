@@ -20,6 +20,7 @@ def loads(content: bytes) -> Document:
     """The document that a file's bytes describe."""
     if not content.strip():
         raise LinkworkError("the file is empty.")
+    _require_few_entries(content)
     try:
         tree = json.loads(content, object_pairs_hook=_marking_repeats)
     except json.JSONDecodeError as error:
@@ -57,6 +58,7 @@ def dumps(document: Document) -> bytes:
     entries = ",\n".join(f" {_json(key)}: {_by_line(value)}" for key, value in tree.items())
     content = f"{{\n{entries}\n}}\n".encode()
     limits.require_at_most(len(content), limits.FILE_BYTES, "bytes")
+    _require_few_entries(content)
     return content
 
 
@@ -72,6 +74,11 @@ def _format_2_keys(value: object, path: tuple[object, ...] = ()) -> Iterator[tup
             if not isinstance(part, Record):
                 break
             yield from _format_2_keys(part, (*path, place))
+
+
+def _require_few_entries(content: bytes) -> None:
+    """Each takes far more memory than its few bytes. They are counted by the commas between."""
+    limits.require_at_most(content.count(b","), limits.FILE_ENTRIES, "numbers and names")
 
 
 def _json(value: object) -> str:

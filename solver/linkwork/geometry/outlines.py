@@ -2,8 +2,8 @@
 
 import cmath
 import math
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -95,6 +95,18 @@ def bridge(first: Skeleton, second: Skeleton) -> Skeleton:
 
     ends = (shapely.GeometryCollection(each.geometries()) for each in (first, second))
     return Skeleton((tuple(_places(shapely.shortest_line(*ends)).tolist()),))
+
+
+def cross_more_often_than(most: int, sides: Sequence[tuple[complex, complex]]) -> bool:
+    """Whether straight lines cross each other that often. Each crossing adds to an outline."""
+    if math.comb(len(sides), 2) <= most:
+        return False
+    import shapely
+
+    lines = shapely.linestrings(np.array(sides, complex)[..., None].view(float))
+    index = shapely.STRtree(lines)
+    counts = (len(index.query(line, "crosses")) for line in lines)
+    return any(twice > 2 * most for twice in accumulate(counts))
 
 
 def chords(curve: Curve) -> Places:

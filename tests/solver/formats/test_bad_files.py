@@ -7,6 +7,7 @@ import pytest
 
 import linkwork
 from linkwork import Link, LinkworkError, Point, limits
+from linkwork.formats import native
 from linkwork.model.linkage import Linkage
 
 GOOD = """{
@@ -141,3 +142,8 @@ def test_saving_keeps_a_link_to_the_file_and_its_privacy(path):
     linkwork.save(Linkage("in"), shortcut)
     assert linkwork.load(path) == Linkage("in")
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_small_file_of_very_many_entries_is_refused_before_it_is_parsed():
+    with pytest.raises(LinkworkError, match="numbers and names are more than the limit"):
+        native.loads(b"[" + b"{}," * (limits.FILE_ENTRIES + 1))

@@ -197,15 +197,16 @@ def test_a_bar_threaded_on_two_known_pins_is_no_trouble_to_linkage():
     assert warnings(document) == []
 
 
-def test_a_drawing_at_a_change_point_is_said_to_be_in_doubt():
-    places = {"A": (0, 0), "B": (20, 0), "C": (80, 0), "D": (60, 0)}
-    flat = Linkage(
+@pytest.mark.parametrize(("b", "doubts"), [((20, 0), 2), ((0, 20), 1)])
+def test_the_change_points_of_a_parallelogram_are_said_to_be_in_doubt(b, doubts):
+    places = {"A": (0, 0), "B": b, "C": (b[0] + 60, b[1]), "D": (60, 0)}
+    drawn = Linkage(
         "mm",
         points={name: Point(at, anchor=name in "AD") for name, at in places.items()},
         links={name: Link(tuple(name)) for name in ("AB", "BC", "DC")},
         inputs=(Rotary("AB", "A", 10),),
     )
-    assert ["another branch" in note for note in warnings(flat)] == [True]
+    assert ["branch" in note for note in warnings(drawn)] == [True] * doubts
 
 
 def test_motors_that_share_an_anchor_stay_apart():

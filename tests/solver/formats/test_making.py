@@ -197,6 +197,16 @@ def test_a_yoke_lies_square_and_has_no_hole_inside_its_slot():
     assert len(holes) == 2
 
 
+@pytest.mark.parametrize(
+    ("links", "cause"), [(3, "pairs of holes to list"), (51, "holes are more")]
+)
+def test_too_many_holes_in_all_are_refused(links, cause):
+    points = {f"P{n}": Point((n, n % 7)) for n in range(2000)}
+    plates = {f"plate {n}": Link(tuple(points)) for n in range(links)}
+    with pytest.raises(LinkworkError, match=cause):
+        parts_list(Linkage("mm", points=points, links=plates))
+
+
 def test_gears_are_said_to_be_missing():
     geared = linkwork.load(linkwork_resources.example("geared-five-bar"))
     for drawing in (laid_flat(geared, CUT), assembled(geared, CUT)):

@@ -133,6 +133,17 @@ def test_bars_end_to_end_stay_in_format_1_and_no_weld_turns_a_link():
     assert (b'"format": 1' in native.dumps(chain), b'"format": 2' in native.dumps(star)) == (1, 1)
 
 
+def test_a_long_outline_is_refused_only_if_it_is_a_tangle():
+    def polygon(step):
+        places = {f"P{n}": cmath.rect(500, math.tau * n * step / 401) for n in range(401)}
+        points = {name: Point((at.real, at.imag)) for name, at in places.items()}
+        return Linkage("mm", points=points, links={"a": Link(tuple(points), outline="polygon")})
+
+    native.validated(polygon(50))  # a star polygon crosses itself 401 × (step − 1) times
+    with pytest.raises(LinkworkError, match="crosses itself over 20,000 times"):
+        native.validated(polygon(52))
+
+
 def test_pieces_follow_the_edits_of_their_points():
     star = rename(combined("OA", "OB", "OC"), Part("points", "O"), "hub")
     assert mass_properties(star, "OA").mass == pytest.approx(2950 + 1.5 * DISC)

@@ -4,9 +4,11 @@ It places one point at a time, where two lines or circles cross, and never solve
 """
 
 from collections import Counter
+from contextlib import suppress
 
+from linkwork.errors import LinkworkError
 from linkwork.formats.linkage2.notes import Notes
-from linkwork.kinematics.structure.analysis import Structure
+from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.structure.groups import Group
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.actuators import Actuator
@@ -14,15 +16,19 @@ from linkwork.model.parts.motors import Rotary
 
 
 def note_what_it_cannot_move(document: Linkage, notes: Notes) -> None:
-    structure = Structure(document)
+    mechanism = Driven(document)
+    structure = mechanism.structure
     for part in structure.loose:
         notes.add("Linkage stops with an error, since no input moves", part)
     for group in structure.groups:
         if group.kind != "dyad" and not _is_constructible(document, group):
             remark = "Linkage 3.9 cannot move links that must all be solved together"
             notes.add(remark, ", ".join(group.links or group.points))
-    if not structure.loose and structure.is_singular:
-        notes.add("Linkage may leave a change point on another branch", "the pose as drawn")
+    with suppress(LinkworkError):  # a motion that is too large to follow is still saved
+        if mechanism.runs and mechanism.branches > 1:
+            notes.add("Linkage may take another branch, since there are several", "the drawn pose")
+        if mechanism.runs and mechanism.crossings:
+            notes.add("Linkage keeps to this branch only with its momentum option", "change points")
 
 
 def _is_constructible(document: Linkage, group: Group) -> bool:

@@ -1,6 +1,7 @@
 """The flat parts of a linkage: each link's outline, holes and slots, where it is drawn."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -147,18 +148,19 @@ def blanks(document: Linkage) -> list[Blank]:
     anchors = tuple(name for name, point in document.points.items() if point.anchor)
     if len(anchors) > 1 and not any({*anchors} <= {*link.points} for _, link in links):
         links.append((GROUND, Link(anchors)))
-    most = max(len(link.points) for _, link in links)
-    limits.require_at_most(most, limits.HOLES, "holes in one part")
+    counts = [len(link.points) for _, link in links]
+    limits.require_at_most(max(counts), limits.HOLES, "holes in one part")
+    limits.require_at_most(sum(counts), limits.ALL_HOLES, "holes")
     joined = {slider.point for slider in document.sliders}
     seen: set[str] = set()
     for _, link in links:
         joined |= seen & {*link.points}
         seen.update(link.points)
-    slots = dict.fromkeys(
-        _slot(document, slider.along, slider.radius)
-        for slider in document.sliders
-        if document.at(slider.along[0]) != document.at(slider.along[1])
-    )
+    slots: dict[str, dict[Slot, None]] = defaultdict(dict)  # by their first end
+    for slider in document.sliders:
+        slot = _slot(document, slider.along, slider.radius)
+        if slot.path.length:
+            slots[slot.ends[0]][slot] = None
     meshes = (gear for gear in document.gears if gear.ratio < 0 or is_internal(gear))
     toothed = [wheel for gear in meshes for wheel in pitch_circles(document, gear) if wheel.radius]
     return [
@@ -166,7 +168,9 @@ def blanks(document: Linkage) -> list[Blank]:
             name,
             {point: document.at(point) for point in link.points},
             frozenset(joined.intersection(link.points)),
-            tuple(slot for slot in slots if {*slot.ends} <= {*link.points}),
+            tuple(
+                slot for end in link.points for slot in slots[end] if slot.ends[1] in link.points
+            ),
             skeleton(document, link),
             link.stock,
             tuple(wheel for wheel in toothed if wheel.link == name),

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from linkwork import limits
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.blanks import Blank, Cut, blanks
 from linkwork.formats.making.drawing import Contour, Drawing, Label, Shape, box
@@ -17,6 +18,7 @@ LETTERS = 0.35  # the height of labels, as a share of the links' width
 GAP = 0.6  # between parts, likewise
 SHEET = 2.5  # its width over its height, if the parts filled it
 TRACE_STEPS = 1440
+TRACED_PLACES = 1_000_000  # in all, so that each of very many traces has fewer steps
 SIDES_TRIED = 32  # the longest of a part, for the one to lay level
 
 
@@ -48,10 +50,11 @@ def assembled(document: Linkage, cut: Cut, time: float = 0.0, labels: bool = Tru
     document = _pose(mechanism, time) if time else document
     shapes = [shape for part in blanks(document) for shape in part.shapes(cut)]
     if traced and mechanism.runs and (cycle := mechanism.cycle).end > cycle.start:
+        steps = min(TRACE_STEPS, TRACED_PLACES // len(traced))
         if mechanism.is_free:
-            motion = mechanism.simulate(steps=TRACE_STEPS)
+            motion = mechanism.simulate(steps=steps)
         else:
-            motion = mechanism.at(np.linspace(cycle.start, cycle.end, TRACE_STEPS + 1))
+            motion = mechanism.at(np.linspace(cycle.start, cycle.end, steps + 1))
         straight = np.zeros(len(motion.times))
         shapes += [Contour("TRACES", motion.path(name), straight, False) for name in traced]
     if labels:
@@ -72,7 +75,10 @@ def missing_gears(document: Linkage) -> tuple[str, ...]:
 def parts_list(document: Linkage) -> Table:
     """A row for each two holes of a part, with the distance between their centres."""
     rows: list[tuple[str, str, str, str, float, float]] = []
-    for part in blanks(document := validated(document, Linkage)):
+    parts = blanks(document := validated(document, Linkage))
+    count = sum(math.comb(len(part.points), 2) for part in parts)
+    limits.require_at_most(count, limits.PARTS_LIST_ROWS, "pairs of holes to list")
+    for part in parts:
         slots = {frozenset(slot.ends): slot for slot in part.slots}
         for (a, at), (b, other) in combinations(part.points.items(), 2):
             slot = slots.get(frozenset((a, b)))

@@ -1,11 +1,14 @@
 """Links, and the sheet that they are cut from."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
 
+from linkwork import limits
+from linkwork.geometry.outlines import cross_more_often_than
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import XY, Colour, Finding, Name, NonNegative, Part, Positive, Record
 from linkwork.model.parts.component import Component, Displacement, Layout
@@ -108,6 +111,13 @@ class Link(Component, frozen=True):
         for stray in sorted({p for piece in self.pieces for p in piece.points} - {*self.points}):
             problem = f"a piece of {part} names {stray}, which is not one of its points"
             yield Finding(problem, "add it or correct the name", (part,))
+        if self.pieces or self.outline != "hull":
+            sides = [ends for piece in self.all_pieces() for ends in pairwise(piece.points)]
+            known = [ends for ends in sides if all(layout.has(Part("points", p)) for p in ends)]
+            lines = [(layout.at(a), layout.at(b)) for a, b in known]
+            if cross_more_often_than(limits.CROSSINGS, lines):
+                problem = f"the outline of {part} crosses itself over {limits.CROSSINGS:,} times"
+                yield Finding(problem, "list its points in order, or make it a hull", (part,))
 
 
 def _covers(piece: Piece, other: Piece) -> bool:
