@@ -45,7 +45,9 @@ class VibrationWorkspace(Workspace[Vibration]):
     def mechanics(self, document: Vibration) -> object:
         return request.mechanics(document)
 
-    def unsolved(self, document: Vibration) -> Scene:
+    def unsolved(self, document: Vibration) -> Scene | None:
+        if request.is_large(document):  # the worker lays it out, and sends it ahead
+            return None
         return request.diagram(document, Layout(document), Model(document)).without_results()
 
     def tools(self) -> Sequence[Tool]:

@@ -176,3 +176,11 @@ def test_the_speed_plot_holds_the_resonance_on_a_road_of_waves(damping):
     else:
         assert "unbounded" in scene.charts[0].note
         assert np.inf in scene.tables["Peaks against speed"]()["a.peak y [m]"]
+
+
+def test_a_large_diagram_comes_ahead_of_its_modes():
+    names = [f"m{index}" for index in range(260)]
+    row = network(dict.fromkeys(names, 1), *(("ground", name, 100) for name in names))
+    ahead, solved = scenes(row, Options("mode"), memory := Memory())
+    assert ahead.provisional and not ahead.modes and len(solved.modes) == 260
+    assert len(list(scenes(replace(row, title="Row"), Options("mode"), memory))) == 1

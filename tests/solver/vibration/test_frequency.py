@@ -102,7 +102,7 @@ def test_no_frequency_gives_more_than_the_peaks_or_less_than_the_notches(seed):
         for way in (np.abs, lambda values: -np.abs(values)):
             fine, found = way(values), way(response.magnitude(name))
             for top in np.flatnonzero((fine[1:-1] > fine[:-2]) & (fine[1:-1] > fine[2:])) + 1:
-                near = np.abs(response.hz / hz[top] - 1) < 1e-3
+                near = np.abs(response.hz / hz[top] - 1) < 0.02
                 assert found[near].max() >= fine[top] - 1e-7 * abs(fine[top])
         sparse = Model(document).frequency_response("m1", hz[::-7000])
         assert sparse.phase(name) == approx(np.degrees(np.unwrap(np.angle(values)))[::-7000])

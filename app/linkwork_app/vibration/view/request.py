@@ -45,6 +45,11 @@ def mechanics(document: Vibration) -> tuple[Vibration, list[str]]:
     return bare, list(document.masses)
 
 
+def is_large(document: Vibration) -> bool:
+    """Whether laying it out, or finding its modes, takes long enough to notice."""
+    return len(document.masses) + len(document.springs) > 500
+
+
 def diagram(document: Vibration, layout: Layout, model: Model) -> VibrationScene:
     """The diagram at rest, with nothing solved."""
     figure = Figure(Animation((), np.zeros(0), np.zeros((0, 0))))
@@ -54,22 +59,28 @@ def diagram(document: Vibration, layout: Layout, model: Model) -> VibrationScene
 
 
 class ViewRequest:
-    """`model` is of the document's mechanics, and `key` stays equal while they do."""
+    """`model` is of the document's mechanics, and `key` stays equal while they do.
+
+    `is_new` says that they differ from the last request's.
+    """
 
     def __init__(self, document: Vibration, options: Options, memory: Memory) -> None:
         self.document, self.options, self.memory = document, options, memory
         bare, names = mechanics(document)
-        model = Model(bare)
-        if model.runs:
-            parts = names, [mass.mass for mass in bare.masses.values()], bare.springs
-            model = Model(bare, memory.recall("network", parts, lambda: model.network))
-            if options.view == "speed" and bare.speed:
-                model = model.at_speed(bare.speed)
-        self.key = model.document, names
-        self.model = memory.recall("model", self.key, lambda: model)
+        self.key, self.is_new = (bare, names, options.view == "speed"), False
+        self.model = memory.recall("model", self.key, lambda: self._model(bare))
         self.names = tuple(document.masses)
         self.plotted = plotted_masses(document, options.plotted)
         self.layout = memory.recall("layout", (document, self.names), lambda: Layout(document))
+
+    def _model(self, bare: Vibration) -> Model:
+        """It shares the last one's modes, if only the road, the forces or the start differ."""
+        self.is_new = True
+        if not (alone := Model(bare)).runs:
+            return alone
+        parts = [(name, mass.mass) for name, mass in bare.masses.items()], bare.springs
+        model = Model(bare, self.memory.recall("network", parts, lambda: alone.network))
+        return model.at_speed(bare.speed) if self.options.view == "speed" and bare.speed else model
 
     def shape(self, mode: Mode) -> dict[str, complex]:
         return mode.mass_normalised() if self.options.mass_normalised else mode.shape

@@ -10,7 +10,7 @@ from linkwork_app.editing.memory import Memory
 from linkwork_app.modal.oscillation import free
 from linkwork_app.vibration.view import mode_views, ride
 from linkwork_app.vibration.view.options import Options, View
-from linkwork_app.vibration.view.request import ViewRequest
+from linkwork_app.vibration.view.request import ViewRequest, diagram, is_large
 from linkwork_app.vibration.view.scene import VibrationScene
 
 VIEWS: dict[View, Callable[[ViewRequest], Iterator[VibrationScene]]] = {
@@ -29,6 +29,8 @@ def scenes(document: Vibration, options: Options, memory: Memory) -> Iterator[Vi
     if not request.model.runs:
         yield request.still("ride")
         return
+    if is_large(document) and request.is_new:
+        yield diagram(document, request.layout, request.model).without_results()
     try:
         yield from VIEWS[options.view](request)
     except LinkworkError:
