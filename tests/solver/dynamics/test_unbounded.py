@@ -178,5 +178,6 @@ def test_a_cars_wheels_meet_the_waves_in_turn():
     matrix = np.diag([1200, 1400]) * s**2 + levers.T @ struts @ levers
     bounce, pitch = np.linalg.solve(matrix, levers.T @ struts @ [1, np.exp(-s * 2.7 / 5)])
     response = frequency_response(car.rest.system, "road", 1.44)
-    assert response.magnitude("G.y") == pytest.approx(abs(bounce), rel=1e-6)
+    assert response.magnitude("rear.y") == pytest.approx(abs(bounce - 1.5 * pitch), rel=1e-6)
+    assert response.magnitude("rear.y") == pytest.approx(1.09, abs=0.005)
     assert response.table()["body.angle.magnitude [rad/m]"] == pytest.approx(abs(pitch), rel=1e-6)
