@@ -163,7 +163,7 @@ class Actions:
         self.editor.select(part for part, _ in self.editor.document.parts() if part.kind in kinds)
 
     def _join(self) -> None:
-        """Joints that lie on each other join in pairs. Others meet at an anchor, or the last one."""
+        """Joints that lie on each other join in pairs. Others meet at an anchor, or the last."""
         pairs = self._overlapping()
         if not pairs:
             points = self.editor.document.points

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
+from linkwork.kinematics.figures.exact import as_meant
 from linkwork.kinematics.posing import set_input
 from linkwork.kinematics.refit import bend_slot, move_anchors, move_points, set_length
 from linkwork.model.edits.placing import converted
@@ -34,8 +35,8 @@ def get_value(document: Kind, target: Target) -> Any:
 def set_value(document: Kind, target: Target, value: Any) -> Kind:
     """A checked copy of a document, with the value at a target changed.
 
-    A length, a slot's radius or an anchor's place reassembles the linkage with the other lengths kept. Any other
-    point goes as if it were dragged.
+    A length, a slot's radius or an anchor's place reassembles the linkage with the other lengths
+    kept. Any other point goes as if it were dragged.
     """
     document, path = validated(document), _steps(target)
     changed: Any = _reshaped(document, path, value) if isinstance(document, Linkage) else None
@@ -56,7 +57,7 @@ def _reshaped(document: Linkage, path: list[Any], value: Any) -> Linkage | None:
         case ["sliders", index, "radius"]:
             return bend_slot(document, index, value)
         case ["units"]:
-            return converted(document, value)
+            return converted(as_meant(document), value)
     return None
 
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,7 +23,11 @@ from linkwork.multibody.newton import DEFICIENT
 from linkwork.multibody.stops import Stops
 from linkwork.multibody.system import Multibody
 
+if TYPE_CHECKING:
+    from scipy.sparse.linalg import SuperLU
+
 MOST_SHARES = 2000
+LEAST_DAMPING = 0.1 * DEFICIENT**2
 NUDGE = 1e-6
 TURNING = 0.3  # radians in one step
 EXACT = 1e-14  # of the size
@@ -43,6 +48,10 @@ class Chain:
         self.stops = [stops for stops in multibody.stops if stops.part in parts]
         self.site_of = {node: site for site, node in enumerate(self.equations.nodes)}
 
+    @cached_property
+    def pattern(self) -> "Pattern":
+        return Pattern(self.equations)
+
     def under(self, rows: Iterable[Constraint]) -> "Chain":
         """The same bodies, in the same order, under more rows."""
         return Chain(self.multibody, [*self.rows, *rows], self.seeds)
@@ -50,9 +59,13 @@ class Chain:
     def drawn(self) -> "ChainPose":
         return ChainPose(self, self.equations.drawn())
 
-    def nearest(self, q: Floats) -> "ChainPose":
-        """The pose nearest to q that fits, or else the best one found, by damped Newton steps."""
-        pose = linearised = ChainPose(self, q)
+    def nearest(self, q: Floats, nearby: "ChainPose | None" = None) -> "ChainPose":
+        """The pose nearest to q that fits, or else the best one found, by damped Newton steps.
+
+        A pose that is very `nearby` lends them its factorisation.
+        """
+        pose = ChainPose(self, q)
+        linearised = nearby or pose
         for _ in range(100):
             if pose.miss < EXACT:
                 break
@@ -126,7 +139,9 @@ class ChainPose:
 
     def gradients(self, rows: Iterable[Constraint]) -> Floats:
         """The Jacobian of some of the chain's rows: shape (rows, coordinates)."""
-        return self.state.jacobian[0, [self.chain.equations.rows.index(row) for row in rows]]
+        pattern, numbers = self.chain.pattern, map(self.chain.equations.rows.index, rows)
+        entries = (self._entries * (pattern.rows == number) for number in numbers)
+        return np.array([np.bincount(pattern.columns, each, len(self.q)) for each in entries])
 
     def least_motion(self, changes: Floats) -> Floats:
         """J⁺: the least changes of q that make these changes (rows, any) in the constraints."""
@@ -157,12 +172,12 @@ class ChainPose:
         motion = self.least_motion(self._solve(motion, 0 * self.state.residual)[1])
         if not (length := np.linalg.norm(motion)):
             return motion, 1.0
-        return motion / length, float(np.linalg.norm(self._jacobian @ motion) / length)
+        return motion / length, float(np.linalg.norm(self._resisted(motion)) / length)
 
     def resistance_in(self, other: "ChainPose") -> float:
         """How much a nearby pose resists this one's weakest motion, which it may leave free."""
         motion, resistance = self.weakest
-        overlap = float(np.vdot(self._jacobian @ motion, other._jacobian @ motion))
+        overlap = float(np.vdot(self._resisted(motion), other._resisted(motion)))
         return min(other.weakest[1], abs(overlap) / resistance if motion.any() else 1.0)
 
     def change_to(self, other: "ChainPose") -> float:
@@ -172,7 +187,7 @@ class ChainPose:
         """
         motion, growth = self.weakest[0] + arbitrary(len(self.q), 1) / len(self.q) ** 0.5, 1.0
         for count in range(5):
-            motion = self.least_motion(other._jacobian @ motion - self._jacobian @ motion)
+            motion = self.least_motion(other._resisted(motion) - self._resisted(motion))
             if not (length := float(np.linalg.norm(motion))):
                 return 0.0
             motion, growth = motion / length, growth * (length if count > 2 else 1)
@@ -182,27 +197,57 @@ class ChainPose:
         both = self._factors.solve(np.concatenate((forces, changes)))
         return both[: len(self.q)], both[len(self.q) :]
 
-    @cached_property
-    def _jacobian(self):  # type: ignore[no-untyped-def]
-        from scipy.sparse import coo_array
+    def _resisted(self, motion: Floats) -> Floats:
+        """J times one change of q."""
+        rows, columns = self.chain.pattern.rows, self.chain.pattern.columns
+        return np.bincount(
+            rows, self._entries * motion[columns, 0], len(self.chain.equations.rows)
+        )[:, None]
 
-        return coo_array(self.state.jacobian[0])
+    @cached_property
+    def _entries(self) -> Floats:
+        """Those of J, in the order of the chain's `pattern`."""
+        terms = (term[:, 0] for _, terms in self.state.jacobian_terms() for term in terms)
+        return np.concatenate([np.empty(0), *terms])
 
     @cached_property
-    def _factors(self):  # type: ignore[no-untyped-def]
-        """Of [[I, Jᵀ], [J, −λ]]. The damping λ follows the miss (Levenberg and Marquardt), so that
-        rounding in redundant rows cannot throw a pose far away."""
-        from scipy.sparse import csc_array
+    def _factors(self) -> "SuperLU[np.float64]":
+        """The damping follows the miss (Levenberg and Marquardt), so that rounding in redundant
+        rows cannot throw a pose far away."""
+        return self.chain.pattern.factorised(
+            self._entries, 0.01 * min(self.miss, 1.0) + LEAST_DAMPING
+        )
+
+
+class Pattern:
+    """Where the entries of a Jacobian J lie, and so those of the matrix [[I, Jᵀ], [J, −λ]]."""
+
+    def __init__(self, equations: Equations) -> None:
+        self._count = 3 * len(equations.bodies)
+        places = (3 * cell + axis for _, _, cell in equations.layers for axis in range(3))
+        self.rows, self.columns = np.divmod(
+            np.concatenate([np.empty(0, int), *places]), self._count or 1
+        )
+        self._diagonal = np.arange(size := self._count + len(equations.rows))
+        lower = self.rows + self._count
+        keys = (
+            self._diagonal * (size + 1),
+            self.columns * size + lower,
+            lower * size + self.columns,
+        )
+        stored, self._slots = np.unique(np.concatenate(keys), return_inverse=True)
+        starts = np.searchsorted(stored, size * np.arange(size + 1))
+        self._layout = (stored % size).astype(np.int32), starts.astype(np.int32)
+
+    def factorised(self, entries: Floats, damping: float) -> "SuperLU[np.float64]":
+        from scipy.sparse import csc_array  # slow to import, and the first window does not need it
         from scipy.sparse.linalg import splu
 
-        jacobian, count = self._jacobian, len(self.q)
-        diagonal = np.arange(sum(jacobian.shape))
-        damping = 0.01 * min(self.miss, 1.0) + 0.1 * DEFICIENT**2
-        weights = np.where(diagonal < count, BALANCE, -damping / BALANCE)
-        rows = np.concatenate((diagonal, jacobian.row + count, jacobian.col))
-        columns = np.concatenate((diagonal, jacobian.col, jacobian.row + count))
-        entries = np.concatenate((weights, jacobian.data, jacobian.data))
-        return splu(csc_array((entries, (rows, columns))))
+        weights = np.where(self._diagonal < self._count, BALANCE, -damping / BALANCE)
+        summed = np.bincount(self._slots, np.concatenate((weights, entries, entries)))
+        matrix = csc_array((summed, *self._layout), (len(weights), len(weights)))
+        # The default ordering fills in around a link that many others share, such as a crank.
+        return splu(matrix, "MMD_AT_PLUS_A", relax=1, panel_size=1)
 
 
 def follow(
@@ -234,12 +279,15 @@ def follow(
             if last:
                 return trial
             pose, done, rate = trial, done + share, (trial.q - pose.q) / share
-            share *= min(
-                max(0.75 * SAFE_CHANGE / (change + 1e-9), 0.9 * CROSSING / (length + 1e-15)), 2
-            )
+            share *= min(growth(change, length), 2)
         elif (share := share / 3) < 1e-9:
             break
     return None
+
+
+def growth(change: float, length: float) -> float:
+    """How many times longer the next step may be than one that changed the Jacobian so much."""
+    return max(min(0.75 * SAFE_CHANGE / (change + 1e-9), 4), 0.9 * CROSSING / (length + 1e-15))
 
 
 def with_target(row: Constraint, target: float) -> Constraint:

@@ -276,7 +276,7 @@ def _holdable(chain: Chain) -> Iterator[tuple[int, complex]]:
 
 
 def _is_rough(document: Linkage) -> bool:
-    """With no mass, spare freedoms start no motion: they may give way rather than refuse an edit."""
+    """With no mass, spare freedoms start no motion, so they may give way to an edit."""
     links = (link.mass or link.inertia or link.stock for link in document.links.values())
     return not any(links) and not any(point.mass for point in document.points.values())
 

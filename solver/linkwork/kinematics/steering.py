@@ -9,7 +9,15 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.kinematics.chain import CROSSING, SAFE_CHANGE, TURNING, ChainPose, arbitrary, at_end
+from linkwork.kinematics.chain import (
+    CROSSING,
+    SAFE_CHANGE,
+    TURNING,
+    ChainPose,
+    arbitrary,
+    at_end,
+    growth,
+)
 from linkwork.multibody.newton import DEFICIENT
 
 MOST_STEPS = 400
@@ -17,53 +25,69 @@ MOST_STEPS = 400
 SHORT = 3e-3  # of the size: by how much motion of the chain a place stops short of its limit
 OFF_SINGULAR = 3e-5  # the least singular value to stop at, so that a change point keeps its branch
 SETTLED = 1e-9
+LAST = 3e-4  # a step this short leaves an error of about its cube
 TOUCHING = 1e-9  # of a slot's length
-GRID = np.linspace(0, 1, 33)
-ON_THE_WAY = np.linspace(0, 1, 9)[1:]
+GRID = np.append(np.linspace(0, 1, 65), 0)  # with room for the best so far
+ON_THE_WAY = np.linspace(0, 1, 9)
 
 
-def steer(pose: ChainPose, targets: Mapping[int, complex]) -> ChainPose:
-    """The pose in which some nodes are as near their targets as going downhill can bring them."""
-    chain = pose.chain
-    goal = np.array(list(targets.values()))
+def steer(pose: ChainPose, targets: Mapping[int, complex], sliding: int = 3) -> ChainPose:
+    """The pose in which some nodes are as near their targets as going downhill can bring them.
+
+    Up to `sliding` sliders may be held at their stops on the way.
+    """
+    chain, goal = pose.chain, np.array(list(targets.values()))
     slope, reach = _Slope(pose, [chain.site_of[node] for node in targets], goal), TURNING
-    clearance = chain.clearances(pose.q)
-    floor = np.minimum(clearance, 0) - TOUCHING
+    floor = np.minimum(chain.clearances(pose.q), 0)
     for _ in range(MOST_STEPS):
-        step = slope.descent(reach)
-        if chain.length(step) < SETTLED and slope.pose is pose:
+        start, step = slope.pose, slope.descent(reach)
+        if chain.length(step) < SETTLED and start is pose:
             step = slope.escape(reach)
         if (length := min(reach, chain.length(step))) < SETTLED:
             break
-        start, reach = slope.pose, length / 2
-        trial = chain.nearest(start.q + step + slope.bend(step) / 2)
+        # A short step that reach did not limit, well clear of singular poses, needs no checks.
+        last = length < min(LAST, reach / 2, start.weakest[1] / 30)
+        trial, reach = (
+            chain.nearest(start.q + step + slope.bend(step) / 2, start if last else None),
+            length / 2,
+        )
         if not trial.fits:
             continue
-        change, after = start.change_to(trial), _Slope(trial, slope.sites, goal)
-        if start.resistance_in(trial) < min(OFF_SINGULAR, start.weakest[1]):
+        if stop := _first_stop(start, step, trial, floor):
+            share, slot, end = stop
+            if share:
+                reach = length * share
+            elif sliding and start.freedoms.shape[1] > 1:  # the other freedoms can still follow
+                held = chain.under(at_end(chain.stops[slot], end)).nearest(start.q)
+                return ChainPose(chain, steer(held, targets, sliding - 1).q) if held.fits else start
+            else:
+                break
+        elif last:
+            return trial
+        elif start.resistance_in(trial) < min(OFF_SINGULAR, start.weakest[1]):
             if reach < OFF_SINGULAR:
                 break
-        elif (change < SAFE_CHANGE or length <= CROSSING) and slope.leads_to(after):
-            way = start.q + step * ON_THE_WAY + (trial.q - start.q - step) * ON_THE_WAY**2
-            clearances = chain.clearances(way)
-            beyond = clearances - floor + 1e-3 * chain.length(trial.q - start.q - step)
-            beyond[..., -1:] = clearances[..., -1:] - floor
-            if (beyond >= 0).all():
-                slope, clearance = after, clearances[..., -1:]
-                reach = max(length * min(4, 0.75 * SAFE_CHANGE / (change + 1e-9)), 0.99 * CROSSING)
-                continue
-            sample = int((beyond < 0).any(axis=(0, 1)).argmax())
-            slot, end = divmod(int(beyond[..., sample].argmin()), 2)
-            room = clearance[slot, end, 0] - floor[slot, end, 0] - TOUCHING
-            if room < TOUCHING:  # any other freedom can still follow
-                if start.freedoms.shape[1] < 2:
-                    break
-                held = chain.under(at_end(chain.stops[slot], end)).nearest(start.q)
-                if len(chain.rows) > len(chain.multibody.constraints) + 4 or not held.fits:
-                    break
-                return ChainPose(chain, steer(held, targets).q)
-            reach = length * ON_THE_WAY[sample] * room / (room - beyond[slot, end, sample])
+        else:
+            change, after = start.change_to(trial), _Slope(trial, slope.sites, goal)
+            if (change < SAFE_CHANGE or length <= CROSSING) and slope.leads_to(after):
+                slope, reach = after, length * growth(change, length)
     return slope.pose
+
+
+def _first_stop(
+    start: ChainPose, step: Floats, end: ChainPose, floor: Floats
+) -> tuple[float, int, int] | None:
+    """If a step takes a slider past an end: the share of it that would not, and which slot and end.
+
+    The step was foreseen along a tangent, and came to `end`.
+    """
+    chain, bend = start.chain, end.q - start.q - step
+    clearances = chain.clearances(start.q + step * ON_THE_WAY + bend * ON_THE_WAY**2) - floor
+    clearances[..., 1:-1] += 1e-3 * chain.length(bend)  # the poses between are only interpolated
+    for sample, slot, side in np.argwhere(clearances.transpose(2, 0, 1) < -TOUCHING)[:1].tolist():
+        room, past = clearances[slot, side, [0, sample]]
+        return ON_THE_WAY[sample] * room / (room - past) if room > TOUCHING else 0.0, slot, side
+    return None
 
 
 class _Slope:
@@ -101,9 +125,10 @@ class _Slope:
         least = SHORT * self.pose.chain.equations.size * abs(slowing)
         most, self._least_speed = self._furthest(slow, reach), min(speed, least)
 
+        model = np.column_stack((along, speed * way, other / 2, mixed, own / 2))
+
         def misses(s: Floats, t: Floats) -> Floats:
-            terms = np.array((s, t, s * s / 2, s * t, t * t / 2))
-            moves = np.column_stack((along, speed * way, other, mixed, own)) @ terms
+            moves = model @ np.array((s, t, s * s, s * t, t * t))
             return np.asarray((moves * (moves - 2 * self.gap[:, None])).sum(axis=0), float)
 
         if not shares.any():
@@ -170,8 +195,9 @@ def _real(values: Complexes) -> Floats:
 def _least(cost: Callable[[Floats], Floats], low: float, high: float) -> float:
     """Where a cost is least between two bounds, by ever finer grids. NaN marks a barred place."""
     best = 0.0
-    for _ in range(6):
-        grid = np.append(best, low + (high - low) * GRID)
-        best, spacing = grid[np.nan_to_num(cost(grid), nan=np.inf).argmin()], (high - low) * GRID[1]
+    for _ in range(5):
+        grid = low + (high - low) * GRID
+        grid[-1] = best
+        best, spacing = grid[np.fmin(cost(grid), np.inf).argmin()], (high - low) * GRID[1]
         low, high = max(low, best - spacing), min(high, best + spacing)
     return float(best)

@@ -5,7 +5,7 @@ coordinate is a length, and the Jacobian has no units. A place on the body is at
 """
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -203,17 +203,20 @@ class Pose:
         """J = ∂Φ/∂q, with the poses first: (poses, rows, coordinates)."""
         equations, poses = self.equations, self.q.shape[1]
         cells = np.zeros((len(equations.rows) * len(equations.bodies), 3, poses))
+        for count, (cell, terms) in enumerate(self.jacobian_terms()):
+            for axis, term in enumerate(terms):
+                cells[cell, axis] = cells[cell, axis] + term if count else term
+        return cells.reshape(len(equations.rows), len(self.q), poses).transpose(2, 0, 1)
+
+    def jacobian_terms(self) -> Iterator[tuple[Indices, tuple[Floats, Floats, Floats]]]:
+        """What adds up to J: cells (row × bodies + body), with their x, y and ρθ (cells, poses)."""
+        equations, poses = self.equations, self.q.shape[1]
         if equations.layers:
             gradients = np.concatenate([each.reshape(-1, poses) for each in self._gradients])
-            for count, (entry, site, cell) in enumerate(equations.layers):
-                gradient = gradients[entry]
-                shift = (
-                    gradient * equations.shifts[site] if len(equations.angle_sites) else gradient
-                )
-                terms = shift.real, shift.imag, (gradient.conj() * self.levers[site]).real
-                for axis, term in enumerate(terms):
-                    cells[cell, axis] = cells[cell, axis] + term if count else term
-        return cells.reshape(len(equations.rows), len(self.q), poses).transpose(2, 0, 1)
+        for entry, site, cell in equations.layers:
+            gradient = gradients[entry]
+            shift = gradient * equations.shifts[site] if len(equations.angle_sites) else gradient
+            yield cell, (shift.real, shift.imag, (gradient.conj() * self.levers[site]).real)
 
     @cached_property
     def levers(self) -> Complexes:

@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from linkwork.kinematics.figures.exact import as_meant
 from linkwork.model.edits.placing import converted
 from linkwork.model.linkage import METRES, Units
 from linkwork_app.editing.command import Command
@@ -22,7 +23,8 @@ def document_rows(drawing: Drawing) -> Iterator[Row]:
     document = drawing.editor.document
 
     def convert(units: Units) -> None:
-        drawing.amend("Change units", lambda pose: converted(pose, units))
+        edit = partial(drawing.still.amended, lambda pose: converted(as_meant(pose), units))
+        drawing.commit("Change units", drawing.context.edits.result_of(edit))
         drawing.context.fit_wanted.emit()
 
     yield from title_rows("Linkage", document, partial(_set, drawing))

@@ -71,7 +71,8 @@ class VibrationTool(Tool):
 
 def pinned_down(document: Vibration) -> Vibration:
     """The document with each mass kept where it is drawn, so that placing one moves no other."""
-    centres = {name: box.centre for name, box in place_boxes(document).items()}
+    boxes = place_boxes(document)
+    centres = {name: boxes[name].centre for name in document.masses}
     return edits.place(document, {name: (at.real, at.imag) for name, at in centres.items()})
 
 

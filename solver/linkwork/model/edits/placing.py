@@ -48,7 +48,7 @@ def displaced(document: Linkage, places: Places, turns: Mapping[str, float]) -> 
 def settled(
     document: Linkage, places: Places, turns: Mapping[str, float], *neat: Places
 ) -> Linkage:
-    """`displaced`, by a solver: a point within its noise of a `neat` place, or its own, is put there."""
+    """`displaced`, less a solver's noise: a point by a `neat` place, or its own, is there."""
     drawn = {name: document.at(name) for name in document.points}
     near = SAME * extent(drawn.values())
     changed = {}
