@@ -195,7 +195,7 @@ def _real(values: Complexes) -> Floats:
 def _least(cost: Callable[[Floats], Floats], low: float, high: float) -> float:
     """Where a cost is least between two bounds, by ever finer grids. NaN marks a barred place."""
     best = 0.0
-    for _ in range(5):
+    for _ in range(7):
         grid = low + (high - low) * GRID
         grid[-1] = best
         best, spacing = grid[np.fmin(cost(grid), np.inf).argmin()], (high - low) * GRID[1]
