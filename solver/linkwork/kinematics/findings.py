@@ -141,10 +141,11 @@ def lookalikes(structure: Structure, unfinished: bool) -> Iterator[Finding]:
         problem = f"{multibody.names[node]} is on no link"
         yield Finding(problem, "attach it or delete it", (multibody.point(node),), blocks=False)
     sliding, loose = {slider.point for slider in document.sliders}, set(structure.loose)
+    moving = {body for body in multibody.bodies if Part("links", body.links[0]) in loose}
     suspects = {}  # and whether each is an end
     for node, name in enumerate(multibody.names):
         holders = multibody.holders[node]
-        if not holders or any(not loose.isdisjoint(body.parts) for body in holders):
+        if not holders or not moving.isdisjoint(holders):
             end = len(holders) <= 1 and name not in sliding
             if (end or unfinished) and not document.points[name].anchor:
                 suspects[node] = end
@@ -176,7 +177,10 @@ def lookalikes(structure: Structure, unfinished: bool) -> Iterator[Finding]:
             if other < len(places)
         )
         own.update(n for slider in document.sliders if slider.point in own for n in slider.along)
-        close = np.flatnonzero(gaps[: None if suspects[node] else len(places)] < near)
+        shortest = min((body.radius for body in multibody.holders[node]), default=np.inf)
+        close = np.flatnonzero(
+            gaps[: None if suspects[node] else len(places)] < min(near, shortest / 4)
+        )
         for index in sorted(close, key=lambda index: (index >= len(places), gaps[index])):
             part, *span = targets[index]
             if part.kind == "points" and not told.isdisjoint([(name, span[0]), (span[0], name)]):

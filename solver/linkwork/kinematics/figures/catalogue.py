@@ -80,18 +80,19 @@ def _pinned(
         for pairing in pairings
     )
     kite = [relation for relations in adjacent for relation in relations]
+    relations = opposite + kite or _only(holds, (equal(*each) for each in pairings))
+    if not relations:
+        return "", [], []
     axis = max(combinations(loop.corners, 2), key=drawing.length)
     flat = _all_or_none(holds, [on_line(axis, n) for n in loop.corners if n not in axis])
     if not opposite:
-        sums = (equal(*pairing) for pairing in pairings)
-        name = "a kite" if kite else "a change-point four-bar"
-        return name, kite or list(filter(holds, sums))[:1], flat
+        return "a kite" if kite else "a change-point four-bar", relations, flat
     closed = same_vector(*max(pairings[0], key=lambda pair: drawing.length(pair[0])))
     w, x, y, z = (drawing.places[corner] for corner in loop.corners)
     crossed = ((x - w) / (z - w)).imag * ((z - y) / (x - y)).imag <= 0
     if crossed and not all(map(holds, closed)):
-        return "a rhombus" if kite else "an antiparallelogram", opposite + kite, flat
-    return "a rhombus" if kite else "a parallelogram", opposite + kite, closed + flat
+        return "a rhombus" if kite else "an antiparallelogram", relations, flat
+    return "a rhombus" if kite else "a parallelogram", relations, closed + flat
 
 
 def _sliding(
@@ -102,7 +103,7 @@ def _sliding(
     if relations := _all_or_none(holds, [alike, parallel(line, span)]):
         return "an isosceles slider-crank (Scott Russell)", relations, flat
     sums = (alike + parallel(line, span, sign) for sign in (1, -1))
-    return "a change-point slider-crank", list(filter(holds, sums))[:1], flat
+    return "a change-point slider-crank", _only(holds, sums), flat
 
 
 def _rails(drawing: Drawing, guide: Guide, tolerance: Tolerance) -> Iterator[Figure]:
@@ -153,6 +154,12 @@ def kept(drawing: Drawing, points: set[int], holds: Holds) -> list[Relation]:
         found += fresh
         points |= points_of(fresh)
     return found
+
+
+def _only(holds: Holds, relations: Iterable[Relation]) -> list[Relation]:
+    """The one that holds. If several do, but not together, nothing says which is meant."""
+    held = list(filter(holds, relations))
+    return [] if held[1:] else held
 
 
 def _all_or_none(holds: Holds, relations: list[Relation]) -> list[Relation]:

@@ -34,7 +34,7 @@ from linkwork.multibody.clusters import ROUNDING
 
 STRETCH = 5e-4  # of a figure's longest link: the most that rounding may change a length
 CENTRE_PLAY = 8  # An arc's centre is known less well than its ends.
-ATTEMPTS = 16  # to find which figures rounding explains, where it does not explain them all
+MOST_RETRIED = 200  # figures, summed over the attempts to find which of them rounding explains
 ZERO = 1e-10  # a singular value that is floating point's alone
 REDUNDANT = "a mechanism with a redundant constraint"
 
@@ -47,19 +47,21 @@ class Interpretation:
     def __init__(self, document: Linkage) -> None:
         self.structure = Structure(document)
         self.drawing = self._as_run = Drawing(self.structure.multibody)
-        self.assumed: list[Figure] = []
-        self._rounded = list(figures(self.drawing, self._within_rounding))
+        self._noise = exactly(self.structure.multibody.size, [0j, *self.drawing.places])
+        self._adopted: list[Figure] = []
         self._assume_loops()
         self._assume_redundancy()
+
+    @property
+    def assumed(self) -> list[Figure]:
+        """The figures that typed numbers are taken for. A computer's rounding goes unsaid."""
+        return [figure for figure in self._adopted if self._last_decimal(figure.points)]
 
     @cached_property
     def nearly(self) -> list[Figure]:
         """The figures that it is within 1 % of, but does not run as."""
-        drawing = self._as_run
-        found = [f for f in self._near if _out(f, drawing.places) > ROUNDING * f.size]
-        if not found and (freed := self._freed(self.structure, drawing.places, [])):
-            return [freed[0]]
-        return found
+        found = [f for f in self._near if _out(f, self._as_run.places) > 1000 * self._noise]
+        return found or self._freeing()
 
     @cached_property
     def near_misses(self) -> list[Finding]:
@@ -76,7 +78,7 @@ class Interpretation:
         """One for each kind of figure that is `assumed`."""
         found = []
         for name, some in _by_name(self.assumed).items():
-            decimals = round(-math.log10(max(self._step(figure.points) for figure in some)))
+            decimals = round(-math.log10(max(self._last_decimal(figure.points) for figure in some)))
             problem = f"{_subject(some)} {name} to {decimals} decimals, taken as exact"
             found.append(Finding(problem, "make it exact to keep every digit", _parts(some), False))
         return found
@@ -85,16 +87,14 @@ class Interpretation:
         """The document redrawn as every figure that it is assumed to be, or nearly is."""
         if not self.nearly and not self.assumed:
             return self.drawing.multibody.document
-        redundancies = [figure for figure in self.assumed if figure.name == REDUNDANT]
-        wanted = [*self._near, *redundancies]
-        places = self._nearest(wanted) if wanted else self._as_run.places
+        redundant = [each for each in (*self._adopted, *self.nearly) if each.name == REDUNDANT]
+        places = self._nearest([*self._near, *redundant] or self._adopted)
         if places is None:
             raise LinkworkError(
                 "These figures cannot all be exact at once: move a joint away from the one that"
                 " is not meant."
             )
-        if freed := self._freed(Structure(self.drawing.redrawn(places)), places, wanted):
-            places = freed[1]
+
         return self.drawing.redrawn(places)
 
     @cached_property
@@ -111,52 +111,59 @@ class Interpretation:
             or not large.issuperset(link for body in figure.bodies for link in body.links)
         ]
 
+    @cached_property
+    def _exact(self) -> list[Figure]:
+        """The figures that are exact as drawn, and must stay so."""
+        found = figures(self.drawing, lambda *_: partial(self._explains, 0.0))
+        return [figure for figure in found if not self._is_inexact(figure)]
+
     def _assume_loops(self) -> None:
-        places = self.drawing.places
-        inexact = [f for f in self._rounded if self._is_inexact(f) and self._step(f.points)]
-        exact = [f for f in self._rounded if not self._is_inexact(f)]
-        trials, best = [inexact] * bool(inexact), None
-        for _ in range(ATTEMPTS):
-            if not trials:
-                break
+        """All that rounding explains together; failing that, as many as halving soon finds."""
+        rounded = figures(self.drawing, self._within_rounding)
+        inexact = [f for f in rounded if self._is_inexact(f)]
+        trials, best, work = [inexact] * bool(inexact), None, 0
+        while trials and work < MOST_RETRIED:
+            work += max(len(inexact), 12)
             some = trials.pop()
-            if places := self._unrounded([*self.assumed, *some], exact) or []:
-                self.assumed, best = [*self.assumed, *some], places
+            if places := self._unrounded([*self._adopted, *some]):
+                self._adopted, best = [*self._adopted, *some], places
             elif len(some) > 1:
                 trials += [some[len(some) // 2 :], some[: len(some) // 2]]
-        self._rounded = exact
         if best:
             self._run_as(Structure(self.drawing.redrawn(best)))
 
     def _assume_redundancy(self) -> None:
         """Where constraints all but repeat each other, try every relation that rounding allows."""
         drawing, structure = self.drawing, self.structure
-        typed = [b for b in structure.doubtful(NEARLY) if self._step(self._points(b.bodies))]
-        bodies = _nearly_dependent(structure, typed, NEARLY)
-        if step := self._step(self._points(bodies)):
+        doubtful = structure.doubtful(NEARLY)
+        suspect = [
+            b for b in doubtful if b.surplus > 0 or self._last_decimal(self._points(b.bodies))
+        ]
+        if bodies := _nearly_dependent(structure, suspect, NEARLY):
+            step = self._step(self._points(bodies))
             figure = self._coincident(bodies, partial(self._explains, step))
-            places = self._is_inexact(figure) and self._unrounded(
-                [*self.assumed, figure], self._rounded
-            )
+            places = self._is_inexact(figure) and self._unrounded([*self._adopted, figure])
             if places and _is_freer(better := Structure(drawing.redrawn(places)), structure):
-                self.assumed = self.assumed or [figure]
+                self._adopted = self._adopted or [figure]
                 self._run_as(better)
 
-    def _freed(
-        self, structure: Structure, places: Places, others: list[Figure]
-    ) -> tuple[Figure, Places] | None:
-        """For a mechanism that cannot move, the nearest within 1 % that can."""
+    def _run_as(self, structure: Structure) -> None:
+        self.structure, self._as_run = structure, Drawing(structure.multibody)
+
+    def _freeing(self) -> list[Figure]:
+        """For a mechanism that cannot move, the fewest relations within 1 % that would let it."""
+        structure = self.structure
         doubtful = structure.doubtful(5 * NEARLY)
         if not _is_stuck(structure):
             doubtful = [b for b in doubtful if b.surplus > 0 and not _repeats(structure)]
         bodies = _nearly_dependent(structure, doubtful, 5 * NEARLY)
         for share in (0.03, 0.2, 1.0) if bodies else ():
             near = share * NEARLY * structure.multibody.size
-            figure = self._coincident(bodies, _within(places, near))
-            found = self._is_inexact(figure) and self._nearest([*others, figure])
-            if found and _is_freer(Structure(self.drawing.redrawn(found)), structure):
-                return figure, found
-        return None
+            figure = self._coincident(bodies, _within(self._as_run.places, near))
+            places = self._is_inexact(figure) and self._nearest([*self._near, figure])
+            if places and _is_freer(Structure(self.drawing.redrawn(places)), structure):
+                return [figure]
+        return []
 
     def _coincident(self, bodies: Sequence[Body], holds: Holds) -> Figure:
         drawing, ground = self.drawing, self.drawing.multibody.ground
@@ -167,14 +174,14 @@ class Interpretation:
         size = max(body.radius for body in bodies)
         return Figure(REDUNDANT, bodies, size, coincidences(drawing, shapes, holds))
 
-    def _unrounded(self, some: list[Figure], exact: list[Figure]) -> Places | None:
+    def _unrounded(self, some: list[Figure]) -> Places | None:
         """Places that round to the drawn ones and make figures exact, if there are any."""
         drawn, steps = self.drawing.places, defaultdict[int, float](float)
         for figure in some:
             step = self._step(figure.points)
             steps.update({point: max(steps[point], step) for point in figure.points})
         coarsest = max(steps.values())
-        relations = _relations([*some, *exact])
+        relations = _relations([*some, *self._exact])
         relations += kept(self.drawing, points_of(relations), partial(self._explains, coarsest))
         play = {n: steps.get(n, coarsest) / 2 * self._play(n) for n in sorted(points_of(relations))}
         places: Places | None = drawn
@@ -187,8 +194,10 @@ class Interpretation:
             places = satisfied(relations, start, play, min(figure.size for figure in some))
             if places is None:
                 return None
-            moves = (abs(x) / play[n] for n in play for x in _axes(places[n] - drawn[n]))
-            if max(moves) < 1.15:
+            furthest = max(abs(x) / play[n] for n in play for x in _axes(places[n] - drawn[n]))
+            if furthest > 3:
+                return None
+            if furthest < 1.1:
                 return places if all(self._keeps_lengths(f, places) for f in some) else None
         return None
 
@@ -217,25 +226,29 @@ class Interpretation:
             abs(abs(places[a] - places[b]) - drawing.length((a, b))) <= most for a, b in lines
         )
 
-    def _run_as(self, structure: Structure) -> None:
-        self.structure, self._as_run = structure, Drawing(structure.multibody)
-
     def _within_rounding(self, points: set[int], near: float) -> Holds:
-        return partial(self._explains, self._step(points), most=near)
+        step = self._step(points)
+        return partial(self._explains, step, most=min(near, 6 * CENTRE_PLAY * step))
 
     def _explains(self, step: float, relation: Relation, most: float = math.inf) -> bool:
         """Whether rounding to a step could have put a relation as far out as it is."""
-        places = self.drawing.places
-        out, gradient = linearised(relation, places)
-        reach = sum(self._play(n) * abs(x) for n in gradient for x in _axes(gradient[n]))
-        noise = exactly(self.drawing.multibody.size, (places[point] for point in gradient))
-        return abs(out) <= min(0.505 * step * reach, most) + noise
+        places, noise = self.drawing.places, self._noise
+        out = miss(relation, places)
+        if out <= noise or not step or out > most:
+            return out <= noise
+        gradient = linearised(relation, places)[1]
+        reach = sum(self._play(n) * (abs(g.real) + abs(g.imag)) for n, g in gradient.items())
+        return out < 0.49 * step * reach  # At a half, every coordinate would have been a tie.
 
     def _is_inexact(self, figure: Figure) -> bool:
         relations = (*figure.relations, *figure.implied)
         return not all(self._explains(0.0, relation) for relation in relations)
 
     def _step(self, points: Iterable[int]) -> float:
+        """What the coordinates of some points may have been rounded to."""
+        return self._last_decimal(points) or ROUNDING * self.drawing.multibody.size / 2
+
+    def _last_decimal(self, points: Iterable[int]) -> float:
         return last_decimal(self.drawing.places[n] for n in points if n < self.drawing.count)
 
     def _play(self, point: int) -> float:
@@ -256,7 +269,8 @@ def as_meant(document: Linkage) -> Linkage:
 
 def make_exact(document: Linkage) -> Linkage:
     """The document redrawn as the exact figures that it is within 1 % of."""
-    return Interpretation(validated(document, Linkage)).made_exact()
+    # With its loops exact, it may prove to be nearly redundant as well.
+    return Interpretation(Interpretation(validated(document, Linkage)).made_exact()).made_exact()
 
 
 def _nearly_dependent(structure: Structure, blocks: list[Block], within: float) -> list[Body]:

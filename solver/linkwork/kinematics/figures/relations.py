@@ -68,7 +68,11 @@ def linearised(relation: Relation, places: Sequence[complex]) -> tuple[float, di
 
 
 def miss(relation: Relation, places: Sequence[complex]) -> float:
-    return abs(linearised(relation, places)[0])
+    total = 0.0
+    for (start, end), (tail, head), turn in relation:
+        axis = places[end] - places[start]
+        total += ((places[head] - places[tail]) / (turn * axis)).real * abs(axis)
+    return abs(total)
 
 
 def satisfied(
