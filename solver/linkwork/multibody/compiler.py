@@ -27,6 +27,7 @@ def compile_multibody(
     draft = Draft(document, merge, shapes or {})
     for constrain in JOINTS:
         constrain(draft)
+    prismatic.brace_rails(draft)
     for link, other in braces:
         draft.tie_angles(Part("links", link), ((link, 1.0), (other, -1.0)))
     partners = prismatic.pair(draft, restate=merge is Merge.RIGID)

@@ -178,8 +178,9 @@ def test_a_typed_length_elsewhere_keeps_a_typed_parallelogram():
 # Shaky to first order
 
 
-def test_a_yoke_with_pins_abreast_has_the_rates_of_any_yoke():
-    document, _ = figures.yoke(np.random.default_rng(0))
+@pytest.mark.parametrize("ahead", [0, math.pi / 3000, math.pi / 300])
+def test_a_yoke_with_pins_abreast_has_the_rates_of_any_yoke(ahead):
+    document, _ = figures.yoke(np.random.default_rng(0), (60 + ahead + 20j, 60 - 20j))
     mechanism = Mechanism(document)
     motion = mechanism.simulate()
     assert (mechanism.structure.mobility, mechanism.findings) == (1, ())

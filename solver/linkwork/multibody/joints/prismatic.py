@@ -1,9 +1,34 @@
 """Prismatic joints: two sliders of one body in one slot."""
 
+from collections import defaultdict
+
 from linkwork.model.base import Part
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.constraints import Constraint, Linear, PointOnLine
 from linkwork.multibody.draft import Draft
+
+
+ABREAST = 0.01  # radians from square to the rails
+PARALLEL = 1e-10
+
+
+def brace_rails(draft: Draft) -> None:
+    """Say outright that a body on two parallel rails cannot turn, if its pins are about abreast.
+
+    The rails alone then hold it so weakly that its poses and rates would lose their digits.
+    """
+    shared = defaultdict[tuple[Body, Body], list[list[complex]]](list)
+    for row in draft.constraints:
+        for block in draft.holders[row.nodes[0]] if row.kind is PointOnLine else ():
+            places = [draft.drawn[node] for node in row.nodes]
+            shared[block, draft.holders[row.nodes[1]][0]].append(places)
+    for bodies, rails in shared.items():
+        if len(rails) == 2:
+            (pin, start, end), (other, *ends) = rails
+            span, turn = (other - pin) / (end - start), (ends[1] - ends[0]) / (end - start)
+            if abs(turn.imag) < PARALLEL * abs(turn) and abs(span.real) < ABREAST * abs(span):
+                links = [body.links[0] for body in bodies if body is not draft.ground]
+                draft.tie_angles(Part("links", links[0]), zip(links, (1.0, -1.0), strict=False))
 
 
 def pair(draft: Draft, restate: bool) -> dict[Part, Part]:
