@@ -13,7 +13,7 @@ from linkwork.errors import LinkworkError
 
 AnyPath = str | os.PathLike[str]
 
-DRAFTS = ".linkwork-" + "[0-9a-f]" * 12
+DRAFTS = ".linkwork-" + "[0-9a-f]" * 12 + "*"  # a folder, or from version 0.1 a file
 LOCK = "lock"  # a file among the drafts, which their writer holds for as long as it lives
 STALE = 24 * 3600  # seconds after which drafts that were never locked count as abandoned
 
@@ -104,9 +104,9 @@ def _remove_if_abandoned(drafts: Path, now: float) -> None:
     if lock.is_file() and lock.stat().st_size:
         with lock.open("r+b") as file:
             _hold(file)
-    elif now - max(each.lstat().st_mtime for each in (drafts, *drafts.iterdir())) < STALE:
+    elif now - max(each.lstat().st_mtime for each in (drafts, *drafts.glob("*"))) < STALE:
         return
-    shutil.rmtree(drafts)
+    (shutil.rmtree if drafts.is_dir() else os.remove)(drafts)
 
 
 def _hold(file: BinaryIO) -> None:

@@ -61,7 +61,7 @@ class Skeleton(NamedTuple):
         pieces = shapely.buffer(self.geometries(), radius, quad_segs=QUARTER_CHORDS)
         material = shapely.orient_polygons(shapely.union_all(pieces))
         centres = np.array(list({z for each in (*self.bars, *self.plates) for z in each}), complex)
-        index = shapely.STRtree(shapely.points(centres.real, centres.imag))
+        index = shapely.STRtree(np.asarray(shapely.points(centres.real, centres.imag)))
         rings = shapely.get_rings(shapely.get_parts(material))
         return [_with_arcs(_places(ring), centres, index, radius) for ring in rings]
 
@@ -103,7 +103,7 @@ def cross_more_often_than(most: int, sides: Sequence[tuple[complex, complex]]) -
         return False
     import shapely
 
-    lines = shapely.linestrings(np.array(sides, complex)[..., None].view(float))
+    lines = np.asarray(shapely.linestrings(np.array(sides, complex)[..., None].view(float)))
     index = shapely.STRtree(lines)
     counts = (len(index.query(line, "crosses")) for line in lines)
     return any(twice > 2 * most for twice in accumulate(counts))

@@ -14,6 +14,8 @@ def test_a_save_clears_drafts_without_a_lock_only_once_they_are_old(tmp_path):
     for name, age in days.items():
         (tmp_path / name).mkdir()
         os.utime(tmp_path / name, (time.time() - age * 86_400,) * 2)
+    (tmp_path / ".linkwork-0123456789ab.gif").touch()
+    os.utime(tmp_path / ".linkwork-0123456789ab.gif", (0, 0))
     with replacing(tmp_path / "a.txt"):
         pass
     assert {path.name for path in tmp_path.iterdir()} == {"a.txt", *list(days)[1:]}

@@ -130,7 +130,7 @@ def _near(places: Complexes, reach: Floats, obstacles: Obstacles) -> Indices:
     return np.array([label[order], pose[order], line[order]])
 
 
-def _square(places: Complexes, poses: Indices) -> Indices:
+def _square(places: NDArray[Any], poses: Indices) -> Indices:
     """A number for the unit square that each place is in. Squares far apart may share one."""
     x, y = (np.floor(axis).astype(np.int64) % 2**20 for axis in (places.real, places.imag))
     return np.asarray((poses * 2**20 + x) * 2**20 + y)

@@ -44,8 +44,9 @@ class Labels:
         return offsets
 
 
-def plan_labels(figure: Figure, scale: float, size: float) -> Labels:
+def plan_labels(figure: Figure, scale: float) -> Labels:
     document, motion = figure.motion.document, figure.motion
+    size = sizes.shrink(document, scale)
     names = [*document.points, *document.markers]
     if not names or size < CROWDED:
         return Labels([], np.zeros(1), np.zeros((0, 1), complex))
@@ -108,7 +109,7 @@ def _obstacles(figure: Figure, rows: Indices, scale: float, size: float) -> Obst
             add(
                 origin + np.array([centre, centre]),
                 name,
-                0.5 * np.abs(plate - centre).min() * scale,
+                0.5 * np.abs(np.array(plate) - centre).min() * scale,
                 0.1,
             )
     for slot in figure.slots:

@@ -1,7 +1,9 @@
 """A solved linkage, and the order in which it is painted."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Self
+from functools import partial
+from typing import Self, TypeVar
 
 from PySide6.QtGui import QPainter
 
@@ -25,6 +27,8 @@ from linkwork_app.scene.viewport import Viewport
 
 KEPT_SCALES = 4  # the canvas, an export and its preview
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class LinkageScene(Scene):
@@ -47,7 +51,8 @@ class LinkageScene(Scene):
     modal_analysis: ModalAnalysis | None
     vibrating: Vibrating | None
     kept_labels: labels.Labels | None = None
-    _layouts: dict[float, tuple[Outlines, labels.Labels]] = field(default_factory=dict)
+    _outlines: dict[float, Outlines] = field(default_factory=dict)
+    _labels: dict[float, labels.Labels] = field(default_factory=dict)
 
     @property
     def mechanism(self) -> Mechanism:
@@ -103,7 +108,7 @@ class LinkageScene(Scene):
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:
         figure = self.figure
-        outlines, names = self._layout(viewport.scale)
+        outlines = _at_scale(self._outlines, viewport.scale, figure.outlines)
         dimmed = self.triad.dimmed(time, self.options) if self.triad else set()
         pose_painter = PosePainter(
             painter, viewport, look, *self.run.pose(time), figure, outlines, dimmed
@@ -123,7 +128,7 @@ class LinkageScene(Scene):
             self.triad.paint(pose_painter, time, self.options)
         self._paint_annotations(pose_painter, time)
         if look.labels:
-            labels.paint_labels(pose_painter, figure, names, time)
+            labels.paint_labels(pose_painter, figure, self.planned_labels(viewport.scale), time)
 
     def _paint_traces(self, pose_painter: PosePainter, time: float) -> None:
         """A motion that never repeats shows only its path so far."""
@@ -158,16 +163,15 @@ class LinkageScene(Scene):
         annotations.paint_faults(pose_painter, self.figure, run, time)
 
     def planned_labels(self, scale: float) -> labels.Labels:
-        return self._layout(scale)[1]
+        kept, document = self.kept_labels, self.document
+        if kept and kept.names == [*document.points, *document.markers]:
+            return kept
+        return _at_scale(self._labels, scale, partial(labels.plan_labels, self.figure))
 
-    def _layout(self, scale: float) -> tuple[Outlines, labels.Labels]:
-        if not (layout := self._layouts.get(scale)):
-            outlines = self.figure.outlines(scale)
-            names = self.kept_labels
-            if names is None or names.names != [*self.document.points, *self.document.markers]:
-                names = labels.plan_labels(self.figure, scale, outlines.size)
-            layout = outlines, names
-            if len(self._layouts) >= KEPT_SCALES:
-                self._layouts.clear()
-            self._layouts[scale] = layout
-        return layout
+
+def _at_scale(kept: dict[float, T], scale: float, make: Callable[[float], T]) -> T:
+    if (made := kept.get(scale)) is None:
+        if len(kept) >= KEPT_SCALES:
+            kept.clear()
+        made = kept[scale] = make(scale)
+    return made

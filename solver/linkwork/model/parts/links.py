@@ -79,7 +79,7 @@ class Link(Component, frozen=True):
 
     def welded(self, others: Iterable["Link"]) -> Self:
         """With their points, and their shapes added to its own in the plainest form there is."""
-        links = self, *others
+        links: list[Link] = [self, *others]
         points = tuple(dict.fromkeys(point for link in links for point in link.points))
         pieces: list[Piece] = []
         for new in (piece for link in links for piece in link.all_pieces()):
