@@ -1,5 +1,6 @@
 """What holds dragged points back: locked links, the gears between those, and slots."""
 
+import math
 from collections import defaultdict
 
 from msgspec.structs import replace
@@ -60,8 +61,13 @@ class Tethers:
         return {name: at for name, at in self.targets.items() if name in self._tied}
 
     def seated(self) -> dict[str, complex]:
-        """Every point, with those on no locked link at their targets or the nearest in a slot."""
-        places = self._drawn | {n: at for n, at in self.targets.items() if n not in self._tied}
+        """Every point, at its target or the nearest place in its slot. Those on locked links stay,
+        unless all of them shift alike."""
+        shifts = [self.targets.get(name, math.nan) - self._drawn[name] for name in self._tied]
+        whole = all(abs(shift - shifts[0]) <= 1e-12 * abs(shift) for shift in shifts)
+        places = self._drawn | {
+            n: at for n, at in self.targets.items() if whole or n not in self._tied
+        }
         for slider in self.sliders:
             if slider.point not in self._tied and self._tied.isdisjoint(slider.along):
                 places[slider.point] = _seat(slider, places)

@@ -261,3 +261,8 @@ def test_places_on_a_plate_follow_its_corners():
     moved = move_points(drawing({}, corners, "ABCD", markers=markers), {"C": 52 + 42j}).markers
     expected = [52 + 42j, 44 + 14j, 23 + 18j, 2.3 + 2.8j]
     assert [complex(*moved[name].at) for name in spots] == pytest.approx(expected)
+
+
+def test_a_locked_bar_is_dragged_whole_however_far():
+    bar = drawing({}, {"A": 0, "B": 1}, {"AB": Link(("A", "B"), locked=True)})
+    assert places(move_points(bar, {"A": 9000j, "B": 1 + 9000j})) == {"A": 9000j, "B": 1 + 9000j}
