@@ -8,6 +8,7 @@ PARTS = 20_000
 GROUP_LINKS = 200  # that must be solved together
 STEPS = 10_000_000
 FREE_STEPS = 200_000  # of the integrator, in one free motion
+FREE_COORDINATES = 1_000  # in one free motion: one for each link, and two for each loose point
 VALUES = 200_000_000  # in one result: rows times columns
 MAGNITUDE = 1e15  # of any number in a document
 MASSES = 1_000  # in a vibration model

@@ -7,14 +7,14 @@ from itertools import islice
 
 from numpy.typing import ArrayLike
 
-from linkwork.dynamics.duration import default_duration
 from linkwork.dynamics.forces import Forces
-from linkwork.dynamics.free import free_motion
+from linkwork.dynamics.free.duration import default_duration
+from linkwork.dynamics.free.motion import free_motion
 from linkwork.dynamics.linear import Rest, linearise
 from linkwork.dynamics.loading import is_loaded
 from linkwork.dynamics.series import columns
 from linkwork.dynamics.start import unmet_starts
-from linkwork.dynamics.system import System
+from linkwork.dynamics.system import System, oversize
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.kinematics.cycle import Cycle
 from linkwork.kinematics.driven import Driven
@@ -89,6 +89,8 @@ class Mechanism(Driven):
             return super().freedom_findings()
         if jammed := self.structure.multibody.jammed:
             return [conflict(self.structure, Limit(0.0, tuple(jammed), conflict=True))]
+        if finding := oversize(self.structure):
+            return [finding]
         if massless := self.system.massless(self._coordinates):
             problem = f"{listed(massless)} can move freely without moving any mass"
             return [Finding(problem, "add mass or inertia, or else a link or a motor", massless)]

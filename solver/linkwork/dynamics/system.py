@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from linkwork import limits
 from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.elements import AppliedForces
 from linkwork.dynamics.loading import compile_loaded
@@ -18,11 +19,12 @@ from linkwork.dynamics.tangent_coordinates import (
 )
 from linkwork.dynamics.tree import Pose, Tree
 from linkwork.dynamics.tree_equations import TreeEquations
+from linkwork.errors import LinkworkError
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.structure.mobility import NUDGE, poses_near
 from linkwork.kinematics.trajectory import Limit
-from linkwork.model.base import Part
+from linkwork.model.base import Finding, Part
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import solve_each
 from linkwork.multibody.verify import Verifier
@@ -32,6 +34,8 @@ class System:
     """All of a structure's bodies in one set of equations. With `held`, no input moves."""
 
     def __init__(self, structure: Structure, held: bool = False) -> None:
+        if finding := oversize(structure):
+            raise LinkworkError(str(finding))
         self.structure, self.multibody = structure, compile_loaded(structure.multibody)
         self.masses = Masses(self.multibody)
         self.applied = AppliedForces(self.multibody, self.masses)
@@ -146,6 +150,18 @@ class System:
         return TangentCoordinates(
             self.equations, structure.time_scale, instant, time, q, rates, 0 * q, tangent
         )
+
+
+def oversize(structure: Structure) -> Finding | None:
+    """Its matrices are dense, so a system has a limit."""
+    count = len(structure.multibody.bodies) + 2 * len(structure.particles)
+    if count <= limits.FREE_COORDINATES:
+        return None
+    problem = (
+        f"{count:,} links and coordinates of loose points are too many to move freely,"
+        f" since the limit is {limits.FREE_COORDINATES:,}"
+    )
+    return Finding(problem, "drive every freedom, or remove some parts", structure.loose)
 
 
 def _differ(one: TangentCoordinates, other: TangentCoordinates) -> bool:

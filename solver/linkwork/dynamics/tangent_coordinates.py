@@ -4,7 +4,7 @@ y measures movement along the directions that are free in that pose. Adding Bᵀ
 constraints leaves nothing free, so every pose comes from Newton's method and none drifts.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from linkwork.multibody.newton import STRIDE, solve
 NEAR_SINGULAR = 4e-3
 SETTLED = 1e-10  # a step of Newton's method, in radians or fractions of the size
 FOUND = 1e-7  # the last of them, where rounding keeps it from settling
+CELLS = 8_000_000  # of the Jacobians or mass matrices held at a time
 WIDTHS = (0.03, 0.01)  # radians between the poses that stand in for a singular one
 WEIGHTS = np.linalg.inv(np.vander(NODES, increasing=True))[0]  # give the polynomial's value at 0
 
@@ -33,9 +34,9 @@ class States:
     bias_acceleration: Floats
     tangent: Floats
 
-    def accelerations(self, gains: Floats) -> Floats:
+    def accelerations(self, speed_rates: Floats) -> Floats:
         """q̈, from ÿ (freedoms, poses)."""
-        return self.bias_acceleration + each_times(self.tangent, gains)
+        return self.bias_acceleration + each_times(self.tangent, speed_rates)
 
     def take(self, poses: Indices | list[int]) -> "States":
         vectors = (self.q, self.rates, self.bias_acceleration)
@@ -52,7 +53,8 @@ class States:
 class TangentCoordinates:
     """About the pose `q` at `time`, whose `rates` and `accelerations` say which branch it is on.
 
-    A jump in an input's speed within an `instant` of some time counts as being at that time.
+    A jump in an input's speed counts as being at any time within the `resolution` of it. That is an
+    `instant`, and more as times grow coarser.
     """
 
     equations: TreeEquations
@@ -69,13 +71,18 @@ class TangentCoordinates:
         # Square to the others in radians, where a short crank counts fully, y stays valid longer.
         axes, scales = np.linalg.qr(self.tangent * measure, "complete")
         self.basis = np.linalg.solve(scales[:freedoms], (axes[:, :freedoms] * measure).T)
-        self.nudge = self.instant + 1e-14 * self.time
+        self.poses_at_once = min(CELLS // max(self.equations.count, len(self.q)) ** 2 + 1, 4096)
+        self.resolution = self.instant + 1e-14 * self.time
         self._normal = axes[:, freedoms:] / (measure * self.equations.size)
         self._within = 1.5 * ROUNDING + self.equations.noise
 
     def targets(self, times: Floats, before: bool = False) -> Floats:
         """What the constraints follow at some times, or just `before` them."""
-        since = np.maximum(-self.nudge, self.time + self.nudge - times) if before else self.nudge
+        since = (
+            np.maximum(-self.resolution, self.time + self.resolution - times)
+            if before
+            else self.resolution
+        )
         return self.equations.targets(times, since)
 
     def ahead(self, times: Floats) -> States:
@@ -102,16 +109,19 @@ class TangentCoordinates:
     ) -> tuple[States, Floats]:
         """The states after some `rounds` of Newton's method, and about how far off each is."""
         q = self._guess(y, near)
-        states, errors, inverse = self._solved(q, speeds, targets, rounds)
-        if inverse.max(initial=0.0) > 1 / NEAR_SINGULAR:
-            singular = np.flatnonzero(inverse.max(axis=(1, 2)) > 1 / NEAR_SINGULAR)
-            near = near.take(singular)
-            near.q = q[:, singular]
+        states, errors, singular = self._solved(q, speeds, targets, rounds)
+        if len(singular):  # a poor guess is no change point, and would be slow to find so
+            misses = np.abs(self.equations.at(q[:, singular]).values - targets[0][:, singular])
+            singular = singular[misses.max(axis=0) < NEAR_SINGULAR * self.equations.size]
+        batch = self.poses_at_once // len(NODES) + 1
+        for first in range(0, len(singular), batch):
+            poses = singular[first : first + batch]
+            guess = replace(near.take(poses), q=q[:, poses])
             across, fits = self._across_change_points(
-                near, speeds[:, singular], times[singular], targets[..., singular]
+                guess, speeds[:, poses], times[poses], targets[..., poses]
             )
-            states.put(singular[fits], across.take(fits))
-            errors[singular[fits]] = 0
+            states.put(poses[fits], across.take(fits))
+            errors[poses[fits]] = 0
         return states, errors
 
     def regular_states(self) -> tuple[States, Floats]:
@@ -121,7 +131,7 @@ class TangentCoordinates:
         """
         now, still = np.array([self.time]), np.zeros((self.tangent.shape[1], 1))
         here, targets = self.locate(still, still, now), self.targets(now)
-        if self._solved(self.q, still, targets, 1)[2].max(initial=0.0) > 1 / NEAR_SINGULAR:
+        if len(self._solved(self.q, still, targets, 1)[2]):
             for width in WIDTHS:
                 nodes, exist = self._either_side(self.ahead(now), still, now, targets, width)
                 off = (nodes.q @ WEIGHTS[:, None] - here.q) * self.equations.measure
@@ -134,8 +144,8 @@ class TangentCoordinates:
 
     def _solved(
         self, q: Floats, speeds: Floats, targets: Floats, rounds: int
-    ) -> tuple[States, Floats, Floats]:
-        """The states with the y of q, their errors, and the magnitudes of each inverse of J."""
+    ) -> tuple[States, Floats, Indices]:
+        """The states with the y of q, their errors, and which of them are nearly singular."""
         equations, identity = self.equations, np.eye(self.equations.count)[None]
         for _ in range(rounds):
             constraints = equations.at(q)
@@ -152,7 +162,8 @@ class TangentCoordinates:
         tangent = self.tangent - inverse @ (jacobian @ self.tangent)
         rates = each_times(tangent, speeds) + each_times(inverse, targets[1])
         bias_acceleration = each_times(inverse, targets[2] - constraints.quadratic_velocity(rates))
-        return States(q, rates, bias_acceleration, tangent), errors, np.abs(inverse)
+        singular = np.abs(inverse).max(axis=(1, 2), initial=0.0) > 1 / NEAR_SINGULAR
+        return States(q, rates, bias_acceleration, tangent), errors, np.flatnonzero(singular)
 
     def _across_change_points(
         self, near: States, speeds: Floats, times: Floats, targets: Floats

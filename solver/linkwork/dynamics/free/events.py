@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from linkwork.arrays import Floats
-from linkwork.dynamics.collocation import Step
+from linkwork.dynamics.free.collocation import Step
 from linkwork.dynamics.start import carried_over
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
@@ -57,8 +57,12 @@ class SpeedJump(Event):
         return float(kinks(self.laws, start, end).min(initial=np.inf))
 
     def time_in(self, step: Step) -> float | None:
-        nudge = step.start.nudge
-        return step.end if len(kinks(self.laws, step.end - nudge, step.end + nudge)) else None
+        resolution = step.start.resolution
+        return (
+            step.end
+            if len(kinks(self.laws, step.end - resolution, step.end + resolution))
+            else None
+        )
 
     def outcome(self, before: TangentCoordinates) -> TangentCoordinates:
         """With the inputs' new speeds, and the same momentum along the free directions."""

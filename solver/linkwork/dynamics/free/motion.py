@@ -1,4 +1,4 @@
-"""Free motion: the freedoms that no input drives follow the forces."""
+"""A free motion from step to step and from event to event, sampled at the times asked for."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,8 +8,8 @@ import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Floats
-from linkwork.dynamics.events import SpeedJump, events_of
-from linkwork.dynamics.integrator import Integrator
+from linkwork.dynamics.free.events import SpeedJump, events_of
+from linkwork.dynamics.free.integrator import Integrator
 from linkwork.dynamics.start import drawn_state, starting_rates
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
@@ -42,10 +42,10 @@ def free_motion(system: System, branch: TangentCoordinates, times: Floats) -> It
         state = step.coordinates_at(time)
         state = event.outcome(state) if event else state
         # A pose at the very time of a jump has the speeds that follow it.
-        last = time if isinstance(state, Limit) else time - state.nudge
+        last = time if isinstance(state, Limit) else time - state.resolution
         upto = int(np.searchsorted(times, last, "right"))
-        for first in range(done, upto, integrator.poses_at_once):
-            rows = slice(first, min(first + integrator.poses_at_once, upto))
+        for first in range(done, upto, branch.poses_at_once):
+            rows = slice(first, min(first + branch.poses_at_once, upto))
             arrays[:, :, rows] = step.kinematics(times[rows])
             system.verify(arrays[0, :, rows], times[rows], ROUNDING)
         done = max(done, upto)

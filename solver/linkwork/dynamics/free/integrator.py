@@ -4,14 +4,15 @@ import math
 
 import numpy as np
 
-from linkwork.dynamics.collocation import Step, collocate
-from linkwork.dynamics.events import Event, kinks
-from linkwork.dynamics.mesh import Mesh
+from linkwork.dynamics.free.collocation import Step, collocate
+from linkwork.dynamics.free.events import Event, kinks
+from linkwork.dynamics.free.mesh import Mesh
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
-from linkwork.multibody.newton import CELLS, solve
+from linkwork.multibody.newton import solve
 
 ORDER = 24  # points in a step that no kink cuts short
+PICARD_ORDER = 16  # since its iteration keeps the steps shorter
 LEAST_ORDER = 4
 DECAY = 0.45  # from each term of such a step's series to the next
 TURN = 1.5  # radians in one step, so that a guess stays on its branch
@@ -29,43 +30,41 @@ class Integrator:
         self._laws = [row.law for row in system.rows if row.law]
         self._length = min(system.structure.time_scale, 1.0)
         self._shortest = 1e-14 * self._length
-        self.poses_at_once = int(
-            np.clip(CELLS // len(system.tree.nodes.turning) ** 2, LEAST_ORDER, 4096)
-        )
 
     def step(self, start: TangentCoordinates) -> Step | None:
         """The next step. There is none if the mechanism binds."""
         omega, alpha = map(self._system.turning, (start.rates, start.accelerations))
         self._length = min(self._length, TURN / max(omega, math.sqrt(TURN * alpha / 2), 1e-3))
         freedoms = start.tangent.shape[1]
-        damped = freedoms * ORDER > UNKNOWNS and self._fastest_decay(start)
+        most = max(UNKNOWNS // freedoms, PICARD_ORDER)
+        damped = freedoms * most > UNKNOWNS and self._fastest_decay(start)
         while self._length > 1e-11 * start.time + self._shortest:
             stiff = damped * self._length > STIFF
-            mesh, decay = self._mesh(start, MOST_UNKNOWNS // freedoms if stiff else ORDER)
+            mesh, decay = self._mesh(start, MOST_UNKNOWNS // freedoms if stiff else most)
+            newton = stiff or freedoms * len(mesh.times) <= UNKNOWNS
             with np.errstate(invalid="ignore", over="ignore"):
-                step = collocate(
-                    self._system, start, mesh, stiff or freedoms * len(mesh.times) <= UNKNOWNS
-                )
+                step = collocate(self._system, start, mesh, newton)
             error = step.error(decay) if step else np.inf
             growth = 0.9 * (error + 1e-30) ** (-1 / mesh.order)
             if step and error <= 1:
                 growth = min(growth, 3, (EASY_ROUNDS / step.rounds) ** 1.5)
-                self._length = min(self._length * growth, 1000 * mesh.lengths.max())
+                if growth < 1 or self._length < 1000 * mesh.lengths.max():
+                    self._length *= growth
                 return step
             self._length *= max(min(growth, 0.8), 0.4)
         return None
 
     def _mesh(self, start: TangentCoordinates, most: int) -> tuple[Mesh, float]:
         """Of at `most` so many points to a piece, and how the terms of its series should decay."""
-        since, end = start.time + start.nudge, start.time + self._length
-        due = min(event.due(since, end + 2 * start.nudge) for event in self._events)
+        since, end = start.time + start.resolution, start.time + self._length
+        due = min(event.due(since, end + 2 * start.resolution) for event in self._events)
         end = due if math.isfinite(due) else end
-        edges = np.append(kinks(self._laws, since, end + 2 * start.nudge), end)
-        edges = np.append(start.time, edges[np.append(True, np.diff(edges) > 2 * start.nudge)])
-        most = max(min(most, ORDER, self.poses_at_once), LEAST_ORDER)
-        decay = DECAY * float(np.diff(edges).max()) / self._length
+        edges = np.append(kinks(self._laws, since, end + 2 * start.resolution), end)
+        edges = np.append(start.time, edges[np.append(True, np.diff(edges) > 2 * start.resolution)])
+        most = max(min(most, ORDER, start.poses_at_once), LEAST_ORDER)
+        decay = DECAY * min(float(np.diff(edges).max()) / self._length, 1.0)
         order = max(min(math.ceil(most * math.log(DECAY) / math.log(decay)), most), LEAST_ORDER)
-        pieces = min(UNKNOWNS // start.tangent.shape[1], self.poses_at_once) // order
+        pieces = min(UNKNOWNS // start.tangent.shape[1], start.poses_at_once) // order
         return Mesh(edges[: max(pieces, 1) + 1], order), decay
 
     def _fastest_decay(self, start: TangentCoordinates) -> float:

@@ -6,10 +6,10 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
-from linkwork.dynamics.mesh import Mesh
+from linkwork.dynamics.free.mesh import Mesh
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates, each_times
-from linkwork.multibody.newton import solve
+from linkwork.multibody.newton import STRIDE, solve
 
 TOLERANCE = 1e-8  # of the speeds anywhere in a step; at its end they are far better
 CONVERGED = 1e-9
@@ -21,14 +21,17 @@ SLOW = 0.2  # or if a round leaves more than this share of the error
 
 @dataclass(frozen=True)
 class Step:
-    """The motion from the `start` to the end of a `mesh`, with its states, ẏ and ÿ there."""
+    """The motion from the `start` to the end of a `mesh`, with its states there.
+
+    `speeds` are ẏ and `speed_rates` ÿ, of shape (freedoms, points).
+    """
 
     system: System
     start: TangentCoordinates
     mesh: Mesh
     states: States
     speeds: Floats
-    gains: Floats
+    speed_rates: Floats
     rounds: int
 
     @property
@@ -41,14 +44,14 @@ class Step:
         path = start.q + self.states.rates @ mesh.integral.T
         if np.abs((path - self.states.q) * start.equations.measure).max() > ASTRAY:
             return np.inf
-        left_out = mesh.last_terms(self.gains) @ (decay, 1) * mesh.lengths / (2 * mesh.order)
+        left_out = mesh.last_terms(self.speed_rates) @ (decay, 1) * mesh.lengths / (2 * mesh.order)
         return float(left_out.max()) / (TOLERANCE * _speed_scale(start, mesh, self.speeds))
 
     def at(self, times: Floats) -> States:
         start, integral = self.start, self.mesh.integral_at(times).T
         near = self.states.take(np.searchsorted(self.mesh.times[:-1], times))
         near.q = start.q + self.states.rates @ integral
-        speeds = start.basis @ start.rates + self.gains @ integral
+        speeds = start.basis @ start.rates + self.speed_rates @ integral
         return start.locate(self.speeds @ integral, speeds, times, near)
 
     def kinematics(self, times: Floats) -> list[Complexes]:
@@ -60,7 +63,7 @@ class Step:
         """New coordinates, for a step that starts within this one or at its end."""
         point = [int(np.searchsorted(self.mesh.times[:-1], time))]
         state = self.states.take(point) if time == self.end else self.at(np.array([time]))
-        accelerations = state.accelerations(self.gains[:, point])
+        accelerations = state.accelerations(self.speed_rates[:, point])
         tangent = np.linalg.qr(state.tangent[0])[0]
         moving = {"rates": state.rates, "accelerations": accelerations}
         return replace(self.start, time=time, q=state.q, tangent=tangent, **moving)
@@ -73,26 +76,26 @@ def collocate(system: System, start: TangentCoordinates, mesh: Mesh, newton: boo
     """
     times, integral = mesh.times, mesh.integral.T
     targets, states = start.targets(times, before=True), start.ahead(times)
-    initial, gains = (
-        start.basis @ start.rates,
-        (start.basis @ start.accelerations).repeat(len(times), axis=1),
-    )
-    speeds, sizes, linearised_at = initial + gains @ integral, [np.inf, np.inf], None
+    speed_rates = (start.basis @ start.accelerations).repeat(len(times), axis=1)
+    speeds = start.basis @ start.rates + speed_rates @ integral
+    sizes, linearised_at = [np.inf, np.inf], None
     for count in range(MOST_ROUNDS):
         checkpoint()
         states, errors = start.improve(speeds @ integral, speeds, times, targets, states, 1)
+        if count and not errors.max() < STRIDE:
+            break
         slow = newton and sizes[-1] > SLOW * sizes[-2]
         if linearised_at is None or slow or system.turning(states.q - linearised_at) > STALE:
             inverse, linearised_at = _inverse(system, mesh, states, newton), states.q
-        forces = system.unbalanced(states, states.accelerations(gains), times)
+        forces = system.unbalanced(states, states.accelerations(speed_rates), times)
         change = (inverse @ forces.T.reshape(len(inverse), -1, 1)).reshape(len(times), -1).T
-        gains, faster = gains + change, change @ integral
+        speed_rates, faster = speed_rates + change, change @ integral
         speeds = speeds + faster
         size = max(np.abs(faster).max() / _speed_scale(start, mesh, speeds), errors.max())
         if size < CONVERGED:
             states.rates += each_times(states.tangent, faster)
             states.q += each_times(states.tangent, faster @ integral)
-            return Step(system, start, mesh, states, speeds, gains, count + 1)
+            return Step(system, start, mesh, states, speeds, speed_rates, count + 1)
         if not size < (np.inf if count < 3 else 2 * sizes[-1]):
             break
         sizes.append(size)

@@ -1,0 +1,1 @@
+"""Free motion: the freedoms that no input drives follow the forces."""
