@@ -134,7 +134,7 @@ class _Ride:
         tail, done = max(2.0, tail if duration.sines(document) else min(tail, 20.0)), 0.0
         peak, dose, mean, left = np.zeros((4, len(self.network.names)))
         while True:
-            response = self._run(end + tail, coarse=bool(done))
+            response = self._run(end + tail, since=done - end)
             times, step = response.times, response.times[1]
             second = max(1, round(1 / step))
             for mass, record in enumerate(self._weighted(response)):
@@ -148,11 +148,8 @@ class _Ride:
             moving = left > 1e-16 * dose.max()
             lasting = math.inf if endless else decay / 4  # the time constant of the fourth power
             aloft = any(math.isinf(flight.landing) for flight in response.flights)
-            if (
-                endless
-                or tail > 500
-                or not (aloft or (left[moving] * lasting > 2e-3 * dose[moving]).any())
-            ):
+            unfinished = aloft or (left[moving] * lasting > 2e-3 * dose[moving]).any()
+            if endless or not (unfinished and tail < 500 and self._steps(end + 4 * tail, tail)):
                 break
             tail, done = 4 * tail, times[-1]
         # The rest of the decay, from its mean over the last half of the tail.
@@ -174,7 +171,7 @@ class _Ride:
             lap = math.ceil(10 * hz) / hz
         lead = float(np.clip(duration.SETTLED * self._time_constant(), RINGING, 100.0))
         for laps in (1, 4, 16, 64):
-            response = self._run(lead + laps * lap, coarse=False)
+            response = self._run(lead + laps * lap)
             count = round(laps * lap / response.times[1]) // 2
             records = (record[-2 * count :].reshape(2, -1) for record in self._weighted(response))
             halves = np.sqrt([np.mean(record**2, axis=1) for record in records])
@@ -188,12 +185,24 @@ class _Ride:
             "the motion does not settle, so it has no steady comfort: add a damper."
         )
 
-    def _run(self, seconds: float, coarse: bool) -> Response:
-        """A `coarse` run is for the end of a slow decay, when the fast swings have gone."""
-        fastest = duration.fastest_hz(self.document, modes(self.network.system))
-        most = min(VALUES // len(self.network.names), 4_000_000) // (8 if coarse else 1)
-        steps = math.ceil(min(seconds * np.clip(12 * fastest, *RATES), most))
-        if not coarse and steps < seconds * min(4 * fastest, 160.0):
+    def _steps(self, seconds: float, since: float) -> int:
+        """Enough for the swings that are left `since` seconds after the last shock; or 0, if that
+        would be too many.
+        """
+        found = modes(self.network.system)
+        fastest = duration.fastest_hz(self.document, found)
+        wanted = seconds * np.clip(12 * fastest, *RATES)
+        if since > 0:
+            left = [
+                mode for mode in found if duration.SETTLED * duration.time_constant(mode) > since
+            ]
+            fastest = max((abs(mode.pole.imag) / math.tau for mode in left), default=0.0)
+            wanted = min(wanted, seconds * max(12 * fastest, 50.0))
+        steps = math.ceil(min(wanted, VALUES // len(self.network.names), 4_000_000))
+        return steps if steps >= seconds * min(4 * fastest, 160.0) else 0
+
+    def _run(self, seconds: float, since: float = 0.0) -> Response:
+        if not (steps := self._steps(seconds, since)):
             raise LinkworkError(
                 f"comfort needs a run of {seconds:.3g} s, which is too long for a model of this "
                 "size: use fewer masses, a shorter road or a higher speed."
