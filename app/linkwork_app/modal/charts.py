@@ -6,7 +6,6 @@ from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 
-from linkwork.arrays import Floats
 from linkwork.linear.frequency import FrequencyResponse
 from linkwork.linear.modes import Mode
 from linkwork.model.notation import show
@@ -18,7 +17,6 @@ FREQUENCY = Axis("frequency", "Hz", log=True)
 MOST_MARKS = 12
 DECADES = 8  # of magnitude below the highest peak; what is smaller is left out
 GAP = 2e-3  # left in the curves on each side of an undamped resonance, as a share of its frequency
-UNBOUNDED = "undamped: the peaks are unbounded"
 WATCHED_HZ = 0.8  # on the screen, at most
 
 
@@ -70,36 +68,12 @@ def response_charts(
     for name, colour in colours.items():
         shown = np.where((sizes[name] > floor) & ~beside, 1.0, np.nan)
         label = f"{name} ({response.unit(name, length)})" if len(units) > 1 else name
-        magnitudes.append(Curve(label, response.hz, sizes[name] * shown, colour))
-        phases.append(
-            Curve(
-                name,
-                response.hz,
-                np.where(sizes[name] > floor, response.phase(name), np.nan),
-                colour,
-            )
-        )
+        endless = bool(np.isinf(sizes[name]).any())
+        magnitudes.append(Curve(label, response.hz, sizes[name] * shown, colour, unbounded=endless))
+        phase = np.where(sizes[name] > floor, response.phase(name), np.nan)
+        phases.append(Curve(name, response.hz, phase, colour))
     size = Axis("magnitude", " or ".join(units), log=True)
     return (
-        Chart(
-            f"Response to {source}",
-            FREQUENCY,
-            size,
-            (*magnitudes,),
-            cursor=cursor,
-            marks=marks,
-            note=_peaks(response, sizes, length),
-        ),
+        Chart(f"Response to {source}", FREQUENCY, size, (*magnitudes,), cursor=cursor, marks=marks),
         Chart("Phase", FREQUENCY, Axis("phase", "°"), (*phases,), cursor=cursor, marks=marks),
-    )
-
-
-def _peaks(response: FrequencyResponse, sizes: Mapping[str, Floats], length: str) -> str:
-    """Each output's highest peak, in words."""
-    if any(np.isinf(size).any() for size in sizes.values()):
-        return UNBOUNDED
-    return ", ".join(
-        f"{name} peaks at {show(size[top], response.unit(name, length), 3)}"
-        for name, size in sizes.items()
-        if 0 < (top := size.argmax()) < len(size) - 1
     )

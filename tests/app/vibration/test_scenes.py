@@ -141,7 +141,7 @@ def test_a_caption_names_whose_amplitude_it_gives():
 
 def test_an_undamped_response_is_drawn_with_no_peak_value():
     chart = last(subway_car(), view="frequency").charts[0]
-    assert "unbounded" in chart.note
+    assert all(curve.unbounded for curve in chart.curves)
     assert [mark.label for mark in chart.marks] == ["1: ∞", "2: ∞", "3: ∞"]
     assert np.isfinite(chart.curves[0].y[[0, -1]]).all()
     figure = last(subway_car(), view="frequency", hz=chart.marks[0].at).figures[0]
@@ -174,7 +174,7 @@ def test_the_speed_plot_holds_the_resonance_on_a_road_of_waves(damping):
     if damping:
         assert scene.charts[0].curves[0].y.max() == approx(np.hypot(1, 30 / damping), rel=2e-3)
     else:
-        assert "unbounded" in scene.charts[0].note
+        assert scene.charts[0].curves[0].unbounded
         assert np.inf in scene.tables["Peaks against speed"]()["a.peak y [m]"]
 
 

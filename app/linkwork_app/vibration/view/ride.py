@@ -20,7 +20,7 @@ from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.response import Response
 from linkwork_app.editing.delay import now
-from linkwork_app.modal.charts import UNBOUNDED, watching_rate
+from linkwork_app.modal.charts import watching_rate
 from linkwork_app.scene.chart import Axis, Chart, Curve
 from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import round_step
@@ -129,13 +129,13 @@ def _speed_charts(request: ViewRequest, table: Table, shown: Response) -> tuple[
     }
 
     def chart(title: str, axis: Axis, column: str, factor: float, masses: dict[str, int]) -> Chart:
-        curves, note = [], ""
+        curves = []
         for name, colour in masses.items():
             peaks = np.append(table[f"{name}.{column}"], columns[column](name))
-            if np.isinf(peaks).any():
-                peaks[np.isinf(peaks)], note = np.nan, UNBOUNDED
-            curves.append(Curve(name, speed, peaks[rows] * factor, colour))
-        return Chart(title, SPEED, axis, tuple(curves), cursor=cursor, note=note)
+            endless = np.isinf(peaks[rows])
+            y = np.where(endless, np.nan, peaks[rows] * factor)
+            curves.append(Curve(name, speed, y, colour, unbounded=bool(endless.any())))
+        return Chart(title, SPEED, axis, tuple(curves), cursor=cursor)
 
     return (
         chart("Peak displacement", Axis("peak", "mm"), "peak y [m]", 1e3, request.plotted),
