@@ -258,7 +258,13 @@ class Monkey:
             path = self.folder / f"{self.random.random():.9f}.{self.random.choice(ENDINGS)}"[2:]
             dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
             # Not from the timer, which must be free to answer a question about the path.
-            QTimer.singleShot(0, dialog, dialog.accept)
+            QTimer.singleShot(0, dialog, lambda: self._accept(dialog))
+
+    def _accept(self, dialog):
+        """A dialog whose question was answered with No stays open, and is then cancelled."""
+        dialog.accept()
+        if dialog.isVisible():
+            dialog.reject()
 
     def _dismiss(self):
         QApplication.processEvents()
