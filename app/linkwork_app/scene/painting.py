@@ -61,6 +61,20 @@ def draw_curve(painter: QPainter, pixels: Complexes, stroke: QPen) -> None:
     draw_segments(painter, pixels[:-1][whole], pixels[1:][whole])
 
 
+def draw_outlined(painter: QPainter, path: QPainterPath, stroke: QPen, fill: QColor) -> None:
+    """A filled shape. A solid edge hides the fill's own, so that one need not be smoothed."""
+    solid = stroke.style() == Qt.PenStyle.SolidLine
+    painter.setPen(stroke)
+    if solid and painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # seven times as fast
+        painter.fillPath(path, fill)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+    else:
+        painter.setBrush(fill)
+    painter.drawPath(path)
+
+
 def draw_text(
     painter: QPainter,
     pixel: complex,

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QColor, QPainterPath
 
 from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
@@ -32,11 +32,11 @@ from linkwork_app.linkage.tools.placing import (
 )
 from linkwork_app.linkage.view.areas import LINE, OnScreen
 from linkwork_app.linkage.view.figure import Figure
-from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter
+from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter, frame
 from linkwork_app.linkage.view.shapes import half_width, rounded
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.look import faded
-from linkwork_app.scene.painting import pen, point
+from linkwork_app.scene.painting import draw_outlined, pen, point
 from linkwork_app.widgets.rows import (
     Choice,
     Heading,
@@ -159,9 +159,9 @@ def _paint(pose: PosePainter) -> None:
         if Part("links", name) in pale:
             stroke = pen(stroke.color(), 1, DASHED)
             fill = faded(fill.name(), 0.09)
-        pose.use(stroke, fill)
-        with pose.placed(pose.at[document.links[name].points[0]], pose.turn(name)):
-            painter.drawPath(outlines.links[name])
+        # The shape is turned, and not the painter, which would lose its quick way with thin lines.
+        placing = frame(pose.at[document.links[name].points[0]], pose.turn(name))
+        draw_outlined(painter, placing.map(outlines.links[name]), stroke, fill)
         for slot, outline in zip(figure.slots, outlines.slots, strict=True):
             if slot.link == name:
                 pose.use(pen(stroke.color(), 1), theme.paper)
@@ -172,16 +172,18 @@ def _paint(pose: PosePainter) -> None:
 def _paint_centres(pose: PosePainter) -> None:
     """A centre of mass is a quartered disc."""
     theme, corner = pose.theme, (5 + 5j) * pose.size
+    quarters, edge, ink = QPainterPath(), pen(theme.ink, 1), QColor(theme.ink)
+    for start in (0, 180):
+        quarters.arcTo(QRectF(point(-corner), point(corner)), start, 90)
+        quarters.closeSubpath()
     for name, centre in pose.figure.centres.items():
-        pixel = pose.carried(name, centre)
-        pose.use(pen(pose.colour(pose.figure.colours[name]), 1, DOTTED))
-        pose.line(pixel, pose.middle(name))
-        with pose.placed(pixel, pose.turn(name)):
-            pose.use(pen(theme.ink, 1), theme.paper)
-            pose.circle(0j, corner.real)
-            pose.use(None, theme.ink)
-            for quarter in (0, 180):
-                pose.painter.drawPie(QRectF(point(-corner), point(corner)), 16 * quarter, 16 * 90)
+        pixel, middle = pose.carried(name, centre), pose.middle(name)
+        if abs(pixel - middle) > corner.real:
+            pose.use(pen(pose.colour(pose.figure.colours[name]), 1, DOTTED))
+            pose.line(pixel, middle)
+        pose.use(edge, theme.paper)
+        pose.circle(pixel, corner.real)
+        pose.painter.fillPath(frame(pixel, pose.turn(name)).map(quarters), ink)
 
 
 def _paint_padlocks(pose: PosePainter) -> None:

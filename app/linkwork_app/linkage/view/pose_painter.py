@@ -31,6 +31,11 @@ def direction(vector: complex) -> complex:
     return vector / abs(vector) if vector else 1
 
 
+def frame(origin: complex, turn: complex) -> QTransform:
+    """Turns and scales by the factor `turn`, then shifts to `origin`."""
+    return QTransform(turn.real, turn.imag, -turn.imag, turn.real, origin.real, origin.imag)
+
+
 def amount(value: float, unit: str) -> str:
     """A force, torque or power in three digits, as "1.25 kN". Rounding noise is zero."""
     value = round(value, 12)
@@ -75,6 +80,7 @@ class PosePainter:
         self.motion, self.row, self.size = motion, row, outlines.size
         self.figure, self.outlines, self.dimmed = figure, outlines, dimmed
         self.document = motion.document
+        self._placements: dict[str, tuple[complex, complex]] = {}
         pixels = viewport.to_pixels(motion.paths[:, row]).tolist()
         self.at: dict[str, complex] = dict(zip(self.document.points, pixels, strict=True))
         # Qt draws lines of one pixel many times faster than wider ones.
@@ -87,14 +93,23 @@ class PosePainter:
 
     def turn(self, link: str | None) -> complex:
         """How far a link, or the ground, has turned from the drawing, as a factor for pixels."""
-        return complex(self.motion.placement(link)[1][self.row]).conjugate() if link else 1
+        return self._placement(link)[1].conjugate() if link else 1
 
     def carried(self, link: str | None, drawn: complex) -> complex:
         """The pixel that a link, or the ground, has carried a drawn place to."""
         if link:
-            shift, turn = self.motion.placement(link)
-            drawn = complex(shift[self.row] + turn[self.row] * drawn)
+            shift, turn = self._placement(link)
+            drawn = shift + turn * drawn
         return self.viewport.to_pixels(drawn)
+
+    def _placement(self, link: str) -> tuple[complex, complex]:
+        """`Motion.placement`, in this pose alone."""
+        if link not in self._placements:
+            multibody, values = self.motion.multibody, self.motion.values[:, self.row, None]
+            body = multibody.body_of[link]
+            turn, origin = multibody.turn(body, values).item(), body.places[0]
+            self._placements[link] = values.item(origin) - turn * multibody.drawn[origin], turn
+        return self._placements[link]
 
     def middle(self, link: str) -> complex:
         """The mean of a link's points."""
@@ -105,8 +120,7 @@ class PosePainter:
     def placed(self, origin: complex, turn: complex = 1) -> Iterator[None]:
         """Draw about `origin`, turned and scaled by the factor `turn`."""
         before = self.painter.transform()
-        frame = QTransform(turn.real, turn.imag, -turn.imag, turn.real, origin.real, origin.imag)
-        self.painter.setTransform(frame, combine=True)
+        self.painter.setTransform(frame(origin, turn), combine=True)
         yield
         self.painter.setTransform(before)
 
