@@ -4,10 +4,7 @@ import argparse
 from collections.abc import Iterable
 
 from linkwork import Mechanism
-from linkwork.analysis.findings import findings_in
-from linkwork.analysis.measures import Solution
-from linkwork.dynamics.forces import most_steps
-from linkwork.dynamics.loading import is_loaded
+from linkwork.analysis.findings import examine
 from linkwork.formats.disk import naming
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Finding, Part
@@ -41,13 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _linkage(mechanism: Mechanism) -> tuple[dict[str, object], list[tuple[str, object]]]:
     structure, cycle = mechanism.structure, mechanism.cycle
-    forward, findings = cycle.forward, list(mechanism.findings)
-    # With no input, road or slot, nothing can lock a free motion or jolt it.
-    eventful = structure.laws or structure.multibody.stops
-    if mechanism.runs and is_loaded(mechanism.document) and eventful:
-        motion = mechanism.simulate(steps=min(360, most_steps(mechanism.document)))
-        forward = motion.limit if mechanism.is_free else forward
-        findings += findings_in(Solution(mechanism, motion))
+    forward, findings = examine(mechanism)
     report: dict[str, object] = {
         "mobility": structure.mobility,
         "redundant": structure.redundant,

@@ -7,8 +7,10 @@ import numpy as np
 from linkwork.analysis.measures import Solution
 from linkwork.analysis.unbounded import Cause, Probe, Read, Unbounded
 from linkwork.arrays import Floats
-from linkwork.dynamics.forces import Forces
+from linkwork.dynamics.forces import Forces, most_steps
 from linkwork.dynamics.loading import is_loaded
+from linkwork.kinematics.trajectory import Limit
+from linkwork.mechanism import Mechanism
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.notation import convert, fitting_unit, show
@@ -17,6 +19,18 @@ from linkwork.multibody.joints.road import wheel_offsets
 
 FEW_SAMPLES, LONG_STEP = 300, 0.05  # past which a bump could fall between them; the step in seconds
 LIGHT = 0.25  # of a wheel's mean load, below which it might pull between samples
+
+
+def examine(mechanism: Mechanism) -> tuple[Limit | None, list[Finding]]:
+    """The first lock of its default run, and all of its findings, with those that the run shows."""
+    lock, findings, structure = mechanism.cycle.forward, [*mechanism.findings], mechanism.structure
+    # With no input, road or slot, nothing can lock a free motion or jolt it.
+    eventful = structure.laws or structure.multibody.stops
+    if mechanism.runs and is_loaded(mechanism.document) and eventful:
+        motion = mechanism.simulate(steps=min(360, most_steps(mechanism.document)))
+        lock = motion.limit if mechanism.is_free else lock
+        findings += findings_in(Solution(mechanism, motion))
+    return lock, findings
 
 
 def findings_in(solution: Solution, every: bool = False) -> list[Finding]:

@@ -109,12 +109,17 @@ def test_a_missing_file_is_one_message(linkwork_says, tmp_path):
     assert "none.linkwork" in said.err
 
 
-def test_only_the_window_and_export_import_qt():
+@pytest.mark.parametrize(
+    ("verb", "name"), [("check", "jansen"), ("run", "engine"), ("modes", "subway-car")]
+)
+def test_the_plain_verbs_import_no_qt_and_nothing_slow(verb, name):
+    slow = {"PySide6", "scipy", "shapely", "ezdxf", "PIL", "linkwork.formats.linkage2"}
     script = (
         "import sys; from linkwork_app.cli import main;"
-        f"main(['check', {str(example('jansen'))!r}]); sys.exit('PySide6' in sys.modules)"
+        f"sys.exit(main([{verb!r}, {str(example(name))!r}]) or {slow!r} & set(sys.modules) or 0)"
     )
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode == 0
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 def test_run_and_check_say_when_a_wheel_would_lift(saved, linkwork_says):

@@ -7,7 +7,6 @@ from linkwork.multibody.bodies import Body
 from linkwork.multibody.constraints import Constraint, Linear, PointOnLine
 from linkwork.multibody.draft import Draft
 
-
 ABREAST = 0.01  # radians from square to the rails
 PARALLEL = 1e-10
 
