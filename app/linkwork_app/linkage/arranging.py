@@ -11,7 +11,7 @@ from linkwork.kinematics.figures.exact import as_meant
 from linkwork.model.base import Part
 from linkwork.model.edits.joints import coincident
 from linkwork.model.edits.parts import record
-from linkwork.model.edits.placing import moved, points_of, transformed, within
+from linkwork.model.edits.placing import displaced, points_of, transformed, within
 from linkwork.model.linkage import Linkage
 
 PULL = 6  # pixels within which joints that are moved together are drawn onto others
@@ -53,7 +53,7 @@ def meeting(
     document: Linkage, moving: Collection[str], shift: complex, reach: float
 ) -> dict[str, str]:
     """The moving points that a shift brings onto still ones, other than their links' own."""
-    shifted = moved(document, {name: document.at(name) + shift for name in moving})
+    shifted = displaced(document, {name: document.at(name) + shift for name in moving}, {})
     kin = {
         p for k in document.links.values() if not {*k.points}.isdisjoint(moving) for p in k.points
     }

@@ -10,7 +10,7 @@ from itertools import combinations, pairwise
 Move = tuple[complex, complex]  # a place before and after
 
 ON = 1e-6  # of a link's size: a place this near a joint, or the line between two, is on it
-SLIVER = 0.1
+SLIVER = 0.03  # a triangle about a hundredth as high as it is long
 FEW = 12  # joints
 
 

@@ -15,6 +15,7 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
+from linkwork.model.base import Part
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.clusters import ROUNDING
 from linkwork.multibody.constraints import Constraint, Linear
@@ -293,6 +294,13 @@ def growth(change: float, length: float) -> float:
 def with_target(row: Constraint, target: float) -> Constraint:
     """A row that stands still at another value."""
     return replace(row, drawn=target, law=None)
+
+
+def holding(node: int, weight: complex, value: complex) -> Constraint:
+    """A row that keeps a node at a value, in the direction of `weight`."""
+    return Constraint(
+        Linear, (node,), Part("nodes", node), (weight.conjugate() * value).real, (weight,)
+    )
 
 
 def at_end(stops: Stops, end: int) -> list[Constraint]:

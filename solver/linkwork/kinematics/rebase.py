@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.chain import Chain, with_target
+from linkwork.kinematics.chain import Chain, holding, with_target
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.posing import by_hand
@@ -19,10 +19,10 @@ from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.compiler import compile_multibody
-from linkwork.multibody.constraints import Constraint, Linear
+from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.draft import Merge
 
-Pose = tuple[Places, Mapping[str, float]]  # of the points, and the radians that links have turned
+Placement = tuple[Places, Mapping[str, float]]  # new places, and links' turns in radians
 ALIKE = 1e-5  # of the drawing's size
 
 
@@ -36,38 +36,30 @@ def rebase_to_start(
     """
     if edited == posed:
         return document
-    places, turns = _run_back(document, posed, edited, time) or _reassembled(
-        document, posed, edited
-    )
-    result = settled(edited, places, turns, {name: document.at(name) for name in document.points})
+    back = _run_back(document, posed, edited, time) or _reassembled(document, posed, edited)
+    result = settled(edited, *back, {name: document.at(name) for name in document.points})
 
     phases = {
         (_key(now), now.phase): then.phase
         for then, now in zip(document.inputs, posed.inputs, strict=True)
     }
 
-    def rewound(spring: TorsionSpring) -> TorsionSpring:
-        """A pose does not tell how many whole turns led to it, but the spring's old wind does."""
-        old = [
-            s.wound
-            for s in document.torsion_springs
-            if (s.link, s.about, s.against) == (spring.link, spring.about, spring.against)
-        ]
-        wound = min(
-            old,
-            key=lambda wound: abs(math.remainder(spring.wound - wound, 360)),
-            default=spring.wound,
-        )
-        return replace(spring, wound=wound + round(math.remainder(spring.wound - wound, 360), 9))
-
     return replace(
         result,
         inputs=tuple(
             replace(d, phase=phases.get((_key(d), d.phase), d.phase)) for d in edited.inputs
         ),
-        torsion_springs=tuple(map(rewound, result.torsion_springs)),
+        torsion_springs=tuple(_rewound(each, document) for each in result.torsion_springs),
         branch=document.branch,
     )
+
+
+def _rewound(spring: TorsionSpring, document: Linkage) -> TorsionSpring:
+    """A pose does not tell how many whole turns led to it, but the spring's old wind does."""
+    twins = (s for s in document.torsion_springs if [*s.references()] == [*spring.references()])
+    changes = [(math.remainder(spring.wound - twin.wound, 360), twin.wound) for twin in twins]
+    change, wound = min(changes, key=lambda each: abs(each[0]), default=(0.0, spring.wound))
+    return replace(spring, wound=wound + round(change, 9))
 
 
 def _key(drive: Input) -> object:
@@ -76,7 +68,7 @@ def _key(drive: Input) -> object:
 
 def _run_back(
     document: Linkage, posed: Linkage, edited: Linkage, time: float | None
-) -> Pose | None:
+) -> Placement | None:
     """Run the old inputs backwards, with any new ones held. None if that is not the way back."""
     if any(point.road for point in posed.points.values()):  # the road cannot be run backwards
         return None
@@ -127,21 +119,19 @@ def _run(document: Linkage, end: float) -> Motion | None:
     return motion if abs(motion.times[0] - end) < 1e-7 else None
 
 
-def _reassembled(document: Linkage, posed: Linkage, edited: Linkage) -> Pose:
+def _reassembled(document: Linkage, posed: Linkage, edited: Linkage) -> Placement:
     """Take each link back as the old ones came, and let them settle with the inputs held there."""
     multibody = compile_multibody(edited, Merge.ANCHORED, angles=True)
     node_of, fixed = multibody.node_of, set(multibody.ground.places)
     chain = Chain(multibody, multibody.constraints, set(node_of.values()) - fixed)
     turns = {name: _turn(posed, document, name) for name in posed.links}
-    shifts = {node_of[n]: document.at(n) - posed.at(n) for n in posed.points if n in node_of}
+    old = {node_of[name]: name for name in posed.points if name in node_of}
 
     def taken_back(body: Body) -> tuple[float, float, float]:
         turn = next((turns[link] for link in body.links if link in turns), 0.0)
         origin = multibody.drawn[body.places[0]]
-        for node in (node for node in body.places if node in shifts):
-            name = multibody.names[node]
+        if name := next((old[node] for node in body.places if node in old), None):
             origin = document.at(name) + cmath.rect(1, turn) * (origin - posed.at(name))
-            break
         return origin.real, origin.imag, body.radius * turn
 
     q = np.array([taken_back(body) for body in chain.equations.bodies]).reshape(-1, 1)
@@ -155,15 +145,9 @@ def _reassembled(document: Linkage, posed: Linkage, edited: Linkage) -> Pose:
         return with_target(row, float(row.kind.value(values[list(row.nodes)], weights)[0]))
 
     untouched = [
-        Constraint(
-            Linear,
-            (node,),
-            multibody.point(node),
-            (axis.conjugate() * document.at(name)).real,
-            (axis,),
-        )
-        for name, node in node_of.items()
-        if name in posed.points and node in chain.site_of and posed.at(name) == edited.at(name)
+        holding(node, axis, document.at(name))
+        for node, name in old.items()
+        if node in chain.site_of and posed.at(name) == edited.at(name)
         for axis in (1 + 0j, 1j)
     ]
     rows = list(map(held, chain.rows))

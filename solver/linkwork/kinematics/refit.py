@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.chain import Chain, ChainPose, at_end, follow, with_target
+from linkwork.kinematics.chain import Chain, ChainPose, at_end, follow, holding, with_target
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.posing import JUST_BEFORE, off_change_point, on_branch
 from linkwork.kinematics.steering import steer
@@ -23,7 +23,7 @@ from linkwork.model.edits.placing import Places, settled
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.multibody.compiler import compile_multibody
-from linkwork.multibody.constraints import Constraint, Distance, Linear
+from linkwork.multibody.constraints import Constraint, Distance
 from linkwork.multibody.draft import Merge, Shapes
 from linkwork.multibody.newton import DEFICIENT
 from linkwork.multibody.system import Brace, Multibody
@@ -98,9 +98,7 @@ def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
         if abs(turn) > math.pi - 1e-9:  # half a turn there, and the same way back
             turn = math.copysign(turn, math.remainder(to - 1e-8, math.tau))
         body = multibody.body_of[link]
-        row = Constraint(
-            Linear, (multibody.angle_node(body),), Part("links", link), 0.0, (body.radius,)
-        )
+        row = holding(multibody.angle_node(body), body.radius, 0.0)
         ways = [body.radius * each for each in (turn, turn - math.copysign(math.tau, turn))]
         return _driven(multibody, row, ways, f"{link} cannot turn to {degrees:g}°")
 
@@ -258,8 +256,7 @@ def _holds(pose: ChainPose) -> list[Constraint]:
         rate -= taken.T @ (taken @ rate)
         if (size := np.linalg.norm(rate)) > 100 * DEFICIENT:
             taken = np.vstack((taken, rate / size))
-            value = (weight.conjugate() * chain.multibody.drawn[node]).real
-            rows.append(Constraint(Linear, (node,), Part("holds", node), value, (weight,)))
+            rows.append(holding(node, weight, chain.multibody.drawn[node]))
     return rows
 
 

@@ -26,10 +26,8 @@ class Tethers:
         rigid = {n: k.points for n, k in document.links.items() if k.locked or not k.points[1:]}
         gears = [g for g in document.gears if all(p.key in rigid for p in g.references())]
         held: dict[str, set[str]] = defaultdict(set)  # a point moves these points
-        for links in (
-            *([name] for name in rigid),
-            *([str(p.key) for p in g.references()] for g in gears),
-        ):
+        trains = [[str(part.key) for part in gear.references()] for gear in gears]
+        for links in [[name] for name in rigid] + trains:
             points = {point for link in links for point in rigid[link]}
             for point in points:
                 held[point] |= {other for other in points if not document.points[other].anchor}
@@ -43,13 +41,9 @@ class Tethers:
         while waiting:
             waiting += (new := held[waiting.pop()] - self.moving)
             self.moving |= new
-        locked = {
-            n for n, points in rigid.items() if points[1:] and self.moving.intersection(points)
-        }
-        self.links = set(locked)
-        for _ in gears:  # along a train
-            meshed = [gear for gear in gears if self.links.intersection(gear.links)]
-            self.links |= {str(part.key) for gear in meshed for part in gear.references()}
+        self.links = {n for n, ends in rigid.items() if ends[1:] and self.moving & {*ends}}
+        while meshed := {n for t in trains if self.links & {*t[:2]} for n in t} - self.links:
+            self.links |= meshed
         self.gears = [gear for gear in gears if self.links.intersection(gear.links)]
         self.sliders = [s for s in document.sliders if self.moving & {s.point, *s.along}]
         self._tied = {point for name in self.links for point in rigid[name]}
@@ -92,10 +86,8 @@ class Tethers:
         for slider in self.sliders:
             if not any({*slider.along} <= {*link.points} for link in links.values()):
                 ends = {f"\0{name}": Point(xy(places[name]), True) for name in slider.along}
-                points, slider = (
-                    points | ends,
-                    replace(slider, along=tuple(f"\0{name}" for name in slider.along)),
-                )
+                points |= ends  # under names that no point has
+                slider = replace(slider, along=tuple(f"\0{name}" for name in slider.along))
             sliders.append(slider)
         return Linkage(
             self.document.units,

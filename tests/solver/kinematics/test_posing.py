@@ -150,12 +150,8 @@ def test_a_slider_at_its_stop_lets_the_other_freedom_follow(drag):
     assert drag(trolley, "Q", [130 - 60j, 40 - 24j]).at("Q") == pytest.approx(40 - 24j)
 
 
-@pytest.mark.parametrize(
-    "name",
-    ["jansen", "klann", "quick-return", "scotch-yoke", "walschaerts-valve-gear", "pinwheel-triad"],
-)
-def test_a_joint_on_a_pivoted_link_or_in_a_fixed_slot_comes_back(name):
-    document = linkwork.load(example(name))
+def assert_joints_come_back(document, within):
+    """Each that is on a pivoted link or in a fixed slot, from a jump that may pass its limit."""
     anchors = {name for name, point in document.points.items() if point.anchor}
     ways = {
         point: swing(document.at(pivot), document.at(point), 60, 1)
@@ -167,7 +163,22 @@ def test_a_joint_on_a_pivoted_link_or_in_a_fixed_slot_comes_back(name):
         ways[slider.point] = [*map(document.at, slider.along), document.at(slider.point)]
     for point, targets in ways.items():
         back = held(document, Part("points", point), document.at(point), targets)
-        assert places(back) == pytest.approx(places(document), abs=1e-3), point
+        assert places(back) == pytest.approx(places(document), abs=within), point
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["jansen", "klann", "quick-return", "scotch-yoke", "walschaerts-valve-gear", "pinwheel-triad"],
+)
+def test_the_joints_of_an_example_come_back(name):
+    assert_joints_come_back(linkwork.load(example(name)), 1e-3)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_joints_of_a_random_mechanism_come_back(seed):
+    """With one freedom. A joint that is drawn almost at its limit comes back a little short."""
+    kinds = [kind for kind in Grower.GROUPS if len(Grower(0).grown(1, [kind]).inputs) == 1]
+    assert_joints_come_back(Grower(seed).grown(2, kinds), 1.0)
 
 
 @pytest.mark.parametrize("seed", range(8))

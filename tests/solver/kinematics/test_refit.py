@@ -87,7 +87,9 @@ def assert_edits_undo(document, random, count):
     edits += [
         (set_angle, [n], angle(document, n), 8) for n, k in document.links.items() if k.points[1:]
     ]
-    for index in random.permutation(len(edits))[:count]:
+    for index in random.permutation(len(edits)):
+        if done == count:
+            break
         edit, names, old, spread = edits[index]
         new = old + spread * random.uniform(-1, 1)
         try:
