@@ -25,11 +25,13 @@ def andrews_error(motion):
     return max(abs(motion.path(name)[-1] * metres - at) for name, at in ANDREWS_END.items())
 
 
-def double_four_bar_end(duration):
-    """Where the first top ends up, from the one equation that the parallelograms reduce to."""
+def four_bars_end(count, duration):
+    """Where the first top ends up, from the one equation that so many parallelograms reduce to."""
+
+    moment, inertia = count + (count + 1) / 2, count + (count + 1) / 3
 
     def slope(_, state):
-        return state[1], -3.5 * 9.81 * math.cos(state[0]) / 3
+        return state[1], -moment * 9.81 * math.cos(state[0]) / inertia
 
     solved = solve_ivp(slope, (0, duration), (math.pi / 2, -1), "DOP853", rtol=1e-13, atol=1e-13)
     return cmath.rect(1, solved.y[0, -1])

@@ -39,7 +39,7 @@ from tests.solver.dynamics.published import (
     ANDREWS,
     andrews_error,
     double_four_bar,
-    double_four_bar_end,
+    four_bars_end,
 )
 
 G = 9.81
@@ -95,7 +95,7 @@ def test_a_falling_parallelogram_crosses_its_flat_pose(angle, decimals):
 def test_the_iftomm_double_four_bar_keeps_its_energy():
     motion = Mechanism(double_four_bar()).simulate(3, 300)
     assert np.ptp(Forces(motion).energy.total) < 1e-6
-    assert motion.path("P")[-1] == pytest.approx(double_four_bar_end(3), abs=1e-6)
+    assert motion.path("P")[-1] == pytest.approx(four_bars_end(2, 3), abs=1e-6)
 
 
 def test_andrews_squeezer_reaches_its_published_state():
