@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from linkwork_app.editing.delay import now
-from linkwork_app.editing.worker import PATIENCE
 
 UNNOTICED = 0.001  # seconds that a result may always add to a frame
-MOST = 0.010  # that it may add once it has been put off for long enough
-SHARE = 0.1  # of the time for which it has been put off
+
+SHARE = 0.02  # of the time for which it has been put off, that it may add besides
+LONGEST = 0.5  # seconds for which the last result may stand in for the next
 MEMORY = 0.7  # how much of a cost counts next time, since a cached result hides the true one
 
 
@@ -22,18 +22,18 @@ class Pace:
 
     @property
     def recent(self) -> bool:
-        """Whether the last result may still stand in for the next."""
-        return now() - self._stale_since < PATIENCE
+
+        return now() - self._stale_since < LONGEST
 
     def keeps_up(self) -> bool:
         """Whether to work it out before showing a new picture. A drag may leave no time after."""
         self._stale_since = min(self._stale_since, now())
-        allowed = min(max(SHARE * (now() - self._stale_since), UNNOTICED), MOST)
+        allowed = max(SHARE * min(now() - self._stale_since, LONGEST), UNNOTICED)
         return self._cost is not None and self._cost < allowed
 
     @contextmanager
     def timed(self) -> Iterator[None]:
         began = now()
         yield
-        self._cost = max(now() - began, MEMORY * min(self._cost or 0.0, PATIENCE))
+        self._cost = max(now() - began, MEMORY * min(self._cost or 0.0, LONGEST))
         self._stale_since = math.inf

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from msgspec.structs import replace
 
+from linkwork.arrays import Complexes
 from linkwork.kinematics.rebase import rebase_to_start
 from linkwork.kinematics.redraw import redraw
 from linkwork.mechanism import Mechanism
@@ -49,7 +50,7 @@ class EditState:
         """With another pose held, or none. The copy of the document makes that a step to undo."""
         # A wheel can have turned with every point in its place.
         if pose and all(link.points[1:] for link in pose.links.values()):
-            pose = None if _alike(pose, self.document) else pose
+            pose = None if _alike(pose, _places(self.document)) else pose
         return EditState.of(copy(self.document), pose)
 
     def amended(self, edit: Edit) -> "EditState":
@@ -68,6 +69,7 @@ class EditState:
             document = _carry_looks(self.shown, edited, self.document)
             running = _carry_looks(self.shown, edited, self.running) if self.held else document
             return EditState(document, running, self.time, edited if self.time else running)
+
         document = rebase_to_start(
             self.document, self.shown, edited, None if self.held else self.time
         )
@@ -99,7 +101,7 @@ def _carry_looks(shown: Linkage, edited: Linkage, pose: Linkage) -> Linkage:
         )
 
     turns = {name: turn(*link.points) for name, link in pose.links.items()}
-    looks = redraw(edited, np.array([pose.at(name) for name in edited.points]), turns)
+    looks = redraw(edited, _places(pose), turns)
     same = dict(zip(shown.sketches, pose.sketches, strict=True))
     markers = {
         name: pose.markers[name] if shown.markers.get(name) == marker else looks.markers[name]
@@ -114,10 +116,14 @@ def _passes_through(mechanism: Mechanism, time: float, pose: Linkage) -> bool:
         return False
     if not mechanism.cycle.start <= time <= mechanism.cycle.end:
         return False
-    return _alike(mechanism.at([time]).document_at(0), pose)
+    return _alike(pose, mechanism.at([time]).paths[:, 0])
 
 
-def _alike(pose: Linkage, other: Linkage) -> bool:
-    places, others = (np.array([each.at(name) for name in pose.points]) for each in (pose, other))
+def _places(pose: Linkage) -> Complexes:
+    return np.array([pose.at(name) for name in pose.points], complex)
+
+
+def _alike(pose: Linkage, others: Complexes) -> bool:
+    places = _places(pose)
     size = np.hypot(np.ptp(places.real), np.ptp(places.imag)) if places.size else 0.0
     return bool((np.abs(places - others) <= SAME_PLACE * size).all())
