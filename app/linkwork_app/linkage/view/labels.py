@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QFontMetricsF
 
 from linkwork.arrays import Complexes, Floats, Indices
+from linkwork.kinematics.motion import Motion
 from linkwork.model.parts.loads import Force
 from linkwork.model.parts.motors import Rotary
 from linkwork_app.linkage.view import sizes
@@ -24,6 +25,7 @@ MOST_POSES = 400
 MOST_WORK = (
     16_000  # planned poses times the square of the labels, since a crowd has no clear places
 )
+FEWEST_POSES = 8  # with which gliding helps. With fewer, labels keep their drawn sides.
 MOST_TURN = 0.6  # radians between two planned poses, so that a label can keep ahead of a link
 
 DRAWN_WEIGHT = 0.5  # of all the poses: the drawn one is looked at longest
@@ -52,8 +54,7 @@ def plan_labels(figure: Figure, scale: float) -> Labels:
         return Labels([], np.zeros(1), np.zeros((0, 1), complex))
     markers = [figure.carried(complex(*m.at), m.link) for m in document.markers.values()]
     paths = np.vstack([motion.paths, *markers])
-    tips = [1.5 * STRIDE / MOST_TURN * motion.placement(link)[1] for link in document.links]
-    rows = _planned_rows(np.vstack([paths * scale, *tips]), len(names), motion.times)
+    rows = _planned_rows(motion, paths, scale)
     places = paths[:, rows].conj() * scale
     metrics = QFontMetricsF(font(HEIGHT, bold=True))
     widths = np.array([metrics.horizontalAdvance(name) for name in names])
@@ -79,12 +80,18 @@ def paint_labels(pose_painter: PosePainter, figure: Figure, labels: Labels, time
         )
 
 
-def _planned_rows(pixels: Complexes, labels: int, times: Floats) -> Indices:
+def _planned_rows(motion: Motion, paths: Complexes, scale: float) -> Indices:
     """Poses at even steps of travel, with the drawn one among them."""
-    travel = np.append(0, np.cumsum(np.abs(np.diff(pixels)).max(axis=0)))
-    count = min(travel[-1] / STRIDE, MOST_POSES, MOST_WORK / labels**2)
-    rows = np.searchsorted(travel, np.linspace(0, travel[-1], int(count) + 2))
-    return np.unique(np.append(rows, np.abs(times).argmin()))
+    drawn, most = np.abs(motion.times).argmin(), min(MOST_POSES, MOST_WORK / len(paths) ** 2)
+    if most < FEWEST_POSES:
+        return np.array([drawn])
+    tips = [1.5 * STRIDE / MOST_TURN * motion.placement(link)[1] for link in motion.document.links]
+    steps = np.abs(np.diff(np.vstack([paths * scale, *tips]))).max(axis=0)
+    travel = np.append(0, np.cumsum(steps))
+    rows = np.searchsorted(
+        travel, np.linspace(0, travel[-1], int(min(travel[-1] / STRIDE, most)) + 2)
+    )
+    return np.unique(np.append(rows, drawn))
 
 
 def _obstacles(figure: Figure, rows: Indices, scale: float, size: float) -> Obstacles:
