@@ -33,7 +33,7 @@ class Drawing:
         known, time = self.known(self.editor.document), self.context.playback.time
         scene = self._scene_of(known)
         if scene and scene.editable and self.context.shown_time:
-            return replace(known, time=self.context.shown_time, shown=self._pose_in(scene))
+            return replace(known, time=self.context.shown_time, shown=self.shown)
         if not scene and (time == known.time or self.editor.previewing):
             return known
         return EditState.of(known.document, known.running)
@@ -41,7 +41,10 @@ class Drawing:
     @property
     def shown(self) -> Linkage:
         """Where the parts are seen, even while they swing in a mode of vibration."""
-        scene = self._scene_of(self.known(self.editor.document))
+        known = self.known(self.editor.document)
+        scene = self._scene_of(known)
+        if known.solved and self.editor.previewing and known.time == self.context.shown_time:
+            return known.shown
         return self._pose_in(scene) if scene else self.state.shown
 
     @property

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -115,7 +116,8 @@ def chords(curve: Curve) -> Places:
     return curve.start, *(curve.at(step / count) for step in range(1, count)), curve.end
 
 
-def convex_hull(places: Iterable[complex]) -> Places:
+@lru_cache(maxsize=4096)  # a drag leaves most links as they are
+def convex_hull(places: Places) -> Places:
     """Its corners, anticlockwise, by Andrew's monotone chain."""
     ordered = sorted(set(places), key=lambda z: (z.real, z.imag))
 

@@ -28,8 +28,9 @@ def shrink(document: Linkage, scale: float) -> float:
 
     `scale` is in pixels to a unit of length.
     """
+    at = {name: complex(*point.at) for name, point in document.points.items()}
     spans = [
-        max(abs(document.at(point) - document.at(link.points[0])) for point in link.points)
+        max([abs(at[point] - at[link.points[0]]) for point in link.points[1:]])
         for link in document.links.values()
         if len(link.points) > 1
     ]
