@@ -119,7 +119,7 @@ def scott_russell(random):
     a, b = _crank(random)
     paths = lambda t: {"B": b(t), "C": 2 * b(t).real, "P": 2j * b(t).imag}  # noqa: E731
     slot = (Slider("C", ("E", "F")),)
-    return _figure({"E": -2.3 * a, "F": 2.6 * a}, paths, "AB CBP", sliders=slot)
+    return _figure({"E": -2 * a, "F": random.choice([2, 2.6]) * a}, paths, "AB CBP", sliders=slot)
 
 
 def equal_piston(random):

@@ -30,7 +30,7 @@ MOVE = 0.15  # the most that q may, in radians or fractions of the size
 APPROACH = 0.08  # radians short of a change point at which to try a crossing
 LEAP = 4e-7  # radians: past any rounding, yet shorter than any real lock
 LEAPS = 4  # between two of the times asked for; an input that turns back takes one
-SETBACKS = 150  # likewise, of steps cut finer; a lock takes about 20
+SETBACKS = 30  # likewise, of steps cut finer; a lock takes about six
 LONGEST = 512  # poses in a stretch
 
 
@@ -83,7 +83,10 @@ class Continuation:
             width = min(width, batch_size(self.equations), len(self.ahead))
             count = self._advance(width)
             if interval < (now := int(np.searchsorted(asked, self._way * self._recent.times[-1]))):
-                interval, leaps, setbacks = now, 0, 0
+                interval, leaps = now, 0
+                # Spare equations that nearly hold can lead along poses that are all singular.
+                if not (len(self.equations.rows) > len(q) and self._recent.sigma[-1] < 1e-5):
+                    setbacks = 0
             if leaps > LEAPS or setbacks > SETBACKS:
                 self.locked = True  # It only creeps on, by what passes for rounding.
             elif self._cross():

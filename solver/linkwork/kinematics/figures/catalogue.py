@@ -61,7 +61,9 @@ def figures(drawing: Drawing, tolerance: Tolerance) -> Iterator[Figure]:
         if out < 2 * near:
             holds = tolerance({*loop.corners, *(loop.line or ())}, near)
             name, relations, implied = (
-                _sliding(sides, loop.line, holds) if loop.line else _pinned(drawing, loop, holds)
+                _sliding(drawing, sides, loop.line, holds)
+                if loop.line
+                else _pinned(drawing, loop, holds)
             )
             if relations:
                 yield Figure(name, loop.bodies, max(lengths), relations, implied)
@@ -96,12 +98,15 @@ def _pinned(
 
 
 def _sliding(
-    sides: Sequence[Segment], line: Segment, holds: Holds
+    drawing: Drawing, sides: Sequence[Segment], line: Segment, holds: Holds
 ) -> tuple[str, list[Relation], list[Relation]]:
     span, alike = (sides[0][0], sides[1][1]), equal(sides[:1], sides[1:])
     flat = _all_or_none(holds, [square(line, side) for side in sides])
     if relations := _all_or_none(holds, [alike, parallel(line, span)]):
-        return "an isosceles slider-crank (Scott Russell)", relations, flat
+        # A slot that is just as long as the stroke must stay so.
+        reaches = [(span[0], end) for end in line if drawing.length((span[0], end))]
+        strokes = filter(holds, (equal([reach], sides) for reach in reaches))
+        return "an isosceles slider-crank (Scott Russell)", relations, [*flat, *strokes]
     sums = (alike + parallel(line, span, sign) for sign in (1, -1))
     return "a change-point slider-crank", _only(holds, sums), flat
 

@@ -57,7 +57,7 @@ def linearised(relation: Relation, places: Sequence[complex]) -> tuple[float, di
     """How far it is from holding, and the gradient of that at each of its points."""
     miss, gradient = 0.0, defaultdict[int, complex](complex)
     for (start, end), (tail, head), turn in relation:
-        axis, span = places[end] - places[start], places[head] - places[tail]
+        axis, span = _axis(places[start], places[end]), places[head] - places[tail]
         way = turn * axis / abs(axis)
         component = span * way.conjugate()
         swing = 1j * component.imag / axis.conjugate()
@@ -70,7 +70,7 @@ def linearised(relation: Relation, places: Sequence[complex]) -> tuple[float, di
 def miss(relation: Relation, places: Sequence[complex]) -> float:
     total = 0.0
     for (start, end), (tail, head), turn in relation:
-        axis = places[end] - places[start]
+        axis = _axis(places[start], places[end])
         total += ((places[head] - places[tail]) / (turn * axis)).real * abs(axis)
     return abs(total)
 
@@ -115,3 +115,8 @@ def satisfied(
 def exactly(size: float, places: Iterable[complex]) -> float:
     """The miss that floating point alone can leave, which grows far from the origin."""
     return EXACT * size + 4e-15 * max(map(abs, places))
+
+
+def _axis(start: complex, end: complex) -> complex:
+    """Any direction will do for a line that has shrunk to nothing on the way."""
+    return end - start or 1
