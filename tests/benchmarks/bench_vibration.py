@@ -87,16 +87,25 @@ def wait_for(signal):
     signal.disconnect(loop.quit)
 
 
-def timed_edits(context, documents):
-    """Seconds from each edit until the mode table, the plots and the canvas have been painted."""
+def timed_edits(context, documents, comfort=True):
+    """Seconds from each edit until the mode table, the plots and the canvas have been painted:
+    with the comfort figure, or else with the whole ride that comes ahead of it.
+    """
     took = []
     for document in documents:
         start = time.perf_counter()
         context.editor.commit("Edit", document)
-        wait_for(context.worker.finished)
+        while not comfort and not shows_ride(context.scene, document):
+            wait_for(context.scene_changed)
+        if comfort:
+            wait_for(context.worker.finished)
         QApplication.processEvents()
         took.append(time.perf_counter() - start)
     return took
+
+
+def shows_ride(scene, document):
+    return scene.document == document and scene.modes and scene.timeline.end == scene.duration
 
 
 def stiffened(document, count):
@@ -148,8 +157,9 @@ def main():
         print("A chain of 200 masses in the window")
         long = chain(200)
         view = opened(program, long)
-        report("edit to repainted", timed_edits(view.context, stiffened(long, 5)))
-        gaps = gaps_while(lambda: timed_edits(view.context, stiffened(long, 3)))
+        report("edit to repainted", timed_edits(view.context, stiffened(long, 5), comfort=False))
+        report("edit to its comfort", timed_edits(view.context, stiffened(long, 2)))
+        gaps = gaps_while(lambda: timed_edits(view.context, stiffened(long, 1)))
         print(f"  longest wait of the window meanwhile: {1e3 * gaps.max():.0f} ms")
         solved = view.context.editor.document
         moves = (edits.place(solved, {"m19": (-step / 10, 36)}) for step in range(20))
