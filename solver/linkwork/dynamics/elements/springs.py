@@ -36,15 +36,12 @@ class Springs(Element):
         self, times: Floats, z: Complexes, v: Complexes, motions: Complexes
     ) -> Linearisation:
         _, length, along = self._pull(z, v)
-        rate, moved = (
-            along.conj() * (v[0] - v[1]),
-            along.conj()[..., None] * (motions[0] - motions[1]),
-        )
+        rate = along.conj() * (v[0] - v[1])
+        moved = along.conj()[..., None] * (motions[0] - motions[1])
         stretch, swing, length = moved.real, moved.imag, np.maximum(length, 1e-100)
         # Tension over length, written so that a spring of no free length has it even at no length.
-        sideways = (
-            self._stiffness + (self._damping * rate.real - self._stiffness * self._free) / length
-        )
+        offset = self._damping * rate.real - self._stiffness * self._free
+        sideways = self._stiffness + offset / length
         stiffness = weighted_products(self._stiffness, stretch, stretch)
         stiffness += weighted_products(sideways, swing, swing)
         stiffness += weighted_products(self._damping * rate.imag / length, stretch, swing)

@@ -65,8 +65,14 @@ class Step:
         state = self.states.take(point) if time == self.end else self.at(np.array([time]))
         accelerations = state.accelerations(self.speed_rates[:, point])
         tangent = np.linalg.qr(state.tangent[0])[0]
-        moving = {"rates": state.rates, "accelerations": accelerations}
-        return replace(self.start, time=time, q=state.q, tangent=tangent, **moving)
+        return replace(
+            self.start,
+            time=time,
+            q=state.q,
+            rates=state.rates,
+            accelerations=accelerations,
+            tangent=tangent,
+        )
 
 
 def collocate(system: System, start: TangentCoordinates, mesh: Mesh, newton: bool) -> Step | None:

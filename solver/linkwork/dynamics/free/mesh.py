@@ -67,7 +67,7 @@ class Mesh:
         return np.abs(terms)
 
     def _integral(self, pieces: Indices, within: Floats) -> Floats:
-        matrix = (self._pieces < pieces[:, None]) * self._weights
+        matrix: Floats = (self._pieces < pieces[:, None]) * self._weights
         own = matrix.reshape(len(pieces), -1, self.order)
         own[np.arange(len(pieces)), pieces] = within * self.lengths[pieces, None]
         return matrix

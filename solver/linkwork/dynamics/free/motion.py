@@ -8,6 +8,7 @@ import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Floats
+from linkwork.cancellation import checkpoint
 from linkwork.dynamics.free.events import SpeedJump, events_of
 from linkwork.dynamics.free.integrator import Integrator
 from linkwork.dynamics.start import drawn_state, starting_rates
@@ -45,6 +46,7 @@ def free_motion(system: System, branch: TangentCoordinates, times: Floats) -> It
         last = time if isinstance(state, Limit) else time - state.resolution
         upto = int(np.searchsorted(times, last, "right"))
         for first in range(done, upto, branch.poses_at_once):
+            checkpoint()
             rows = slice(first, min(first + branch.poses_at_once, upto))
             arrays[:, :, rows] = step.kinematics(times[rows])
             system.verify(arrays[0, :, rows], times[rows], ROUNDING)
