@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 MOST_SHARES = 2000
 LEAST_DAMPING = 0.1 * DEFICIENT**2
 NUDGE = 1e-6
+ASIDE = 0.03  # radians
 TURNING = 0.3  # radians in one step
 EXACT = 1e-14  # of the size
 BALANCE = 1e-3  # weighs the two halves of the augmented matrix, for its condition only
@@ -59,6 +60,14 @@ class Chain:
 
     def drawn(self) -> "ChainPose":
         return ChainPose(self, self.equations.drawn())
+
+    def typical(self) -> "ChainPose":
+        """A pose a little way from the drawn one, in which no part that can move happens to be at
+        the end of its travel."""
+        drawn = self.drawn()
+        away = drawn.freedoms @ arbitrary(drawn.freedoms.shape[1], 1)
+        near = self.nearest(drawn.q + away * (ASIDE / (self.length(away) or 1)))
+        return near if near.fits else drawn
 
     def nearest(self, q: Floats, nearby: "ChainPose | None" = None) -> "ChainPose":
         """The pose nearest to q that fits, or else the best one found, by damped Newton steps.
@@ -201,9 +210,8 @@ class ChainPose:
     def _resisted(self, motion: Floats) -> Floats:
         """J times one change of q."""
         rows, columns = self.chain.pattern.rows, self.chain.pattern.columns
-        return np.bincount(
-            rows, self._entries * motion[columns, 0], len(self.chain.equations.rows)
-        )[:, None]
+        sums = np.bincount(rows, self._entries * motion[columns, 0], len(self.chain.equations.rows))
+        return np.asarray(sums[:, None], float)
 
     @cached_property
     def _entries(self) -> Floats:

@@ -183,11 +183,8 @@ def _giving_way(chain: Chain, node: int) -> list[Constraint]:
     inputs = [row for row in chain.rows if row.is_input]
     if len(inputs) < 2 and all(row.law for row in inputs):
         return inputs
-    # At the end of its travel a node does not move to first order, so look a little way off.
     rows = [row for row in chain.rows if not row.is_input]
-    pose = Chain(chain.multibody, rows, chain.site_of).drawn()
-    away = pose.freedoms.sum(axis=1, keepdims=True) * JUST_BEFORE * chain.equations.size
-    pose = pose.chain.nearest(pose.q + away)
+    pose = Chain(chain.multibody, rows, chain.site_of).typical()
     rates = ChainPose(chain, pose.q).gradients(inputs) @ pose.freedoms
     moves = pose.state.site_rates(pose.freedoms)[pose.chain.site_of[node]]
     effects = moves @ np.linalg.pinv(rates, DEFICIENT)

@@ -180,7 +180,7 @@ def _reassembled(resized: Callable[[float], Multibody], points: list[str], wante
         cause = next((finding for finding in after.findings if part in finding.parts), "")
         raise LinkworkError(f"{wanted}. {cause}")
     nodes = [before.node_of[name] for name in points]
-    holds = _holds(Chain(before, before.constraints, nodes).drawn())
+    holds = _holds(Chain(before, before.constraints, nodes))
     offsets = {row.part: row.drawn for row in before.constraints if row.part.kind == "sliders"}
 
     def chain_at(share: float, holds: Sequence[Constraint]) -> Chain:
@@ -204,7 +204,7 @@ def _driven(multibody: Multibody, row: Constraint, targets: list[float], wanted:
             raise LinkworkError(f"{wanted}: it is fixed to the ground.")
         return multibody.document
     rows = _giving_way(Chain(multibody, [*multibody.constraints, row], row.nodes), row)
-    holds = _holds(Chain(multibody, [*rows, row], row.nodes).drawn())
+    holds = _holds(Chain(multibody, [*rows, row], row.nodes))
 
     def reached(target: float, holds: list[Constraint]) -> ChainPose | None:
         def chain_at(share: float) -> Chain:
@@ -228,26 +228,27 @@ def _giving_way(chain: Chain, row: Constraint) -> list[Constraint]:
     held, and of those the one that moves the fewest links.
     """
     rows = [other for other in chain.rows if other is not row]
-    pose = Chain(chain.multibody, rows, chain.site_of).drawn()
-    gradient = chain.drawn().gradients([row])
-    if np.abs(gradient @ pose.freedoms).max(initial=0.0) > DEFICIENT:
-        return rows
+
+    def freed(kept: list[Constraint]) -> tuple[bool, int]:
+        """Whether the row cannot move under some others, and how many bodies can."""
+        pose = Chain(chain.multibody, kept, chain.site_of).typical()
+        rates = ChainPose(chain, pose.q).gradients([row]) @ pose.freedoms
+        moving = np.abs(pose.freedoms).sum(axis=1).reshape(-1, 3).sum(axis=1) > DEFICIENT
+        return bool(np.abs(rates).max(initial=0.0) < DEFICIENT), int(moving.sum())
 
     def cost(drive: Constraint) -> tuple[bool, bool, bool, int]:
-        others = [other for other in rows if other is not drive]
+        stuck, count = freed([other for other in rows if other is not drive])
+        return stuck, set(drive.nodes) != set(row.nodes), not drive.law, count
 
-        motions = Chain(chain.multibody, others, chain.site_of).drawn().freedoms
-        useless = np.abs(gradient @ motions).max(initial=0.0) < DEFICIENT
-        moved = np.abs(motions).sum(axis=1).reshape(-1, 3).sum(axis=1) > DEFICIENT
-        return bool(useless), set(drive.nodes) != set(row.nodes), not drive.law, int(moved.sum())
-
-    drive = min((other for other in rows if other.is_input), key=cost, default=None)
+    drives = [other for other in rows if other.is_input] if freed(rows)[0] else []
+    drive = min(drives, key=cost, default=None)
     return [other for other in rows if other is not drive]
 
 
-def _holds(pose: ChainPose) -> list[Constraint]:
+def _holds(chain: Chain) -> list[Constraint]:
     """Rows that take up a chain's spare freedoms, chosen by how it is connected."""
-    chain, freedoms, rows = pose.chain, pose.freedoms, list[Constraint]()
+    pose, rows = chain.typical(), list[Constraint]()
+    freedoms = pose.freedoms
     rates, taken = pose.state.site_rates(freedoms), np.zeros((0, freedoms.shape[1]))
     for node, weight in _holdable(chain):
         if len(rows) == freedoms.shape[1]:
@@ -265,7 +266,7 @@ def _holdable(chain: Chain) -> Iterator[tuple[int, complex]]:
     multibody, first = chain.multibody, chain.seeds[0]
     anchors = set(multibody.ground.places)
     bodies = [body for body in chain.equations.bodies if body.links]
-    for body in sorted(bodies, key=lambda b: (anchors.isdisjoint(b.places), first not in b.places)):
+    for body in sorted(bodies, key=lambda body: anchors.isdisjoint(body.places)):
         yield multibody.angle_node(body), complex(body.radius)
     for node in (first, *chain.site_of):
         if node in chain.site_of and node not in multibody.angle_nodes:

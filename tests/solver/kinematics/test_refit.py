@@ -77,7 +77,7 @@ def furnished(document, random):
 
 
 def assert_edits_undo(document, random, count):
-    """Each edit has the same result by way of another value, and is undone by the old one."""
+    """Each edit is undone by the old value, and gives the same pose by way of another."""
     document, done = furnished(document, random), 0
     sides = [pair for k in document.links.values() for pair in itertools.combinations(k.points, 2)]
     edits = [
@@ -101,7 +101,10 @@ def assert_edits_undo(document, random, count):
             new % 360
         )
         assert_same(edit(there, *names, old), document)
-        assert_same(edit(edit(document, *names, (old + new) / 2), *names, new), there)
+        by_halves = edit(edit(document, *names, (old + new) / 2), *names, new)
+        assert_same(
+            (by_halves.points, by_halves.torsion_springs), (there.points, there.torsion_springs)
+        )
     assert done
 
 
@@ -116,6 +119,13 @@ def test_an_edit_of_a_random_mechanism_there_and_back_restores_it(seed, driven):
     document = Grower(seed).grown(2)
     document = document if driven else replace(document, inputs=())
     assert_edits_undo(document, np.random.default_rng(seed), 5)
+
+
+def test_a_free_linkage_holds_the_same_link_even_if_another_is_drawn_at_its_limit():
+    squeezer = linkwork.load(example("andrews-squeezer"))
+    longer = set_length(squeezer, "B", "E", 0.0362)
+    assert longer.at("F") == squeezer.at("F")
+    assert places(set_length(longer, "B", "E", 0.035)) == pytest.approx(places(squeezer))
 
 
 def test_gears_stay_in_mesh():
