@@ -12,6 +12,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 import linkwork_app
 from linkwork import LinkworkError, Part, Sketch, load
@@ -22,6 +23,7 @@ from linkwork.model.edits.parts import change
 from linkwork.model.plots import Plot, Quantity
 from linkwork.vibration import Model
 from linkwork_app.editing.worker import Worker
+from linkwork_app.export.settings import ANIMATIONS
 from linkwork_app.linkage.view import scenes
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
@@ -130,6 +132,7 @@ import sys, time
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 from linkwork_app import application
+from linkwork_app.export.settings import ANIMATIONS
 from linkwork_app.linkage.view import scenes
 
 def endless(mechanism):
@@ -197,7 +200,7 @@ def on_the_windows_thread(found):
 @pytest.mark.parametrize(
     ("name", "point"), [("pinwheel-triad", "G"), ("engine", "B"), ("walschaerts-valve-gear", "F")]
 )
-def test_the_windows_thread_never_solves(open_window, monkeypatch, name, point):
+def test_the_windows_thread_never_solves(open_window, qtbot, monkeypatch, name, point):
     with solves(monkeypatch) as found:
         user = open_window(name)
         context, drawing = user.context, user.workspace.drawing
@@ -214,7 +217,14 @@ def test_the_windows_thread_never_solves(open_window, monkeypatch, name, point):
         user.key("Right", "]", "Shift+Y", "Ctrl+Return", "Ctrl+D", "R", "Ctrl+Z", "Ctrl+Z", "Space")
         for tab in list(user.view.panel.offered):
             user.tab(tab)
-        user.key("Space")
+        user.key("Space", "Ctrl+E")
+        dialog = QApplication.activeModalWidget()
+        dialog.choices.choose(ANIMATIONS[0])
+        for _ in range(3):
+            with qtbot.waitSignal(dialog.preview.worker.produced, timeout=30_000):
+                pass
+            dialog.preview.grab()
+        dialog.reject()
     assert context.editor.undo_label
     assert not on_the_windows_thread(found)
 

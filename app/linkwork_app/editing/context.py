@@ -66,7 +66,7 @@ class DocumentContext(QObject, Generic[D]):
         self.name: str = "Untitled"
         self.folder: Path = Path.home()  # where file dialogs start
         self._source: Source | None = None
-        self._unfinished: bool = False  # a drag has cut a solve short, and asked for no other
+        self._unfinished: bool = False  # an edit has cut a solve short, and asked for no other
         self._solved: D | None = None  # the editor's document that `scene` is a solution of
         self._overdue: Delay = Delay(self, FIRST_PATIENCE_MS, self._show_busy)
         for part in (self.editor, self.playback):
@@ -77,7 +77,8 @@ class DocumentContext(QObject, Generic[D]):
         self._poses.produced.connect(self._take_pose)
         self.edits.produced.connect(self._take_edit)
         self.edits.began.connect(self._make_way)
-        self.edits.dragged_on.connect(self._show_busy)
+        self.edits.overdue.connect(self._interrupt)
+        self.edits.overdue.connect(self._show_busy)
         self.worker.failed.connect(self._fail)
         self.edits.failed.connect(self._refuse)
         for signal in (self.worker.finished, self.edits.finished, self.edits.cancelled):
@@ -218,7 +219,12 @@ class DocumentContext(QObject, Generic[D]):
     def _make_way(self) -> None:
         """A drag has moved on, so the rest of the last scene would only hold it up."""
         self._overdue.arm()
-        if self.worker.busy and self.scene and self.scene.provisional and not self.worker.behind:
+        if self.scene and self.scene.provisional:
+            self._interrupt()
+
+    def _interrupt(self) -> None:
+        """Drop a solve that an edit is about to outdate. If none does, it is asked for again."""
+        if self.worker.busy and not self.worker.behind:
             self._unfinished = True
             self.worker.overtake()
 

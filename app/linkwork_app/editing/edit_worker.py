@@ -25,7 +25,7 @@ class EditWorker(Worker):
     """
 
     began = Signal()
-    dragged_on = Signal()  # a wait has lasted longer than PATIENCE
+    overdue = Signal()  # a wait has lasted longer than PATIENCE
 
     def follow(self, solve: Callable[[], T], show: Callable[[T], object]) -> None:
         """Call `solve` on the worker and then `show` here, unless a newer call overtakes it."""
@@ -56,7 +56,7 @@ class EditWorker(Worker):
             return
         application, guard = QApplication.instance(), _InputGuard()
         assert application
-        self.dragged_on.emit()
+        self.overdue.emit()
         application.installEventFilter(guard)
         try:
             while not (guard.way_out or self.wait(POLL)):

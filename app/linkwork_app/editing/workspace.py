@@ -72,9 +72,10 @@ class Workspace(ABC, Generic[D]):
     def status(self) -> Badge | None:
         """The `badge`, once there is a solution for it to speak of."""
         context = self.context
+        under_way = context.worker.busy or context.edits.busy
         if context.solving:
             return Badge("Solving…", "muted", "Simulate > Stop solving ends it.")
-        if context.scene and context.scene.provisional and not context.busy:
+        if context.scene and context.scene.provisional and not under_way:
             return Badge("Not solved: click to try again", "warning")
         return self.badge()
 

@@ -70,7 +70,9 @@ class ExportDialog(QDialog):
         self.writing.failed.connect(self._fail)
         self._drawing.produced.connect(self._show_drawing)
         self._drawing.failed.connect(self._refuse)
-        self.destroyed.connect(self.writing.close)  # as when its window goes
+        self.preview.worker.failed.connect(self._refuse)
+        for worker in (self.writing, self._drawing, self.preview.worker):
+            self.destroyed.connect(worker.close)  # as when its window goes
         context.scene_changed.connect(self._refresh)
         context.worker.finished.connect(self._refresh)
         self._refresh()
@@ -87,6 +89,7 @@ class ExportDialog(QDialog):
     def done(self, result: int) -> None:
         self.writing.close()
         self._drawing.close()
+        self.preview.worker.close()
         self._context.scene_changed.disconnect(self._refresh)
         self._context.worker.finished.disconnect(self._refresh)
         if self._was_playing:
@@ -188,8 +191,10 @@ class ExportDialog(QDialog):
 
     def _copy(self) -> None:
         if isinstance(order := self._ready_order(), Order):
-            QGuiApplication.clipboard().setImage(order.framing().image(order.time))
-            self._context.say("Copied the picture.")
+            with self._context.attempt():
+                image = self._context.edits.result_of(lambda: order.framing().image(order.time))
+                QGuiApplication.clipboard().setImage(image)
+                self._context.say("Copied the picture.")
             self.accept()
 
     def _confirm(self) -> None:

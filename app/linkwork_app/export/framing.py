@@ -34,16 +34,12 @@ class Framing:
 
     def paint(self, painter: QPainter, time: float) -> None:
         """Draw the picture from (0, 0), a painter's unit to a pixel."""
-        count, timeline = len(self.charts), self.scene.timeline
+        count, time = len(self.charts), self.wrapped(time)
         columns = max(range(1, count + 1), key=self._scale, default=1)
         rows, scale = math.ceil(count / columns), self._scale(columns)
         width, height = self.size.width / scale, self.size.height / scale
         top = height - rows * CHART[1]
-        time = (
-            timeline.start + (time - timeline.start) % timeline.duration
-            if self._wraps(time)
-            else time
-        )
+
         painter.save()
         try:
             painter.scale(scale, scale)
@@ -78,9 +74,12 @@ class Framing:
         rgba = Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
         return rgba if self.look.transparent else rgba.convert("RGB")
 
-    def _wraps(self, time: float) -> bool:
+    def wrapped(self, time: float) -> float:
+        """The time within the timeline that a later or earlier one repeats, if it does."""
         timeline = self.scene.timeline
-        return timeline.closes and timeline.duration > 0 and time != timeline.clamp(time)
+        if timeline.closes and timeline.duration > 0 and time != timeline.clamp(time):
+            return timeline.start + (time - timeline.start) % timeline.duration
+        return time
 
     def _scale(self, columns: int) -> float:
         """The pixels to a logical pixel at which everything fits, with charts in these columns."""

@@ -1,20 +1,23 @@
 """The dialog's view of what will be written."""
 
-from collections.abc import Callable
-from time import perf_counter
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QWidget
 
 from linkwork.arrays import Floats
+from linkwork_app.editing.delay import Delay, now
+from linkwork_app.editing.worker import Worker
 from linkwork_app.export.framing import Framing
 from linkwork_app.scene.look import LIGHT, Theme
 from linkwork_app.scene.painting import SMOOTH, pen
 from linkwork_app.widgets.style import current_theme
 
 CHEQUER = 8  # pixels
+Draw = Callable[[QPainter], None]
 
 
 class Preview(QWidget):
@@ -23,26 +26,36 @@ class Preview(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._size = QSizeF()
-        self._draw: Callable[[QPainter], None] | None = None
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self.update)
+        self._draw: Draw | None = None
+        self._frame: Callable[[], Iterator[Draw]] = lambda: iter(())
+        self._timer = Delay(self, 0, lambda: self.worker.request(self._frame()))
+        self._timer.setSingleShot(False)
+        self.worker = Worker()
+        self.worker.produced.connect(self._take_frame)
         self.setMinimumSize(360, 240)
 
     def sizeHint(self) -> QSize:
         return QSize(620, 400)
 
     def show_frames(self, framing: Framing, times: Floats, fps: int) -> None:
-        began = perf_counter()
+        began = now()
         size = QSizeF(framing.size.width, framing.size.height)
 
-        def draw(painter: QPainter) -> None:
+        def draw(time: float, painter: QPainter) -> None:
             if framing.look.transparent:
                 painter.fillRect(
                     QRectF(0, 0, size.width(), size.height()), _chequer(framing.look.theme, painter)
                 )
-            framing.paint(painter, times[int((perf_counter() - began) * fps) % len(times)])
+            framing.paint(painter, time)
 
-        self._show(size, draw)
+        def frame() -> Iterator[Draw]:
+            time = float(times[int((now() - began) * fps) % len(times)])
+            framing.scene.solve_at(framing.scene.timeline.clamp(framing.wrapped(time)))
+            yield partial(draw, time)
+
+        self._show(size, self._draw if size == self._size else None)
+        self._frame = frame
+        self.worker.request(frame())
         if len(times) > 1:
             self._timer.start(1000 // min(fps, 30))
 
@@ -62,8 +75,13 @@ class Preview(QWidget):
     def freeze(self) -> None:
         """Stop playing, to leave the processor to the export."""
         self._timer.stop()
+        self.worker.cancel()
 
-    def _show(self, size: QSizeF, draw: Callable[[QPainter], None] | None) -> None:
+    def _take_frame(self, draw: Draw) -> None:
+        self._draw = draw
+        self.update()
+
+    def _show(self, size: QSizeF, draw: Draw | None) -> None:
         self._size, self._draw = size, draw
         self.freeze()
         self.update()

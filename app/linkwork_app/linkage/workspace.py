@@ -25,7 +25,6 @@ from linkwork_app.linkage.tools.picture import PictureTool
 from linkwork_app.linkage.tools.placing import PlacingTool
 from linkwork_app.linkage.tools.pose import PoseTool
 from linkwork_app.linkage.tools.select import SelectTool
-from linkwork_app.linkage.view.scenes import unsolved_scene
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
@@ -58,7 +57,7 @@ class LinkageWorkspace(Workspace[Linkage]):
         return mechanics(self.drawing.running(document))
 
     def unsolved(self, document: Linkage) -> Scene:
-        return unsolved_scene(self.drawing.shown)
+        return self.analysis.settings.unsolved(self.drawing.shown)
 
     def tools(self) -> Sequence[Tool]:
         select = SelectTool(self.drawing, self.analysis)

@@ -30,8 +30,8 @@ FREE_STEPS_PER_SECOND = 240
 NEAR_LIMIT = 0.01  # of the duration
 KEPT_POSES = 8
 NOTHING = Mechanism(Linkage("mm"))
-# Before Python 3.12, a cached property waits for any other thread that is working one out.
-assert not NOTHING.findings and not NOTHING.structure.groups
+# Found now, since before Python 3.12 a cached property waits for any thread that is finding one.
+_ = NOTHING.findings, NOTHING.structure.groups
 
 
 @dataclass(frozen=True, eq=False)

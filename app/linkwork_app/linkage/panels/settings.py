@@ -9,9 +9,10 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.memory import Memory
+from linkwork_app.linkage.view.labels import Labels
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.scene import LinkageScene
-from linkwork_app.linkage.view.scenes import Pacer, pictures
+from linkwork_app.linkage.view.scenes import Pacer, pictures, unsolved_scene
 
 
 class Settings:
@@ -37,9 +38,7 @@ class Settings:
         if self.options.assemblies is None and (editor.previewing or editor.undo_label):
             # From the first edit on, the sub-simulation comes and goes only when asked to.
             self.options = replace(self.options, assemblies=bool(last and last.triad))
-        options, labels = replace(self.options, selection=editor.selection), None
-        if last and editor.previewing:
-            labels = last.kept_labels or last.planned_labels(self.context.viewport.scale)
+        options, labels = replace(self.options, selection=editor.selection), self._kept_labels()
 
         def steps() -> Iterator[LinkageScene]:
             if solved:
@@ -51,3 +50,12 @@ class Settings:
                 yield from self._pacer.completing(scene, last) if scene.provisional else [scene]
 
         return steps()
+
+    def unsolved(self, document: Linkage) -> LinkageScene:
+        return replace(unsolved_scene(document), kept_labels=self._kept_labels())
+
+    def _kept_labels(self) -> Labels | None:
+        last = self.context.scene
+        if isinstance(last, LinkageScene) and self.context.editor.previewing:
+            return last.planned_labels(self.context.viewport.scale)
+        return None
