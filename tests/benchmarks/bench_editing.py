@@ -11,6 +11,7 @@ import linkwork
 from linkwork import Part
 from linkwork.formats import native
 from linkwork.kinematics.posing import Hand
+from linkwork.kinematics.rebase import rebase_to_start
 from linkwork.model.validation import validated
 from tests.benchmarks import workloads
 
@@ -34,10 +35,16 @@ def measure(legs):
     centre, arm = walker.at(motor.about), walker.at(pin) - walker.at(motor.about)
     hand = Hand(walker, Part("points", pin), walker.at(pin))
     locked = replace(walker, links={n: replace(k, locked=True) for n, k in walker.links.items()})
+    posed = linkwork.Mechanism(walker).at(0.7).document_at(0)
+
+    def dragged(document, move):
+        return linkwork.move_points(document, {foot: document.at(foot) + 1 + move / 9})
+
     return {
         "check": milliseconds(lambda _: validated(walker)),
-        "drag a joint": milliseconds(
-            lambda move: linkwork.move_points(walker, {foot: walker.at(foot) + move / 9})
+        "drag a joint": milliseconds(lambda move: dragged(walker, move)),
+        "drag in mid-cycle": milliseconds(
+            lambda move: rebase_to_start(walker, posed, dragged(posed, move), 0.7), 5
         ),
         "pose": milliseconds(lambda move: hand.pull(centre + arm * cmath.rect(1, move / 20))),
         "drag, all locked": milliseconds(

@@ -81,7 +81,11 @@ def _run_back(
         old, held = {_key(drive): drive for drive in posed.inputs}, by_hand(edited, {}).inputs
         runner, end = replace(edited, inputs=tuple(old.get(_key(d), d) for d in held)), -time
     if motion := _run(runner, end):
-        return dict(zip(edited.points, motion.paths[:, 0].tolist(), strict=True)), motion.turns(0)
+        # Counting whole turns is slow, and matters only to a wheel or a link that a part names.
+        named = {part for _, item in edited.parts() for part in item.references()}
+        links = [n for n, k in edited.links.items() if ("links", n) in named or not k.points[1:]]
+        turns = {link: float(motion.turned(motion.multibody.body_of[link])[0]) for link in links}
+        return dict(zip(edited.points, motion.paths[:, 0].tolist(), strict=True)), turns
     mechanism = Driven(edited)
     if mechanism.structure.free or not mechanism.runs:
         return None
