@@ -23,8 +23,6 @@ from linkwork.kinematics.figures.relations import (
 )
 from linkwork.multibody.bodies import Body
 
-SHORT = 0.25  # of a loop's shortest side: the most that it can be out, however long the others are
-
 Holds = Callable[[Relation], bool]  # whether a relation is near enough to holding
 Tolerance = Callable[[set[int], float], Holds]  # for a figure's points, and how far out it may be
 
@@ -46,27 +44,15 @@ class Figure:
 
 def figures(drawing: Drawing, tolerance: Tolerance) -> Iterator[Figure]:
     """The loops and guides that are figures, within a tolerance of at most `NEARLY`."""
-    for loop in drawing.loops():
-        ring = loop.corners if loop.line else (*loop.corners, loop.corners[0])
-        sides = list(pairwise(ring))
-        lengths = list(map(drawing.length, sides))
-        if loop.line:
-            start, end, first, last = (drawing.places[n] for n in (*loop.line, *ring[::2]))
-            offset = ((last - first) / (end - start)).imag * abs(end - start)
-            out = abs(abs(lengths[0] - lengths[1]) - abs(offset))
-        else:
-            least, less, more, most = sorted(lengths)
-            out = abs(least + most - less - more)
-        near = min(NEARLY * max(lengths), SHORT * min(lengths))
-        if out < 2 * near:
-            holds = tolerance({*loop.corners, *(loop.line or ())}, near)
-            name, relations, implied = (
-                _sliding(drawing, sides, loop.line, holds)
-                if loop.line
-                else _pinned(drawing, loop, holds)
-            )
-            if relations:
-                yield Figure(name, loop.bodies, max(lengths), relations, implied)
+    for loop in drawing.flat_loops:
+        holds = tolerance({*loop.corners, *(loop.line or ())}, loop.near)
+        name, relations, implied = (
+            _sliding(drawing, list(pairwise(loop.corners)), loop.line, holds)
+            if loop.line
+            else _pinned(drawing, loop, holds)
+        )
+        if relations:
+            yield Figure(name, loop.bodies, loop.size, relations, implied)
     for guide in drawing.guides:
         yield from _rails(drawing, guide, tolerance)
 

@@ -16,6 +16,7 @@ from linkwork.multibody.bodies import Body
 from linkwork.multibody.system import Multibody
 
 NEARLY = 0.01  # of the longest link
+SHORT = 0.25  # of a loop's shortest side: the most that it can be out, however long the others are
 FEW = 8  # points of one body, beyond which not every pair of them is looked at
 
 
@@ -57,6 +58,8 @@ class Loop:
     corners: tuple[int, ...]
     line: Segment | None
     bodies: tuple[Body, ...]
+    size: float  # its longest side
+    near: float  # how far out it may be, and still nearly be a figure
 
 
 class Drawing:
@@ -67,6 +70,7 @@ class Drawing:
         self.places = list(multibody.drawn[: self.count])
         self.slots = dict(self._slots())
         self.guides = list(self._guides())
+        self.flat_loops = list(self._flat_loops())
 
     def points(self, body: Body) -> list[int]:
         return [node for node in body.places if node < self.count]
@@ -79,8 +83,11 @@ class Drawing:
     def length(self, segment: Segment) -> float:
         return abs(self.places[segment[1]] - self.places[segment[0]])
 
-    def loops(self) -> Iterator[Loop]:
-        """A pin in a line counts as a block with two joints, and a pin in an arc as a bar."""
+    def _flat_loops(self) -> Iterator[Loop]:
+        """The loops that can just about lie flat.
+
+        A pin in a line counts as a block with two joints, and a pin in an arc as a bar.
+        """
         multibody = self.multibody
         bodies = [multibody.ground, *multibody.bodies]
         number = {body: index for index, body in enumerate(bodies)}
@@ -109,12 +116,21 @@ class Drawing:
             last = ring.index(max(ring))
             *three, fourth = ring[last + 1 :] + ring[: last + 1]
             if max(three) < len(nodes):
-                corners = tuple(nodes[joint] for joint in three)
-                held = tuple(bodies[index] for index in between if 0 < index < len(bodies))
-                if fourth < len(nodes):
-                    yield Loop((*corners, nodes[fourth]), None, held)
-                else:
-                    yield Loop(corners, slides[fourth - len(nodes)][0], held)
+                corners = [nodes[joint] for joint in (*three, fourth) if joint < len(nodes)]
+                line = None if corners[3:] else slides[fourth - len(nodes)][0]
+                out, sides = self._from_flat(corners, line)
+                if out < 2 * (near := min(NEARLY * max(sides), SHORT * min(sides))):
+                    held = tuple(bodies[index] for index in between if 0 < index < len(bodies))
+                    yield Loop(tuple(corners), line, held, max(sides), near)
+
+    def _from_flat(self, corners: list[int], line: Segment | None) -> tuple[float, list[float]]:
+        """The least signed sum of a loop's sides, and their lengths."""
+        a, b, c, *rest = (self.places[corner] for corner in corners)
+        if line:
+            way, sides = self.places[line[1]] - self.places[line[0]], [abs(b - a), abs(c - b)]
+            return abs(abs(sides[0] - sides[1]) - abs(((c - a) / way).imag * way)), sides
+        sides = sorted((abs(b - a), abs(c - b), abs(rest[0] - c), abs(a - rest[0])))
+        return abs(sides[0] + sides[3] - sides[1] - sides[2]), sides
 
     def redrawn(self, places: Sequence[complex]) -> Linkage:
         """The document with other places."""

@@ -35,7 +35,7 @@ from linkwork.multibody.clusters import ROUNDING
 STRETCH = 5e-4  # of a figure's longest link: the most that rounding may change a length
 CENTRE_PLAY = 8  # An arc's centre is known less well than its ends.
 MOST_RETRIED = 200  # figures, summed over the attempts to find which of them rounding explains
-ZERO = 1e-10  # a singular value that is floating point's alone
+ZERO = 1e-12  # a singular value that is floating point's alone
 REDUNDANT = "a mechanism with a redundant constraint"
 
 Places = list[complex]

@@ -13,7 +13,7 @@ from linkwork.multibody.stops import Stops
 
 OFF_SLOT = 1e-4  # of a slot's length; a pin drawn nearer than this keeps its offset
 NOTICEABLE = 1e-6
-TYPED = 2e-3  # of the longest link: the most that rounded coordinates excuse
+TYPED = 0.01  # of the longest link: the most that rounded coordinates excuse
 
 
 def constrain(draft: Draft) -> None:
