@@ -17,7 +17,7 @@ from linkwork_app.window.zoom_view import ZoomView
 
 SLOP = 4  # pixels that a click may wander before it is a drag
 FURTHEST, CLOSEST = 1 / 200, 1000  # zooms, against the fit
-PATIENCE_MS = 25  # how long a tool's preview waits for the scene that goes with it
+PATIENCE_MS = 50  # how long a tool's preview waits for the scene that goes with it
 Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier
 
 
@@ -219,9 +219,13 @@ class Canvas(ZoomView):
     def _show_scene(self) -> None:
         if self._fitted and self._held == Button.NoButton:
             self.fit()
-        scene = self.context.scene
-        if not (scene and self._painted and scene.looks_like(self._painted)):
-            self.redraw()
+        scene, painted = self.context.scene, self._painted
+        if not (scene and painted and scene.looks_like(painted)):
+            same_design = scene and painted and scene.document is painted.document
+            if same_design and self._dragging:  # the next move's picture may bring the news along
+                self._patience.arm()
+            else:
+                self.redraw()
 
     def _look_at(self, centre: complex, scale: float) -> None:
         view = Viewport(centre, scale, self.width(), self.height())
