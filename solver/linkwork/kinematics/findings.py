@@ -181,7 +181,7 @@ def lookalikes(structure: Structure, unfinished: bool) -> Iterator[Finding]:
         close = np.flatnonzero(
             gaps[: None if suspects[node] else len(places)] < min(near, shortest / 4)
         )
-        for index in sorted(close, key=lambda index: (index >= len(places), gaps[index])):
+        for index in sorted(close.tolist(), key=lambda index: (index >= len(places), gaps[index])):
             part, *span = targets[index]
             if part.kind == "points" and not told.isdisjoint([(name, span[0]), (span[0], name)]):
                 break
