@@ -22,6 +22,7 @@ from linkwork.kinematics.structure.analysis import Structure
 from linkwork.model.edits.parts import change
 from linkwork.model.plots import Plot, Quantity
 from linkwork.vibration import Model
+from linkwork_app.editing.pace import Pace
 from linkwork_app.editing.worker import Worker
 from linkwork_app.export.settings import ANIMATIONS
 from linkwork_app.linkage.view import scenes
@@ -268,3 +269,24 @@ def test_a_change_of_looks_solves_nothing(open_window, monkeypatch, name):
     assert figure.colours[link] == "#123456" and "#654321" in dict(map(reversed, figure.traces))
     assert [chart.title for chart in context.charts] == [f"Position of {point.key}"]
     assert context.shown_time and drawing.shown.sketches[-1].through[1] == pytest.approx((5, 6))
+
+
+@pytest.mark.parametrize("phase", [0, 0.37])
+def test_a_drag_shows_its_trace_first_and_its_plots_once_it_rests(open_window, monkeypatch, phase):
+    monkeypatch.setattr(Pace, "keeps_up", lambda _: False)
+    user, shown = open_window("four-bar"), []
+    context, drawing = user.context, user.workspace.drawing
+    context.playback.seek(phase * context.playback.timeline.end)
+    user.settle()
+    start = drawing.shown.at("C")
+    user.press(start)
+    before = context.scene
+    context.scene_changed.connect(lambda: shown.append(context.scene))
+    user.hover(start + 5 + 4j, "Ctrl")
+    solved = [scene for scene in shown if scene.solved]
+    first, last = solved[0], solved[-1]
+    assert first.provisional and not last.provisional and first.document is user.document
+    assert first.motion.path("C") == pytest.approx(last.motion.path("C"), abs=1e-6)
+    assert first.motion.path("C") != pytest.approx(before.motion.path("C"), abs=1)
+    assert last.charts[0].curves[0].y == pytest.approx(last.motion.path("C").real)
+    assert drawing.shown.at("C") == pytest.approx(start + 5 + 4j, abs=1 / context.viewport.scale)

@@ -21,6 +21,7 @@ from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
 
 FIRST_PATIENCE_MS = 40  # while the canvas is blank
+REST_MS = 50  # without a new picture, after which the mouse counts as resting
 
 
 class Source(Protocol):
@@ -89,6 +90,11 @@ class DocumentContext(QObject, Generic[D]):
         """Whether anything is still to be shown, other than playback's next frame."""
         playing = self._poses if self.playback.playing else None
         return any(worker.busy for worker in self._workers if worker is not playing)
+
+    @property
+    def picture_due(self) -> bool:
+        """Whether the canvas is about to show a newer document."""
+        return self.edits.busy or (self.worker.busy and self._solved is not self.editor.document)
 
     @property
     def stoppable(self) -> bool:
@@ -184,6 +190,8 @@ class DocumentContext(QObject, Generic[D]):
     def _take_scene(self, result: tuple[D, Scene, float]) -> None:
         self._solved, scene, self.shown_time = result
         self.solving &= scene.provisional
+        if scene.awaits_rest and self.editor.previewing and not self.worker.behind:
+            self.worker.rest(REST_MS)
         self._overdue.start(round(1000 * PATIENCE))
         if self._solved is self.editor.document and not (scene.provisional or self.worker.behind):
             self._overdue.stop()

@@ -8,8 +8,9 @@ from linkwork_app.editing.delay import now
 
 UNNOTICED = 0.001  # seconds that a result may always add to a frame
 
-SHARE = 0.02  # of the time for which it has been put off, that it may add besides
-LONGEST = 0.5  # seconds for which the last result may stand in for the next
+SHARE = 0.0125  # of the time for which it has been put off, that it may add besides
+LONGEST = 1.0  # seconds for which the last result may stand in for the next
+BRIEF = 0.003  # seconds of work that fit between two moves of the mouse
 MEMORY = 0.7  # how much of a cost counts next time, since a cached result hides the true one
 
 
@@ -25,9 +26,17 @@ class Pace:
 
         return now() - self._stale_since < LONGEST
 
+    @property
+    def costly(self) -> bool:
+        """Whether it would hold up a drag's next move, even if begun after the picture."""
+        return (self._cost or 0.0) > BRIEF
+
+    def outdate(self) -> None:
+        self._stale_since = min(self._stale_since, now())
+
     def keeps_up(self) -> bool:
         """Whether to work it out before showing a new picture. A drag may leave no time after."""
-        self._stale_since = min(self._stale_since, now())
+        self.outdate()
         allowed = max(SHARE * min(now() - self._stale_since, LONGEST), UNNOTICED)
         return self._cost is not None and self._cost < allowed
 

@@ -72,6 +72,10 @@ class Worker(QObject):
             running.overtaken = True
             running.interrupted |= key is None or key != running.key
 
+    def rest(self, milliseconds: int) -> None:
+        """Put off the step that follows the result just `produced`."""
+        self._after_painting.start(milliseconds)
+
     def cancel(self) -> None:
         """Stop at the solver's next checkpoint, and deliver nothing more."""
         self._waiting = None
@@ -100,6 +104,7 @@ class Worker(QObject):
         return not self.busy
 
     def _advance(self) -> None:
+        self._after_painting.stop()
         if self._step is None and self._running is None and self._waiting:
             self._running, self._waiting = self._waiting, None
             self._running.spared_until = now() + PATIENCE
@@ -128,7 +133,7 @@ class Worker(QObject):
             self._running = None
             self._advance()
         else:
-            self._after_painting.start()
+            self._after_painting.start(0)
         if request.cancelled and result is not End.FINISHED:
             if isinstance(result, End | Exception):
                 self.cancelled.emit()

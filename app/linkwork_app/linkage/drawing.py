@@ -1,7 +1,6 @@
 """What the tools and the inspector edit: the pose on the screen, over the editor's document."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from linkwork.analysis.edit_state import Edit, EditState
 from linkwork.kinematics.posing import starting_at
@@ -33,7 +32,10 @@ class Drawing:
         known, time = self.known(self.editor.document), self.context.playback.time
         scene = self._scene_of(known)
         if scene and scene.editable and self.context.shown_time:
-            return replace(known, time=self.context.shown_time, shown=self.shown)
+            solved = None if scene.run.delay else scene.mechanism
+            return EditState(
+                known.document, known.running, self.context.shown_time, self.shown, solved
+            )
         if not scene and (time == known.time or self.editor.previewing):
             return known
         return EditState.of(known.document, known.running)
@@ -43,7 +45,8 @@ class Drawing:
         """Where the parts are seen, even while they swing in a mode of vibration."""
         known = self.known(self.editor.document)
         scene = self._scene_of(known)
-        if known.solved and self.editor.previewing and known.time == self.context.shown_time:
+        verified = known.solved or known.onward
+        if verified and self.editor.previewing and known.time == self.context.shown_time:
             return known.shown
         return self._pose_in(scene) if scene else self.state.shown
 
@@ -110,7 +113,7 @@ class Drawing:
         """Make the pose shown the one that is saved, and that every run begins from."""
         state = self.freeze()
         scene, start = self._scene_of(state), state.shown
-        if scene and scene.run.exact and state.time:
+        if scene and scene.run.exact and state.time and not scene.run.delay:
             posed = self.context.edits.result_of(lambda: starting_at(scene.mechanism, state.time))
             start = with_looks(posed, start)
         self.commit("Use this pose as the start", EditState.of(start))

@@ -50,8 +50,7 @@ class LinkageWorkspace(Workspace[Linkage]):
         context.editor.history_changed.connect(self._reset_tool)
 
     def scenes(self, document: Linkage) -> Iterator[Scene]:
-        state = self.drawing.known(document)
-        return self.analysis.settings.scenes(state.running, state.solved)
+        return self.analysis.settings.scenes(self.drawing.known(document))
 
     def mechanics(self, document: Linkage) -> object:
         return mechanics(self.drawing.running(document))

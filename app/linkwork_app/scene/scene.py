@@ -47,7 +47,8 @@ class Scene(ABC):
     is empty for a diagram. `progress` runs from 0 to 1 while longer scenes are still to come.
     `subject` says what is being watched, such as "mode 2": when it changes, playback rewinds and
     takes the timeline's rate, and the canvas fits the bounds. A `provisional` scene comes
-    ahead of its plots and numbers, and meanwhile may hold the last scene's.
+    ahead of its plots and numbers, and meanwhile may hold the last scene's. If it
+    `awaits_rest`, a drag puts off the next scene until the mouse rests.
     """
 
     document: Document
@@ -58,6 +59,7 @@ class Scene(ABC):
     progress: float | None = None
     subject: str = ""
     provisional: bool = False
+    awaits_rest: bool = False
 
     @property
     def solves_each_time(self) -> bool:

@@ -25,6 +25,7 @@ from linkwork_app.widgets.menus import Perform, popup
 from linkwork_app.window.zoom_view import ZoomView
 
 NARROWEST, LOWEST = 310, 150
+PUT_OFF_MS = 100  # the longest that a drag's pictures go ahead of a plot
 
 
 class Plot(ZoomView):
@@ -37,7 +38,8 @@ class Plot(ZoomView):
         self._backdrop: tuple[ChartLayout, QPixmap, list[LegendEntry]] | None = None
         self._last_at = QPointF()
         self._look: Look | None = None  # that it was last shown in
-        self._after_canvas = Delay(self, 2, self.redraw)
+        self._after_canvas = Delay(self, 2, self._redraw_unless_in_the_way)
+        self._at_last = Delay(self, PUT_OFF_MS, self.redraw)
         # Holds the stretch of the x axis that is seen, as shares of the whole.
         self.box = pyqtgraph.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.unregister()
@@ -59,6 +61,8 @@ class Plot(ZoomView):
 
     def show_chart(self, chart: Chart) -> None:
         if chart is self.chart and self._look is self.context.look:
+            if self._at_last.isActive():
+                self._after_canvas.arm()
             return
         self._look = self.context.look
         if chart.title != self.chart.title:
@@ -74,6 +78,13 @@ class Plot(ZoomView):
         if self.context.editor.previewing:
             self._after_canvas.arm()
         else:
+            self.redraw()
+
+    def _redraw_unless_in_the_way(self) -> None:
+        if self.context.picture_due:
+            self._at_last.arm()
+        else:
+            self._at_last.stop()
             self.redraw()
 
     def commands(self) -> list[Command]:

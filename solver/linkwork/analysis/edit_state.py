@@ -24,7 +24,7 @@ class EditState:
     """`running` is the pose that the run starts from, and `shown` is where that is at `time`.
 
     It is the document itself, unless a pose that was set by hand is held in its place.
-    `solved` is its mechanism, if an edit has had to solve that already.
+    `solved` is its mechanism, if that is known already, and `onward` the same for `shown`.
     """
 
     document: Linkage
@@ -32,6 +32,7 @@ class EditState:
     time: float
     shown: Linkage
     solved: Mechanism | None = field(default=None, compare=False)
+    onward: Mechanism | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, document: Linkage, held: Linkage | None = None) -> "EditState":
@@ -70,6 +71,9 @@ class EditState:
             running = _carry_looks(self.shown, edited, self.running) if self.held else document
             return EditState(document, running, self.time, edited if self.time else running)
 
+        if onward := self._going_round(edited):
+            document = rebase_to_start(self.document, self.shown, edited, self.time, onward)
+            return EditState(document, document, self.time, edited, onward=onward)
         document = rebase_to_start(
             self.document, self.shown, edited, None if self.held else self.time
         )
@@ -80,6 +84,21 @@ class EditState:
             if _passes_through(solved := Mechanism(running), self.time, edited):
                 return EditState(document, running, self.time, edited, solved)
         return EditState.of(document).posed(edited)
+
+    def _going_round(self, edited: Linkage) -> Mechanism | None:
+        """The edited mechanism, if it is sure to come back to this pose from any other."""
+        if self.held or edited.inputs != self.shown.inputs or not _goes_round(self.solved):
+            return None
+        onward = Mechanism(edited)
+        return onward if _goes_round(onward) and self.time < onward.cycle.end else None
+
+
+def _goes_round(mechanism: Mechanism | None) -> bool:
+    """Whether it repeats, far from any pose at which it could take another way."""
+    if not mechanism or mechanism.findings or mechanism.is_free:
+        return False
+    on_road = any(point.road for point in mechanism.document.points.values())
+    return mechanism.repeats and not (on_road or mechanism.crossings)
 
 
 def _only_restyles(shown: Linkage, edited: Linkage) -> bool:

@@ -14,6 +14,7 @@ from linkwork.arrays import Flags, Floats
 from linkwork.dynamics.forces import Forces, most_steps
 from linkwork.errors import LinkworkError
 from linkwork.kinematics import measures
+from linkwork.kinematics.cycle import Cycle
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit
 from linkwork.mechanism import Mechanism
@@ -39,7 +40,8 @@ class Run(Solution):
     """`motion` is the drawn pose alone if nothing can move, and `trouble` says why a run failed.
 
     An `exact` run is solved afresh for each time asked for. The others give their nearest sample.
-    `progress` runs from 0 to 1 while longer runs are still to come.
+    `progress` runs from 0 to 1 while longer runs are still to come. One with a `delay` passes its
+    mechanism's drawn pose at that time, and is only to be looked at.
     """
 
     closes: bool = False
@@ -47,6 +49,7 @@ class Run(Solution):
     limits: tuple[Limit, ...] = ()
     progress: float | None = None
     trouble: str = ""
+    delay: float = 0.0
     _original: "Run | None" = None  # the same with other looks, which keeps all that is solved
 
     @property
@@ -75,6 +78,8 @@ class Run(Solution):
     def pose(self, time: float) -> tuple[Motion, int]:
         """A motion, and its row that shows a time. It is solved, never interpolated."""
         row = self.row(time)
+        if self.delay:
+            return self._poses((time - self.delay) % self.end), 0
         if not self.exact or time == self.motion.times[row]:
             return self.motion, row
         motion = (self._original or self)._poses(min(max(time, self.start), self.end))
@@ -143,6 +148,13 @@ def runs(mechanism: Mechanism) -> Iterator[Run]:
     yield replace(run, progress=None)
 
 
+def delayed_run(mechanism: Mechanism, delay: float) -> Run:
+    """The run of a mechanism that repeats, from `delay` seconds before its drawn pose."""
+    times = _sample_times(mechanism, mechanism.cycle, False)
+    motion = replace(mechanism.continued(times - delay), times=times)
+    return Run(mechanism, motion, closes=True, exact=True, delay=delay)
+
+
 def _driven_run(mechanism: Mechanism) -> Run:
     cycle = mechanism.cycle
     limits = tuple(filter(None, (cycle.backward, cycle.forward)))
@@ -150,13 +162,17 @@ def _driven_run(mechanism: Mechanism) -> Run:
         return Run(mechanism, mechanism.drawn(), limits=limits)
     if _only_repeats_backwards(mechanism):
         cycle, limits = replace(cycle, start=0.0), tuple(filter(None, [cycle.forward]))
+    motion = mechanism.at(_sample_times(mechanism, cycle, bool(limits)))
+    return Run(mechanism, motion, cycle.closes, True, limits)
+
+
+def _sample_times(mechanism: Mechanism, cycle: Cycle, locks: bool) -> Floats:
     turns = (cycle.end - cycle.start) / (tau * mechanism.structure.time_scale)
     steps = int(np.clip(round(turns * STEPS_PER_TURN), STEPS_PER_TURN, MOST_STEPS))
     parts = np.linspace(0, 1, min(steps, most_steps(mechanism.document) - 1) + 1)
-    if limits:  # points go fastest into a lock, so the samples crowd there
+    if locks:  # points go fastest into a lock, so the samples crowd there
         parts = (1 - np.cos(np.pi * parts)) / 2
-    times: Floats = np.union1d((1 - parts) * cycle.start + parts * cycle.end, [0.0])
-    return Run(mechanism, mechanism.at(times), cycle.closes, True, limits)
+    return np.union1d((1 - parts) * cycle.start + parts * cycle.end, [0.0])
 
 
 def _only_repeats_backwards(mechanism: Mechanism) -> bool:

@@ -2,11 +2,12 @@
 
 import cmath
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 from msgspec.structs import replace
 
+from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.chain import Chain, holding, with_target
 from linkwork.kinematics.driven import Driven
@@ -27,16 +28,25 @@ ALIKE = 1e-5  # of the drawing's size
 
 
 def rebase_to_start(
-    document: Linkage, posed: Linkage, edited: Linkage, time: float | None = None
+    document: Linkage,
+    posed: Linkage,
+    edited: Linkage,
+    time: float | None = None,
+    onward: Driven | None = None,
 ) -> Linkage:
     """`edited`, with its inputs back where `document` has them.
 
     `posed` is `document` in another pose, `time` seconds into its motion if that is known, and
-    `edited` is an edit of `posed`.
+    `edited` is an edit of `posed`. If its mechanism repeats, give it as `onward`: the start is then
+    found in its cycle, with no run backwards.
     """
     if edited == posed:
         return document
-    back = _run_back(document, posed, edited, time) or _reassembled(document, posed, edited)
+    if onward and time:
+        lap = onward.at([onward.cycle.end - time, onward.cycle.end])
+        back = _placement(edited, lap, lambda turned: turned[0] - turned[1])
+    else:
+        back = _run_back(document, posed, edited, time) or _reassembled(document, posed, edited)
     result = settled(edited, *back, {name: document.at(name) for name in document.points})
 
     phases = {
@@ -81,11 +91,7 @@ def _run_back(
         old, held = {_key(drive): drive for drive in posed.inputs}, by_hand(edited, {}).inputs
         runner, end = replace(edited, inputs=tuple(old.get(_key(d), d) for d in held)), -time
     if motion := _run(runner, end):
-        # Counting whole turns is slow, and matters only to a wheel or a link that a part names.
-        named = {part for _, item in edited.parts() for part in item.references()}
-        links = [n for n, k in edited.links.items() if ("links", n) in named or not k.points[1:]]
-        turns = {link: float(motion.turned(motion.multibody.body_of[link])[0]) for link in links}
-        return dict(zip(edited.points, motion.paths[:, 0].tolist(), strict=True)), turns
+        return _placement(edited, motion, lambda turned: turned[0])
     mechanism = Driven(edited)
     if mechanism.structure.free or not mechanism.runs:
         return None
@@ -93,6 +99,15 @@ def _run_back(
         "With this change the mechanism locks on its way back to the start: use this pose as the"
         " start first."
     )
+
+
+def _placement(edited: Linkage, motion: Motion, turn: Callable[[Floats], float]) -> Placement:
+    """A motion's first pose. `turn` takes a link's angles in the motion to its turn there."""
+    # Counting whole turns is slow, and matters only to a wheel or a link that a part names.
+    named = {part for _, item in edited.parts() for part in item.references()}
+    links = [n for n, k in edited.links.items() if ("links", n) in named or not k.points[1:]]
+    turns = {link: float(turn(motion.turned(motion.multibody.body_of[link]))) for link in links}
+    return dict(zip(edited.points, motion.paths[:, 0].tolist(), strict=True)), turns
 
 
 def _ways_back(document: Linkage, posed: Linkage) -> Iterator[dict[object, float]]:

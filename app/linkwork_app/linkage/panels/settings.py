@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from linkwork.mechanism import Mechanism
+from linkwork.analysis.edit_state import EditState
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics
 from linkwork_app.editing.context import DocumentContext
@@ -12,7 +12,7 @@ from linkwork_app.editing.memory import Memory
 from linkwork_app.linkage.view.labels import Labels
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.scene import LinkageScene
-from linkwork_app.linkage.view.scenes import Pacer, pictures, unsolved_scene
+from linkwork_app.linkage.view.scenes import Pacer, early_picture, pictures, unsolved_scene
 
 
 class Settings:
@@ -31,8 +31,8 @@ class Settings:
         self.options = replace(self.options, **options)
         self.context.solve()
 
-    def scenes(self, document: Linkage, solved: Mechanism | None) -> Iterator[LinkageScene]:
-        """Nothing is solved again when only looks or options have changed, or if it is `solved`."""
+    def scenes(self, state: EditState) -> Iterator[LinkageScene]:
+        """Nothing is solved again when only looks or options have changed."""
         last, editor = self.context.scene, self.context.editor
         assert last is None or isinstance(last, LinkageScene)
         if self.options.assemblies is None and (editor.previewing or editor.undo_label):
@@ -40,14 +40,16 @@ class Settings:
             self.options = replace(self.options, assemblies=bool(last and last.triad))
         options, labels = replace(self.options, selection=editor.selection), self._kept_labels()
 
+        document = state.running
+        early = early_picture(state, options) if editor.previewing else None
+
         def steps() -> Iterator[LinkageScene]:
-            if solved:
-                self._memory.keep("mechanism", mechanics(document), solved)
+            if state.solved:
+                self._memory.keep("mechanism", mechanics(document), state.solved)
             if last and last.was_stopped:
                 self._memory.keep("run", mechanics(last.document), replace(last.run, progress=None))
-            for picture in pictures(document, options, self._memory):
-                scene = replace(picture, kept_labels=labels)
-                yield from self._pacer.completing(scene, last) if scene.provisional else [scene]
+            for scene in self._pacer.scenes(pictures(document, options, self._memory), early, last):
+                yield replace(scene, kept_labels=labels)
 
         return steps()
 

@@ -1,15 +1,16 @@
 """From a document and view options to scenes. This runs on the worker's thread."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from math import tau
 
 import numpy as np
 from msgspec import structs
 
-from linkwork.analysis.run import Run, runs, unsolved
+from linkwork.analysis.edit_state import EditState
+from linkwork.analysis.run import Run, delayed_run, runs, unsolved
 from linkwork.analysis.summary import summarise
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
@@ -75,24 +76,50 @@ class Pacer:
     """Shows a picture ahead of those of its results that would hold it up."""
 
     def __init__(self) -> None:
-        self._paces: dict[object, Pace] = defaultdict(Pace)
+        self._solving, self._plots, self._summary = Pace(), Pace(), Pace()
 
-    def completing(self, scene: LinkageScene, last: LinkageScene | None) -> Iterator[LinkageScene]:
-        """Ever fuller scenes. Until they have results of their own they show `last`'s."""
-        plots, summary = self._paces[_with_plots], self._paces[_with_summary]
-        in_time = plots.keeps_up(), summary.keeps_up()
-        if last and last.editable:
-            if plots.recent:
-                scene = replace(scene, charts=last.charts, forces=_fitting(last, scene))
-            else:
-                scene = replace(scene, charts=last.without_results().charts)
-            scene = replace(scene, summary=last.summary) if summary.recent else scene
-        for complete, quick in zip((_with_plots, _with_summary), in_time, strict=True):
-            if not quick and scene.progress is None:
-                yield scene
-            with self._paces[complete].timed():
-                scene = complete(scene)
-        yield scene
+    def scenes(
+        self,
+        pictures: Iterator[LinkageScene],
+        early: Callable[[], LinkageScene] | None,
+        last: LinkageScene | None,
+    ) -> Iterator[LinkageScene]:
+        """Ever fuller scenes. `early` makes a picture like the first of `pictures`, but sooner."""
+        if early:
+            if not self._solving.keeps_up():
+                yield replace(self._filled(early(), last), awaits_rest=self._solving.costly)
+            with self._solving.timed():
+                pictures = chain([next(pictures)], pictures)
+        for scene in pictures:
+            if scene.provisional:
+                scene = self._filled(scene, last)
+                for pace, complete in ((self._plots, _with_plots), (self._summary, _with_summary)):
+                    if not pace.keeps_up() and scene.progress is None:
+                        yield replace(scene, awaits_rest=pace.costly)
+                    with pace.timed():
+                        scene = complete(scene)
+            yield scene
+
+    def _filled(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
+        """With the last scene's results, for a moment, so that they do not flicker."""
+        for pace in (self._plots, self._summary):
+            pace.outdate()
+        if not (last and last.editable):
+            return scene
+        plotted = last if self._plots.recent else last.without_results()
+        summary = last.summary if self._summary.recent else scene.summary
+        return replace(
+            scene, charts=plotted.charts, forces=_fitting(plotted, scene), summary=summary
+        )
+
+
+def early_picture(state: EditState, options: ViewOptions) -> Callable[[], LinkageScene] | None:
+    """A way to show an edit in mid-cycle from the solve that it has had already."""
+    onward, document = state.onward, state.running
+    # Teeth and spirals are painted from the drawn pose, so they would jump.
+    if not onward or document.gears or document.torsion_springs or options.watching is not None:
+        return None
+    return lambda: _picture(document, delayed_run(onward, state.time), options, None)
 
 
 def unsolved_scene(document: Linkage) -> LinkageScene:
@@ -181,7 +208,7 @@ def _bounds(figure: Figure, triad: TriadView | None) -> Bounds:
     motion, document = figure.motion, figure.motion.document
     places = [motion.paths.ravel(), np.array(background_corners(document))]
     places += [path for symbol in SYMBOLS.values() for path in symbol.extent(figure)]
-    if triad and (found := triad.at(0.0)):
+    if triad and (found := triad.at(triad.run.delay)):
         places.append(np.array([crossing.corner for crossing in found.crossings]))
         drawn = Bounds.around(np.concatenate(places))
         reach = CURVE_REACH * abs(drawn.size)
