@@ -5,6 +5,7 @@ Arguments pick the cases whose names contain them.
 """
 
 import cmath
+import gc
 import json
 import os
 import sys
@@ -154,6 +155,7 @@ def main():
             window = program.add_window(document, Origin())
             window.resize(1440, 900)
             settle(window.view.context)
+            gc.freeze()  # as the program does once it has started
             for where, phase in (("at the start", 0), ("in mid-cycle", 0.37)) if point else ():
                 wall, used = 1000 * np.percentile(drag_times(window, point, phase), [50, 95], 0).T
                 print(

@@ -21,8 +21,10 @@ from linkwork.mechanism import Mechanism
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import with_looks
+from linkwork.model.plots import Measure
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.draft import Merge
+from linkwork.signals.laws import Steady
 
 STEPS_PER_TURN = 360
 MOST_STEPS = 3600
@@ -30,6 +32,7 @@ FREE_STEPS = 3000, 60_000  # at least and at most
 FREE_STEPS_PER_SECOND = 240
 NEAR_LIMIT = 0.01  # of the duration
 KEPT_POSES = 8
+RATES = ("velocity", "acceleration", "omega", "alpha")
 NOTHING = Mechanism(Linkage("mm"))
 # Found now, since before Python 3.12 a cached property waits for any thread that is finding one.
 _ = NOTHING.findings, NOTHING.structure.groups
@@ -41,7 +44,7 @@ class Run(Solution):
 
     An `exact` run is solved afresh for each time asked for. The others give their nearest sample.
     `progress` runs from 0 to 1 while longer runs are still to come. One with a `delay` passes its
-    mechanism's drawn pose at that time, and is only to be looked at.
+    mechanism's drawn pose at that time, and `knows` only some measures.
     """
 
     closes: bool = False
@@ -70,6 +73,11 @@ class Run(Solution):
         if document is original.mechanism.document:
             return original
         return replace(original, motion=_restyled(original.motion, document), _original=original)
+
+    def knows(self, measure: Measure) -> bool:
+        """With a `delay`, whole turns, forces and the times of any jolts would be misplaced."""
+        steady = all(isinstance(law, Steady) for law in self.mechanism.structure.laws)
+        return not self.delay or measure in ("time", "position") or (steady and measure in RATES)
 
     def row(self, time: float) -> int:
         """The sample that is nearest to a time."""

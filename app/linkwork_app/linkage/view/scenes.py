@@ -87,7 +87,7 @@ class Pacer:
         """Ever fuller scenes. `early` makes a picture like the first of `pictures`, but sooner."""
         if early:
             if not self._solving.keeps_up():
-                yield replace(self._filled(early(), last), awaits_rest=self._solving.costly)
+                yield replace(self._early(early(), last), awaits_rest=self._solving.costly)
             with self._solving.timed():
                 pictures = chain([next(pictures)], pictures)
         for scene in pictures:
@@ -99,6 +99,13 @@ class Pacer:
                     with pace.timed():
                         scene = complete(scene)
             yield scene
+
+    def _early(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
+        scene = self._filled(scene, last)
+        plots = plots_of(scene.document, scene.run, scene.options.selection)
+        if all(scene.run.knows(each.measure) for plot in plots for each in (plot.x, plot.y)):
+            return replace(scene, charts=tuple(chart(scene.run, plot) for plot in plots))
+        return scene
 
     def _filled(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
         """With the last scene's results, for a moment, so that they do not flicker."""
