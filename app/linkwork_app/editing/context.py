@@ -232,8 +232,8 @@ class DocumentContext(QObject, Generic[D]):
 
     def _interrupt(self) -> None:
         """Drop a solve that an edit is about to outdate. If none does, it is asked for again."""
-        if self.worker.busy and not self.worker.behind:
-            self._unfinished = True
+        if self.worker.busy:
+            self._unfinished |= not self.worker.behind
             self.worker.overtake()
 
     def _settle(self) -> None:

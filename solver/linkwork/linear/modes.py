@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.linear.state_space import StateSpace, state_space
 from linkwork.linear.system import LinearSystem, once_per_system
@@ -71,6 +72,7 @@ def modes(system: LinearSystem) -> list[Mode]:
 @once_per_system
 def _modes(system: LinearSystem) -> list[Mode]:
     space = state_space(system)
+    checkpoint()
     weights, dampers, _ = system.roots()
     shapes = _localised(space, weights)
     losses = (dampers @ shapes).T @ (dampers @ shapes)
@@ -85,6 +87,7 @@ def _modes(system: LinearSystem) -> list[Mode]:
         pole, noise = poles[index], np.abs(poles[index]) * np.array([ROUNDING, REAL])
         pole = complex(pole.real * (-pole.real > noise[0]), pole.imag * (abs(pole.imag) > noise[1]))
         if pole.imag >= 0:
+            checkpoint()
             found.append(_mode(system, pole, vectors[:, index]))
     return found
 
@@ -170,7 +173,9 @@ def _uncoupled(frequencies: Floats, losses: Floats, shapes: Floats) -> tuple[Com
 
 def _coupled(space: StateSpace, weights: Floats, dampers: Floats) -> tuple[Complexes, Complexes]:
     moving = len(space.dynamics) - space.rigid
+    checkpoint()
     poles, states = np.linalg.eig(space.dynamics[:moving, :moving])
+    checkpoint()
     velocities = space.displacement @ (space.dynamics[:, :moving] @ states)
     # A swing decays at xᴴ C x / 2 xᴴ M x, which keeps its digits however small it is.
     loss, mass = (np.linalg.norm(root @ velocities, axis=0) ** 2 for root in (dampers, weights))
