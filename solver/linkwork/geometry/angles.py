@@ -21,7 +21,8 @@ def unit(angles: Floats) -> Complexes:
         steps = angles[1:] - angles[:-1]
         if steps.max() - steps.min() <= 2e-15 * (abs(first) + abs(last)):
             fine = np.exp(np.arange(side) * (1j * (last - first) / (count - 1)))
-            return np.multiply.outer(np.exp(1j * angles[::side]), fine).ravel()[:count]
+            turns: Complexes = np.multiply.outer(np.exp(1j * angles[::side]), fine)
+            return turns.ravel()[:count]
     return np.asarray(np.exp(1j * angles), complex)
 
 

@@ -34,7 +34,8 @@ class Linear:
     @staticmethod
     def value(z: Complexes, w: Complexes) -> Floats:
         terms: Floats = (w.conj() * z).real
-        return terms[0] if len(terms) == 1 else terms.sum(axis=0)
+        total: Floats = terms[0] if len(terms) == 1 else terms.sum(axis=0)
+        return total
 
     @staticmethod
     def gradient(z: Complexes, w: Complexes) -> Complexes:

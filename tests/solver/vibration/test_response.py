@@ -211,8 +211,8 @@ def test_a_random_road_has_its_classs_roughness_and_follows_its_seed():
 @pytest.mark.parametrize(
     ("duration", "steps", "cause"),
     [
-        (0, 5, "positive"),
-        (np.nan, 5, "positive"),
+        (0, 5, "above zero"),
+        (np.nan, 5, "above zero"),
         (1, 0, "one step"),
         (1, limits.STEPS + 1, "limit"),
     ],
