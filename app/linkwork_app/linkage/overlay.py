@@ -15,7 +15,7 @@ from linkwork.model.linkage import Linkage
 from linkwork_app.linkage.picking import outlines
 from linkwork_app.linkage.snapping import Likeness, Snap
 from linkwork_app.linkage.view import sizes
-from linkwork_app.scene.look import Look, faded, font
+from linkwork_app.scene.look import Look, faded, font, text_width
 from linkwork_app.scene.painting import draw_text, pen, point, polyline
 from linkwork_app.scene.viewport import Viewport
 
@@ -159,5 +159,5 @@ class Overlay:
 
 
 def _chip_box(text: str, centre: complex) -> QRectF:
-    width = QFontMetricsF(font(12)).horizontalAdvance(text) + 12
+    width = text_width(text) + 12
     return QRectF(centre.real - width / 2, centre.imag - 10, width, 20)

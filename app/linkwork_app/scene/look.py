@@ -35,8 +35,7 @@ class Theme:
 
     def tint(self, colour: str, strength: float) -> str:
         """An opaque wash of a colour: paper at 0, the colour itself at 1."""
-        pairs = zip(bytes.fromhex(self.paper[1:]), bytes.fromhex(colour[1:]), strict=True)
-        return "#" + bytes(round(a + strength * (b - a)) for a, b in pairs).hex()
+        return _mixed(self.paper, colour, strength)
 
 
 LIGHT = Theme(
@@ -72,12 +71,16 @@ THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
 @dataclass(frozen=True)
 class Look:
-    """How a scene is dressed. A `transparent` picture has no paper behind it."""
+    """How a scene is dressed. A `transparent` picture has no paper behind it.
+
+    A `draft` is one frame of a drag, which must be painted at once.
+    """
 
     theme: Theme = LIGHT
     grid: bool = True
     labels: bool = True
     transparent: bool = False
+    draft: bool = False
 
 
 @cache
@@ -93,6 +96,12 @@ def font(pixels: int = 13, bold: bool = False) -> QFont:
 @lru_cache(4096)
 def text_width(text: str, pixels: int = 12, bold: bool = False) -> float:
     return QFontMetricsF(font(pixels, bold)).horizontalAdvance(text)
+
+
+@lru_cache(1024)
+def _mixed(first: str, second: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + bytes(round(a + share * (b - a)) for a, b in pairs).hex()
 
 
 def faded(colour: str, opacity: float) -> QColor:

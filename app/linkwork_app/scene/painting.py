@@ -1,6 +1,8 @@
 """Drawing that the canvas, thumbnails and exports share. Places are pixels, as complex numbers."""
 
 import math
+from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from pyqtgraph import arrayToQPath
@@ -27,8 +29,14 @@ def point(pixel: complex) -> QPointF:
 def pen(
     colour: str | QColor, width: float = 1.5, style: Qt.PenStyle = Qt.PenStyle.SolidLine
 ) -> QPen:
-    """A pen with round ends and corners."""
-    return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    """A pen with round ends and corners. It is shared, so change only a copy."""
+    return _pen(colour if isinstance(colour, str) else colour.rgba(), width, style)
+
+
+@lru_cache(1024)
+def _pen(colour: str | int, width: float, style: Qt.PenStyle) -> QPen:
+    ink = QColor(colour) if isinstance(colour, str) else QColor.fromRgba(colour)
+    return QPen(ink, width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
 def polyline(pixels: Complexes) -> QPainterPath:
@@ -61,18 +69,22 @@ def draw_curve(painter: QPainter, pixels: Complexes, stroke: QPen) -> None:
     draw_segments(painter, pixels[:-1][whole], pixels[1:][whole])
 
 
-def draw_outlined(painter: QPainter, path: QPainterPath, stroke: QPen, fill: QColor) -> None:
-    """A filled shape. A solid edge hides the fill's own, so that one need not be smoothed."""
-    solid = stroke.style() == Qt.PenStyle.SolidLine
-    painter.setPen(stroke)
-    if solid and painter.paintEngine().type() == QPaintEngine.Type.Raster:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # seven times as fast
-        painter.fillPath(path, fill)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-    else:
-        painter.setBrush(fill)
-    painter.drawPath(path)
+def draw_outlined(painter: QPainter, shapes: Iterable[tuple[QPainterPath, QPen, QColor]]) -> None:
+    """Filled shapes. A solid edge hides the fill's own, so that one need not be smoothed."""
+    smoothing, solid = QPainter.RenderHint.Antialiasing, Qt.PenStyle.SolidLine
+    raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for path, stroke, fill in shapes:
+        painter.setPen(stroke)
+        if raster and stroke.style() == solid:
+            painter.setRenderHint(smoothing, False)  # seven times as fast
+            painter.fillPath(path, fill)
+            painter.setRenderHint(smoothing)
+            painter.drawPath(path)
+        else:
+            painter.setBrush(fill)
+            painter.drawPath(path)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
 def draw_text(

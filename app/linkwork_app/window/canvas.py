@@ -1,6 +1,7 @@
 """The canvas: it shows the scene, and turns the mouse and the keys into a tool's events."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QEvent, QKeyCombination, QPointF, Qt, Signal
@@ -85,6 +86,7 @@ class Canvas(ZoomView):
             painter.fillRect(self.rect(), QColor(look.theme.paper))
             return
         self._painted = context.scene
+        look = replace(look, draft=self._dragging and context.editor.previewing)
         paint_frame(painter, context.scene, view, look, context.shown_time)
         painter.setRenderHints(SMOOTH)
         if not self._dragging:

@@ -125,6 +125,8 @@ class Driven:
             raise LinkworkError(f"The motion runs only from {start:.9g} s to {end:.9g} s.")
         moments = np.clip(moments, start, end)
         trajectories = [branch.ahead, *filter(None, [branch.behind])]
+        if not (moments < 0).any():
+            return self._motion(moments, trajectories, branch.ahead.at(moments))
         values = np.empty((len(self.structure.drawn), len(moments)), complex)
         for trajectory, own in zip(trajectories, (moments >= 0, moments < 0), strict=False):
             if own.any():

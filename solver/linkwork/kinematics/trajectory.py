@@ -11,7 +11,7 @@ from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.cancellation import checkpoint
 from linkwork.kinematics.closed_form.steps import REGULAR, BodyAngle, Dyad, Step, Turned
 from linkwork.kinematics.continuation.branch_path import BranchPath
-from linkwork.kinematics.continuation.branches import starts
+from linkwork.kinematics.continuation.branches import SINGULAR, Start, starts
 from linkwork.kinematics.continuation.change_points import ChangePointCrossing
 from linkwork.kinematics.continuation.stepping import Continuation
 from linkwork.kinematics.structure.analysis import Structure
@@ -23,6 +23,7 @@ from linkwork.signals.zeros import dips, last_inside
 STEP = math.tau / 180  # radians of the fastest input between samples
 LOCK_WITHIN = 1e-11  # radians
 AT_LOCK = 1e-7  # radians: a pose this close to a dead centre has no rates
+FEW = 4  # times, which are worth looking for among the samples
 NO_TIMES = np.empty(0)
 
 
@@ -62,7 +63,7 @@ class Trajectory:
         self._dead_centres: dict[int, list[tuple[float, list[int]]]] = {}  # by step
         self._choices, self._adapt = choices, adapt
         self._way = -1.0 if grid[-1] < 0 else 1.0
-        self.values = self.at(grid)
+        self.values = self._solved(grid)
         if structure.multibody.jammed:
             self._lock(0.0, tuple(structure.multibody.jammed), conflict=True)
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -106,6 +107,13 @@ class Trajectory:
 
     def at(self, times: Floats) -> Complexes:
         """Every node's value at some times: shape (nodes, poses)."""
+        if len(times) <= FEW:  # every step has a cost, however few the poses
+            nearest = np.abs(self.grid[:, None] - times).argmin(axis=0)
+            if (np.abs(self.grid[nearest] - times) <= 1e-15 * np.abs(times)).all():
+                return self.values.take(nearest, axis=1)
+        return self._solved(times)
+
+    def _solved(self, times: Floats) -> Complexes:
         checkpoint()
         drawn = self.structure.drawn
         values = np.empty((len(drawn), len(times)), complex)
@@ -197,7 +205,9 @@ class Trajectory:
         def given(times: Floats) -> Complexes:
             return equations.given(self.at(times), times)
 
-        options = starts(equations, given, self.time_scale, self._way, self._crossings)
+        options = [Start(0.0, q)]
+        if subsystem.dyad or subsystem.least_gain <= SINGULAR:
+            options = starts(equations, given, self.time_scale, self._way, self._crossings)
         choice = 0
         if not options or options[0].time:
             choice = self._choices[len(self.options)] if self._choices[len(self.options) :] else 0
@@ -213,6 +223,8 @@ class Trajectory:
             equations, given, self.time_scale, self.grid, pending, self._crossings
         )
         times, poses = continuation.run(start.time, start.q)
+        if len(times) > 2 and times[2] == self.grid[1]:  # the probe at the start found no trouble
+            times, poses = np.delete(times, 1), np.delete(poses, 1, axis=1)
         if continuation.conflict:
             self._lock(
                 0.0, (*(row.part for row in subsystem.block.rows), *subsystem.parts), conflict=True
@@ -257,14 +269,16 @@ class Trajectory:
         self.limit = Limit(time + 0.0, parts, conflict)
         before = np.count_nonzero(self._way * (time - self.grid) > 1e-9 * self.time_scale)
         self.grid = np.append(self.grid[:before], time)
-        self.values = np.concatenate((self.values[:, :before], self.at(self.grid[-1:])), axis=1)
+        self.values = np.concatenate(
+            (self.values[:, :before], self._solved(self.grid[-1:])), axis=1
+        )
         self._refine(near)
 
     def _refine(self, times: Floats) -> None:
         self._need_samples()
         grid, at, new = _merged(self.grid, times, 1e-9 * self.time_scale)
         if len(new):
-            self.grid, self.values = grid, np.insert(self.values, at, self.at(new), axis=1)
+            self.grid, self.values = grid, np.insert(self.values, at, self._solved(new), axis=1)
 
 
 def _merged(grid: Floats, times: Floats, apart: float) -> tuple[Floats, Indices, Floats]:

@@ -1,12 +1,16 @@
 """A link's one shape. Its mass, its picture and its part to make are all rounded out from this."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from linkwork.geometry.curves import between
 from linkwork.geometry.outlines import Places, Skeleton, bridge, chords, convex_hull, united
+from linkwork.model.base import XY
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link, Piece
+from linkwork.model.parts.points import Point
+from linkwork.model.parts.sliders import Slider
 
 Slots = list[tuple[set[str], Places]]  # the ends of each, and its middle line
 
@@ -35,6 +39,19 @@ def skeleton(document: Linkage, link: Link) -> Skeleton:
         reached.update(piece.points)
     bars, plates = united([*shapes, Skeleton(tuple(line for _, line in slots))])
     return Skeleton(tuple(dict.fromkeys(bars)), plates)
+
+
+def local_skeleton(document: Linkage, link: Link) -> Skeleton:
+    """The same about the link's first point. It is kept, since a drag leaves most links alone."""
+    slots = tuple(s for s in document.sliders if s.along[0] in link.points)
+    return _local(link, tuple(document.points[name].at for name in link.points), slots)
+
+
+@lru_cache(maxsize=4096)
+def _local(link: Link, places: tuple[XY, ...], slots: tuple[Slider, ...]) -> Skeleton:
+    points = {name: Point(at) for name, at in zip(link.points, places, strict=True)}
+    alone = Linkage("mm", points=points, sliders=slots)
+    return skeleton(alone, link).placed(complex(*places[0]))
 
 
 def _piece(document: Linkage, piece: Piece, slots: Slots) -> Skeleton:

@@ -1,12 +1,13 @@
 """The checks that every document must pass, whether it came from a file or was built in code."""
 
 import re
+from collections import deque
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from linkwork import limits
 from linkwork.errors import LinkworkError
@@ -21,17 +22,23 @@ HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 Kind = TypeVar("Kind", bound=Document)
 
+_sound: deque[tuple[Document, object]] = deque(maxlen=4)
 _sound_road: list[object] = [None]  # the last one checked, since it may have a million samples
 
 
 def validated(document: Kind, kind: Any = Document) -> Kind:
     """A document of some `kind` that was built in code, with plain numbers and tuples in place of
     NumPy's and of lists. It is the same object if it has none. Raises for the first fault."""
-    return _faultless(_typed(document, kind))
+    if not _is_known(document, kind):
+        document = _faultless(_typed(document, kind))
+        _remember(document)
+    return document
 
 
 def examined(document: Kind, kind: type[Kind]) -> tuple[Kind, tuple[Finding, ...]]:
     """The same, with findings instead of an exception."""
+    if _is_known(document, kind):
+        return document, ()
     try:
         document = _typed(document, kind)
     except LinkworkError as error:
@@ -43,6 +50,21 @@ def from_tree(tree: dict[str, Any]) -> Document:
     """The document that a file's dictionaries and lists describe."""
     check_values(tree, ())
     return _faultless(_converted(tree))
+
+
+def _remember(document: Document) -> None:
+    _sound.append((document, [dict(each) for each in _dictionaries(document)]))
+
+
+def _is_known(document: Any, kind: Any) -> bool:
+    """Whether it has just passed, as each of a drag's documents has when it is solved."""
+    held = next((held for known, held in tuple(_sound) if known is document), None)
+    return held is not None and isinstance(document, kind) and held == _dictionaries(document)
+
+
+def _dictionaries(document: Document) -> list[dict[str, object]]:
+    """All of a checked document that a program could still change in place."""
+    return [each for each in astuple(document) if isinstance(each, dict)]
 
 
 def _faultless(document: Kind) -> Kind:

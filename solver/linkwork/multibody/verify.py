@@ -1,6 +1,6 @@
 """The check of every pose against every constraint, before it leaves the solver."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -27,9 +27,7 @@ class Bars:
         self.squares, self.shortest = self.lengths**2, float(self.lengths.min())
 
     def check(self, values: Complexes, within: float) -> None:
-        batch = CACHED // values.shape[1] if values.shape[1] < LONG else 1
-        for start in range(0, len(self.bodies), batch):
-            part = slice(start, start + batch) if batch > 1 else start
+        for start, part in _batches(len(self.bodies), values):
             other = values[self.other[part]] if self.anchors is None else self.anchors[part]
             parts = (values[self.moving[part]] - other).view(float)
             parts *= parts
@@ -41,6 +39,29 @@ class Bars:
                     _refuse(self.bodies[start + fits.argmin()].parts[0])
 
 
+class Corners:
+    """The places of bodies beyond their first two, which those two decide."""
+
+    def __init__(self, multibody: Multibody, bodies: list[Body]) -> None:
+        self.bodies = [body for body in bodies for _ in body.places[2:]]
+        triples = [(*body.places[:2], node) for body in bodies for node in body.places[2:]]
+        self.nodes = np.array(triples, np.intp).reshape(-1, 3).T
+        first, second, corner = multibody.drawing[self.nodes]
+        self.shapes = (corner - first) / (second - first)
+
+    def check(self, values: Complexes, within: float) -> None:
+        for start, part in _batches(len(self.bodies), values):
+            first, second, corner = (values[nodes] for nodes in self.nodes[:, part])
+            gaps = second - first
+            gaps *= self.shapes[part]
+            gaps += first
+            gaps -= corner
+            if not _is_within(gaps.view(float).ravel(), within):
+                fits = np.abs(gaps) <= 2 * within * np.maximum(1, np.abs(self.shapes[part]))
+                if not fits.all():
+                    _refuse(self.bodies[start + fits.all(axis=-1).argmin()].parts[0])
+
+
 class Verifier:
     """Checks that each body keeps its shape and its angle, and that each constraint holds."""
 
@@ -49,9 +70,8 @@ class Verifier:
         sized = [b for b in multibody.bodies if len(b.places) > 1 and self._arm(*b.places[:2])]
         # A body's first two places give its turn, unless an angle node does.
         bars = [body for body in sized if body.angle_node is None]
-        self.plates = [
-            body for body in sized if body.angle_node is not None or len(body.places) > 2
-        ]
+        self.corners = Corners(multibody, sized)
+        self.turned = [body for body in sized if body.angle_node is not None]
         fixed = set(multibody.ground.places)
         self.bars = [
             Bars(multibody, own, fixed)
@@ -68,24 +88,27 @@ class Verifier:
         within = max(2 * rounding, EXACT) * self.multibody.size + self.noise
         for bars in self.bars:
             bars.check(values, within)
-        for body in self.plates:
-            origin = values[body.places[0]]
-            if body.angle_node is None:
-                turn, base = values[body.places[1]] - origin, self._arm(*body.places[:2])
-            else:
-                turn, base = self.multibody.turn(body, values), 1
-            for node in body.places[1 + (body.angle_node is None) :]:
-                gap = turn * ((arm := self._arm(body.places[0], node)) / base)
-                gap += origin
-                gap -= values[node]
-                if not _is_within(gap.view(float), within * max(1.0, abs(arm) / body.radius)):
-                    _refuse(body.parts[0])
+        self.corners.check(values, within)
+        for body in self.turned:
+            first, second = body.places[:2]
+            gap = self.multibody.turn(body, values) * self._arm(first, second)
+            gap += values[first]
+            gap -= values[second]
+            if not _is_within(gap.view(float), within):
+                _refuse(body.parts[0])
         for row in self.rows:
             if not _is_within(row.miss(values, times), within):
                 _refuse(row.part)
 
     def _arm(self, origin: int, node: int) -> complex:
         return self.multibody.drawn[node] - self.multibody.drawn[origin]
+
+
+def _batches(count: int, values: Complexes) -> Iterator[tuple[int, slice | int]]:
+    """Where each batch of some checks starts, and its index. One row by itself needs no copy."""
+    batch = CACHED // values.shape[1] if values.shape[1] < LONG else 1
+    for start in range(0, count, batch):
+        yield start, slice(start, start + batch) if batch > 1 else start
 
 
 def _is_within(misses: Floats, within: float) -> bool:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor, QPainterPath
+from PySide6.QtGui import QColor, QPainterPath, QPen
 
 from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
@@ -15,7 +15,7 @@ from linkwork.model.base import Part
 from linkwork.model.edits.parts import add
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link
-from linkwork.model.skeletons import skeleton
+from linkwork.model.skeletons import local_skeleton
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.overlay import Overlay
@@ -129,7 +129,7 @@ def _menu(click: RightClick) -> Iterator[Command]:
 
 def _area(on: OnScreen) -> QPainterPath:
     first, scale = on.item.points[0], on.viewport.scale
-    shape = skeleton(on.document, on.item).placed(on.document.at(first))
+    shape = local_skeleton(on.document, on.item)
     radius = max(half_width(on.item, scale, on.size) + 1.5, LINE)
     return rounded(shape, scale, radius).translated(point(on.at(first)))
 
@@ -154,19 +154,24 @@ def _paint(pose: PosePainter) -> None:
         )
         for choice in set(figure.colours.values())
     }
-    for name in sorted(document.links, key=lambda name: len(document.links[name].points) < 3):
-        stroke, fill = styles[figure.colours[name]]
-        if Part("links", name) in pale:
-            stroke = pen(stroke.color(), 1, DASHED)
-            fill = faded(fill.name(), 0.09)
-        # The shape is turned, and not the painter, which would lose its quick way with thin lines.
-        placing = frame(pose.at[document.links[name].points[0]], pose.turn(name))
-        draw_outlined(painter, placing.map(outlines.links[name]), stroke, fill)
-        for slot, outline in zip(figure.slots, outlines.slots, strict=True):
-            if slot.link == name:
-                pose.use(pen(stroke.color(), 1), theme.paper)
-                with pose.placed(pose.carried(name, slot.line[0]), pose.turn(name)):
-                    painter.drawPath(outline)
+    slotted = {slot.link for slot in figure.slots}
+
+    def shapes() -> Iterator[tuple[QPainterPath, QPen, QColor]]:
+        for name in sorted(document.links, key=lambda name: len(document.links[name].points) < 3):
+            stroke, fill = styles[figure.colours[name]]
+            if ("links", name) in pale:
+                stroke, fill = pen(stroke.color(), 1, DASHED), faded(fill.name(), 0.09)
+            # The shape is turned: a turned painter would lose its quick way with thin lines.
+            placing = frame(pose.at[document.links[name].points[0]], pose.turn(name))
+            yield placing.map(outlines.links[name]), stroke, fill
+            for slot, outline in (
+                zip(figure.slots, outlines.slots, strict=True) if name in slotted else ()
+            ):
+                if slot.link == name:
+                    placing = frame(pose.carried(name, slot.line[0]), pose.turn(name))
+                    yield placing.map(outline), pen(stroke.color(), 1), QColor(theme.paper)
+
+    draw_outlined(painter, shapes())
 
 
 def _paint_centres(pose: PosePainter) -> None:
@@ -176,7 +181,7 @@ def _paint_centres(pose: PosePainter) -> None:
     for start in (0, 180):
         quarters.arcTo(QRectF(point(-corner), point(corner)), start, 90)
         quarters.closeSubpath()
-    for name, centre in pose.figure.centres.items():
+    for name, centre in pose.figure.centres.items() if pose.detailed else ():
         pixel, middle = pose.carried(name, centre), pose.middle(name)
         if abs(pixel - middle) > corner.real:
             pose.use(pen(pose.colour(pose.figure.colours[name]), 1, DOTTED))

@@ -16,7 +16,7 @@ from linkwork.mechanism import Mechanism
 from linkwork.model.edits.slots import slot_link
 from linkwork.model.mass import mass_properties
 from linkwork.model.parts.motors import Rotary
-from linkwork.model.skeletons import skeleton
+from linkwork.model.skeletons import local_skeleton
 from linkwork_app.linkage.view import shapes, sizes
 
 BAR, DRIVEN = 0, 1  # places in a theme's series
@@ -50,10 +50,7 @@ class Figure:
     def skeletons(self) -> dict[str, Skeleton]:
         """Each link's shape as drawn, about its first point."""
         document = self.motion.document
-        return {
-            name: skeleton(document, link).placed(document.at(link.points[0]))
-            for name, link in document.links.items()
-        }
+        return {name: local_skeleton(document, link) for name, link in document.links.items()}
 
     @cached_property
     def group_numbers(self) -> dict[str, int]:

@@ -81,10 +81,13 @@ class PosePainter:
         self.figure, self.outlines, self.dimmed = figure, outlines, dimmed
         self.document = motion.document
         self._placements: dict[str, tuple[complex, complex]] = {}
+        self._values: list[complex] = motion.values[:, row].tolist()
         pixels = viewport.to_pixels(motion.paths[:, row]).tolist()
         self.at: dict[str, complex] = dict(zip(self.document.points, pixels, strict=True))
         # Qt draws lines of one pixel many times faster than wider ones.
-        self.line_width = 1.5 if self.size > 0.7 and len(self.document.links) < CROWD else 1.0
+        crowded = len(self.document.links) >= CROWD
+        self.line_width = 1.0 if self.size <= 0.7 or crowded or look.draft else 1.5
+        self.detailed = not (crowded and look.draft)
 
     def colour(self, choice: int | str) -> str:
         """A colour of the theme, or the user's own, kept light or dark enough to see on it."""
@@ -105,10 +108,15 @@ class PosePainter:
     def _placement(self, link: str) -> tuple[complex, complex]:
         """`Motion.placement`, in this pose alone."""
         if link not in self._placements:
-            multibody, values = self.motion.multibody, self.motion.values[:, self.row, None]
-            body = multibody.body_of[link]
-            turn, origin = multibody.turn(body, values).item(), body.places[0]
-            self._placements[link] = values.item(origin) - turn * multibody.drawn[origin], turn
+            multibody, values = self.motion.multibody, self._values
+            body, drawn = multibody.body_of[link], multibody.drawn
+            origin = body.places[0]
+            if body.angle_node is None:
+                other = body.places[1]
+                turn = (values[other] - values[origin]) / (drawn[other] - drawn[origin])
+            else:
+                turn = cmath.rect(1, values[body.angle_node].real)
+            self._placements[link] = values[origin] - turn * drawn[origin], turn
         return self._placements[link]
 
     def middle(self, link: str) -> complex:

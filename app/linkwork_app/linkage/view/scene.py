@@ -127,7 +127,7 @@ class LinkageScene(Scene):
         if self.triad:
             self.triad.paint(pose_painter, time, self.options)
         self._paint_annotations(pose_painter, time)
-        if look.labels:
+        if look.labels and pose_painter.detailed:
             labels.paint_labels(pose_painter, figure, self.planned_labels(viewport.scale), time)
 
     def _paint_traces(self, pose_painter: PosePainter, time: float) -> None:

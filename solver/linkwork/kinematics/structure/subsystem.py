@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from linkwork.kinematics.closed_form.pinned import pinned_dyad
+from linkwork.kinematics.closed_form.pinned import PinnedDyad, pinned_dyad
 from linkwork.kinematics.closed_form.sliding import sliding_dyad
 from linkwork.kinematics.closed_form.steps import Dyad, Step, Turned, finishing
 from linkwork.model.base import Part
@@ -90,6 +90,10 @@ class Subsystem:
         drawing, zero = self.multibody.drawing, np.zeros(1)
         if self.turned:
             return 1.0
+        if isinstance(self.dyad, PinnedDyad):
+            drawn = self.multibody.drawn
+            one, two = (drawn[self.dyad.joint] - drawn[base] for base in self.dyad.bases)
+            return abs((one / two).imag / abs(one / two))
         if self.dyad:
             with np.errstate(divide="ignore", invalid="ignore"):
                 return float(np.sqrt(np.abs(np.nan_to_num(self.dyad.margin(drawing, zero)[0]))))
