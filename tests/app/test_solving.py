@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -126,6 +127,38 @@ def test_escape_cancels_an_edit_that_is_waited_for(open_window, monkeypatch):
     wait_until(lambda: slow.cancelled and not user.context.solving)
     assert seen == [("muted", "Solving…")] and badge(user.view)[0] == "good"
     assert user.document is before and user.context.tool.title == "Select"
+
+
+def edit_slowly(user, slow, *keys):
+    """Press keys while an edit is being waited for, and only then let it finish."""
+
+    def press():
+        for key in keys:
+            chord = QKeySequence(key)[0]
+            QTest.keyClick(user.window.windowHandle(), chord.key(), chord.keyboardModifiers())
+        slow.go.set()
+
+    QTimer.singleShot(0, press)
+    user.workspace.drawing.reshape("Move", lambda pose: slow.wait() or moved(pose))
+
+
+def test_keys_pressed_during_a_slow_edit_take_effect_after_it(open_window, monkeypatch):
+    user = open_window("four-bar")
+    before, editor = user.document, user.context.editor
+    edit_slowly(user, Slow(monkeypatch), "Ctrl+Z", "L")
+    wait_until(lambda: user.context.tool.title == "Link")
+    assert user.document is before and editor.redo_label == "Move"
+
+
+def test_saving_and_quitting_during_a_slow_edit_saves_it(
+    open_window, program, monkeypatch, tmp_path
+):
+    user, path = open_window("four-bar"), tmp_path / "kept.linkwork"
+    before = user.document
+    user.window.document_file.save_to(path)
+    edit_slowly(user, Slow(monkeypatch), "Ctrl+S", "Ctrl+Q")
+    wait_until(lambda: not program.windows)
+    assert load(path) == moved(before)
 
 
 QUITTING = """

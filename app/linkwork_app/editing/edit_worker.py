@@ -5,8 +5,8 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QInputEvent, QKeyEvent, QKeySequence
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QCloseEvent, QInputEvent, QKeyEvent, QKeySequence, QWindow
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linkwork.errors import LinkworkError
@@ -15,7 +15,6 @@ from linkwork_app.editing.worker import PATIENCE, Worker
 
 T = TypeVar("T")
 POLL = 0.02  # seconds between repaints, in a long wait
-QUIT = "Ctrl+Q"
 
 
 class EditWorker(Worker):
@@ -51,7 +50,10 @@ class EditWorker(Worker):
         return outcome.result()
 
     def catch_up(self) -> None:
-        """Wait until all is shown. A long wait repaints, and ends on Esc, closing or quitting."""
+        """Wait until all is shown. A long wait repaints, and ends on Esc, closing or quitting.
+
+        Any other input takes effect afterwards, in order.
+        """
         if self.wait(PATIENCE):
             return
         application, guard = QApplication.instance(), _InputGuard()
@@ -59,13 +61,17 @@ class EditWorker(Worker):
         self.overdue.emit()
         application.installEventFilter(guard)
         try:
-            while not (guard.way_out or self.wait(POLL)):
+            while not (guard.given_up or self.wait(POLL)):
                 application.processEvents()
         finally:
             application.removeEventFilter(guard)
-        if guard.way_out:
+        if not guard.given_up:
+            for window, event in guard.held:
+                application.postEvent(window, event)
+        if guard.leave:
+            Delay(self, 0, guard.leave).start()
+        if guard.given_up:
             self.cancel()
-            Delay(self, 0, guard.way_out).start()
             raise LinkworkError("The edit was cancelled.")
 
 
@@ -74,19 +80,37 @@ def _steps(solve: Callable[[], T], show: Callable[[T], object]) -> Iterator[Call
 
 
 class _InputGuard(QObject):
-    """Keeps the user from starting anything else. `way_out` is what they asked for instead."""
+    """Holds back the user's input. `leave` is their wish to close a window, or to quit."""
 
-    way_out: Callable[[], object] | None = None
+    def __init__(self) -> None:
+        super().__init__()
+        self.held: list[tuple[QWindow, QEvent]] = []
+        self.leave: Callable[[], object] | None = None
+        self._escaped = self._saving = False
+
+    @property
+    def given_up(self) -> bool:
+        """An edit that is about to be saved is worth waiting for, even on the way out."""
+        return self._escaped or bool(self.leave and not self._saving)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QCloseEvent) and isinstance(watched, QWidget):
-            self.way_out = watched.close
+            self.leave = watched.close
             event.ignore()
-            return True
-        if isinstance(event, QKeyEvent) and event.type() != QEvent.Type.KeyRelease:
-            if event.key() == Qt.Key.Key_Escape:
-                self.way_out = bool
-            elif QKeySequence(event.keyCombination()) == QKeySequence(QUIT):
-                self.way_out = QApplication.closeAllWindows
-            event.accept()  # so that it sets off no shortcut
-        return isinstance(event, QInputEvent) or event.type() == QEvent.Type.Drop
+        elif event.type() in (QEvent.Type.ShortcutOverride, QEvent.Type.Drop):
+            event.accept()  # so that a key sets off no shortcut yet
+        elif not isinstance(event, QInputEvent):
+            return False
+        elif _presses(event, "Esc"):
+            self._escaped = True
+        elif _presses(event, "Ctrl+Q"):
+            self.leave = QApplication.closeAllWindows
+        elif isinstance(watched, QWindow):
+            self._saving |= _presses(event, "Ctrl+S")
+            self.held.append((watched, event.clone()))
+        return True
+
+
+def _presses(event: QInputEvent, keys: str) -> bool:
+    pressed = event.type() == QEvent.Type.KeyPress
+    return isinstance(event, QKeyEvent) and pressed and QKeySequence(event.keyCombination()) == keys
