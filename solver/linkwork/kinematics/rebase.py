@@ -76,6 +76,13 @@ def _key(drive: Input) -> object:
     return drive.between if isinstance(drive, Actuator) else (drive.link, drive.against)
 
 
+def _hinged_like(new: Input, old: Input) -> Input:
+    """An old motor's pivot may since have been joined onto another."""
+    if isinstance(new, Actuator) or isinstance(old, Actuator):
+        return old
+    return replace(old, about=new.about)
+
+
 def _run_back(
     document: Linkage, posed: Linkage, edited: Linkage, time: float | None
 ) -> Placement | None:
@@ -89,7 +96,8 @@ def _run_back(
         runner, end = _by_hand(edited, amounts), 1.0
     else:
         old, held = {_key(drive): drive for drive in posed.inputs}, by_hand(edited, {}).inputs
-        runner, end = replace(edited, inputs=tuple(old.get(_key(d), d) for d in held)), -time
+        inputs = tuple(_hinged_like(d, old.get(_key(d), d)) for d in held)
+        runner, end = replace(edited, inputs=inputs), -time
     if motion := _run(runner, end):
         return _placement(edited, motion, lambda turned: turned[0])
     mechanism = Driven(edited)

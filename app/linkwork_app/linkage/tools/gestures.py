@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Protocol
@@ -109,6 +108,8 @@ class Move:
 
     def finish(self) -> None:
         self._drawing.commit(self._outcome.label, self._outcome.state)
+        if self._outcome.trouble:
+            self._drawing.context.say(self._outcome.trouble, trouble=True)
 
     def paint(self, overlay: Overlay) -> None:
         overlay.snap(self.aim, self._outcome.trouble or self._outcome.caption)
@@ -127,7 +128,8 @@ class Move:
         shown = state.shown
         # A lock or a slot may have kept a joint from getting there.
         pairs = {a: b for a, b in pairs.items() if abs(shown.at(a) - shown.at(b)) < pixel}
-        with suppress(LinkworkError):
+        trouble = ""
+        try:
             if self._joint and aim.onto and abs(shown.at(self._joint) - aim.at) < pixel:
                 edited, name = connect(shown, self._joint, aim.onto)
                 pin = (Part("points", name),)
@@ -140,7 +142,9 @@ class Move:
                     f"Join at {listed(pins)}",
                 )
                 return _Outcome(self._before.showing(edited), "Join parts", kept, onto, caption)
-        return _Outcome(state, f"Move {self._joint or 'parts'}", self._parts, plain)
+        except LinkworkError as error:
+            trouble = f"Not connected. {error}"
+        return _Outcome(state, f"Move {self._joint or 'parts'}", self._parts, plain, None, trouble)
 
     def _show(self, outcome: "_Outcome") -> None:
         self._outcome = outcome

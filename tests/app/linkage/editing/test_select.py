@@ -148,3 +148,15 @@ def test_parts_are_copied_between_windows_at_their_true_size(user, open_window, 
     assert lengths(other.document) == approx([2, 6.5, 5])
     assert other.document.inputs == four_bar.inputs
     assert Part("links", "rocker") in other.context.editor.selection
+
+
+@pytest.mark.parametrize("time", [0, 1])
+def test_a_flipped_copy_joins_at_its_motor_in_any_pose(open_window, time):
+    user = open_window("jansen")
+    user.key("Ctrl+A", "Ctrl+D", "H")
+    user.context.playback.seek(time)
+    user.settle()
+    _, copy = user.document.inputs
+    user.drag(user.document.at(copy.about), user.document.at("O"))
+    assert [motor.about for motor in user.document.inputs] == ["O", "O"]
+    assert copy.about not in user.document.points
