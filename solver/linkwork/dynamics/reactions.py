@@ -6,7 +6,6 @@ Beside the real load goes a second case that has none. It is given an arbitrary 
 that nothing decides, as in redundant bars, so whatever it reaches is undetermined.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -14,10 +13,10 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.cancellation import checkpoint
+from linkwork.dynamics.least_squares import LeastSquares, Row
 from linkwork.multibody.blocks import split
 from linkwork.multibody.equations import Equations, Pose
 from linkwork.multibody.joints.gears import Mesh, Wrench
-from linkwork.multibody.newton import DEFICIENT
 from linkwork.multibody.system import Multibody
 
 DENSE_ROWS = 24  # in the largest group that is quicker to solve as a dense matrix
@@ -166,10 +165,10 @@ class Statics:
             checkpoint()
             rows = np.searchsorted(group.rows, self._row[group.own])
             columns = 3 * (self._body[group.own] - group.bodies.start)
-            borne = loads[:, group.bodies].reshape(cases, -1, poses).T
+            borne = loads[:, group.bodies].reshape(cases, -1, poses).swapaxes(0, 1)
             shares = self._shares[group.rows]
             found = _balanced(rows, columns, jacobian[group.own], borne, shares, slack)
-            multipliers[:, group.rows] = found.T
+            multipliers[:, group.rows] = found.swapaxes(0, 1)
             for term in group.earlier.tolist():
                 loads[:, self._body[term]] -= multipliers[:, self._row[term], None] * jacobian[term]
         return multipliers
@@ -178,42 +177,33 @@ class Statics:
 def _balanced(
     rows: Indices, columns: Indices, terms: Floats, loads: Floats, shares: Floats, slack: float
 ) -> Floats:
-    """λ (poses, rows, cases) of one group, under `loads` (poses, coordinates, cases).
+    """λ (rows, cases, poses) of one group, under `loads` (coordinates, cases, poses).
 
     J is the sum of `terms` (terms, 3, poses), each at a row and the first of three columns.
     """
-    poses, coordinates, cases = loads.shape
-    lost = np.asarray(~np.isfinite(loads).all(axis=(1, 2)))
-    loads = np.where(lost[:, None, None], 0.0, loads)
-    found = np.zeros((poses, len(shares), cases))
-    found[:, :, 1] = shares
-    if len(shares) > DENSE_ROWS:
-        operators = _sparse(rows, columns, terms, len(shares), coordinates)
-    else:
-        matrix = np.zeros((len(shares), coordinates, poses))
+    coordinates, cases, poses = loads.shape
+    lost = np.asarray(~np.isfinite(loads).all(axis=(0, 1)))
+    if len(shares) == coordinates <= DENSE_ROWS and not lost.any():
+        matrix = np.zeros((coordinates, coordinates, poses))
         for row, column, term in zip(rows.tolist(), columns.tolist(), terms, strict=True):
             matrix[row, column : column + 3] += term
-        if not lost.any() and (regular := _regular(matrix.T, loads)) is not None:
-            return regular
-        operators = _dense(matrix.T)
+        if (regular := _regular(matrix.T, loads.transpose(2, 0, 1))) is not None:
+            return regular.transpose(1, 2, 0)
 
     # Damped least squares, repeated, ends at the solution that is nearest to where it began.
-    spread, correct = operators
+    factors = LeastSquares(_sparse_rows(rows, columns, terms, len(shares)), coordinates)
+    loads, found = np.where(lost, 0.0, loads), np.zeros((len(shares), cases, poses))
+    found[:, 1] = shares[:, None]
     for _ in range(3):
-        found += correct(loads - spread(found))
-    lost |= np.abs(loads - spread(found))[:, :, 0].max(axis=1) > slack
-    found[lost, :, 1] = shares
+        found += factors.solve(factors.left_over(loads, found))
+    lost |= np.abs(factors.left_over(loads, found)[:, 0]).max(axis=0) > slack
+    found[:, 1, lost] = shares[:, None]
     return found
 
 
-Operator = Callable[[Floats], Floats]
-
-
 def _regular(transposed: Floats, loads: Floats) -> Floats | None:
-    """λ, if Jᵀ is square and far from singular in every pose, as an arbitrary load shows."""
-    poses, coordinates, rows = transposed.shape
-    if rows != coordinates:
-        return None
+    """λ, with the poses first, if an arbitrary load shows every Jᵀ to be far from singular."""
+    poses, rows, _ = transposed.shape
     trial = np.broadcast_to(np.sin(np.arange(1.0, rows + 1) ** 2)[:, None], (poses, rows, 1))
     try:
         found = np.asarray(np.linalg.solve(transposed, np.dstack((loads, trial))), float)
@@ -222,39 +212,17 @@ def _regular(transposed: Floats, loads: Floats) -> Floats | None:
     return found[:, :, :-1] if np.abs(found[:, :, -1]).max() < 1 / REGULAR else None
 
 
-def _dense(transposed: Floats) -> tuple[Operator, Operator]:
-    """Jᵀ and its damped inverse, for each pose."""
-    transposed = np.ascontiguousarray(transposed)
-    matrix = transposed.swapaxes(1, 2)
-    normal = matrix @ transposed + DEFICIENT**2 * np.eye(matrix.shape[1])
-    return transposed.__matmul__, np.linalg.solve(normal, matrix).__matmul__
-
-
-def _sparse(
-    rows: Indices, columns: Indices, terms: Floats, height: int, width: int
-) -> tuple[Operator, Operator]:
-    """The same, with all the poses along the diagonal of one sparse matrix."""
-    from scipy.sparse import csr_array, eye_array  # slow to import, and few linkages need it
-    from scipy.sparse.linalg import splu
-
-    poses = np.arange(terms.shape[2])
-    places = np.broadcast_arrays(
-        rows[:, None, None] + height * poses,
-        columns[:, None, None] + np.arange(3)[:, None] + width * poses,
-    )
-    shape = len(poses) * height, len(poses) * width
-    matrix = csr_array((terms.ravel(), (places[0].ravel(), places[1].ravel())), shape)
-    normal = matrix @ matrix.T + DEFICIENT**2 * eye_array(shape[0])
-    factors = splu(normal.tocsc(), "MMD_AT_PLUS_A", 0.0, options={"SymmetricMode": True})
-
-    def spread(found: Floats) -> Floats:
-        return np.asarray(matrix.T @ found.reshape(shape[0], -1)).reshape(len(poses), width, -1)
-
-    def correct(loads: Floats) -> Floats:
-        found = factors.solve(np.asarray(matrix @ loads.reshape(shape[1], -1)))
-        return np.reshape(found, (len(poses), height, -1))
-
-    return spread, correct
+def _sparse_rows(rows: Indices, columns: Indices, terms: Floats, height: int) -> list[Row]:
+    sums: list[dict[int, Floats]] = [{} for _ in range(height)]
+    for row, column, term in zip(rows.tolist(), columns.tolist(), terms, strict=True):
+        sums[row][column] = sums[row].get(column, 0.0) + term
+    return [
+        (
+            np.array([first + axis for first in row for axis in range(3)], np.intp),
+            np.reshape([*row.values()], (-1, terms.shape[2])),
+        )
+        for row in sums
+    ]
 
 
 def _generalised(pose: Pose, sites: Indices, forces: Complexes) -> Floats:

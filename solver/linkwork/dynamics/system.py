@@ -92,18 +92,16 @@ class System:
 
     def unbalanced(self, states: States, accelerations: Floats, times: Floats) -> Floats:
         """Nᵀ (Q − M q̈), of shape (freedoms, poses), which d'Alembert's principle makes zero."""
-        forces = self._unbalanced(self.pose(states.q), states.rates, accelerations, times)
+        pose = self.pose(states.q)
+        a = pose.velocities(accelerations) + pose.centripetal(states.rates)
+        applied = self.applied.forces(times, pose.values, pose.velocities(states.rates))
+        forces = pose.generalised(applied - self.masses.inertias * a)
         return each_times(states.tangent.swapaxes(1, 2), forces)
 
     def accelerations(self, states: States, times: Floats) -> Floats:
         """q̈."""
         forces = self.unbalanced(states, states.bias_acceleration, times)
         return states.accelerations(solve_each(self.mass(states), forces))
-
-    def multipliers(self, q: Floats, rates: Floats, accelerations: Floats, times: Floats) -> Floats:
-        """λ of the `equations` (rows, poses), where Jᵀ λ = M q̈ − Q."""
-        needed = -self._unbalanced(self.pose(q), rates, accelerations, times)
-        return self.equations.at(q).multipliers(needed)
 
     def massless(self, coordinates: TangentCoordinates, share: float = 1e-13) -> tuple[Part, ...]:
         """The parts that can move without moving more than a `share` of the heaviest mass."""
@@ -131,14 +129,6 @@ class System:
         values, v, a = arrays
         angles = partial(self.multibody.angle, values=values)
         return Motion(self.multibody, times, values, lambda: (v, a), angles, limit)
-
-    def _unbalanced(
-        self, pose: Pose, rates: Floats, accelerations: Floats, times: Floats
-    ) -> Floats:
-        """Q − M q̈."""
-        a = pose.velocities(accelerations) + pose.centripetal(rates)
-        applied = self.applied.forces(times, pose.values, pose.velocities(rates))
-        return pose.generalised(applied - self.masses.inertias * a)
 
     def _coordinates(self, q: Floats, time: float) -> TangentCoordinates:
         jacobian, structure = self.equations.at(q).jacobian[0], self.structure

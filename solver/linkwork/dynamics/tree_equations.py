@@ -102,14 +102,14 @@ class Constraints:
             parts.append(bent + batch.kind.quadratic_velocity(z, v, batch.weights))
         return np.concatenate(parts)
 
-    def multipliers(self, needed: Floats, basis: Floats | None = None) -> Floats:
+    def multipliers(self, needed: Floats, basis: Floats) -> Floats:
         """λ, where Jᵀ λ = `needed` (coordinates, poses); the least, if there are several.
 
         What the constraints cannot supply is left over along the rows of a `basis`.
         """
-        matrices = self.jacobian
-        if basis is not None and self._equations.count:
-            matrices = np.hstack((matrices, basis[None].repeat(len(matrices), axis=0)))
+        if not self._equations.count:
+            return needed[:0]
+        matrices = np.hstack((self.jacobian, basis[None].repeat(needed.shape[1], axis=0)))
         found = needed.T[:, None] @ np.linalg.pinv(matrices, 1e-9)
         return np.asarray(found[:, 0, : self._equations.count].T, float)
 

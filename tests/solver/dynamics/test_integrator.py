@@ -63,13 +63,12 @@ def test_the_stiffness_is_the_curvature_of_the_potential(seed):
     assert stiffness(system, coordinates)[0, 0] == pytest.approx(expected, rel=1e-4)
 
 
-def test_the_multiplier_of_a_pendulums_rod_is_its_tension():
+def test_a_held_actuator_bears_a_pendulums_tension():
     rod = Actuator(("A", "B"), 0.1, 0)
     document = replace(pendulum(0.7, inputs=(rod,)), links={})
-    system, now = Mechanism(document).system, np.zeros(1)
-    state = system.branches()[0].locate(np.zeros((1, 1)), np.full((1, 1), 2.0), now)
-    push = system.multipliers(state.q, state.rates, system.accelerations(state, now), now)
-    assert -push[0, 0] == pytest.approx(3 * (G * math.cos(0.7) + 2**2))
+    motion = Mechanism(document).simulate(0.5, 5)
+    cosine = -motion.path("B").imag
+    assert -Forces(motion).efforts[0] == pytest.approx(3 * G * (3 * cosine - 2 * math.cos(0.7)))
 
 
 def test_a_stiff_damper_that_swings_is_as_good_as_a_rod(monkeypatch):

@@ -19,10 +19,6 @@ class Springs(Element):
         rates = [(each.stiffness * area, each.damping * area, each.free_length) for each in springs]
         self._stiffness, self._damping, self._free = np.reshape(rates, (-1, 3)).T[:, :, None]
 
-    def tension(self, z: Complexes, v: Complexes) -> Floats:
-        """The pull of each spring and its damper: shape (springs, poses)."""
-        return self._pull(z, v)[0]
-
     def forces(self, times: Floats, z: Complexes, v: Complexes) -> Complexes:
         tension, _, along = self._pull(z, v)
         pull = tension * along
