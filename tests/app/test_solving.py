@@ -322,6 +322,6 @@ def test_a_drag_shows_its_trace_first_and_its_plots_once_it_rests(open_window, m
     assert first.motion.path("C") == pytest.approx(last.motion.path("C"), abs=1e-6)
     assert first.motion.path("C") != pytest.approx(before.motion.path("C"), abs=1)
     assert last.charts[0].curves[0].y == pytest.approx(last.motion.path("C").real)
-    for plot, later in zip(first.charts, last.charts, strict=True) if phase else ():
+    for plot, later in zip(solved[1].charts, last.charts, strict=True) if phase else ():
         assert plot.curves[0].y == pytest.approx(later.curves[0].y, abs=1e-6)
     assert drawing.shown.at("C") == pytest.approx(start + 5 + 4j, abs=1 / context.viewport.scale)

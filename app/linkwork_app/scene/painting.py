@@ -69,14 +69,18 @@ def draw_curve(painter: QPainter, pixels: Complexes, stroke: QPen) -> None:
     draw_segments(painter, pixels[:-1][whole], pixels[1:][whole])
 
 
-def draw_outlined(painter: QPainter, shapes: Iterable[tuple[QPainterPath, QPen, QColor]]) -> None:
+def draw_outlined(
+    painter: QPainter, shapes: Iterable[tuple[QPainterPath, QPen, QColor | None]]
+) -> None:
     """Filled shapes. A solid edge hides the fill's own, so that one need not be smoothed."""
     smoothing, solid = QPainter.RenderHint.Antialiasing, Qt.PenStyle.SolidLine
     raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for path, stroke, fill in shapes:
         painter.setPen(stroke)
-        if raster and stroke.style() == solid:
+        if fill is None:
+            painter.drawPath(path)
+        elif raster and stroke.style() == solid:
             painter.setRenderHint(smoothing, False)  # seven times as fast
             painter.fillPath(path, fill)
             painter.setRenderHint(smoothing)

@@ -156,14 +156,14 @@ def _paint(pose: PosePainter) -> None:
     }
     slotted = {slot.link for slot in figure.slots}
 
-    def shapes() -> Iterator[tuple[QPainterPath, QPen, QColor]]:
+    def shapes() -> Iterator[tuple[QPainterPath, QPen, QColor | None]]:
         for name in sorted(document.links, key=lambda name: len(document.links[name].points) < 3):
             stroke, fill = styles[figure.colours[name]]
             if ("links", name) in pale:
                 stroke, fill = pen(stroke.color(), 1, DASHED), faded(fill.name(), 0.09)
             # The shape is turned: a turned painter would lose its quick way with thin lines.
             placing = frame(pose.at[document.links[name].points[0]], pose.turn(name))
-            yield placing.map(outlines.links[name]), stroke, fill
+            yield placing.map(outlines.links[name]), stroke, fill if pose.detailed else None
             for slot, outline in (
                 zip(figure.slots, outlines.slots, strict=True) if name in slotted else ()
             ):

@@ -87,7 +87,7 @@ class PosePainter:
         # Qt draws lines of one pixel many times faster than wider ones.
         crowded = len(self.document.links) >= CROWD
         self.line_width = 1.0 if self.size <= 0.7 or crowded or look.draft else 1.5
-        self.detailed = not (crowded and look.draft)
+        self.detailed = not (crowded and look.draft)  # with fills, centres of mass and labels
 
     def colour(self, choice: int | str) -> str:
         """A colour of the theme, or the user's own, kept light or dark enough to see on it."""

@@ -87,7 +87,7 @@ class Pacer:
         """Ever fuller scenes. `early` makes a picture like the first of `pictures`, but sooner."""
         if early:
             if not self._solving.keeps_up():
-                yield replace(self._early(early(), last), awaits_rest=self._solving.costly)
+                yield from self._early(early(), last)
             with self._solving.timed():
                 pictures = chain([next(pictures)], pictures)
         for scene in pictures:
@@ -100,12 +100,15 @@ class Pacer:
                         scene = complete(scene)
             yield scene
 
-    def _early(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
-        scene = self._filled(scene, last)
+    def _early(self, scene: LinkageScene, last: LinkageScene | None) -> Iterator[LinkageScene]:
+        """The picture, and then its plots too if it can tell them."""
+        scene, costly = self._filled(scene, last), self._solving.costly
         plots = plots_of(scene.document, scene.run, scene.options.selection)
         if all(scene.run.knows(each.measure) for plot in plots for each in (plot.x, plot.y)):
-            return replace(scene, charts=tuple(chart(scene.run, plot) for plot in plots))
-        return scene
+            if last and last.editable:
+                yield replace(scene, charts=last.charts)
+            scene = replace(scene, charts=tuple(chart(scene.run, plot) for plot in plots))
+        yield replace(scene, awaits_rest=costly)
 
     def _filled(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
         """With the last scene's results, for a moment, so that they do not flicker."""

@@ -14,7 +14,7 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.geometry.angles import unit
 from linkwork.geometry.loci import Circle, Intersection, Locus, Straight, intersect
-from linkwork.kinematics.closed_form.steps import BodyAngle, Dyad, Geared, Step
+from linkwork.kinematics.closed_form.steps import REGULAR, BodyAngle, Dyad, Geared, Step
 from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Body, Size
 from linkwork.multibody.constraints import Constraint, Distance, Linear, PointOnLine
@@ -158,8 +158,19 @@ class Shifting(SlidingDyad):
         return _side(self._solve(drawing, np.zeros(1))[0], drawing[self.joint])
 
     def margin(self, values: Complexes, times: Floats) -> Floats:
+        return self._margin(*self._solve(values, times), times) + np.zeros(values.shape[1:])
+
+    def fill(self, values: Complexes, times: Floats) -> None:
+        self._place(*self._solve(values, times), values)
+
+    def fill_if_regular(self, values: Complexes, times: Floats) -> bool:
         meeting, at = self._solve(values, times)
-        margin = meeting.margin + np.zeros(values.shape[1:])
+        if regular := bool(np.min(self._margin(meeting, at, times)) > REGULAR):
+            self._place(meeting, at, values)
+        return regular
+
+    def _margin(self, meeting: Intersection, at: Places, times: Floats) -> Floats:
+        margin = meeting.margin
         for row in self.rows:
             if row.kind is Distance:  # a ram of no length has no direction
                 share = (self.multibody.dimensions.constant(row) + row.travel(times)) / row.drawn
@@ -170,8 +181,7 @@ class Shifting(SlidingDyad):
                 margin = np.minimum(margin, 4 - np.abs((pin - start) / (end - start)) ** 2)
         return margin
 
-    def fill(self, values: Complexes, times: Floats) -> None:
-        meeting, at = self._solve(values, times)
+    def _place(self, meeting: Intersection, at: Places, values: Complexes) -> None:
         shift = meeting.place(self.side)
         at |= {node: at[node] + shift for node in self.moved}
         for body, tip in self.tips.items():

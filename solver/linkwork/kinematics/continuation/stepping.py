@@ -117,7 +117,11 @@ class Continuation:
         equations, recent = self.equations, self._recent
         times = np.concatenate((recent.times[-1:], self.ahead[:width]))
         given = np.concatenate((self._recent_given[:, -1:], self.pending[:, :width]), axis=1)
-        shift = self._line(times[1:]) - recent.q[:, -1:]
+        shift = (
+            self._line(times[1:]) - recent.q[:, -1:]
+            if recent.times[1:].size
+            else self._tangent(given)
+        )
         guess = recent.q[:, -1:] + shift / np.maximum(np.abs(shift * equations.measure).max(0), 1)
         q, converged = newton(equations, guess, given[:, 1:], 7)
         solved = _leading(converged)
@@ -154,12 +158,15 @@ class Continuation:
         self.locked |= _has_run_off(pose, fitting)
         return fitting
 
+    def _tangent(self, given: Complexes) -> Floats:
+        """How far q goes from the last pose, to first order in what the equations are given."""
+        pose, changes = self.equations.at(self._recent.q, given[:, :1]), given[:, 1:] - given[:, :1]
+        nu = pose.nu(changes, np.zeros((len(pose.arms), changes.shape[1]), complex))
+        return np.asarray(solve(pose.jacobian, nu[None])[0], float)
+
     def _line(self, times: Floats, index: int = -1) -> Floats:
         """q by a straight line through a recent pose and the one before it."""
-        recent = self._recent
-        if len(recent.times) < 2:
-            return recent.q.repeat(len(times), axis=1)
-        pair = [index - 1, index]
+        recent, pair = self._recent, [index - 1, index]
         slope = np.diff(recent.q[:, pair]) / np.diff(recent.times[pair])
         return np.asarray(recent.q[:, [index]] + slope * (times - recent.times[index]), float)
 
