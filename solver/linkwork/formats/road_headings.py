@@ -36,6 +36,7 @@ RUN_ON = re.compile(
 SCALED = re.compile(
     r"\d[.,/^e]-?\d|[x×*/] ?\d+0|\d0 ?[x×*]|\b10+(?:th)?s?[ _]?[^\W\d]|tenth|hundred|thous"
 )
+HINT = re.compile("%|mile|kilo|milli|centim|inch|feet")  # of a unit, as in "mileage"
 
 
 def words(heading: str) -> list[str]:
@@ -73,7 +74,7 @@ def unit_size(heading: str) -> float | None:
     ]
     bracketed = words(" ".join(re.findall(r"[\[({<]([^\])}>]*)", heading)))
     after = [*said[named[0] + 1 if named else 1 :], *bracketed]
-    if "%" in heading or not all(map(PLAIN.fullmatch, after)):
+    if HINT.search(heading.lower()) or not all(map(PLAIN.fullmatch, after)):
         raise _unknown(heading)
     return None
 

@@ -7,10 +7,7 @@ import numpy as np
 from linkwork.arrays import Floats, Matrix
 from linkwork.cancellation import checkpoint
 
-TERMS = 12  # of the series, which reach rounding over a span of 1 / (4 rate)
-
-
-REACH, REACH_TERMS = 8.0, 46  # likewise, over a span of REACH / rate
+REACH, REACH_TERMS = 8.0, 46  # so many terms of the series reach rounding over REACH / rate
 KEPT = 600_000_000  # bytes of exponentials
 
 
@@ -32,9 +29,9 @@ class StateTransition:
         A span is a sum of powers of two ticks, whose exponentials are shared, and a short rest.
         """
         ticks, rest = np.divmod(spans, self._tick)
-        moved = states
-        for term in range(TERMS, 0, -1):
-            moved = states + moved @ self.matrix.T * (rest[:, None] / term)
+        moved, terms = states, _terms(rest.max(initial=0.0) * self.rate)
+        for share in rest[:, None] / np.arange(terms, 0, -1)[:, None, None]:
+            moved = states + moved @ self.matrix.T * share
         doublings = 0
         while ticks.any():
             ticks, odd = np.divmod(ticks, 2)

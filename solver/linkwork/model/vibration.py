@@ -78,7 +78,7 @@ class Vibration(Whole, frozen=True, tag_field="kind", tag="vibration"):
 
     def faults(self) -> Iterator[Finding]:
         """What makes the document unreadable, such as a name that it does not define."""
-        most = {"masses": limits.MASSES, "springs": limits.SPRINGS, "forces": limits.FORCES}
+        most = {"masses": limits.MASSES, "springs": limits.SPRINGS}
         for kind, limit in most.items():
             if len(getattr(self, kind)) > limit:
                 yield Finding(f"there are more {kind} than the limit of {limit:,}", "use fewer")

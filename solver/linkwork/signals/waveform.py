@@ -76,7 +76,7 @@ class Waveform:
         )
 
 
-def levels(knots: list[float], heights: list[float]) -> Waveform:
+def levels(knots: list[float], heights: ArrayLike) -> Waveform:
     """Each height held from its knot to the next."""
     return Waveform(np.array(knots), np.array(heights), np.zeros(len(knots)))
 

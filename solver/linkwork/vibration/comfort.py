@@ -1,7 +1,6 @@
 """Ride comfort by ISO 2631-1. No figure depends on how long the user chooses to watch."""
 
 import math
-from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -36,6 +35,8 @@ BANDS = (
 )
 NEVER = 6.0  # standard deviations of a tyre's load, which a random road does not reach
 RATES = (400.0, 2000.0)  # the fewest and the most samples in a second
+LEVEL = 0.02  # the standard error at which a mean of bouncing counts as settled
+FLIGHTS = 6_000  # the most in one run, since each takes milliseconds to find
 VALUES = 30_000_000  # the most samples of all the masses together
 
 
@@ -129,7 +130,8 @@ class _Ride:
         """Follow the motion, in ever longer runs, until what is left adds nothing to the dose."""
         document = self.document
         end, decay = duration.last_shock(document), self._time_constant()
-        endless = bool(duration.sines(document)) or not self.network.dampings.any()
+        undamped = math.isinf(decay) and not self.network.dampings.any()
+        endless = undamped or bool(duration.sines(document))
         tail = duration.default_duration(document, self.network) - end if endless else 3 * decay
         tail, done = max(2.0, tail if duration.sines(document) else min(tail, 20.0)), 0.0
         peak, dose, mean, left = np.zeros((4, len(self.network.names)))
@@ -149,7 +151,8 @@ class _Ride:
             lasting = math.inf if endless else decay / 4  # the time constant of the fourth power
             aloft = any(math.isinf(flight.landing) for flight in response.flights)
             unfinished = aloft or (left[moving] * lasting > 2e-3 * dose[moving]).any()
-            if endless or not (unfinished and tail < 500 and self._steps(end + 4 * tail, tail)):
+            affordable = tail < 500 and 4 * sum(f.landing > end for f in response.flights) < FLIGHTS
+            if endless or not (unfinished and affordable and self._steps(end + 4 * tail, tail)):
                 break
             tail, done = 4 * tail, times[-1]
         # The rest of the decay, from its mean over the last half of the tail.
@@ -164,7 +167,7 @@ class _Ride:
         and whether a tyre lifts in them.
         """
         document = self.document
-        if rough := isinstance(document.road, Rough):
+        if isinstance(document.road, Rough):
             lap = REPEATS_AFTER / document.speed
         else:
             hz = min(hz for _, hz in duration.sines(document))
@@ -172,17 +175,19 @@ class _Ride:
         lead = float(np.clip(duration.SETTLED * self._time_constant(), RINGING, 100.0))
         for laps in (1, 4, 16, 64):
             response = self._run(lead + laps * lap)
-            count = round(laps * lap / response.times[1]) // 2
-            records = (record[-2 * count :].reshape(2, -1) for record in self._weighted(response))
-            halves = np.sqrt([np.mean(record**2, axis=1) for record in records])
-            changes = np.abs(halves[:, 1] - halves[:, 0]) - 1e-9 * halves.max()
-            # Bouncing may never repeat. On a random road it cannot grow either, so its mean serves.
-            level = laps > 1 and (rough or (changes < 0.01 * laps**0.5 * halves[:, 1]).all())
-            if level or _repeats(response, lap):
-                lifts = any(flight.landing > lead for flight in response.flights)
-                return np.sqrt(np.mean(halves**2, axis=1)), lifts
+            count = round(laps * lap / response.times[1]) // 4
+            records = (record[-4 * count :].reshape(4, -1) for record in self._weighted(response))
+            quarters = np.sqrt([np.mean(record**2, axis=1) for record in records])
+            rms = np.sqrt(np.mean(quarters**2, axis=1))
+            # Bouncing may never repeat. Its mean then serves, once its four quarters agree.
+            errors = quarters.std(axis=1, ddof=1) / 2 - 1e-9 * rms.max()
+            if _repeats(response, lap) or (laps > 1 and (errors < LEVEL * rms).all()):
+                return rms, any(flight.landing > lead for flight in response.flights)
+            if 4 * sum(flight.landing > lead for flight in response.flights) > FLIGHTS:
+                break
         raise LinkworkError(
-            "the motion does not settle, so it has no steady comfort: add a damper."
+            f"the motion has not settled after {response.times[-1]:.0f} s, so it has no steady "
+            "comfort: add a damper."
         )
 
     def _steps(self, seconds: float, since: float) -> int:
@@ -194,9 +199,9 @@ class _Ride:
         wanted = seconds * np.clip(12 * fastest, *RATES)
         if since > 0:
             left = [
-                mode for mode in found if duration.SETTLED * duration.time_constant(mode) > since
+                m.pole for m in found if duration.SETTLED * duration.time_constant(m.pole) > since
             ]
-            fastest = max((abs(mode.pole.imag) / math.tau for mode in left), default=0.0)
+            fastest = max((pole.imag / math.tau for pole in left), default=0.0)
             wanted = min(wanted, seconds * max(12 * fastest, 50.0))
         steps = math.ceil(min(wanted, VALUES // len(self.network.names), 4_000_000))
         return steps if steps >= seconds * min(4 * fastest, 160.0) else 0
@@ -207,7 +212,13 @@ class _Ride:
                 f"comfort needs a run of {seconds:.3g} s, which is too long for a model of this "
                 "size: use fewer masses, a shorter road or a higher speed."
             )
-        return deque(run(self.document, self.network, seconds, steps), maxlen=1).pop()
+        for response in run(self.document, self.network, seconds, steps):
+            if len(response.flights) > 2 * FLIGHTS:
+                raise LinkworkError(
+                    f"comfort needs a run of {seconds:.3g} s, in which the tyres lift too often to "
+                    "follow: add a damper, or use a smoother or a shorter road."
+                )
+        return response
 
     def _weighted(self, response: Response) -> Iterator[Floats]:
         before = np.array([mass.velocity for mass in self.document.masses.values()])
@@ -215,7 +226,7 @@ class _Ride:
 
     def _time_constant(self) -> float:
         """That of the swing that lasts longest."""
-        swings = [mode for mode in modes(self.network.system) if mode.pole.imag]
+        swings = [mode.pole for mode in modes(self.network.system) if mode.pole.imag]
         return max(map(duration.time_constant, swings), default=1.0)
 
     def _accelerations(self, hz: Floats, motions: Complexes) -> Floats:

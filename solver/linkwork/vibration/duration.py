@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from linkwork.linear.modes import Mode, modes
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import ROAD, Harmonic, Pulse, Vibration
 from linkwork.signals.roads import BAND, profile
 from linkwork.vibration.network import Network
+
+if TYPE_CHECKING:
+    from linkwork.vibration.sparse import SparseSpace
 
 PERIODS = 3  # of the slowest mode, that a run goes on for after the last disturbance
 MOST_PERIODS = 10_000  # of the fastest; a decay may be as many times faster again
@@ -22,10 +26,8 @@ def default_duration(document: Vibration, network: Network) -> float:
     """Until the disturbances are over, and then three periods of the slowest mode (one second, if
     there is none). Beside a very soft spring, that is cut to 10,000 periods of the fastest.
     """
-    ends = [
-        last_shock(document),
-        *(_built_up(hz, modes(network.system)) for _, hz in sines(document)),
-    ]
+    frequencies = {hz for _, hz in sines(document)}
+    ends = [last_shock(document), *(_built_up(hz, network) for hz in frequencies)]
     if isinstance(document.road, Rough) and document.speed:
         ends.append(ROUGH_RUN)
     return max(ends) + _ringing(network)
@@ -67,30 +69,36 @@ def sines(document: Vibration) -> dict[tuple[str, float], float]:
     return found
 
 
-def time_constant(mode: Mode) -> float:
-    """The seconds in which a mode falls to 1/e; infinite if nothing damps it."""
-    return -1 / mode.pole.real if mode.pole.real else math.inf
+def time_constant(pole: complex) -> float:
+    """The seconds in which a mode's motion falls to 1/e; infinite if nothing damps it."""
+    return -1 / pole.real if pole.real < 0 else math.inf
+
+
+def _sparse(network: Network) -> "SparseSpace | None":
+    """For so many masses that nothing else needs their modes, which cost more than the run."""
+    if len(network.names) < MOST_VALUES // FEWEST_STEPS or not network.masses.all():
+        return None
+    from linkwork.vibration.sparse import SparseSpace  # slow to import
+
+    return SparseSpace(network)
 
 
 def _ringing(network: Network) -> float:
     """The seconds for which a run goes on after the last disturbance."""
-    if len(network.names) >= MOST_VALUES // FEWEST_STEPS and network.masses.all():
-        # Nothing else needs the modes of so many masses, and they would cost more than the run.
-        from linkwork.vibration.sparse import SparseSpace  # slow to import
-
-        space = SparseSpace(network)
-        fastest = max(space.swing, space.decay / MOST_PERIODS)
-        if space.slowest and PERIODS / space.slowest < MOST_PERIODS / fastest:
-            return PERIODS * math.tau / space.slowest
+    if (space := _sparse(network)) and space.is_anchored() and (poles := space.poles_near(0, 2)):
+        slowest, fastest = min(map(abs, poles)), max(space.swing, space.decay / MOST_PERIODS)
+        if PERIODS / slowest < MOST_PERIODS / fastest:
+            return PERIODS * math.tau / slowest
     moving = [mode for mode in modes(network.system) if mode.hz]
     spans = [PERIODS / moving[0].hz] if moving else [1.0]
     return min(spans + [(MOST_PERIODS if m.pole.imag else MOST_PERIODS**2) / m.hz for m in moving])
 
 
-def _built_up(hz: float, found: Sequence[Mode]) -> float:
+def _built_up(hz: float, network: Network) -> float:
     """Until each mode has died away, or has beaten once against a sine: it then grows no more."""
-    spans = [FEWEST_WAVES / hz]
-    for mode in found:
-        detuning = abs(mode.pole.imag / math.tau - hz)
-        spans.append(min(SETTLED * time_constant(mode), 1 / detuning if detuning else math.inf))
+    space, spans = _sparse(network), [FEWEST_WAVES / hz]
+    nearest = space.poles_near(math.tau * hz * (1j + 1e-6), 8) if space else []
+    for pole in nearest or [mode.pole for mode in modes(network.system)]:
+        detuning = abs(abs(pole.imag) / math.tau - hz)
+        spans.append(min(SETTLED * time_constant(pole), 1 / detuning if detuning else math.inf))
     return max(span for span in spans if span <= MOST_WAVES / hz)

@@ -37,7 +37,7 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
 
     sparse = _is_sparse(network, duration)
 
-    @lru_cache(maxsize=16 if sparse or len(network.names) + len(document.forces) < MANY else 2)
+    @lru_cache(maxsize=16 if sparse or len(network.names) + excitation.size < MANY else 2)
     def phase_of(airborne: frozenset[int]) -> ContactPhase:
         phase = ContactPhase(network, excitation, airborne, sparse)
         if phase.transition.rate * duration > LONGEST:
@@ -59,9 +59,7 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
         for first in range(done, stop, chunk):
             checkpoint()
             rows = slice(first, done := min(first + chunk, stop))
-            if reached and 8 * (stop - first) < len(
-                reached.times
-            ):  # few rows, and samples near each
+            if reached and 8 * (stop - first) < len(reached.times):  # a sample is near each row
                 near = np.searchsorted(reached.times, times[rows], side="right") - 1
                 spans = times[rows] - reached.times[near]
                 states = phase.transition.advance(reached.states[near], spans)

@@ -1,8 +1,6 @@
 """A network of many masses in its own coordinates, where its matrices stay sparse."""
 
 from collections.abc import Collection
-from contextlib import suppress
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import block_array, csr_array, diags_array
@@ -43,14 +41,17 @@ class SparseSpace:
         self.displacement = upper(1 / (self.swing * roots)).T
         self.from_displacement, self.from_velocity = upper(self.swing * roots), lower(roots)
 
-    @cached_property
-    def slowest(self) -> float | None:
-        """The least modulus of a pole in rad/s, unless a part is adrift or it cannot be told."""
+    def is_anchored(self) -> bool:
+        """Whether springs join every mass to a support."""
         ends = self._network.incidence[self._network.stiffnesses > 0]
         count, group = connected_components(self._stiffness != 0, directed=False)
-        if len(set(group[ends[ends.sum(axis=1) > 0].argmax(axis=1)])) == count:
-            start = np.random.default_rng(0).random(self.dynamics.shape[0])
-            with suppress(ArpackNoConvergence):
-                poles, _ = eigs(self.dynamics.tocsc(), 2, sigma=0, v0=start, maxiter=100)
-                return float(np.abs(poles).min())
-        return None
+        return len(set(group[ends[ends.sum(axis=1) > 0].argmax(axis=1)])) == count
+
+    def poles_near(self, s: complex, count: int) -> list[complex]:
+        """The poles nearest to an `s` that is none itself; or no poles, if they cannot be told."""
+        start = np.random.default_rng(0).random(self.dynamics.shape[0])
+        matrix = self.dynamics.tocsc().astype(np.result_type(s, float))
+        try:
+            return list(eigs(matrix, count, sigma=s, v0=start, maxiter=100)[0])
+        except ArpackNoConvergence:
+            return []

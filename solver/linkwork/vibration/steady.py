@@ -50,7 +50,8 @@ def largest(document: Vibration, response: Response, mass: str) -> Largest:
     if len(hz) == 1 and not response.flights:
         limit = float(abs(motions[0, network.names.index(mass)]))
         if limit > GROWTH * peak:
-            return Largest(peak, True, limit)
+            beats = limit < np.inf and not network.dampings.any()  # for ever, and past that limit
+            return Largest(peak, True, None if beats else limit)
     lately = time >= times[-1] - (1 / hz[0] if len(hz) else 0.0)
     earlier = response.peak(mass, until=0.75 * times[-1])[1]
-    return Largest(peak, lately and peak > GROWTH * earlier)
+    return Largest(peak, bool(lately and peak > GROWTH * earlier))

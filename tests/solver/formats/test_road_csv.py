@@ -117,6 +117,7 @@ def test_units_among_spaces(tmp_path, header):
     [
         *("HeightMils", "heightmils", "height_thou", "height in hands", "Höhe Zoll", "z/nm"),
         *("height [0.1 mm]", "height mm x10", "height 1/100 in", "z [mm/m]", "z [m/s]", "z %"),
+        *("mileage", "Kilometrage"),
     ],
 )
 def test_a_unit_that_is_not_understood_is_never_taken_for_metres(tmp_path, heading):

@@ -140,3 +140,22 @@ def test_the_dose_of_a_slow_decay_is_whole_and_that_of_none_is_infinite():
 )
 def test_comfort_bands(rms, band):
     assert Comfort("Wk", {"seat": rms}, steady=True).table()["comfort"] == [band]
+
+
+def test_a_knock_on_a_free_mass_has_a_finite_dose():
+    held, free = (
+        Model(network({"a": 1}, *springs, forces=(Pulse("a", 1, 0.1),))).comfort()
+        for springs in ([("ground", "a", 0, 1e-6)], [])
+    )
+    assert free.dose == approx(held.dose, rel=1e-3)
+
+
+def test_bouncing_that_has_not_settled_gives_no_figure(monkeypatch):
+    model = Model(quarter_car(300, road=Sine(0.08, 3)))
+    monkeypatch.setattr("linkwork.vibration.comfort.LEVEL", 1e-4)
+    monkeypatch.setattr("linkwork.vibration.comfort.FLIGHTS", 150)
+    with pytest.raises(LinkworkError, match="has not settled"):
+        model.comfort()
+    monkeypatch.setattr("linkwork.vibration.comfort.FLIGHTS", 10)
+    with pytest.raises(LinkworkError, match="lift too often"):
+        model.comfort()

@@ -153,5 +153,7 @@ def test_a_default_run_lasts_until_a_sine_builds_up_no_further(damping, hz):
 def test_an_undamped_resonance_and_a_drift_are_still_growing():
     tuned = Model(network({"a": 1}, ("ground", "a", 4 * np.pi**2), forces=(Harmonic("a", 1, 1),)))
     assert tuned.largest(tuned.simulate(), "a")[1:] == (True, np.inf)
+    beating = Model(replace(tuned.document, forces=(Harmonic("a", 1, 1.0001),)))
+    assert beating.largest(beating.simulate(), "a")[1:] == (True, None)
     loose = Model(network({"a": Mass(1, velocity=2)}))
     assert loose.largest(loose.simulate(), "a") == (approx(2), True, None)

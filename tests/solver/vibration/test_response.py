@@ -287,3 +287,37 @@ def test_a_long_chain_has_the_length_of_run_and_the_wave_of_the_closed_form():
     ride = model.simulate(2, 7)
     expected = jv(0, 200 * ride.times) + jv(2, 200 * ride.times)
     assert ride.velocity("m599") == approx(expected, abs=1e-11)
+
+
+def test_thousands_of_forces_add_up_as_their_closed_forms_do():
+    rng = np.random.default_rng(0)
+    pulses = [Pulse("a", *values) for values in rng.uniform(0.01, 1, (2000, 3)).tolist()]
+    sines = [Harmonic(name, value, 3) for name in "ab" for value in range(1000)]
+    springs = ("ground", "a", 100), ("ground", "b", 100)
+    ride = Model(network({"a": 1, "b": 1}, *springs, forces=(*pulses, *sines))).simulate(3, 50)
+    times, omega = ride.times, 6 * np.pi
+    swing = sum(range(1000)) * (np.sin(omega * times) - omega / 10 * np.sin(10 * times))
+    swing /= 100 - omega**2
+
+    def step(start):
+        return (1 - np.cos(10 * (times - start).clip(0))) / 100
+
+    knocks = sum(p.value * (step(p.start) - step(p.start + p.duration)) for p in pulses)
+    assert ride.displacement("b") == approx(swing, abs=1e-8)
+    assert ride.displacement("a") == approx(swing + knocks, abs=1e-8)
+
+
+def test_too_many_frequencies_keep_only_the_run_from_starting():
+    forces = tuple(Harmonic("a", 1, 1 + hz) for hz in range(1001))
+    model = Model(network({"a": 1}, ("ground", "a", 100), forces=forces))
+    assert model.modes()[0].omega == approx(10)
+    with pytest.raises(LinkworkError, match="1,001 frequencies"):
+        model.simulate()
+
+
+def test_a_long_chain_under_a_sine_runs_until_its_nearest_mode_has_beaten_once():
+    names = [f"m{index}" for index in range(600)]
+    springs = [(*ends, 1e4) for ends in zip(["ground", *names], names, strict=False)]
+    model = Model(network(dict.fromkeys(names, 1), *springs, forces=(Harmonic("m9", 1, 5),)))
+    hz = 100 / np.pi * np.sin(np.arange(1, 1200, 2) * np.pi / 2402)
+    assert model.duration == approx(1 / np.abs(hz - 5).min() + 3 / hz[0], rel=1e-6)

@@ -13,7 +13,7 @@ from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.notation import convert, show
 from linkwork.model.road import Rough
-from linkwork.model.vibration import ROAD
+from linkwork.model.vibration import ROAD, Force, Pulse
 from linkwork.table import Table
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
@@ -211,6 +211,13 @@ def _with_comfort(request: ViewRequest, scene: VibrationScene) -> Iterator[Vibra
     yield replace(scene, comfort=comfort)
 
 
+def _share(force: Force, time: float) -> float:
+    """A force at some time, as a signed share of its peak."""
+    if isinstance(force, Pulse):
+        return float(np.sign(force.value) * (0 <= time - force.start < force.duration))
+    return float(np.sign(force.value) * np.sin(2 * np.pi * force.hz * max(time, 0.0)))
+
+
 def _animation(request: ViewRequest, model: Model, response: Response, rate: float) -> Animation:
     document, excitation, network = model.document, Excitation(model.document), model.network
     heights = response.motion[0]
@@ -218,10 +225,9 @@ def _animation(request: ViewRequest, model: Model, response: Response, rate: flo
     gain = request.memory.recall("gain", (model, len(heights)), fit) * request.options.magnification
     standing = [index for index, spring in enumerate(document.springs) if ROAD in spring.between]
     travels = not standing or document.speed > 0
-    peaks = [abs(force.value) or 1.0 for force in document.forces]
 
     def forces(at: float) -> list[float]:
-        return [push / peak for push, peak in zip(excitation.forces_at(at), peaks, strict=True)]
+        return [_share(force, at) for force in document.forces]
 
     return Animation(
         request.names,
