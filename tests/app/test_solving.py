@@ -129,6 +129,20 @@ def test_escape_cancels_an_edit_that_is_waited_for(open_window, monkeypatch):
     assert user.document is before and user.context.tool.title == "Select"
 
 
+def test_so_does_the_stop_button(open_window, monkeypatch):
+    user, slow = open_window("four-bar"), Slow(monkeypatch)
+    before, stop = user.document, user.view.transport.stop
+
+    def click():
+        user.mouse(QTest.mouseClick, stop.mapTo(user.window, stop.rect().center()))
+        QTimer.singleShot(500, slow.go.set)
+
+    QTimer.singleShot(0, lambda: QTimer.singleShot(50, click))  # once it has been laid out
+    with pytest.raises(LinkworkError, match="cancelled"):
+        user.workspace.drawing.reshape("Move", lambda pose: slow.wait() or moved(pose))
+    assert user.document is before
+
+
 def edit_slowly(user, slow, *keys):
     """Press keys while an edit is being waited for, and only then let it finish."""
 

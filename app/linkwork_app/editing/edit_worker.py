@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtGui import QCloseEvent, QInputEvent, QKeyEvent, QKeySequence, QWindow
+from PySide6.QtGui import QCloseEvent, QInputEvent, QKeyEvent, QKeySequence, QMouseEvent, QWindow
 from PySide6.QtWidgets import QApplication, QWidget
 
 from linkwork.errors import LinkworkError
@@ -15,6 +15,7 @@ from linkwork_app.editing.worker import PATIENCE, Worker
 
 T = TypeVar("T")
 POLL = 0.02  # seconds between repaints, in a long wait
+STOP_BUTTON = "stop"  # the object name of the one control that answers meanwhile
 
 
 class EditWorker(Worker):
@@ -50,7 +51,7 @@ class EditWorker(Worker):
         return outcome.result()
 
     def catch_up(self) -> None:
-        """Wait until all is shown. A long wait repaints, and ends on Esc, closing or quitting.
+        """Wait until all is shown. A long wait repaints, and ends on Esc, Stop or closing.
 
         Any other input takes effect afterwards, in order.
         """
@@ -101,7 +102,7 @@ class _InputGuard(QObject):
             event.accept()  # so that a key sets off no shortcut yet
         elif not isinstance(event, QInputEvent):
             return False
-        elif _presses(event, "Esc"):
+        elif _presses(event, "Esc") or _clicks_stop(event):
             self._escaped = True
         elif _presses(event, "Ctrl+Q"):
             self.leave = QApplication.closeAllWindows
@@ -109,6 +110,13 @@ class _InputGuard(QObject):
             self._saving |= _presses(event, "Ctrl+S")
             self.held.append((watched, event.clone()))
         return True
+
+
+def _clicks_stop(event: QInputEvent) -> bool:
+    if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+        clicked = QApplication.widgetAt(event.globalPosition().toPoint())
+        return bool(clicked and clicked.objectName() == STOP_BUTTON)
+    return False
 
 
 def _presses(event: QInputEvent, keys: str) -> bool:

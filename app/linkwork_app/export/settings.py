@@ -32,7 +32,7 @@ class Format(Enum):
     PDF = "PDF", ".pdf"
     GIF = "GIF", ".gif"
     MP4 = "MP4", ".mp4"
-    FRAMES = "Numbered PNG frames", ""
+    FRAMES = "PNG frames", ""
     DXF = "DXF", ".dxf"
     TRUE_SVG = "SVG at true scale", ".svg"
     PARTS_LIST = "Parts list (CSV)", ".csv"

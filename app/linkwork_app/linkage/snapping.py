@@ -88,12 +88,12 @@ def snap(
     if free.at in others:  # a point that was skipped: landing on it would only look like a pin
         free = Snap(pointer.at)
     for index, slider in enumerate(document.sliders):
-        track, slot = slot_curve(document, slider), Part("sliders", index)
+        curve, slot = slot_curve(document, slider), Part("sliders", index)
         if (
-            abs(track.nearest(pointer.at) - pointer.at) * viewport.scale <= SLOT
+            abs(curve.nearest(pointer.at) - pointer.at) * viewport.scale <= SLOT
             and slot not in skip
         ):
-            return _onto(slot, track, free, copy)
+            return _onto(slot, curve, free, copy)
     for link in links_under(document, viewport, pointer.at):
         if link not in skip:
             held = document.links[str(link.key)].points
@@ -107,10 +107,10 @@ def stepped_angle(angle: float) -> float:
     return ANGLE_STEP * round(angle / ANGLE_STEP)
 
 
-def _onto(part: Part, track: Curve, free: Snap, copy: Snap | None) -> Snap:
-    if copy and abs(track.nearest(copy.at) - copy.at) < 1e-9 * track.length:
+def _onto(part: Part, curve: Curve, free: Snap, copy: Snap | None) -> Snap:
+    if copy and abs(curve.nearest(copy.at) - copy.at) < 1e-9 * curve.length:
         return replace(copy, onto=part)
-    return Snap(track.nearest(free.at), part)
+    return Snap(curve.nearest(free.at), part)
 
 
 def _bars_near(document: Linkage, place: complex, moving: Collection[str]) -> list[Bar]:

@@ -2,12 +2,14 @@
 
 from typing import Final
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit
 
 from linkwork.errors import LinkworkError
 from linkwork.model import notation
+
+HISTORY = [QKeySequence(keys) for keys in ("Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Y")]
 
 
 class TextField(QLineEdit):
@@ -35,6 +37,17 @@ class TextField(QLineEdit):
             text = self.text()
             self.setText(self._shown)
             self.typed.emit(text)
+
+    def event(self, event: QEvent) -> bool:
+        """Until something is typed, Undo and Redo are the document's."""
+        offered = event.type() == QEvent.Type.ShortcutOverride and not self.isModified()
+        if (
+            offered
+            and isinstance(event, QKeyEvent)
+            and QKeySequence(event.keyCombination()) in HISTORY
+        ):
+            return False
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

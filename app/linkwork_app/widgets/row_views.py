@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QSlider,
+    QStyledItemDelegate,
     QWidget,
 )
 
@@ -152,6 +153,7 @@ class ChoiceView(RowView[rows.Choice]):
     def make(self) -> QWidget:
         self._titles: list[str] = []
         field = _Combo()
+        field.setItemDelegate(QStyledItemDelegate(field))  # Qt's own ignores the style sheet
         field.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         field.activated.connect(self._choose)

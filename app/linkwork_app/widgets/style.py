@@ -80,7 +80,7 @@ def _sheet(t: Theme) -> str:
     #tool {{ font-size: 11px; padding: 4px 1px 3px 1px; }}
     #play {{ background: {t.accent}; border-radius: 16px; }}
     #play:disabled {{ background: {edge}; }}
-    #segments, #floating {{ background: {t.panel}; border: 1px solid {t.border};
+    #segments {{ background: {t.panel}; border: 1px solid {t.border};
         border-radius: 9px; }}
     #segments QToolButton {{ padding: 3px 6px; }}
     QPushButton {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 7px;
@@ -98,6 +98,8 @@ def _sheet(t: Theme) -> str:
     QLineEdit:disabled, QComboBox:disabled {{ background: {t.panel}; }}
     QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ width: 0; border: none; }}
     QComboBox {{ combobox-popup: 0; padding-left: 9px; }}
+    QComboBox QAbstractItemView {{ border-color: {edge}; }}
+    QComboBox QAbstractItemView::item {{ padding: 4px 6px; }}
     QComboBox::drop-down {{ border: none; width: 22px; }}
     QComboBox::down-arrow {{ image: url("{icons}/chevron.svg"); width: 14px; height: 14px; }}
     QAbstractItemView, QPlainTextEdit, QTextEdit {{ background: {t.paper}; outline: none;

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.context import DocumentContext
+from linkwork_app.editing.edit_worker import STOP_BUTTON
 from linkwork_app.scene.look import font
 from linkwork_app.scene.painting import SMOOTH, draw_text, pen
 from linkwork_app.scene.scene import Timeline
@@ -124,6 +125,7 @@ class Transport(QFrame):
         self.stop = icon_button(
             "x-circle", "Stop solving, and keep this much", context.stop_solving
         )
+        self.stop.setObjectName(STOP_BUTTON)
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 5, 10, 5)
         row.setSpacing(3)

@@ -57,7 +57,7 @@ class AnalysisControls(QObject):
             (),
             "",
             "joining",
-            self._is_exact,
+            self._nothing_near,
         )
         self._on_show = False, False  # a vibration, and a sub-simulation
         context.scene_changed.connect(self._follow_scene)
@@ -108,7 +108,7 @@ class AnalysisControls(QObject):
             yield from self.assembly.rows()
             yield from order_rows(scene)
 
-    def _is_exact(self) -> str:
+    def _nothing_near(self) -> str:
         scene = self.settings.scene
         if scene and (scene.mechanism.figures.nearly or scene.mechanism.figures.assumed):
             return ""
@@ -207,4 +207,5 @@ class AnalysisControls(QObject):
 
 def _make_exact(drawing: Drawing) -> None:
     drawing.context.cancel_gesture()
-    drawing.commit("Make exact", EditState.of(make_exact(drawing.editor.document)))
+    exact = drawing.context.edits.result_of(partial(make_exact, drawing.editor.document))
+    drawing.commit("Make exact", EditState.of(exact))

@@ -97,6 +97,8 @@ class PlacingTool(Tool, ABC):
             self._enter()
         elif is_return(key) and len(self.stops) >= self.least:
             self.finish()
+        elif key == "Esc":
+            return self.entry.clear()
         elif not self.entry.take(key):
             if key != "Backspace" or not self.stops:
                 return False

@@ -160,3 +160,12 @@ def test_a_flipped_copy_joins_at_its_motor_in_any_pose(open_window, time):
     user.drag(user.document.at(copy.about), user.document.at("O"))
     assert [motor.about for motor in user.document.inputs] == ["O", "O"]
     assert copy.about not in user.document.points
+
+
+def test_undo_reaches_the_document_from_a_field_with_nothing_typed(user, four_bar):
+    user.click(75 + 30j)
+    user.type_into("Length", "55", enter=False)
+    user.key("Tab")
+    assert lengths(user.document) == approx([20, 65, 55])
+    user.key("Ctrl+Z")
+    assert user.document == four_bar

@@ -277,3 +277,11 @@ def test_a_paste_that_is_too_large_for_the_view_is_fitted(user):
     pasted = user.document
     assert "piston" in pasted.points
     assert all(in_view(user.context.viewport, pasted.at(name)) for name in pasted.points)
+
+
+def test_escape_drops_a_typed_number_before_the_place_already_given(blank):
+    blank.key("L")
+    blank.click(0j)
+    blank.key("4", "Esc")
+    blank.click(30 + 20j)
+    assert [point.at for point in blank.document.points.values()] == [(0, 0), (30, 20)]
