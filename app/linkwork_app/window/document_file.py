@@ -84,7 +84,10 @@ class DocumentFile(QObject):
         try:
             if os.path.realpath(path) == self._imported:
                 raise LinkworkError(f"{path} is the imported original: choose another name.")
-            left_out = save(document, path)
+            if is_imported(path):  # its warnings take a solve
+                left_out = self._context.edits.result_of(lambda: save(document, path))
+            else:
+                left_out = save(document, path)
         except LinkworkError as error:
             kept = "Nothing is lost: the document is still open. Try File > Save as."
             dialogs.tell(self._parent, "The document was not saved.", [str(error), kept])

@@ -1,5 +1,6 @@
 import errno
 import os
+import threading
 
 import pytest
 from msgspec.structs import replace
@@ -133,6 +134,18 @@ def test_an_imported_file_is_never_overwritten(program, path):
     assert load(path.with_name("mine.linkwork")).title == "changed"
     assert not user.window.document_file.save_to(original)
     assert original.read_bytes() == before
+
+
+def test_a_linkage_file_is_checked_off_the_windows_thread(user, path, monkeypatch):
+    threads = []
+    monkeypatch.setattr(
+        "linkwork.formats.linkage2.writer.note_what_it_cannot_move",
+        lambda *_: threads.append(threading.current_thread()),
+    )
+    user.window.document_file.save_to(copy := path.with_suffix(".linkage2"))
+    assert "could not hold everything" in user.messages()[0]
+    assert len(threads) == 1 and threads[0] is not threading.main_thread()
+    assert load(copy).points.keys() == user.document.points.keys()
 
 
 def test_what_an_import_left_out_is_listed(user, path, monkeypatch):
