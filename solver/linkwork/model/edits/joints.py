@@ -60,15 +60,18 @@ def join_all(document: Linkage, pairs: Mapping[str, str]) -> Linkage:
             ends = " and ".join(link.points[:2])
             raise LinkworkError(f"{ends} are the two ends of {name}: they cannot meet.")
     merged = moved(document, {point: document.at(onto) for point, onto in pairs.items()})
+    gone = {Part("points", point): onto for point, onto in pairs.items()}
+    doubles = _doubled_links(_absorbed(merged, gone), set(pairs.values()))
+    copies = _copied_points(merged, pairs, doubles)
     points = dict(merged.points)
     for point, onto in pairs.items():
         old, new = points[point], points[onto]
         flags = {key: getattr(old, key) or getattr(new, key) for key in ("anchor", "trace", "road")}
-        points[onto] = replace(new, mass=old.mass + new.mass, **flags)
-    gone = {Part("points", point): onto for point, onto in pairs.items()}
-    joined = _absorbed(replace(merged, points=points), gone)
-    doubles = _doubled_links(joined, set(pairs.values()))
-    return pruned(document, _absorbed(joined, doubles, copies=True))
+        mass = new.mass + (0.0 if Part("points", point) in copies else old.mass)
+        points[onto] = replace(new, mass=mass, **flags)
+    pins = {part: onto for part, onto in gone.items() if part not in copies}
+    joined = _absorbed(replace(merged, points=points), pins)
+    return pruned(document, _absorbed(joined, copies | doubles, copies=True))
 
 
 def coincident(
@@ -162,11 +165,13 @@ def _absorbed(document: Linkage, into: Mapping[Part, str], copies: bool = False)
     A part that then has a twin goes, if the two would fight or the parts removed were `copies`.
     """
     parts = [(part, item, item.redirected(into)) for part, item in document.parts()]
-    there = {(type(old), frozenset(old.references())) for _, old, new in parts if new == old}
+    untouched = {old for _, old, new in parts if new == old}
+    there = {(type(old), frozenset(old.references())) for old in untouched}
     kept = []
     for part, old, new in parts:
         role = type(new), frozenset(new.references())
-        single = new.exclusive or (copies and part.kind not in ("markers", "sketches"))
+        is_copy = new in untouched or any(p in into for p in old.references() if p.kind == "links")
+        single = new.exclusive or (copies and is_copy and part.kind not in ("markers", "sketches"))
         if part not in into and not (single and new != old and role in there):
             kept.append((part, new))
             there.add(role)
@@ -184,6 +189,21 @@ def _doubled_links(document: Linkage, pins: set[str]) -> dict[Part, str]:
             if original != name and (weight == other or not any(weight)):
                 doubles[Part("links", name)] = original
     return doubles
+
+
+def _copied_points(
+    document: Linkage, pairs: Mapping[str, str], doubles: Collection[Part]
+) -> dict[Part, str]:
+    """The points that bring only doubled links to a pin, and the mass that it has already."""
+    brought: dict[str, list[bool]] = defaultdict(list)
+    for name, link in document.links.items():
+        for point in link.points:
+            brought[point].append(Part("links", name) in doubles)
+    return {
+        Part("points", point): onto
+        for point, onto in pairs.items()
+        if {*brought[point]} == {True} and document.points[point].mass == document.points[onto].mass
+    }
 
 
 def _joint_mass(document: Linkage, links: Sequence[str]) -> dict[str, object]:

@@ -3,12 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from linkwork import Link, Point, Rotary
+from linkwork import Force, Link, Point, Rotary, load
 from linkwork.errors import LinkworkError
 from linkwork.formats import native
 from linkwork.model.base import Part
 from linkwork.model.edits import copying, drives, joints, naming, parts, removal
 from linkwork.model.linkage import Linkage
+from linkwork_resources import example
 
 
 def test_new_points_take_the_first_free_letters():
@@ -148,3 +149,21 @@ def test_any_run_of_edits_leaves_a_document_that_can_be_saved(machine, data):
         except LinkworkError:
             continue
         assert native.loads(native.dumps(document)) == document
+
+
+@pytest.mark.parametrize("name", ["engine", "four-bar-suspension", "excavator"])
+def test_a_copy_that_is_joined_onto_its_original_adds_no_mass_or_spring(name):
+    original = load(example(name))
+    both, added = copying.paste(original, original)
+    points = [part.key for part in added if part.kind == "points"]
+    joined = joints.join_all(both, dict(zip(points, original.points, strict=True)))
+    assert (joined.points, joined.links) == (original.points, original.links)
+    assert (joined.springs, joined.inputs) == (original.springs, original.inputs)
+
+
+def test_a_joined_copy_keeps_a_load_of_its_own():
+    original = replace(load(example("four-bar")), loads=(Force("C", (0, 5)),))
+    both, added = copying.paste(original, replace(original, loads=(Force("C", (3, 0)),)))
+    points = [part.key for part in added if part.kind == "points"]
+    joined = joints.join_all(both, dict(zip(points, original.points, strict=True)))
+    assert joined.loads == (Force("C", (0, 5)), Force("C", (3, 0)))
