@@ -5,14 +5,12 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from linkwork import LinkworkError
+from linkwork import set_value
 from linkwork.formats import files
 from linkwork.formats.disk import naming
 from linkwork.kinematics.findings import binding
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.document import Document
-from linkwork.model.linkage import Linkage
-from linkwork.model.parts.motors import Rotary
 
 LOCKED = 3
 
@@ -40,7 +38,7 @@ def opened(arguments: argparse.Namespace) -> Document:
     tell(arguments.file, notes)
     with naming(arguments.file):
         for link, degrees in arguments.set:
-            document = _turned(document, link, degrees)
+            document = set_value(document, ["turn", link], degrees)
     return document
 
 
@@ -60,14 +58,3 @@ def _setting(text: str) -> tuple[str, float]:
         return link, float(degrees)
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not like reverser=22") from None
-
-
-def _turned(document: Document, link: str, degrees: float) -> Linkage:
-    drives = document.inputs if isinstance(document, Linkage) else ()
-    motors = {drive.link: index for index, drive in enumerate(drives) if isinstance(drive, Rotary)}
-    if not isinstance(document, Linkage) or link not in motors:
-        remedy = f"choose from {', '.join(motors)}" if motors else "this file has none"
-        raise LinkworkError(f"--set needs a link with a motor, and {link!r} is not one: {remedy}.")
-    from linkwork.kinematics.posing import set_input  # which most commands do without
-
-    return set_input(document, motors[link], degrees)

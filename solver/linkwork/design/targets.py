@@ -11,6 +11,7 @@ from linkwork.errors import LinkworkError
 from linkwork.kinematics.figures.exact import as_meant
 from linkwork.kinematics.posing import set_input
 from linkwork.kinematics.refit import bend_slot, move_anchors, move_points, set_length
+from linkwork.model.document import Document
 from linkwork.model.edits.placing import converted
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
@@ -25,8 +26,8 @@ def get_value(document: Kind, target: Target) -> Any:
     match validated(document), _steps(target):
         case Linkage() as linkage, ["length", str(start), str(end)]:
             return abs(linkage.at(end) - linkage.at(start))
-        case Linkage() as linkage, ["turn", link]:
-            _motor(linkage, link)
+        case whole, ["turn", link]:
+            _motor(whole, link)
             return 0.0
         case whole, path:
             return _along(whole, path)[-1]
@@ -39,6 +40,7 @@ def set_value(document: Kind, target: Target, value: Any) -> Kind:
     kept. Any other point goes as if it were dragged.
     """
     document, path = validated(document), _steps(target)
+    get_value(document, path)  # which names what is missing
     changed: Any = _reshaped(document, path, value) if isinstance(document, Linkage) else None
     return changed or _replaced(document, path, value)
 
@@ -95,8 +97,10 @@ def _steps(target: Target) -> list[Any]:
     return [step if isinstance(step, str) else int(step) for step in steps]
 
 
-def _motor(document: Linkage, link: object) -> int:
-    for index, drive in enumerate(document.inputs):
-        if isinstance(drive, Rotary) and drive.link == link:
-            return index
-    raise LinkworkError(f"No motor turns a link called {link}.")
+def _motor(document: Document, link: object) -> int:
+    drives = document.inputs if isinstance(document, Linkage) else ()
+    motors = {drive.link: index for index, drive in enumerate(drives) if isinstance(drive, Rotary)}
+    if link not in motors:
+        remedy = f"choose from {', '.join(motors)}" if motors else "this document has none"
+        raise LinkworkError(f"No motor turns a link called {link!r}: {remedy}.")
+    return motors[str(link)]

@@ -9,6 +9,7 @@ import numpy as np
 import orjson
 
 from linkwork.arrays import Floats
+from linkwork.errors import LinkworkError
 from linkwork.formats.disk import AnyPath, replacing
 from linkwork.table import Table
 
@@ -23,13 +24,15 @@ def write_csv(table: Table, stream: TextIO) -> None:
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(map(_cell, table))
     columns = list(table.values())
+    if len({*map(len, columns)}) > 1:
+        raise LinkworkError("the columns of a table must be equally long.")
     if any(len(column) and isinstance(column[0], str) for column in columns):
         writer.writerows(map(_cell, row) for row in zip(*columns, strict=True))
     elif columns:
         rows = CELLS_AT_ONCE // len(columns) + 1
         for first in range(0, len(columns[0]), rows):
             block = np.array([column[first : first + rows] for column in columns])
-            stream.writelines(_lines(block))
+            stream.writelines(_lines(block.astype(float) if block.dtype == object else block))
 
 
 def save_csv(table: Table, path: AnyPath) -> None:
@@ -54,8 +57,8 @@ def _json(numbers: Floats) -> bytes:
     return orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def _cell(value: str | float) -> str:
+def _cell(value: str | float | None) -> str:
     if isinstance(value, str):
         # Spreadsheets run a cell that starts like a formula, even a quoted one.
         return f"'{value}" if value.lstrip().startswith(FORMULA_SIGNS) else value
-    return str(value) if math.isfinite(value) else ""
+    return str(value) if value is not None and math.isfinite(value) else ""

@@ -27,6 +27,8 @@ def loads(content: bytes) -> Document:
         place = f"line {error.lineno}, column {error.colno}"
         cut = error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated")
         cause = f"this is not JSON ({error.msg}), which has no comments and no spare commas"
+        if not (found := error.doc[error.pos : error.pos + 1]).isascii():
+            cause = f"JSON needs plain spaces, signs and quotes, and this is {found!a}: retype it"
         cause = "the file ends too soon" if cut else cause
         raise LinkworkError(f"{place}: {cause}.") from error
     except UnicodeDecodeError as error:

@@ -90,8 +90,8 @@ def united(skeletons: Iterable[Skeleton]) -> Skeleton:
     return Skeleton(bars, plates)
 
 
-def bridge(first: Skeleton, second: Skeleton) -> Skeleton:
-    """The shortest bar from one skeleton to another."""
+def shortest_bar(first: Skeleton, second: Skeleton) -> Skeleton:
+    """From one skeleton to another."""
     import shapely
 
     ends = (shapely.GeometryCollection(each.geometries()) for each in (first, second))

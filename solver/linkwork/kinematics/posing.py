@@ -21,6 +21,7 @@ from linkwork.model.edits.placing import displaced
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parts.motors import Rotary
+from linkwork.model.validation import validated
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.newton import DEFICIENT
@@ -44,7 +45,6 @@ def by_hand(document: Linkage, amounts: Mapping[int, float]) -> Linkage:
 @edit(index="inputs")
 def set_input(document: Linkage, index: int, amount: float) -> Linkage:
     """Move one input by degrees or a length, continuously, with the others still."""
-
     if not amount:
         return document
     drive, mechanism = document.inputs[index], Driven(by_hand(document, {index: amount}))
@@ -111,14 +111,13 @@ class Hand:
     """
 
     def __init__(self, document: Linkage, part: Part, grabbed: complex) -> None:
-        if part.kind not in ("points", "links"):
+        document = validated(document, Linkage)
+        if document.require(*part).kind not in ("points", "links"):
             raise LinkworkError(f"Only a point or a link can be held, and {part} is neither.")
         self.document, mechanism = document, Driven(document)
         self._start = off_change_point(mechanism)
-        self.grabbed, carry = (
-            self._start.at(str(part.key)) if part.kind == "points" else grabbed,
-            [],
-        )
+        self.grabbed = self._start.at(str(part.key)) if part.kind == "points" else grabbed
+        carry = []
         if part.kind == "links":
             names = document.links[str(part.key)].points
             old, new = ([each.at(name) for name in names] for each in (document, self._start))
@@ -144,15 +143,6 @@ class Hand:
         return self.document
 
 
-@edit()
-def pull(
-    document: Linkage, part: Part, grabbed: complex, target: complex
-) -> tuple[Linkage, complex]:
-    """One move of a `Hand`. Returns the document, and where the grabbed place has got to."""
-    hand = Hand(document, part, grabbed)
-    return hand.pull(target), hand.grabbed
-
-
 def off_change_point(mechanism: Driven) -> Linkage:
     """Its document as it runs, and if that is where branches cross, moved just along its own."""
     document = mechanism.structure.multibody.document
@@ -173,12 +163,12 @@ def off_change_point(mechanism: Driven) -> Linkage:
 def _grasped(multibody: Multibody, node: int) -> ChainPose:
     """The chain that a node moves, as drawn."""
     chain = Chain(multibody, multibody.constraints, [node])
-    released = _giving_way(chain, node)
+    released = _released(chain, node)
     rows = [row for row in chain.rows if row not in released]
     return Chain(multibody, rows, chain.site_of).drawn()
 
 
-def _giving_way(chain: Chain, node: int) -> list[Constraint]:
+def _released(chain: Chain, node: int) -> list[Constraint]:
     """The inputs that can move a node: those that run or are its own, or else the held ones."""
     inputs = [row for row in chain.rows if row.is_input]
     if len(inputs) < 2 and all(row.law for row in inputs):

@@ -13,10 +13,9 @@ from msgspec.structs import replace
 
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.chain import Chain, ChainPose, at_end, follow, holding, with_target
+from linkwork.kinematics.chain import Chain, ChainPose, follow, holding, with_target
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.posing import JUST_BEFORE, off_change_point, on_branch
-from linkwork.kinematics.steering import steer
 from linkwork.kinematics.tethers import Tethers
 from linkwork.model.base import Part
 from linkwork.model.edits.placing import Places, settled
@@ -28,26 +27,13 @@ from linkwork.multibody.draft import Merge, Shapes
 from linkwork.multibody.newton import DEFICIENT
 from linkwork.multibody.system import Brace, Multibody
 
-ROUNDS = 30
 IN_LINE = 2e-3  # radians
 
 
 @edit(targets="points")
 def move_points(document: Linkage, targets: Places) -> Linkage:
     """Drag points. Lengths change, but locked links keep theirs and sliders stay in their slots."""
-    tethers = Tethers(document, targets)
-    places, turns = tethers.seated(), dict[str, float]()
-    if tethers.links or tethers.off_slot(places):
-        # A slot in an unlocked link stands still for a round, then follows its ends.
-        for _ in range(ROUNDS):
-            pose = _tethered(_compiled(tethers.alone(places)), tethers.goals)
-            places |= {name: at for name, at in pose.places().items() if name in tethers.moving}
-            turns = {link: turns.get(link, 0.0) + turn for link, turn in pose.turns().items()}
-            if not tethers.off_slot(places):
-                break
-        else:
-            raise LinkworkError("A slider cannot reach its slot: unlock a link, or move the slot.")
-    return settled(document, places, turns, targets)
+    return settled(document, *Tethers(document, targets).placement(), targets)
 
 
 @edit(start="points", end="points")
@@ -90,10 +76,8 @@ def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
         raise LinkworkError(f"{link} needs two separate points to have an angle.")
 
     def turned(start: Linkage, to: float) -> Linkage:
-        multibody, drawn = (
-            _compiled(start, mechanism.structure.multibody.braces),
-            start.at(others[0]) - start.at(first),
-        )
+        multibody = _compiled(start, mechanism.structure.multibody.braces)
+        drawn = start.at(others[0]) - start.at(first)
         turn = math.remainder(to - cmath.phase(drawn), math.tau)
         if abs(turn) > math.pi - 1e-9:  # half a turn there, and the same way back
             turn = math.copysign(turn, math.remainder(to - 1e-8, math.tau))
@@ -112,10 +96,11 @@ def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
 @edit(targets="points")
 def move_anchors(document: Linkage, targets: Places) -> Linkage:
     """Put anchors in new places, keep every length, and reassemble on the same branch."""
-    document, braces = _as_run(document)
-
     for name in (name for name in targets if not document.points[name].anchor):
         raise LinkworkError(f"{name} is no anchor: move it with move_points.")
+    if not targets:
+        return document
+    document, braces = _as_run(document)
 
     def resized(share: float) -> Multibody:
         places = {name: to + (1 - share) * (document.at(name) - to) for name, to in targets.items()}
@@ -155,24 +140,6 @@ def _compiled(
     return compile_multibody(document, Merge.ANCHORED, angles=True, shapes=shapes, braces=braces)
 
 
-def _tethered(multibody: Multibody, goals: Places) -> ChainPose:
-    """The pose with every slider in its slot, and some points as near their goals as can be."""
-    rows = [with_target(row, 0.0) for row in multibody.constraints]
-    free = (node for node in range(len(multibody.names)) if node not in multibody.ground.places)
-    chain = Chain(multibody, rows, free)
-    pose = chain.nearest(chain.equations.drawn())
-    if not pose.fits:
-        raise LinkworkError("A slider cannot reach its slot: unlock a link, or move the slot.")
-    while overruns := pose.overruns():
-        pose = pose.chain.under(row for each in overruns for row in at_end(*each)).nearest(pose.q)
-        if not pose.fits:
-            raise LinkworkError("A slider would leave its slot: lengthen the slot.")
-    pose = ChainPose(chain, pose.q)
-    return (
-        steer(pose, {multibody.node_of[name]: at for name, at in goals.items()}) if goals else pose
-    )
-
-
 def _reassembled(resized: Callable[[float], Multibody], points: list[str], wanted: str) -> Linkage:
     """The document after a change of dimensions at some points, from a share of 0 to one of 1."""
     before, after = resized(0.0), resized(1.0)
@@ -194,7 +161,12 @@ def _reassembled(resized: Callable[[float], Multibody], points: list[str], wante
     pose = follow(lambda share: chain_at(share, holds))
     if holds and _is_rough(before.document) and (pose is None or pose.overruns()):
         pose = follow(lambda share: chain_at(share, []))
-    return _result(after.document, pose, wanted)
+    if pose is None:
+        raise LinkworkError(
+            f"{wanted}: the links would not meet in this pose. Pose the mechanism elsewhere, or"
+            " change another length first."
+        )
+    return _within_stops(after.document, pose, wanted)
 
 
 def _driven(multibody: Multibody, row: Constraint, targets: list[float], wanted: str) -> Linkage:
@@ -218,7 +190,9 @@ def _driven(multibody: Multibody, row: Constraint, targets: list[float], wanted:
     pose = next(ways)
     if pose is None or pose.overruns():
         pose = next((other for other in ways if other and not other.overruns()), pose)
-    return _result(multibody.document, pose, wanted)
+    if pose is None:
+        raise LinkworkError(f"{wanted}: the links would not meet on the way there.")
+    return _within_stops(multibody.document, pose, wanted)
 
 
 def _giving_way(chain: Chain, row: Constraint) -> list[Constraint]:
@@ -279,9 +253,7 @@ def _is_rough(document: Linkage) -> bool:
     return not any(links) and not any(point.mass for point in document.points.values())
 
 
-def _result(document: Linkage, pose: ChainPose | None, wanted: str) -> Linkage:
-    if pose is None:
-        raise LinkworkError(f"{wanted}: the links would not meet in this pose.")
+def _within_stops(document: Linkage, pose: ChainPose, wanted: str) -> Linkage:
     if pose.overruns():
         raise LinkworkError(f"{wanted}: a slider would leave its slot.")
     return settled(document, pose.places(), pose.turns())

@@ -5,7 +5,10 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
+from linkwork.errors import LinkworkError
 from linkwork.geometry.curves import between
+from linkwork.kinematics.chain import Chain, ChainPose, at_end, with_target
+from linkwork.kinematics.steering import steer
 from linkwork.model.edits.parts import xy
 from linkwork.model.edits.placing import Places
 from linkwork.model.linkage import Linkage
@@ -13,6 +16,11 @@ from linkwork.model.parts.links import Link
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.sliders import Slider
 from linkwork.multibody.clusters import ROUNDING
+from linkwork.multibody.compiler import compile_multibody
+from linkwork.multibody.draft import Merge
+
+ROUNDS = 30
+OUT_OF_REACH = "A slider cannot reach its slot: unlock a link, or move the slot."
 
 
 class Tethers:
@@ -49,12 +57,22 @@ class Tethers:
         self._tied = {point for name in self.links for point in rigid[name]}
         self._drawn = drawn
 
-    @property
-    def goals(self) -> Places:
-        """The targets of the points that cannot simply be put there."""
-        return {name: at for name, at in self.targets.items() if name in self._tied}
+    def placement(self) -> tuple[Places, dict[str, float]]:
+        """Where every point ends up, and how many radians the locked links have turned."""
+        places, turns = self._seated(), dict[str, float]()
+        if not (self.links or self._off_slot(places)):
+            return places, turns
+        goals = {name: at for name, at in self.targets.items() if name in self._tied}
+        # A slot in an unlocked link stands still for a round, then follows its ends.
+        for _ in range(ROUNDS):
+            pose = _nearest_pose(self._alone(places), goals)
+            places |= {name: at for name, at in pose.places().items() if name in self.moving}
+            turns = {link: turns.get(link, 0.0) + turn for link, turn in pose.turns().items()}
+            if not self._off_slot(places):
+                return places, turns
+        raise LinkworkError(OUT_OF_REACH)
 
-    def seated(self) -> dict[str, complex]:
+    def _seated(self) -> dict[str, complex]:
         """Every point, at its target or the nearest place in its slot. Those on locked links stay,
         unless all of them shift alike."""
         shifts = [self.targets.get(name, math.nan) - self._drawn[name] for name in self._tied]
@@ -67,10 +85,10 @@ class Tethers:
                 places[slider.point] = _seat(slider, places)
         return places
 
-    def off_slot(self, places: Places) -> bool:
+    def _off_slot(self, places: Places) -> bool:
         return any(_is_off(slider, places) for slider in self.sliders)
 
-    def alone(self, places: Places) -> Linkage:
+    def _alone(self, places: Places) -> Linkage:
         """These parts as a linkage of their own, in which any slot that no link holds is fixed."""
         links = {
             name: Link(k.points) for name, k in self.document.links.items() if name in self.links
@@ -96,6 +114,23 @@ class Tethers:
             sliders=tuple(sliders),
             gears=tuple(self.gears),
         )
+
+
+def _nearest_pose(document: Linkage, goals: Places) -> ChainPose:
+    """The pose with every slider in its slot, and some points as near their goals as can be."""
+    multibody = compile_multibody(document, Merge.ANCHORED, angles=True)
+    rows = [with_target(row, 0.0) for row in multibody.constraints]
+    free = (node for node in range(len(multibody.names)) if node not in multibody.ground.places)
+    chain = Chain(multibody, rows, free)
+    pose = chain.nearest(chain.equations.drawn())
+    if not pose.fits:
+        raise LinkworkError(OUT_OF_REACH)
+    while overruns := pose.overruns():
+        pose = pose.chain.under(row for each in overruns for row in at_end(*each)).nearest(pose.q)
+        if not pose.fits:
+            raise LinkworkError("A slider would leave its slot: lengthen the slot.")
+    pose, nodes = ChainPose(chain, pose.q), multibody.node_of
+    return steer(pose, {nodes[name]: at for name, at in goals.items()}) if goals else pose
 
 
 def _seat(slider: Slider, places: Places) -> complex:

@@ -76,7 +76,7 @@ def _argument(document: Any, name: str, value: Any, hint: Any, kind: str | None)
 
 def _number(value: object, name: str, is_place: bool = False) -> Any:
     """A finite float, or for a place x + iy, from any type of number."""
-    if isinstance(value, Complex if is_place else Real) and abs(complex(value)) <= limits.MAGNITUDE:
+    if isinstance(value, Complex if is_place else Real) and abs(value) <= limits.MAGNITUDE:
         return complex(value) if is_place else complex(value).real
     wanted = "x + iy" if is_place else "number"
     raise LinkworkError(f"The {name} is {value!r}: it must be a finite {wanted}.")

@@ -49,10 +49,15 @@ class Measured(Record, frozen=True, tag_field="type", tag="measured"):
     name: str = ""
 
     def __post_init__(self) -> None:
-        limits.require_at_most(len(self.distances), limits.ROAD_SAMPLES, "road samples")
-        if not 2 <= len(self.distances) == len(self.heights):
+        try:
+            count, other = len(self.distances), len(self.heights)
+            ascending = all(near < far for near, far in pairwise(self.distances))
+        except TypeError:
+            raise LinkworkError("a measured road needs two lists of numbers") from None
+        limits.require_at_most(count, limits.ROAD_SAMPLES, "road samples")
+        if not 2 <= count == other:
             raise LinkworkError("a measured road needs two or more distances, each with a height")
-        if not all(near < far for near, far in pairwise(self.distances)):
+        if not ascending:
             raise LinkworkError("the distances of a measured road must increase")
 
 

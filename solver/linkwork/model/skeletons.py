@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from linkwork.geometry.curves import between
-from linkwork.geometry.outlines import Places, Skeleton, bridge, chords, convex_hull, united
+from linkwork.geometry.outlines import Places, Skeleton, chords, convex_hull, shortest_bar, united
 from linkwork.model.base import XY
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link, Piece
@@ -34,7 +34,7 @@ def skeleton(document: Linkage, link: Link) -> Skeleton:
         piece = pending.pop(next(touching, 0))
         shape = _piece(document, piece, slots)
         if reached.isdisjoint(piece.points):
-            shapes.append(bridge(united(shapes), shape))
+            shapes.append(shortest_bar(united(shapes), shape))
         shapes.append(shape)
         reached.update(piece.points)
     bars, plates = united([*shapes, Skeleton(tuple(line for _, line in slots))])

@@ -29,6 +29,7 @@ BAD = {
     "truncated": (GOOD[:90].encode(), "line 3, column .*ends too soon"),
     "not text": (b'{"format": 1, "title": "\xe9"}', "byte 24 is not text"),
     "spare comma": (changed("30}", "30,}"), "line 5, .*no spare commas"),
+    "curly quotes": (changed('"mm"', "“mm”"), r"plain spaces, signs and quotes.*u201c"),
     "another program's JSON": (b"[1, 2]", "not a Linkwork document"),
     "newer format": (changed('"format": 1', '"format": 3'), "format 3 is newer"),
     "quoted format": (changed('"format": 1', '"format": "1"'), "at format: .*without quotes"),

@@ -4,6 +4,7 @@ import io
 import numpy as np
 import pytest
 
+from linkwork import LinkworkError
 from linkwork.formats.csv import save_csv, write_csv
 
 
@@ -26,6 +27,16 @@ def test_a_wide_table_keeps_every_digit_and_every_gap():
     read = rows({f"c{k}": column for k, column in enumerate(values)})[1:]
     assert (read[1][5], read[-1][-1]) == ("", "")
     assert np.array_equal([[float(c or "nan") for c in r] for r in read], values.T, equal_nan=True)
+
+
+def test_none_is_an_empty_cell():
+    assert rows({"a": [1.5, None], "b": [2.5, 3.5]})[2] == ["", "3.5"]
+    assert rows({"a": [1.5, None], "b": ["x", "y"]})[2] == ["", "y"]
+
+
+def test_ragged_columns_are_refused():
+    with pytest.raises(LinkworkError, match="equally long"):
+        rows({"a": [1.0], "b": [2.0, 3.0]})
 
 
 def test_a_missing_number_is_an_empty_cell():

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 import linkwork
 from linkwork import Actuator, Link, LinkworkError, Mechanism, Part, Point, Rotary
-from linkwork.kinematics.posing import input_range, pull, set_input, starting_at
+from linkwork.kinematics.posing import Hand, input_range, set_input, starting_at
 from linkwork.kinematics.rebase import rebase_to_start
 from linkwork.kinematics.refit import move_points, set_angle, set_length
 from linkwork_resources import example
@@ -32,7 +32,7 @@ LOCKED = math.acos((50**2 + 80**2 - 100**2) / 8000)
 
 def dragged(document, point, *targets):
     for target in targets:
-        document, _ = pull(document, Part("points", point), document.at(point), target)
+        document = Hand(document, Part("points", point), document.at(point)).pull(target)
     return document
 
 
@@ -99,7 +99,8 @@ def test_a_pull_stops_at_a_limit_and_at_the_end_of_a_slot():
 
 
 def test_a_link_is_pulled_by_any_place_on_it():
-    posed, held = pull(drawing({"A": 0}, {"B": 10}, "AB"), Part("links", "AB"), 5, 40j)
+    hand = Hand(drawing({"A": 0}, {"B": 10}, "AB"), Part("links", "AB"), 5)
+    posed, held = hand.pull(40j), hand.grabbed
     assert (posed.at("B"), held) == pytest.approx((10j, 5j), abs=1e-4)
 
 

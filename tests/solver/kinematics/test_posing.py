@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 import linkwork
 from linkwork import Mechanism, Part, Slider
-from linkwork.kinematics.posing import Hand, pull
+from linkwork.kinematics.posing import Hand
 from linkwork_resources import example
 from tests.solver.drawings import (
     Grower,
@@ -31,7 +31,8 @@ def held(document, part, grabbed, targets):
 
 def let_go_each_time(document, part, grabbed, targets):
     for target in targets:
-        document, grabbed = pull(document, part, grabbed, target)
+        hand = Hand(document, part, grabbed)
+        document, grabbed = hand.pull(target), hand.grabbed
     return document
 
 

@@ -55,7 +55,7 @@ def leaves(tree):
 
 
 def assert_same(document, other):
-    assert leaves(document) == pytest.approx(leaves(other), abs=1e-4)
+    assert leaves(document) == pytest.approx(leaves(other), abs=1e-7)
 
 
 def furnished(document, random):

@@ -50,9 +50,9 @@ def add_slider(document: Linkage, slider: Slider) -> tuple[Linkage, Part]:
 def make_prismatic(document: Linkage, index: int, link: str | None) -> Linkage:
     """Stop a link turning in a slot, with a second slider. With no link, add a sliding block."""
     slider = document.sliders[index]
-    track = slot_curve(document, slider)
-    along = track.fraction(document.at(slider.point))
-    beside = track.at(along + math.copysign(BLOCK, 0.5 - along))
+    curve = slot_curve(document, slider)
+    along = curve.fraction(document.at(slider.point))
+    beside = curve.at(along + math.copysign(BLOCK, 0.5 - along))
     document, second = add(document, "points", Point(xy(beside)))
     name = str(second.key)
     if link is None:
