@@ -132,6 +132,8 @@ def test_escape_cancels_an_edit_that_is_waited_for(open_window, monkeypatch):
 def test_so_does_the_stop_button(open_window, monkeypatch):
     user, slow = open_window("four-bar"), Slow(monkeypatch)
     before, stop = user.document, user.view.transport.stop
+    user.window.setGeometry(0, 0, 900, 560)  # the button must be on the screen
+    user.settle()
 
     def click():
         user.mouse(QTest.mouseClick, stop.mapTo(user.window, stop.rect().center()))

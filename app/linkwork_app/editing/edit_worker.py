@@ -120,5 +120,6 @@ def _clicks_stop(event: QInputEvent) -> bool:
 
 
 def _presses(event: QInputEvent, keys: str) -> bool:
-    pressed = event.type() == QEvent.Type.KeyPress
-    return isinstance(event, QKeyEvent) and pressed and QKeySequence(event.keyCombination()) == keys
+    if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+        return QKeySequence(event.keyCombination()) == QKeySequence(keys)
+    return False

@@ -108,7 +108,8 @@ def _sheet(t: Theme) -> str:
     QTextBrowser {{ border: none; font-size: 14px; }}
     #contents {{ background: {t.panel}; border: none; padding: 12px 6px; }}
     #contents::item {{ padding: 6px; border-radius: 5px; }}
-    #contents::item:selected {{ background: {chosen}; color: {t.ink}; }}
+    #contents::item:selected, QComboBox QAbstractItemView::item:selected {{
+        background: {chosen}; color: {t.ink}; }}
     QHeaderView {{ border: none; }}
     QHeaderView::section {{ background: {t.paper}; color: {t.muted}; border: none; padding: 4px;
         border-bottom: 1px solid {t.border}; font-size: 12px; }}
