@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from linkwork import limits
+from linkwork.arrays import Complexes
 from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.trajectory import STEP, Limit, Trajectory
 
@@ -45,7 +46,7 @@ class Branch:
 
 
 def branch_cycles(structure: Structure) -> list[Branch]:
-    """One for each way out of the drawn pose: furthest first, then least turning."""
+    """One for each way out of the drawn pose: furthest first, then least turning, then unfolded."""
     first = _follow(structure, ())
     options = [each.options for each in (first.ahead, first.behind) if each]
     counts = [max(1, *each) for each in itertools.zip_longest(*options, fillvalue=1)]
@@ -126,14 +127,21 @@ def _merit(branch: Branch) -> tuple[float, ...]:
     period, _ = durations(structure)
     reach = math.inf if cycle.forward is None else (cycle.end - cycle.start) / period
     times = np.linspace(max(cycle.start, -period), min(cycle.end, period), 721)
-    values = (
-        (branch.behind or branch.ahead).at(times[times < 0]),
-        branch.ahead.at(times[times >= 0]),
-    )
+    behind = (branch.behind or branch.ahead).at(times[times < 0])
+    values = np.concatenate((behind, branch.ahead.at(times[times >= 0])), axis=1)
     total = early = 0.0
     for body in structure.multibody.bodies:
-        angles = np.unwrap(structure.multibody.angle(body, np.concatenate(values, axis=1)))
+        angles = np.unwrap(structure.multibody.angle(body, values))
         total += len(body.links) * np.abs(np.diff(angles)).sum()
         early += angles[100] - angles[0]
-    # Mirror images tie on both counts; the one that starts more anticlockwise goes first.
-    return -round(reach, 5), round(total, 3), -early
+    # Mirror images tie on all counts; the one that starts more anticlockwise goes first.
+    return -round(reach, 5), round(total, 3), _folds(structure, values[:, 40::90]), -early
+
+
+def _folds(structure: Structure, values: Complexes) -> int:
+    """How many points lie on another in all of some poses, as where links stay folded."""
+    places = values[: len(structure.multibody.names)]
+    # Points with the same path have the same weighted sum, so they are sorted side by side.
+    sums = places @ np.exp(1j * np.arange(places.shape[1]))
+    gaps = np.abs(np.diff(places[np.argsort(sums.real)], axis=0)).max(axis=1)
+    return int(np.count_nonzero(gaps < CLOSED * structure.multibody.size))

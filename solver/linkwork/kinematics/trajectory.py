@@ -61,6 +61,7 @@ class Trajectory:
         self.rounding = 0.0  # the mismatch, as a fraction of the size, that it counts as exact
         self._crossings: list[ChangePointCrossing] = []
         self._dead_centres: dict[int, list[tuple[float, list[int]]]] = {}  # by step
+        self._asked: dict[bytes, tuple[Complexes, int]] = {}  # by times: values, and steps done
         self._choices, self._adapt = choices, adapt
         self._way = -1.0 if grid[-1] < 0 else 1.0
         self.values = self._solved(grid)
@@ -80,6 +81,7 @@ class Trajectory:
                 else:
                     self._follow(subsystem)
                     self._add(*subsystem.after_equations)
+        self._asked.clear()
         for stops in structure.multibody.stops:
             time = stops.first_met(self.grid, self.values, self.at, LOCK_WITHIN * self.time_scale)
             if time is not None:
@@ -119,10 +121,7 @@ class Trajectory:
         values = np.empty((len(drawn), len(times)), complex)
         still = self.structure.still
         values[still] = drawn[still]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            for step in self.steps:
-                step.fill(values, times)
-        return values
+        return self._filled(values, times, 0)
 
     def rates(self, values: Complexes, times: Floats) -> tuple[Complexes, Complexes]:
         """Every node's velocity and acceleration."""
@@ -135,6 +134,12 @@ class Trajectory:
                     for pose in np.flatnonzero(np.abs(times - time) < AT_LOCK * self.time_scale):
                         v[nodes, pose] = a[nodes, pose] = complex(np.nan, np.nan)
         return v, a
+
+    def _filled(self, values: Complexes, times: Floats, first: int) -> Complexes:
+        with np.errstate(divide="ignore", invalid="ignore"):
+            for step in self.steps[first:]:
+                step.fill(values, times)
+        return values
 
     def _add(self, *steps: Step) -> None:
         for step in steps:
@@ -202,8 +207,15 @@ class Trajectory:
         if np.abs(pending - pending[:, :1]).max(initial=0.0) < 1e-13 * equations.size:
             return self._add(BranchPath(equations, knots, q, []))
 
+        # Groups in a chain meet their change points together, and so ask for the same times.
+        earlier, self._asked = self._asked, {}
+
         def given(times: Floats) -> Complexes:
-            return equations.given(self.at(times), times)
+            key = times.tobytes()
+            values, first = self._asked.get(key) or earlier.pop(key, (None, 0))
+            values = self.at(times) if values is None else self._filled(values, times, first)
+            self._asked[key] = values, len(self.steps)
+            return equations.given(values, times)
 
         options = [Start(0.0, q)]
         if subsystem.dyad or subsystem.least_gain <= SINGULAR:

@@ -291,3 +291,39 @@ def test_a_pin_that_is_on_no_link_is_flagged_where_it_overlaps_one():
     points, slot = {"B": 20j, "K": 20.4j, "E": 60j}, (Slider("K", ("D", "E")),)
     document = drawing({"A": 0, "D": -50j}, points, "AB DE", inputs=MOTOR, sliders=slot)
     assert "K only looks connected to B" in problems(document)
+
+
+@pytest.mark.parametrize("quarters", [0, 1, 2, 3])
+@pytest.mark.parametrize("make", [figures.rhombus, figures.scott_russell, figures.scissor_lift])
+def test_a_figure_drawn_folded_starts_by_opening(make, quarters):
+    document, paths = make(np.random.default_rng(1))
+    start = quarters * math.pi / 2 - cmath.phase(document.at(document.links["AB"].points[1]))
+    document = moved(document, {name: complex(at) for name, at in paths(start).items()})
+    motion = Mechanism(mapped(document, TILT, SHIFT, 3)).simulate(3, 6)
+    for name, path in paths(start + motion.times).items():
+        assert motion.path(name) == approx(path * TILT + SHIFT, abs=0.05)
+
+
+def on_rails(heights):
+    """A Scotch yoke with a pin on each of some rails, all abreast."""
+    b, anchors, pins, slots = cmath.rect(20, math.radians(35)), {"A": 0}, {}, []
+    for height, pin, ends in zip(heights, "UVW", ("EF", "GH", "IJ"), strict=False):
+        anchors |= {ends[0]: -60 + 1j * height, ends[1]: 60 + 1j * height}
+        pins[pin] = b.real + 1j * height
+        slots.append(Slider(pin, tuple(ends)))
+    parts = {"sliders": (Slider("B", ("U", "V")), *slots), "inputs": MOTOR}
+    return drawing(anchors, {"B": b, **pins}, "AB " + "".join(pins), **parts)
+
+
+def test_a_typed_yoke_with_three_pins_abreast_has_rates_from_the_start():
+    tilt = cmath.rect(1, math.radians(27))
+    motion = Mechanism(mapped(on_rails((50, -50, 70)), tilt, 0, 3)).simulate(steps=12)
+    along = -(motion.path("B") / tilt).real * tilt
+    assert motion.acceleration("W") @ [1, 1j] == approx(along, abs=0.01)
+
+
+def test_rails_that_are_nearly_parallel_are_named():
+    document = on_rails((50, -50))
+    pin = document.at("U")
+    turned = {end: pin + (document.at(end) - pin) * cmath.rect(1, 0.004) for end in "EF"}
+    assert "nearly a slide on parallel rails" in problems(moved(document, turned))

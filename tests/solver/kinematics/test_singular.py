@@ -238,3 +238,27 @@ def test_a_distant_anchor_changes_nothing():
     assert Mechanism(far).simulate().path("C") == pytest.approx(
         Mechanism(near).simulate().path("C")
     )
+
+
+def lever(pivot, offset=0.0):
+    """A crank of 30 in the long slot of a lever, which passes `offset` from the lever's pivot."""
+    b = cmath.rect(30, 0.87)
+    way = cmath.rect(190, cmath.phase(b - pivot) - math.asin(offset / abs(b - pivot)))
+    parts = {"inputs": (Rotary("AB", "A", RPM),), "sliders": (Slider("B", ("E", "F")),)}
+    return drawing({"A": 0, "D": pivot}, {"B": b, "E": b - way, "F": b + way}, "AB DEF", **parts)
+
+
+@pytest.mark.parametrize("gap", [0.01, -0.01])
+def test_a_lever_whips_round_where_the_pin_just_misses_its_pivot(gap):
+    motion = Mechanism(lever(-30 - gap)).simulate()
+    assert motion.limit is None
+    way = motion.path("B") + 30 + gap
+    assert (motion.path("F") - motion.path("E")) / 380 == pytest.approx(way / abs(way))
+
+
+def test_an_offset_lever_goes_smoothly_through_its_change_point():
+    motion = Mechanism(lever(-50, 20)).simulate(4, 50)
+    arm, past = motion.path("B") + 50, motion.times + 0.87 > math.pi
+    aside = np.arcsin(20 / abs(arm))
+    way = arm / abs(arm) * np.exp(-1j * np.where(past, math.pi - aside, aside))
+    assert (motion.path("F") - motion.path("E")) / 380 == pytest.approx(way)

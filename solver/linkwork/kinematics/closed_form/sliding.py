@@ -174,7 +174,7 @@ class Shifting(SlidingDyad):
         for row in self.rows:
             if row.kind is Distance:  # a ram of no length has no direction
                 share = (self.multibody.dimensions.constant(row) + row.travel(times)) / row.drawn
-                margin = np.minimum(margin, share * abs(share))
+                margin = _tapered(margin, share)
             elif row.kind is PointOnLine and self.assemblies == 1:
                 # Slots that turn parallel meet ever further off. A stop comes well before this.
                 pin, start, end = (at[n] + meeting.middle * (n in self.moved) for n in row.nodes)
@@ -271,7 +271,7 @@ class Swivelling(SlidingDyad):
     def margin(self, values: Complexes, times: Floats) -> Floats:
         # Nor has the slot any direction while the pin passes over its pivot.
         apart = np.abs(values[self.pin] - values[self.pivot]) / self.slotted.radius
-        return np.asarray(np.minimum(self._solve(values, times).margin, apart**2), float)
+        return _tapered(self._solve(values, times).margin, apart)
 
     def fill(self, values: Complexes, times: Floats) -> None:
         at: Places = {node: values[node] for node in self.given}
@@ -314,6 +314,14 @@ def sliding_dyad(multibody: Multibody, block: Block) -> tuple[Dyad, list[Step]] 
 def _require(holds: bool) -> None:
     if not holds:
         raise Unrecognised
+
+
+def _tapered(margin: Floats, share: Floats) -> Floats:
+    """A margin that also goes to zero with a share of some length.
+
+    The lesser of two margins would not do: one could hide the other's dip between samples.
+    """
+    return np.where(share < 0, -(share**2), margin * np.minimum(2 * share**2, 1))
 
 
 def _unit(vector: Size) -> Size:

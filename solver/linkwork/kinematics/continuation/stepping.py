@@ -30,7 +30,8 @@ MOVE = 0.15  # the most that q may, in radians or fractions of the size
 APPROACH = 0.08  # radians short of a change point at which to try a crossing
 LEAP = 4e-7  # radians: past any rounding, yet shorter than any real lock
 LEAPS = 4  # between two of the times asked for; an input that turns back takes one
-SETBACKS = 30  # likewise, of steps cut finer; a lock takes about six
+SETBACKS = 30  # likewise, of steps cut finer with no headway; a lock takes about six
+HEADWAY = 1e-3  # radians, or of the size
 LONGEST = 512  # poses in a stretch
 
 
@@ -78,15 +79,21 @@ class Continuation:
         self._done: list[Stretch] = []
         self._restart(time, q)
         width, finest = LONGEST, min(1e-8 * self.time_scale, max(2e-8, 1e-11 * self.time_scale))
-        asked, interval, leaps, setbacks = self._way * self.ahead, -1, 0, 0
+        asked, interval, leaps, setbacks, mark = self._way * self.ahead, -1, 0, 0, q
         while len(self.ahead) and not self.locked:
             width = min(width, batch_size(self.equations), len(self.ahead))
             count = self._advance(width)
-            if interval < (now := int(np.searchsorted(asked, self._way * self._recent.times[-1]))):
-                interval, leaps = now, 0
-                # Spare equations that nearly hold can lead along poses that are all singular.
-                if not (len(self.equations.rows) > len(q) and self._recent.sigma[-1] < 1e-5):
-                    setbacks = 0
+            q, now = (
+                self._recent.q[:, -1:],
+                np.searchsorted(asked, self._way * self._recent.times[-1]),
+            )
+            # Spare equations that nearly hold can lead along poses that are all singular.
+            creeps = len(self.equations.rows) > len(q) and self._recent.sigma[-1] < 1e-5
+            moved = np.abs((q - mark) * self.equations.measure).max() > HEADWAY
+            if (interval < now or moved) and not creeps:
+                setbacks, mark = 0, q
+            if interval < now:
+                interval, leaps = int(now), 0
             if leaps > LEAPS or setbacks > SETBACKS:
                 self.locked = True  # It only creeps on, by what passes for rounding.
             elif self._cross():

@@ -106,7 +106,7 @@ class Interpretation:
         return [
             figure
             for figure in found
-            if len(figure.relations) > 1
+            if len(figure.relations) + len(figure.implied) > 1
             or _out(figure, self._as_run.places) < STRETCH * figure.size
             or not large.issuperset(link for body in figure.bodies for link in body.links)
         ]

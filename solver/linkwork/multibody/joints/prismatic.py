@@ -12,7 +12,7 @@ PARALLEL = 1e-10
 
 
 def brace_rails(draft: Draft) -> None:
-    """Say outright that a body on two parallel rails cannot turn, if its pins are about abreast.
+    """Say outright that a body on parallel rails cannot turn, if its pins are about abreast.
 
     The rails alone then hold it so weakly that its poses and rates would lose their digits.
     """
@@ -21,13 +21,13 @@ def brace_rails(draft: Draft) -> None:
         for block in draft.holders[row.nodes[0]] if row.kind is PointOnLine else ():
             places = [draft.drawn[node] for node in row.nodes]
             shared[block, draft.holders[row.nodes[1]][0]].append(places)
-    for bodies, rails in shared.items():
-        if len(rails) == 2:
-            (pin, start, end), (other, *ends) = rails
-            span, turn = (other - pin) / (end - start), (ends[1] - ends[0]) / (end - start)
-            if abs(turn.imag) < PARALLEL * abs(turn) and abs(span.real) < ABREAST * abs(span):
-                links = [body.links[0] for body in bodies if body is not draft.ground]
-                draft.tie_angles(Part("links", links[0]), zip(links, (1.0, -1.0), strict=False))
+    for bodies, ((pin, start, end), *others) in shared.items():
+        spans = [(other - pin) / (end - start) for other, _, _ in others]
+        turns = [(last - first) / (end - start) for _, first, last in others]
+        parallel = all(abs(turn.imag) < PARALLEL * abs(turn) for turn in turns)
+        if spans and parallel and all(abs(span.real) < ABREAST * abs(span) for span in spans):
+            links = [body.links[0] for body in bodies if body is not draft.ground]
+            draft.tie_angles(Part("links", links[0]), zip(links, (1.0, -1.0), strict=False))
 
 
 def pair(draft: Draft, restate: bool) -> dict[Part, Part]:
