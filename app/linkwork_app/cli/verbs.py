@@ -10,8 +10,6 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from linkwork_app.cli.interrupts import INTERRUPTED
-
 BAD_INPUT = 2
 # Each is a module here, with `add_arguments` and `run`, and is imported only when it is asked for.
 VERBS = {
@@ -50,8 +48,6 @@ def _reported(run: Callable[[argparse.Namespace], int], arguments: argparse.Name
     except LinkworkError as error:
         print(f"linkwork: {error}", file=sys.stderr)
         return BAD_INPUT
-    except KeyboardInterrupt:
-        return INTERRUPTED
     except OSError as error:
         # Nothing more can be written, and Python would try again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

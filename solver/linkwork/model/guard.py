@@ -1,6 +1,7 @@
 """The checks around an edit, so that bad input is named and no edit makes a bad document."""
 
 import inspect
+import math
 from collections.abc import Callable, Collection, Mapping
 from contextvars import ContextVar
 from functools import wraps
@@ -74,9 +75,10 @@ def _argument(document: Any, name: str, value: Any, hint: Any, kind: str | None)
     return value
 
 
-def _number(value: object, name: str, is_place: bool = False) -> Any:
+def _number(value: Any, name: str, is_place: bool = False) -> Any:
     """A finite float, or for a place x + iy, from any type of number."""
-    if isinstance(value, Complex if is_place else Real) and abs(value) <= limits.MAGNITUDE:
+    size: Any = abs(value) if isinstance(value, Complex if is_place else Real) else math.nan
+    if size <= limits.MAGNITUDE:
         return complex(value) if is_place else complex(value).real
     wanted = "x + iy" if is_place else "number"
     raise LinkworkError(f"The {name} is {value!r}: it must be a finite {wanted}.")
