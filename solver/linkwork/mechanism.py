@@ -7,6 +7,7 @@ from itertools import islice
 
 from numpy.typing import ArrayLike
 
+from linkwork.arrays import Floats
 from linkwork.dynamics.forces import Forces
 from linkwork.dynamics.free.duration import default_duration
 from linkwork.dynamics.free.motion import free_motion
@@ -63,6 +64,12 @@ class Mechanism(Driven):
         else:
             yield self.simulate(duration, steps)
 
+    def continued(self, times: Floats) -> Motion:
+        """A free motion is followed anew to these times, which must then ascend from zero."""
+        if self.is_free:
+            return deque(free_motion(self.system, self._coordinates, times), 1)[0]
+        return super().continued(times)
+
     def table(self, motion: Motion, forces: Forces | None = None) -> Table:
         """A motion's columns, with its forces and energy if anything has mass or is pushed."""
         if not is_loaded(self.document):
@@ -105,6 +112,10 @@ class Mechanism(Driven):
     def _free_branches(self) -> list[TangentCoordinates]:
         return self.system.branches()
 
-    @property
+    @cached_property
     def _coordinates(self) -> TangentCoordinates:
-        return self._free_branches[min(self.document.branch, len(self._free_branches) - 1)]
+        """On the document's `branch`, unless only another allows its starting speeds."""
+        branches = self._free_branches
+        chosen = branches[min(self.document.branch, len(branches) - 1)]
+        allowed = (each for each in (chosen, *branches) if not any(unmet_starts(self.system, each)))
+        return next(allowed, chosen) if branches[1:] else chosen

@@ -8,11 +8,13 @@ from typing import Protocol
 
 import numpy as np
 
-from linkwork.analysis.measures import Solution
+from linkwork.analysis.measures import CLOSE_SAMPLES, Solution, has_pole, parts_of
 from linkwork.analysis.unbounded import Unbounded
 from linkwork.errors import LinkworkError
+from linkwork.kinematics.measures import velocity_ratio
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
+from linkwork.model.plots import SUBJECTS
 from linkwork.table import Series, Table, tabulate
 
 
@@ -53,12 +55,25 @@ def peaks(motion: Motion, *names: str) -> dict[str, float]:
     """The largest size of these quantities' samples, or of all; inf for one with no bound."""
     solution = Solution(Mechanism(motion.document), motion)
     catalogue = cache(lambda each: Catalogue(each.series))
-    unbounded = Unbounded(solution.resampled() if solution.mechanism.is_free else solution)
+    unbounded = Unbounded(solution)
+
+    outputs = parts_of(motion.document, SUBJECTS["advantage"])
+    advantages = {f"{part.key}.advantage": part for part in reversed(outputs)}
+
+    @cache
+    def closely() -> Solution:
+        times = np.linspace(motion.times[0], solution.end, CLOSE_SAMPLES, endpoint=False)
+        return Solution(solution.mechanism, solution.mechanism.continued(times))
 
     def peak(name: str) -> float:
         series = catalogue(solution)[name]
         if any(unbounded.causes(lambda probe: catalogue(probe)[name].values, series.unit)):
             return math.inf
+        if name in advantages:
+            ratio = catalogue(closely())[name].values
+            velocity = velocity_ratio(closely().motion, 0, advantages[name])
+            if np.isfinite(ratio).any() and has_pole(ratio, velocity):
+                return math.inf
         return float(np.fmax.reduce(np.abs(series.values)))
 
     return {name: peak(name) for name in names or catalogue(solution)}

@@ -1,10 +1,11 @@
 """What a motion's numbers would hide: a wheel that pulls on the road, and unbounded peaks."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
-from linkwork.analysis.measures import Solution
+from linkwork.analysis.measures import CLOSE_SAMPLES, Solution
 from linkwork.analysis.unbounded import Cause, Probe, Read, Unbounded
 from linkwork.arrays import Floats
 from linkwork.dynamics.forces import Forces, most_steps
@@ -16,8 +17,13 @@ from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.notation import convert, fitting_unit, show
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.joints.road import wheel_offsets
+from linkwork.signals.laws import Ride
 
-FEW_SAMPLES, LONG_STEP = 300, 0.05  # past which a bump could fall between them; the step in seconds
+FEW_SAMPLES, LONG_STEP = (
+    300,
+    0.05,
+)  # past which a bounce could fall between them; the step in seconds
+MOST_SAMPLES = 100_000
 LIGHT = 0.25  # of a wheel's mean load, below which it might pull between samples
 
 
@@ -38,16 +44,36 @@ def findings_in(solution: Solution, every: bool = False) -> list[Finding]:
 
     With `every`, also why its accelerations have none, and what has none at a lock.
     """
-    document, times = solution.document, solution.motion.times
+    document = solution.document
     found = list(_unbounded_peaks(solution, every))
     if is_loaded(document) and any(point.road for point in document.points.values()):
-        coarse = len(times) < max(FEW_SAMPLES, times[-1] / LONG_STEP)
-        loads = [force.imag for force in solution.forces.road_reactions.values()]
-        light = any(load.min() < LIGHT * load.mean() for load in loads)
-        if coarse or light:
-            solution = solution.resampled()
-        found[:0] = _pulling_wheels(solution.forces)
+        found[:0] = _pulling_wheels(_road_forces(solution))
     return found
+
+
+def _road_forces(solution: Solution) -> Forces:
+    """Its own forces, or else those at enough times to show any pull on the road."""
+    mechanism, end, given = solution.mechanism, solution.end, solution.motion.times
+    rides = [law for law in mechanism.structure.laws if isinstance(law, Ride)]
+    close = _close_times(rides, end, min(most_steps(solution.document), MOST_SAMPLES))
+    missed = any(
+        np.abs(law.at(given, order)).max() < (1 - LIGHT) * np.abs(law.at(close, order)).max()
+        for law, order in product(rides, range(3))
+    )
+    loads = [force.imag for force in solution.forces.road_reactions.values()]
+    light = any(load.min() < LIGHT * load.mean() for load in loads)
+    if missed or light or len(given) < max(FEW_SAMPLES, end / LONG_STEP):
+        return Forces(mechanism.continued(close))
+    return solution.forces
+
+
+def _close_times(rides: list[Ride], end: float, most: int) -> Floats:
+    """Even ones, and some in each piece of the road, since a bump can be shorter than any step."""
+    count = max([CLOSE_SAMPLES, 4 * end / LONG_STEP, *(2 * end / law.time_scale for law in rides)])
+    even = np.linspace(0, end, int(min(count, most // 2)), endpoint=False)
+    kinks = np.unique(np.concatenate([[], *(law.kinks(0, end) for law in rides)]))
+    between = kinks[:-1, None] + np.diff(kinks)[:, None] * (1e-3, 0.5, 1 - 1e-3)
+    return np.union1d(even, between.ravel()[: most // 2])
 
 
 def _pulling_wheels(forces: Forces) -> Iterator[Finding]:

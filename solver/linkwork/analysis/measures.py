@@ -6,9 +6,9 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from linkwork.arrays import Floats
+from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics import series as loads
-from linkwork.dynamics.forces import Forces, most_steps
+from linkwork.dynamics.forces import Forces
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.measures import mechanical_advantage, transmission_angles
@@ -20,7 +20,7 @@ from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import SUBJECTS, Measure, Quantity
 from linkwork.table import Series
 
-CLOSE_STEPS = 3000
+CLOSE_SAMPLES = 3000  # of a motion, to show what fewer could miss
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,13 +38,10 @@ class Solution:
     def forces(self) -> Forces:
         return Forces(self.motion)
 
-    def resampled(self) -> "Solution":
-        """The same motion in enough steps to show what fewer could miss."""
-        times, steps = self.motion.times, min(CLOSE_STEPS, most_steps(self.document))
-        if len(times) >= steps or times[-1] <= 0:
-            return self
-        end = float(times[-1]) * (2 if self.motion.limit else 1)  # the limit ends it again
-        return Solution(self.mechanism, self.mechanism.simulate(end, steps))
+    @property
+    def end(self) -> float:
+        """When it ends, which a limit can put after its last sample."""
+        return self.motion.limit.time if self.motion.limit else float(self.motion.times[-1])
 
     def series(self) -> Iterator[Series]:
         """The columns of `run`, and whatever else can be measured. Some come more than once."""
@@ -79,6 +76,12 @@ def parts_of(document: Linkage, kinds: tuple[str, ...]) -> list[Part]:
 def driving_input(quantity: Quantity) -> int:
     """The index of the input that a mechanical advantage is from."""
     return int(quantity.frame.key) if quantity.frame else 0
+
+
+def has_pole(advantage: Floats, velocity: Complexes) -> bool:
+    """Whether an output stops while its input moves, by close samples of its `velocity_ratio`."""
+    turns_back = (velocity[1:] * velocity[:-1].conj()).real < 0
+    return bool(turns_back.any() or (np.isnan(advantage) & np.isfinite(velocity)).any())
 
 
 def _part(quantity: Quantity) -> Part:

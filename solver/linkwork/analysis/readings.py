@@ -5,7 +5,7 @@ from functools import cache, partial
 
 import numpy as np
 
-from linkwork.analysis.measures import MEASURES, Solution, driving_input
+from linkwork.analysis.measures import MEASURES, Solution, driving_input, has_pole
 from linkwork.analysis.run import Run
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
@@ -41,7 +41,7 @@ def read(run: Run, quantity: Quantity) -> Reading:
     hidden = run.near_limits & (not MEASURES[quantity.measure].bounded)
     curves = {name: np.where(hidden, np.nan, every.curves[name]) for name in names}
     reading = Reading("°" if quantity.curve == DIRECTION else every.unit, curves, note=every.note)
-    return _with_unbounded(reading, run, quantity)
+    return _with_unbounded(reading, run, quantity) if run.progress is None else reading
 
 
 def _with_unbounded(reading: Reading, run: Run, quantity: Quantity) -> Reading:
@@ -104,8 +104,7 @@ def _without_poles(reading: Reading, solution: Solution, quantity: Quantity) -> 
         return replace(reading, note="The inputs do not decide how it moves.")
     if np.isnan(ratio).all():
         return replace(reading, note="This input does not move it.")
-    turns_back = (velocity[1:] * velocity[:-1].conj()).real < 0
-    if not (turns_back.any() or (np.isnan(ratio) & np.isfinite(velocity)).any()):
+    if not has_pole(ratio, velocity):
         return reading
     ratio = np.where(ratio <= POLE * np.nanmedian(ratio), ratio, np.nan)
     return replace(reading, curves={"ratio": ratio}, note="Unbounded where the output stops.")

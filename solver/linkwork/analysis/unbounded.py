@@ -5,7 +5,7 @@ in line cannot bear a load across them. Each such moment is approached in a few 
 a quantity is unbounded there if it grows ever faster on the way.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
@@ -14,16 +14,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linkwork.analysis.measures import Solution
-from linkwork.arrays import Complexes, Flags, Floats, Indices
-from linkwork.dynamics.start import carried_over
-from linkwork.dynamics.system import System
+from linkwork.arrays import Flags, Floats, Indices
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
-from linkwork.multibody.newton import DEFICIENT, null_space
 
 APPROACH = np.array([1e-2, 1e-3, 1e-4])  # radians that each probing pose is short of the moment
 INSTANT = 1e-8  # radians either side of a jump in speed
+SUDDEN = 1e4  # makes a jump outweigh every other load, however light the parts that it jolts
 ACROSS = np.linspace(-2, 2, 40)  # in half-widths of a change point's crossing
 NOTICEABLE = 1e-2  # of the largest quantity of the same unit: less may be magnified rounding
 MOST_MOMENTS = 8  # that are probed of each cause
@@ -51,21 +49,10 @@ class Probe:
         values = np.asarray(read(self.solution), float)
         floor = NOTICEABLE * _scale(self.solution, unit)
         if self.cause is Cause.CHANGE_POINT:
-            motion = self.solution.motion
             gaps, found = _poles(values, floor)
-            for gap in np.flatnonzero(_in_any(found)):
-                # A sharp peak climbs as steeply as a pole, but the joints keep their rank in it.
-                found[..., gap] &= bool(len(self.times)) or self._loses_rank(gaps[gap])
-            return motion.times[gaps[:, 1:3]].mean(axis=1), found
+            return self.solution.motion.times[gaps[:, 1:3]].mean(axis=1), found
         far, middle, near = (values[..., k::3] for k in range(3))
         return self.times, np.abs(near - middle) > 1.5 * np.abs(middle - far) + floor[::3]
-
-    def _loses_rank(self, rows: Indices) -> bool:
-        """Whether a singular value of J falls towards zero between the inner two of four poses."""
-        system, values = self.solution.mechanism.system, self.solution.motion.values[:, rows]
-        jacobians = system.equations.at(system.tree.coordinates(values)).jacobian
-        early, before, after, late = np.linalg.svd(jacobians, compute_uv=False)
-        return bool(((early > 2.5 * before + DEFICIENT) & (late > 2.5 * after + DEFICIENT)).any())
 
 
 class Unbounded:
@@ -75,7 +62,7 @@ class Unbounded:
         self._solution, self._motion = solution, solution.motion
         self._mechanism = mechanism = solution.mechanism
         self._structure, self._cycle = mechanism.structure, mechanism.cycle
-        self._solve = None if mechanism.is_free else mechanism.continued
+        self._first, self._last = self._motion.times[0], solution.end
 
     def causes(self, read: Read, unit: str, locks: bool = True) -> Iterator[tuple[Probe, Floats]]:
         """Why some values of one unit have no bound, and the first few times that it happens."""
@@ -96,18 +83,17 @@ class Unbounded:
 
     @cached_property
     def _probes(self) -> list[Probe]:
-        if len(self._motion.times) < 2:
+        if len(self._motion.times) < 2 and not self._motion.limit:
             return []
         return [*self._jolts(), *self._dead_centres()]
 
     def _jolts(self) -> Iterator[Probe]:
         """The jump in speed is spread over an ever shorter time."""
-        motion, time_scale, cycle = self._motion, self._structure.time_scale, self._cycle
-        instant = INSTANT * time_scale
+        cycle, instant = self._cycle, INSTANT * self._structure.time_scale
         for row in self._structure.multibody.constraints:
             if not row.law:
                 continue
-            times = row.law.kinks(motion.times[0] - instant, motion.times[-1] + instant)
+            times = row.law.kinks(self._first - instant, self._last + instant)
             before, after = (row.law.at(times + side, 1) for side in (-instant, instant))
             jumps = np.abs(after - before) > 1e-4 * (np.abs(after) + np.abs(before))
             if cycle.forward:
@@ -116,38 +102,32 @@ class Unbounded:
             jumps &= self._mechanism.repeats | (times - instant > cycle.start)
             if not len(times := times[jumps][:MOST_MOMENTS]):
                 continue
-            if self._solve:
-                poses = self._solve(times + instant)
-                jolt = poses.derivative(1) - self._solve(times - instant).derivative(1)
-            else:
-                poses = _taken(motion, np.abs(motion.times[:, None] - times).argmin(axis=0))
-                jolt = _jolt(self._mechanism.system, poses.values, times, instant)
-            rows, spans = np.arange(len(times)).repeat(3), np.tile(APPROACH, len(times))
-            probing = _taken(poses, rows, jolt[:, rows] / (spans * time_scale))
-            yield Probe(Cause.JOLT, (row.part,), times + 0.0, self._solved(probing))
+            poses = self._mechanism.continued((times[:, None] + (-instant, instant)).ravel())
+            if count := len(poses.times) // 2:  # a free motion may have ended
+                probing = self._solved(_jolted(poses, count, instant))
+                yield Probe(Cause.JOLT, (row.part,), times[:count] + 0.0, probing)
 
     def _dead_centres(self) -> Iterator[Probe]:
         motion, cycle, time_scale = self._motion, self._cycle, self._structure.time_scale
-        first, last = motion.times[[0, -1]] + np.array([-1, 1]) * INSTANT * time_scale
+        first, last = self._first - INSTANT * time_scale, self._last + INSTANT * time_scale
         for way, lock in ((1, cycle.backward), (-1, motion.limit or cycle.forward)):
             if not lock or not (lock is motion.limit or first <= lock.time <= last):
                 continue
-            if self._solve:
-                reach = min(time_scale, 10 * (cycle.end - cycle.start))
-                poses = self._solve(lock.time + way * reach * APPROACH)
-            elif lock.parts[0].kind != "sliders":  # the end of a slot is no dead centre
-                poses = _taken(motion, np.maximum(len(motion.times) - np.array([16, 4, 1]), 0))
-            else:
-                continue
+            reach = min(time_scale, 10 * (cycle.end - cycle.start))
+            if self._mechanism.is_free:
+                at_a_slots_end = lock.parts[0].kind == "sliders"
+                if at_a_slots_end or not lock.time:
+                    continue
+                reach = min(time_scale, lock.time)
+            poses = self._mechanism.continued(lock.time + way * reach * APPROACH)
             yield Probe(Cause.DEAD_CENTRE, lock.parts, np.array([lock.time]), self._solved(poses))
 
     @cached_property
     def _change_points(self) -> list[Probe]:
-        """A free motion does not say where it has them, so its own samples are searched."""
-        if not self._solve:
-            has_loops = bool(self._mechanism.system.equations.count)
-            return [Probe(Cause.CHANGE_POINT, (), np.empty(0), self._solution)] * has_loops
-        first, last = self._motion.times[[0, -1]]
+        if self._mechanism.is_free:
+            crossed = self._motion.near_change_points
+            return [self._across(_joined(crossed))] if crossed else []
+        first, last = self._first, self._last
         met = [
             each for each in self._mechanism.crossings if first - each.half <= each.centre <= last
         ]
@@ -156,8 +136,10 @@ class Unbounded:
         times = np.concatenate([each.centre + each.half * ACROSS for each in met])
         if not self._mechanism.repeats:
             times = times[(times > self._cycle.start) & (times < self._cycle.end)]
-        centres = np.array([each.centre for each in met])
-        return [Probe(Cause.CHANGE_POINT, (), centres, self._solved(self._solve(times)))]
+        return [self._across(self._mechanism.continued(times))]
+
+    def _across(self, poses: Motion) -> Probe:
+        return Probe(Cause.CHANGE_POINT, (), poses.times, self._solved(poses))
 
     def _solved(self, poses: Motion) -> Solution:
         return Solution(self._mechanism, poses)
@@ -200,25 +182,32 @@ def _scale(solution: Solution, unit: str) -> Floats:
     return solution.forces.largest * lever
 
 
-def _taken(motion: Motion, rows: Indices, push: Complexes | float = 0.0) -> Motion:
-    """Some of a motion's poses, with more acceleration if there is a `push`."""
-    rates = motion.derivative(1)[:, rows], motion.derivative(2)[:, rows] + push
+def _jolted(sides: Motion, count: int, instant: float) -> Motion:
+    """The poses after some jumps in speed, each thrice: with the jump made in ever less time.
+
+    `sides` has the pose an `instant` before each, and the one an instant after.
+    """
+    v, a, multibody = sides.derivative(1), sides.derivative(2), sides.multibody
+    after = (2 * np.arange(count) + 1).repeat(3)
+    jumps = v[:, after] - v[:, after - 1] - instant * (a[:, after] + a[:, after - 1])
+    lengths = np.ones((len(v), 1))
+    lengths[list(multibody.angle_nodes)] = multibody.size
+    jumps *= 1 / (np.abs(jumps * lengths).max(axis=0) + 1e-300)
+    for part in (jumps.real, jumps.imag):
+        part[np.abs(part * lengths) < 1e-6] = 0  # rounding, which a heavy part would magnify
+    usual = np.abs(a[:, after] * lengths).max(axis=0) + 10 / METRES[sides.document.units]
+    rates = v[:, after], a[:, after] + jumps * usual * SUDDEN / np.tile(APPROACH, count)
     return replace(
-        motion,
-        times=motion.times[rows],
-        values=motion.values[:, rows],
+        sides,
+        times=sides.times[after],
+        values=sides.values[:, after],
         find_rates=lambda: rates,
-        find_angle=lambda body: motion.turned(body)[rows],
+        find_angle=lambda body: sides.turned(body)[after],
     )
 
 
-def _jolt(system: System, values: Complexes, times: Floats, instant: float) -> Complexes:
-    """The jump in each node's velocity in a free motion, which keeps its free momenta."""
-    before, after = (system.equations.targets(times + side)[1] for side in (-instant, instant))
-    jolts = []
-    for q, jump in zip(system.tree.coordinates(values).T, (after - before).T, strict=True):
-        q = q[:, None]
-        jacobian = system.equations.at(q).jacobian[0]
-        forced, free = np.linalg.lstsq(jacobian, jump[:, None])[0], null_space(jacobian)
-        jolts.append(system.motions(q, forced - free @ carried_over(system, q, free, forced)))
-    return np.hstack(jolts)
+def _joined(motions: Sequence[Motion]) -> Motion:
+    """Free motions, whose bodies all have their angles among the nodes, one after another."""
+    values, v, a = (np.hstack([each.derivative(order) for each in motions]) for order in range(3))
+    times = np.concatenate([each.times for each in motions])
+    return replace(motions[0], times=times, values=values, find_rates=lambda: (v, a))

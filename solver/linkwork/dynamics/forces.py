@@ -51,12 +51,13 @@ class Forces:
         document, times = self.motion.document, self.motion.times
         efforts = [np.full(len(times), np.nan) for _ in document.inputs]
         # All the power comes from a lone moving input. That is quick, and holds at singular poses.
-        moving = [index for index, drive in enumerate(document.inputs) if law_of(drive)]
+        moving = [(n, law) for n, drive in enumerate(document.inputs) if (law := law_of(drive))]
         if len(moving) == 1 and not any(point.road for point in document.points.values()):
-            speed = self._speed(moving[0])
-            brisk = np.abs(speed) > STANDSTILL * np.abs(speed).max()
+            index, law = moving[0]
+            top = np.abs(law.at(law.period * np.arange(4) / 4, 1)).max()
+            brisk = np.abs(law.at(times, 1)) > STANDSTILL * top
             power = (self._needed.conj() * self._nodes[1]).real.sum(axis=0)
-            efforts[moving[0]] = power / np.where(brisk, speed, np.nan)
+            efforts[index] = power / np.where(brisk, self._speed(index), np.nan)
             if len(efforts) == 1 and brisk.all():
                 return efforts
         for number, row in self._rows("inputs"):
@@ -68,7 +69,8 @@ class Forces:
     @cached_property
     def power(self) -> list[Floats]:
         """The watts that each input puts in."""
-        return [effort * self._speed(index) for index, effort in enumerate(self.efforts)]
+        speeds = map(self._speed, range(len(self.efforts)))
+        return [np.where(v, v * each, 0.0) for v, each in zip(speeds, self.efforts, strict=True)]
 
     @cached_property
     def reactions(self) -> dict[tuple[str, str], Complexes]:

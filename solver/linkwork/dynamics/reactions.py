@@ -37,7 +37,7 @@ class Reactions:
 
 
 @dataclass(frozen=True)
-class Group:
+class GroupTerms:
     """Rows that are solved together, and the coordinates that no later group's rows leave open.
 
     `own` are the rows' terms on its `bodies`, and `earlier` those on the bodies that bear it.
@@ -78,7 +78,7 @@ class Statics:
             _sorted_into(b, len(blocks)) for b in (block_of_row, block_of_row[self._row])
         )
         self._groups = [
-            Group(
+            GroupTerms(
                 rows[k], slice(*span), terms_of[k][own[terms_of[k]]], terms_of[k][~own[terms_of[k]]]
             )
             for k, span in enumerate(pairwise(ends))

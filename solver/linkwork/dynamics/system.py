@@ -1,6 +1,7 @@
 """A linkage as bodies with mass: what its states mean for its nodes, and how it accelerates."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -23,7 +24,6 @@ from linkwork.errors import LinkworkError
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.structure.mobility import NUDGE, poses_near
-from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Finding, Part
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import solve_each
@@ -53,14 +53,10 @@ class System:
         sigma = np.linalg.svd(self.equations.at(drawn).jacobian[0], compute_uv=False)
         if sigma[: len(drawn) - self.structure.free].min(initial=1.0) > NEAR_SINGULAR / 10:
             return [self._coordinates(drawn, 0.0)]
-        multibody, found = self.multibody, list[TangentCoordinates]()
-        bodies = [*map(multibody.particle, self.structure.particles), *multibody.bodies]
-        pinned = Equations(multibody, bodies, self.rows, set(multibody.ground.places))
         time = NUDGE * self.structure.time_scale * bool(self.equations.driven)
-        given, values = pinned.given(multibody.drawing, np.array([time])), multibody.drawing.copy()
-        for near in poses_near(pinned, pinned.drawn(), given):
-            values[pinned.nodes] = pinned.at(near, given).values
-            coordinates = self._coordinates(self.tree.coordinates(values), time)
+        found = list[TangentCoordinates]()
+        for q in self._poses_near(np.array([time])):
+            coordinates = self._coordinates(q, time)
             if all(_differ(coordinates, other) for other in found):
                 found.append(coordinates)
         return sorted(found, key=_turning) or [self._coordinates(drawn, 0.0)]
@@ -124,11 +120,28 @@ class System:
         """The most that any body turns, in radians, with a change of q or of its rates."""
         return float(np.abs(change * self.tree.nodes.turning).max())
 
-    def motion(self, times: Floats, arrays: list[Complexes], limit: Limit | None = None) -> Motion:
+    def motion(self, times: Floats, arrays: Iterable[Complexes]) -> Motion:
         """`arrays` is what `kinematics` gives."""
         values, v, a = arrays
         angles = partial(self.multibody.angle, values=values)
-        return Motion(self.multibody, times, values, lambda: (v, a), angles, limit)
+        return Motion(self.multibody, times, values, lambda: (v, a), angles)
+
+    def _poses_near(self, now: Floats) -> Iterator[Floats]:
+        """Poses that fit, a little way from the drawn one."""
+        multibody, anchors = self.multibody, set(self.multibody.ground.places)
+        bodies = [*map(multibody.particle, self.structure.particles), *multibody.bodies]
+        pinned = Equations(multibody, bodies, self.rows, anchors)
+        given, values = pinned.given(multibody.drawing, now), multibody.drawing.copy()
+        for near in poses_near(pinned, pinned.drawn(), given):
+            values[pinned.nodes] = pinned.at(near, given).values
+            yield self.tree.coordinates(values)
+        # Flat parallelograms have many branches, and chance seldom finds their own.
+        q = np.zeros_like(self.equations.measure)
+        for index, body in enumerate(multibody.bodies):
+            q[index] = 0.0 if anchors.isdisjoint(body.places) else NUDGE * body.radius
+        misses = self.equations.at(q).values - self.equations.targets(now)[0]
+        if q.any() and np.abs(misses).max(initial=0.0) < 1e-9 * self.equations.size:
+            yield q
 
     def _coordinates(self, q: Floats, time: float) -> TangentCoordinates:
         jacobian, structure = self.equations.at(q).jacobian[0], self.structure

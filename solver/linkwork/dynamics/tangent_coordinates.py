@@ -27,12 +27,14 @@ class States:
     """q, q̇, and what q̈ would be if ÿ were zero, each of shape (coordinates, poses).
 
     `tangent` is ∂q/∂y, of shape (poses, coordinates, freedoms). A pose that does not exist is NaN.
+    `inverse` is how q changes with the constraints' targets, if these have just been solved.
     """
 
     q: Floats
     rates: Floats
     bias_acceleration: Floats
     tangent: Floats
+    inverse: Floats | None = None
 
     def accelerations(self, speed_rates: Floats) -> Floats:
         """q̈, from ÿ (freedoms, poses)."""
@@ -163,7 +165,8 @@ class TangentCoordinates:
         rates = each_times(tangent, speeds) + each_times(inverse, targets[1])
         bias_acceleration = each_times(inverse, targets[2] - constraints.quadratic_velocity(rates))
         singular = np.abs(inverse).max(axis=(1, 2), initial=0.0) > 1 / NEAR_SINGULAR
-        return States(q, rates, bias_acceleration, tangent), errors, np.flatnonzero(singular)
+        states = States(q, rates, bias_acceleration, tangent, inverse)
+        return states, errors, np.flatnonzero(singular)
 
     def _across_change_points(
         self, near: States, speeds: Floats, times: Floats, targets: Floats

@@ -43,6 +43,7 @@ class Motion:
     find_rates: Callable[[], tuple[Complexes, Complexes]]
     find_angle: Callable[[Body], Floats]  # θ with its whole turns
     limit: Limit | None = None
+    near_change_points: tuple["Motion", ...] = ()  # of a free motion: poses across the first few
 
     @property
     def document(self) -> Linkage:

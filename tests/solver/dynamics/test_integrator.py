@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 from scipy.integrate import solve_ivp
 
-from linkwork import Actuator, LinkworkError, Mechanism, Rotary, Spin, Spring
+from linkwork import Actuator, Link, LinkworkError, Mechanism, Rotary, Spin, Spring
 from linkwork.cancellation import Cancelled, cancel_when
 from linkwork.dynamics import Forces
 from linkwork.dynamics.equilibrium import stiffness
@@ -102,6 +102,26 @@ def test_every_reversal_of_a_motor_jolts_a_pendulum():
         state[1] += speed * np.sin(state[0] - start - speed * 0.35)
         expected.append(state[0])
     assert motion.angle("BC") + math.pi / 2 == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_motors_torque_at_its_standstill_does_not_depend_on_the_steps():
+    document = drawing({"A": 0}, {"B": 0.5, "C": 0.5 - 1j}, "AB BC", "m", gravity=DOWN)
+    motor = Rotary("AB", "A", 30, swing=60, law="harmonic")
+    mechanism = Mechanism(replace(with_points(document, C={"mass": 1}), inputs=(motor,)))
+    alpha = math.radians(30) * (math.tau / mechanism.cycle.end) ** 2
+    for steps in (1, 360):
+        torque = Forces(mechanism.simulate(steps=steps)).efforts[0][0]
+        assert torque == pytest.approx(0.5 * (G + 0.5 * alpha))
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_rhombuses_that_are_drawn_flat_take_their_starting_speed(count):
+    anchors, tips = ({f"{p}{k}": k + (p == "B") for k in range(count + 1)} for p in "AB")
+    links = {f"crank{k}": Link((f"A{k}", f"B{k}"), 1) for k in range(count + 1)}
+    links |= {f"rod{k}": Link((f"B{k}", f"B{k + 1}"), 1) for k in range(count)}
+    document = drawing(anchors, tips, links, "m", start=(Spin("crank0", -1),))
+    motion = Mechanism(document).simulate(2, 4)
+    assert motion.angle(f"crank{count}") == pytest.approx(-motion.times, abs=1e-7)
 
 
 def test_a_step_spans_many_pieces_of_a_rough_road(monkeypatch):

@@ -101,7 +101,7 @@ def test_a_held_arm_resists_the_teeth_of_the_wheel_that_it_carries():
     document = replace(document, points=points, inputs=(*document.inputs, Rotary("arm", "O", 0)))
     assert forces_of(document).efforts[1] == pytest.approx(250 * TAN * 0.1)
     belt = forces_of(replace(document, gears=(Gear(("a", "b"), 0.5),)))
-    assert np.isnan(belt.efforts[1]).all()
+    assert np.isnan(belt.efforts[1]).all() and not belt.power[1].any()
     assert belt.efforts[0] == pytest.approx(-5)
 
 

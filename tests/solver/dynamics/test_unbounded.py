@@ -30,7 +30,7 @@ def said(document, duration=None, steps=360, every=False):
 def unbounded(document, duration=None, steps=360):
     """The quantities that have no bound."""
     found = peaks(Mechanism(document).simulate(duration, steps))
-    return {name for name, peak in found.items() if peak == math.inf}
+    return {name for name, peak in found.items() if peak == math.inf and "advantage" not in name}
 
 
 def wiper(law, phase=0.1):
@@ -101,7 +101,34 @@ def test_a_flat_parallelogram_cannot_bear_a_load_across_it(inputs):
     document = replace(document, links={**document.links, "AB": Link(("A", "B"), 1)})
     found = unbounded(document, None if inputs else 1, steps=7)
     assert found == {f"{pin} on {link}.fx" for link in document.links for pin in link}
-    assert "fall in line" in said(document, None if inputs else 1)[0]
+    assert "fall in line" in said(document, None if inputs else 1, steps=1)[0]
+
+
+def test_a_parallelogram_that_only_comes_near_to_flat_bears_its_load():
+    document = with_points(parallelogram(0.8, inputs=()), D={"at": (2.0020944, 0)})
+    assert not said(replace(document, links={**document.links, "AB": Link(("A", "B"), 1)}), 1)
+
+
+@pytest.mark.parametrize("steps", [1, 360])
+def test_a_free_motion_finds_its_dead_centre_in_any_number_of_steps(steps):
+    rocker = replace(four_bar(50, 40, 60, 80, 1.0), inputs=(), gravity=DOWN)
+    found = unbounded(with_points(rocker, B={"mass": 1}), 1, steps)
+    assert "DC.omega" in found and "AB.omega" not in found
+
+
+def test_a_jolt_is_unbounded_however_slow_or_light_its_part():
+    slow = wiper("linear")
+    slow = replace(slow, inputs=(replace(slow.inputs[0], rpm=0.01),))
+    assert "arm.torque" in unbounded(slow)
+    links = {"arm": Link(("A", "B"), 0.001, 1e-7), "flywheel": Link(("E", "F"), 100, 1)}
+    inputs = (Rotary("arm", "A", 30, swing=90), Rotary("flywheel", "E", 3000))
+    found = unbounded(drawing({"A": 0, "E": 500}, {"B": 10, "F": 800}, links, inputs=inputs))
+    assert "arm.torque" in found and not any("flywheel" in name for name in found)
+
+
+def test_an_advantage_is_unbounded_only_if_its_output_stops():
+    found = peaks(Mechanism(four_bar(20, 70, 50, 60, 1.0)).simulate(steps=1))
+    assert (found["DC.advantage"], found["AB.advantage"]) == (math.inf, pytest.approx(1))
 
 
 @pytest.mark.parametrize("name", ["double-pendulum", "andrews-squeezer", "engine"])
@@ -146,6 +173,13 @@ def test_a_wheel_pulls_once_the_road_falls_away_faster_than_gravity(steps):
     (problem,) = said(document, 1, steps)
     assert problem.startswith("The wheel would lift at 0.08") and problem.endswith("to 4.9 kN")
     assert not said(replace(document, road=Sine(0.49 * amplitude, 1)), 1, steps)
+
+
+@pytest.mark.parametrize("steps", [360, 1000])
+def test_a_pull_is_found_on_a_bump_that_falls_between_the_samples(steps):
+    car = linkwork.load(example("bounce-and-pitch-car"))
+    car = replace(car, road=HalfSine(0.05, 0.15, 3.1), speed=25)
+    assert [problem.split()[8] for problem in said(car, 10, steps)] == ["F", "R"]
 
 
 def test_a_torsional_train_turns_as_one_in_its_first_mode():

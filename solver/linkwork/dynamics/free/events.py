@@ -37,7 +37,7 @@ class SlotEnd(Event):
 
     def time_in(self, step: Step) -> float | None:
         start, values = step.start, self.system.values
-        grid, q = np.append(start.time, step.mesh.times), np.hstack((start.q, step.states.q))
+        grid, q = np.append(start.time, step.grid.times), np.hstack((start.q, step.states.q))
         within = 1e-10 * (step.end - start.time)
         return self.stops.first_met(grid, values(q), lambda times: values(step.at(times).q), within)
 

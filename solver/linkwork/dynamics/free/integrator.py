@@ -6,7 +6,7 @@ import numpy as np
 
 from linkwork.dynamics.free.collocation import Step, collocate
 from linkwork.dynamics.free.events import Event, kinks
-from linkwork.dynamics.free.mesh import Mesh
+from linkwork.dynamics.free.grid import Grid
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.multibody.newton import solve
@@ -40,21 +40,21 @@ class Integrator:
         damped = freedoms * most > UNKNOWNS and self._fastest_decay(start)
         while self._length > 1e-11 * start.time + self._shortest:
             stiff = damped * self._length > STIFF
-            mesh, decay = self._mesh(start, MOST_UNKNOWNS // freedoms if stiff else most)
-            newton = stiff or freedoms * len(mesh.times) <= UNKNOWNS
+            grid, decay = self._grid(start, MOST_UNKNOWNS // freedoms if stiff else most)
+            newton = stiff or freedoms * len(grid.times) <= UNKNOWNS
             with np.errstate(invalid="ignore", over="ignore"):
-                step = collocate(self._system, start, mesh, newton)
+                step = collocate(self._system, start, grid, newton)
             error = step.error(decay) if step else np.inf
-            growth = 0.9 * (error + 1e-30) ** (-1 / mesh.order)
+            growth = 0.9 * (error + 1e-30) ** (-1 / grid.order)
             if step and error <= 1:
                 growth = min(growth, 3, (EASY_ROUNDS / step.rounds) ** 1.5)
-                if growth < 1 or self._length < 1000 * mesh.lengths.max():
+                if growth < 1 or self._length < 1000 * grid.lengths.max():
                     self._length *= growth
                 return step
             self._length *= max(min(growth, 0.8), 0.4)
         return None
 
-    def _mesh(self, start: TangentCoordinates, most: int) -> tuple[Mesh, float]:
+    def _grid(self, start: TangentCoordinates, most: int) -> tuple[Grid, float]:
         """Of at `most` so many points to a piece, and how the terms of its series should decay."""
         since, end = start.time + start.resolution, start.time + self._length
         due = min(event.due(since, end + 2 * start.resolution) for event in self._events)
@@ -65,7 +65,7 @@ class Integrator:
         decay = DECAY * min(float(np.diff(edges).max()) / self._length, 1.0)
         order = max(min(math.ceil(most * math.log(DECAY) / math.log(decay)), most), LEAST_ORDER)
         pieces = min(UNKNOWNS // start.tangent.shape[1], start.poses_at_once) // order
-        return Mesh(edges[: max(pieces, 1) + 1], order), decay
+        return Grid(edges[: max(pieces, 1) + 1], order), decay
 
     def _fastest_decay(self, start: TangentCoordinates) -> float:
         """The highest rate, in 1/s, at which the dampers alone would stop a free motion."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from linkwork.kinematics.trajectory import Limit
 from linkwork.multibody.clusters import ROUNDING
 
 STEPS_PER_REPORT = 4
+KEPT_CHANGE_POINTS = 8
 
 
 def free_motion(system: System, branch: TangentCoordinates, times: Floats) -> Iterator[Motion]:
@@ -28,7 +29,7 @@ def free_motion(system: System, branch: TangentCoordinates, times: Floats) -> It
     """
     arrays = np.empty((3, len(system.multibody.drawn), len(times)), complex)
     events = events_of(system)
-    integrator, done = Integrator(system, events), 0
+    integrator, done, before, crossed = Integrator(system, events), 0, None, list[Motion]()
     state: TangentCoordinates | Limit = _first_state(system, branch)
     for number in count(1):
         if isinstance(state, Limit) or done == len(times):
@@ -50,13 +51,17 @@ def free_motion(system: System, branch: TangentCoordinates, times: Floats) -> It
             rows = slice(first, min(first + branch.poses_at_once, upto))
             arrays[:, :, rows] = step.kinematics(times[rows])
             system.verify(arrays[0, :, rows], times[rows], ROUNDING)
-        done = max(done, upto)
+        for across in islice(step.change_points(before), KEPT_CHANGE_POINTS - len(crossed)):
+            if across.mean() < min(time, times[-1]):
+                crossed.append(system.motion(across, step.kinematics(across)))
+        done, before = max(done, upto), step
         if number % STEPS_PER_REPORT == 0 and done < len(times):
-            yield system.motion(times[:done], list(arrays[:, :, :done]))
+            yield system.motion(times[:done], arrays[:, :, :done])
     if not done:
         arrays[0, :, :1], arrays[1:, :, 0], done = system.multibody.drawing, np.nan, 1
     limit = state if isinstance(state, Limit) and state.time < times[-1] else None
-    yield system.motion(times[:done], list(arrays[:, :, :done]), limit)
+    motion = system.motion(times[:done], arrays[:, :, :done])
+    yield replace(motion, limit=limit, near_change_points=tuple(crossed))
 
 
 def _first_state(system: System, branch: TangentCoordinates) -> TangentCoordinates | Limit:

@@ -32,7 +32,7 @@ def _rule(order: int) -> _Rule:
     return _Rule((roots + 1) / 2, *matrices)
 
 
-class Mesh:
+class Grid:
     """`order` Radau points in each piece between `edges`.
 
     Values at its `times` stand for a polynomial on each piece. They are on an array's last axis.
