@@ -15,7 +15,7 @@ from linkwork.linear.transfer import Transfer
 
 GROWTH = 1e-8  # of the sine, so that an undamped peak or notch has a width, and its phase a way
 PER_DECADE = 100
-BEND = 0.3  # the most that g may change between neighbours, times their distance
+CURVATURE = 0.3  # the most that g may change between neighbours, times their distance
 MISS = 1e-9  # the share by which an extreme may lie beyond the samples
 NOISE = 1e-11  # of the largest output: what is smaller guides nothing
 ROUNDS = 24
@@ -68,7 +68,7 @@ def _refined(transfer: Transfer, hz: Floats, extremes: bool) -> Samples:
     size = len(transfer.system.mass)
     samples = _sampled(transfer, hz)
     for _ in range(ROUNDS):
-        places = _bends(samples, finest=max(1e-3, 5e-5 * size))
+        places = _curved(samples, finest=max(1e-3, 5e-5 * size))
         if extremes:
             places = np.r_[places, _extremes(samples, max(WORK // size, 40))]
         if not len(hz := np.setdiff1d(np.exp(places), samples.hz)):
@@ -88,13 +88,13 @@ def _sampled(transfer: Transfer, hz: Floats) -> Samples:
     return Samples(hz, values, slopes)
 
 
-def _bends(samples: Samples, finest: float) -> Floats:
+def _curved(samples: Samples, finest: float) -> Floats:
     """The middle of each interval in which some output is far from straight, as log Hz."""
     places, slopes = np.log(samples.hz), samples.slopes
     widths = np.diff(places)
     changes = np.abs(np.diff(slopes, axis=0)) * ((slopes[1:] != 0) & (slopes[:-1] != 0))
     middles = places[:-1] + widths / 2
-    return np.asarray(middles[(changes.max(axis=1) * widths > BEND) & (widths > finest)])
+    return np.asarray(middles[(changes.max(axis=1) * widths > CURVATURE) & (widths > finest)])
 
 
 def _extremes(samples: Samples, most: int) -> Floats:

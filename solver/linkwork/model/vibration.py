@@ -72,9 +72,14 @@ class Vibration(Whole, frozen=True, tag_field="kind", tag="vibration"):
     duration: Positive | None = None
 
     @property
+    def touches_road(self) -> bool:
+        """Whether a spring stands on the road."""
+        return any(ROAD in spring.between for spring in self.springs)
+
+    @property
     def rides(self) -> bool:
         """Whether it travels along a road that it touches."""
-        return bool(self.road and self.speed) and any(ROAD in s.between for s in self.springs)
+        return bool(self.road and self.speed) and self.touches_road
 
     def faults(self) -> Iterator[Finding]:
         """What makes the document unreadable, such as a name that it does not define."""

@@ -129,6 +129,6 @@ def delete(document: Vibration, parts: Collection[Part]) -> Vibration:
 
 
 def _with_road(document: Vibration, ends: tuple[str, str]) -> Vibration:
-    if ROAD not in ends or any(ROAD in spring.between for spring in document.springs):
+    if ROAD not in ends or document.touches_road:
         return document
     return replace(document, road=document.road or FIRST_ROAD, speed=document.speed or FIRST_SPEED)

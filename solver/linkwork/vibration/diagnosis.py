@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from linkwork.model.base import Finding, Part
 from linkwork.model.road import HalfSine, Step
-from linkwork.model.vibration import ROAD, SUPPORTS, Vibration
+from linkwork.model.vibration import SUPPORTS, Vibration
 from linkwork.vibration.network import neighbours
 
 
 def findings(document: Vibration) -> Iterator[Finding]:
     """For a document with no `faults`. Blocking findings first."""
-
     if not document.masses:
         yield Finding("there is no mass yet", "add one")
         return
@@ -23,7 +22,7 @@ def findings(document: Vibration) -> Iterator[Finding]:
         if mass.velocity and not mass.mass:
             problem = f"the massless junction {name} cannot keep a starting velocity"
             yield Finding(problem, "give it a mass", (Part("masses", name),), blocks=False)
-    if document.road and not any(ROAD in spring.between for spring in document.springs):
+    if document.road and not document.touches_road:
         yield Finding("nothing touches the road", "join a mass to it", blocks=False)
     elif document.road and not document.speed:
         yield Finding("the model stands still on its road", "give it a speed", blocks=False)

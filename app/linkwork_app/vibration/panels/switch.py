@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import Slot
 
-from linkwork.model.vibration import ROAD
 from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.vibration.view.options import View
 from linkwork_app.widgets.controls import Segments
@@ -23,7 +22,7 @@ class ViewSwitch(Segments):
         options, scene = self.controller.options, self.controller.scene
         count = len(scene.modes) if scene else 0
         mode = max(min(options.mode, count - 1), 0)
-        on_road = any(ROAD in spring.between for spring in self.controller.document.springs)
+        on_road = self.controller.document.touches_road
         views: list[tuple[View, str, bool]] = [
             ("ride", "Ride" if on_road else "Response", True),
             ("release", "Let go", options.pull is not None),

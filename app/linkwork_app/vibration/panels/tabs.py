@@ -1,13 +1,12 @@
 """The side panel: the selection or else the road and the run, and the view's own results."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Slot
 
 from linkwork.model import vibration_edits as edits
-from linkwork.model.base import Part
 from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
 from linkwork.vibration import Model
@@ -74,20 +73,17 @@ class VibrationPanel(SidePanel):
         else:
             self.refresh()
 
-    def _meets_road(self, parts: Sequence[Part] = ()) -> bool:
-        """Whether a spring stands on the road: one of these parts, if any are given."""
-        return any(
-            ROAD in spring.between and (not parts or ("springs", index) in parts)
-            for index, spring in enumerate(self.controller.document.springs)
-        )
-
     def _part_rows(self) -> Iterator[Row]:
         controller, scene = self.controller, self.controller.scene
         view, selected = controller.options.view, list(selection_rows(controller))
+        parts = controller.editor.selection
         yield from selected or self._title_rows()
         if view == "release":
             yield from self._release_rows()
-        if self._meets_road(controller.editor.selection if selected else ()):
+        if any(
+            ROAD in spring.between and (not selected or ("springs", index) in parts)
+            for index, spring in enumerate(controller.document.springs)
+        ):
             yield from self._road_rows()
         if scene and scene.modes and view in ("ride", "speed") and not selected:
             yield from self._run_rows(scene)
@@ -113,7 +109,11 @@ class VibrationPanel(SidePanel):
             yield from self._mode_rows(scene)
         elif view == "frequency":
             yield from self._frequency_rows(scene)
-        elif view in ("ride", "speed") and self._meets_road() and controller.document.road:
+        elif (
+            view in ("ride", "speed")
+            and controller.document.touches_road
+            and controller.document.road
+        ):
             yield from self._comfort_rows(scene)
         if scene.timeline.duration and view != "release":
             size = controller.options.magnification
@@ -145,7 +145,7 @@ class VibrationPanel(SidePanel):
         def set_wheel(diameter: float) -> None:
             controller.change("Set wheel", wheel_diameter=diameter or None)
 
-        if self._meets_road() or controller.document.wheel_diameter:
+        if controller.document.touches_road or controller.document.wheel_diameter:
             yield Heading("Wheel unbalance")
             yield Number("Diameter", controller.document.wheel_diameter, "m", set_wheel, at_least=0)
 

@@ -29,6 +29,7 @@ class Layout:
         self.labels: dict[str, Label] = {}
         self._occupancy = Occupancy(self.boxes.values())
         self._inside: Counter[str] = Counter()
+        self._leftmost: dict[str, Box] = {}
         self.arrows = [self._arrow(force.on) for force in document.forces]
         for name in document.masses:
             self._label(name)
@@ -144,8 +145,9 @@ class Layout:
         if box.size.imag > ARROW.imag + 0.08 and inside.high.real < box.high.real:
             self._inside[name] += 1
             return inside
-        spot = Box(box.centre - box.size.real / 2 - 0.16, ARROW)
+        spot = self._leftmost.get(name, Box(box.centre - box.size.real / 2 - 0.16, ARROW))
         while not self._occupancy.is_free(spot):
             spot = spot.moved(-0.3)
         self._occupancy.take(spot)
+        self._leftmost[name] = spot
         return spot

@@ -27,7 +27,7 @@ def seat(document: Vibration, options: Options) -> str:
 
 def sources(document: Vibration) -> list[str]:
     """What a frequency response can be to, the likeliest first."""
-    on_road = [ROAD for spring in document.springs if ROAD in spring.between]
+    on_road = [ROAD] if document.touches_road else []
     return list(dict.fromkeys([*on_road, *(f.on for f in document.forces), *document.masses]))
 
 
@@ -47,7 +47,7 @@ def mechanics(document: Vibration) -> tuple[Vibration, list[str]]:
 
 def is_large(document: Vibration) -> bool:
     """Whether laying it out, or finding its modes, takes long enough to notice."""
-    return len(document.masses) + len(document.springs) > 500
+    return len(document.masses) + len(document.springs) + len(document.forces) > 500
 
 
 def diagram(document: Vibration, layout: Layout, model: Model) -> VibrationScene:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from linkwork.linear.modes import Mode
@@ -13,7 +14,7 @@ from linkwork.model.notation import show
 from linkwork.table import Table
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
-from linkwork_app.scene.look import Look, text_width
+from linkwork_app.scene.look import Look, faded, text_width
 from linkwork_app.scene.painting import draw_curve, draw_text, pen
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Bounds, Viewport, round_step
@@ -119,6 +120,9 @@ def _paint_legend(painter: QPainter, viewport: Viewport, look: Look, figure: Fig
         return
     theme, foot = look.theme, complex(18, viewport.height - 14)
     left = foot
+    if not look.transparent:  # a dip in the road would strike the words through
+        width = 110 + max(text_width(figure.title, 13, True), text_width(figure.remark))
+        painter.fillRect(QRectF(0, foot.imag - 33, width, 37), faded(theme.paper, 0.85))
     if figure.animation.names:
         per_metre = figure.animation.gain * viewport.scale
         metres = round_step(13 / per_metre)
