@@ -7,6 +7,7 @@ import random
 import zlib
 
 import pytest
+from pytestqt.exceptions import capture_exceptions
 
 from linkwork import Linkage, load
 from linkwork.formats import native
@@ -25,7 +26,7 @@ STARTS = [Linkage("mm"), *(load(example(name)) for name in examples()), Vibratio
 
 def play(folder, seed, start):
     """Make a seed's gestures in a program of their own, and give what each one left on show."""
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, capture_exceptions() as raised:
         stepper, program = Stepper(patch), Program(folder / "settings")
         window = program.add_window(start, Origin())
         window.resize(1280, 720)
@@ -34,6 +35,8 @@ def play(folder, seed, start):
             for number in range(GESTURES):
                 gesture = monkey.gesture()
                 print(number, gesture, monkey.driver.context.editor.undo_label)  # shown on failure
+                for _, error, _ in raised:  # Qt would carry on, even past the time-out
+                    raise error
                 check(monkey)
                 story.append((gesture, *on_show(monkey)))
             assert monkey.undo_everything() == monkey.start
@@ -44,6 +47,7 @@ def play(folder, seed, start):
             for window in list(program.windows):
                 window.document_file.may_close = lambda: True
                 window.close()
+    assert not raised
     return story
 
 

@@ -42,6 +42,8 @@ def rebase_to_start(
     """
     if edited == posed:
         return document
+    if not posed.points:  # all that was posed has been deleted
+        return edited
     if onward and time:
         lap = onward.at([onward.cycle.end - time, onward.cycle.end])
         back = _placement(edited, lap, lambda turned: turned[0] - turned[1])

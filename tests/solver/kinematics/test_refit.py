@@ -278,3 +278,8 @@ def test_places_on_a_plate_follow_its_corners():
 def test_a_locked_bar_is_dragged_whole_however_far():
     bar = drawing({}, {"A": 0, "B": 1}, {"AB": Link(("A", "B"), locked=True)})
     assert places(move_points(bar, {"A": 9000j, "B": 1 + 9000j})) == {"A": 9000j, "B": 1 + 9000j}
+
+
+def test_what_is_drawn_after_a_posed_mechanism_was_deleted_stays_where_it_is():
+    drawn = Linkage("mm", points={"A": Point((3.0, 4.0))})
+    assert rebase_to_start(Linkage("mm"), Linkage("mm"), drawn) == drawn
