@@ -18,6 +18,7 @@ from linkwork import (
     LinkworkError,
     Marker,
     Mechanism,
+    Point,
     Rotary,
     Sketch,
     TorsionSpring,
