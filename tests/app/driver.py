@@ -31,6 +31,12 @@ def read(box):
     return QTextDocumentFragment.fromHtml(box.text()).toPlainText()
 
 
+def offered(panel):
+    """The titles of a side panel's visible tabs."""
+    bar = panel.bar
+    return [bar.tabText(index) for index in range(bar.count()) if bar.isTabVisible(index)]
+
+
 class Driver:
     """Places are in the world, as complex numbers, and land on the nearest pixel."""
 
@@ -109,7 +115,7 @@ class Driver:
         """Click a tab of the side panel."""
         bar = self.view.panel.bar
         self.view.panel.refresh()
-        assert title in self.view.panel.offered
+        assert title in offered(self.view.panel)
         index = [bar.tabText(index) for index in range(bar.count())].index(title)
         self.click_on(bar, bar.tabRect(index).center())
 
@@ -119,7 +125,7 @@ class Driver:
         with suppress(LookupError):
             return panel.form.field(label)
         panel.refresh()
-        for title in panel.offered:
+        for title in offered(panel):
             panel.open(title)
             with suppress(LookupError):
                 field = panel.form.field(label)

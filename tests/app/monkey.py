@@ -18,7 +18,7 @@ import linkwork
 from linkwork import Linkage
 from linkwork_app.export.dialog import ExportDialog
 from linkwork_resources import example, examples
-from tests.app.driver import LEFT, RIGHT, Driver, read
+from tests.app.driver import LEFT, RIGHT, Driver, offered, read
 
 KEYS = ["Esc", "Return", "Delete", "Space", "Space", "Left", "Right", "Up", "Down", "Home"]
 KEYS += ["F", "+", "-", "Ctrl+A", "Ctrl+D"]
@@ -159,7 +159,7 @@ class Monkey:
             self.driver.view.badges.badge.clicked.emit()
         elif (panel := self.driver.view.panel).isVisible():
             panel.refresh()
-            self.driver.tab(self.random.choice(panel.offered))
+            self.driver.tab(self.random.choice(offered(panel)))
 
     def scrub(self):
         transport = self.driver.view.transport

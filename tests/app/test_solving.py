@@ -29,7 +29,7 @@ from linkwork_app.export.settings import ANIMATIONS
 from linkwork_app.linkage.view import scenes
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
-from tests.app.driver import wait_until
+from tests.app.driver import offered, wait_until
 from tests.app.test_gestures import play
 
 
@@ -265,7 +265,7 @@ def test_the_windows_thread_never_solves(open_window, qtbot, monkeypatch, name, 
             user.drag(start, start + (9 + 6j) / context.viewport.scale)
         context.use_tool("Select")
         user.key("Right", "]", "Shift+Y", "Ctrl+Return", "Ctrl+D", "R", "Ctrl+Z", "Ctrl+Z", "Space")
-        for tab in list(user.view.panel.offered):
+        for tab in list(offered(user.view.panel)):
             user.tab(tab)
         user.key("Space", "Ctrl+E")
         dialog = QApplication.activeModalWidget()

@@ -65,10 +65,6 @@ class SidePanel(QWidget):
         """That of the open tab."""
         return self._tabs[self.bar.currentIndex()].title
 
-    @property
-    def offered(self) -> list[str]:
-        return [tab.title for index, tab in enumerate(self._tabs) if self.bar.isTabVisible(index)]
-
     def open(self, title: str) -> None:
         """Show a tab, as soon as it has any rows."""
         index = [tab.title for tab in self._tabs].index(title)

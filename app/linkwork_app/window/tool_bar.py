@@ -82,10 +82,7 @@ class ToolButton(QToolButton):
 
 
 class ToolBar(QFrame):
-    """`buttons` are by the title of each tool, and `extras` go at the right.
-
-    The first of the extras gives up its place in a narrow window.
-    """
+    """`extras` go at the right. The first of them gives up its place in a narrow window."""
 
     def __init__(self, context: DocumentContext[Any], extras: tuple[QWidget, QWidget]) -> None:
         super().__init__()
@@ -97,7 +94,6 @@ class ToolBar(QFrame):
             for tool in context.tools
             if not tool.shares
         ]
-        self.buttons = {tool.title: button for button in own for tool in button.tools}
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 3, 14, 5)
         row.setSpacing(1)

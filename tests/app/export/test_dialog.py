@@ -134,7 +134,7 @@ def test_a_long_export_leaves_the_window_alive_and_can_be_cancelled(open_window,
     def frames(count):
         hands = Hands(driver)
         hands.family("Animation")
-        hands.choose("Format", "Numbered")
+        hands.choose("Format", "PNG frames")
         hands.choose("Size", "640")
         hands.type("Frames", count)
         return hands

@@ -13,7 +13,7 @@ from linkwork.model.parts.links import Stock
 from linkwork.model.vibration import Harmonic, Pulse, Vibration
 from linkwork_app.widgets.controls import LineLabel
 from linkwork_resources import example
-from tests.app.driver import wait_until
+from tests.app.driver import offered, wait_until
 from tests.app.linkage.view.samples import every_kind_of_part
 
 LONG = "_of_the_left_hand_outrigger_as_it_was_first_drawn"
@@ -91,7 +91,7 @@ def test_labels_neither_wrap_nor_run_into_their_values(open_window, source, long
         user.context.editor.select(selection)
         user.settle()
         panel.refresh()
-        for title in panel.offered:
+        for title in offered(panel):
             panel.open(title)
             user.settle()
             check_layout(panel, whole=not long)
@@ -101,7 +101,7 @@ def test_labels_neither_wrap_nor_run_into_their_values(open_window, source, long
 def test_no_empty_tab_is_offered(open_window, document):
     panel = open_window(document).view.panel
     panel.open("Measures")
-    assert (panel.offered, panel.title) == (["Part"], "Part")
+    assert (offered(panel), panel.title) == (["Part"], "Part")
 
 
 @pytest.mark.parametrize("name", ["four-bar", "jansen", "quick-return", "walschaerts-valve-gear"])
@@ -145,7 +145,7 @@ def test_a_tab_that_empties_stays_until_the_gesture_ends_and_comes_back_with_its
         return panel.title
 
     assert open_after(lambda: editor.preview(Linkage("mm"))) == "Measures"
-    assert open_after(lambda: editor.commit("Clear")) == "Part" and panel.offered == ["Part"]
+    assert open_after(lambda: editor.commit("Clear")) == "Part" and offered(panel) == ["Part"]
     assert open_after(editor.undo) == "Measures"
 
 
@@ -168,13 +168,13 @@ def test_structure_opens_from_the_badge_or_a_selected_group(open_window):
     user = open_window("four-bar")
     panel = user.view.panel
     panel.refresh()
-    assert panel.offered == ["Part", "Measures"]
+    assert offered(panel) == ["Part", "Measures"]
     user.click_on(user.view.badges.badge)
     assert panel.title == "Structure" and panel.form.field("Freedoms").text() == "1"
     user.click(user.document.at("A"))
-    assert (panel.title, panel.offered) == ("Part", ["Part", "Measures"])
+    assert (panel.title, offered(panel)) == ("Part", ["Part", "Measures"])
     user.click(user.document.at("C"))
-    assert (panel.title, panel.offered) == ("Part", ["Part", "Measures", "Structure"])
+    assert (panel.title, offered(panel)) == ("Part", ["Part", "Measures", "Structure"])
 
 
 def test_a_triad_opens_with_its_structure_but_drawing_one_switches_nothing_on(open_window):

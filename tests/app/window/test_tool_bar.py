@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from linkwork import Linkage
 from linkwork.model.vibration import Vibration
+from linkwork_app.window.tool_bar import ToolButton
 
 
 @pytest.mark.parametrize("document", [Linkage("mm"), Vibration()], ids=["linkage", "vibration"])
@@ -13,7 +14,7 @@ def test_every_tool_has_its_key_and_takes_its_button_without_moving_any(open_win
     user.window.resize(user.window.minimumSize())
     user.settle()
     bar = user.view.tool_bar
-    buttons = list(dict.fromkeys(bar.buttons.values()))
+    buttons = bar.findChildren(ToolButton)
     boxes = [button.geometry() for button in buttons]
     assert len(buttons) <= 12 and boxes[-1].right() < bar.width()
     assert all(a.right() < b.left() for a, b in itertools.pairwise(boxes))
@@ -26,7 +27,7 @@ def test_every_tool_has_its_key_and_takes_its_button_without_moving_any(open_win
 
 def test_a_shared_button_lists_its_tools_and_remembers_the_last(open_window):
     user = open_window("four-bar")
-    button = user.view.tool_bar.buttons["Spring"]
+    (button,) = (b for b in user.view.findChildren(ToolButton) if b.text() == "Spring")
     user.click_on(button, button.caret.center())
     menu = QApplication.activePopupWidget()
     actions = {action.text(): action for action in menu.actions()}

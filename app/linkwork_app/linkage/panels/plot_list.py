@@ -24,7 +24,6 @@ class PlotList:
 
     def __init__(self, settings: Settings, drawing: Drawing) -> None:
         self._settings, self._drawing, self._editor = settings, drawing, drawing.editor
-        self.dialog: PlotDialog | None = None
 
     @property
     def plots(self) -> Plots:
@@ -116,7 +115,7 @@ class PlotList:
         def preview(chosen: Plot) -> None:
             self._drawing.preview(self._with(among_the_rest(chosen)))
 
-        self.dialog = dialog = PlotDialog(scene.run, self._drawing.context.edits, plot, preview)
+        dialog = PlotDialog(scene.run, self._drawing.context.edits, plot, preview)
         dialog.accepted.connect(lambda: self._keep("Choose plot", among_the_rest(dialog.plot)))
         dialog.rejected.connect(self._editor.cancel)
         dialog.open()

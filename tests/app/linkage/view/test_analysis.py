@@ -5,6 +5,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from linkwork import Link, Point, load
 from linkwork.formats import native
@@ -138,7 +139,7 @@ def test_plots_follow_the_selection_until_one_is_chosen(open_window):
 def test_the_dialog_plots_any_quantity_against_any_other(open_window):
     driver = open_window("stephenson-valve-gear")
     next(each for each in driver.workspace.add_chart_menu() if "other" in each.title).run()
-    form = driver.workspace.analysis.plots.dialog.form
+    form = QApplication.activeModalWidget().form
     choose(form.field("Component"), "x")
     choose(form.field("Measured in"), "link rocker")
     choose(form.field("Against"), "Travel")
@@ -238,7 +239,7 @@ def test_the_plot_dialog_keeps_its_plot_only_if_accepted(open_window, key, count
     offered(driver.workspace.add_chart_menu(), "Any quantity against any other…").run()
     driver.settle()
     assert len(titles(driver)) == 3
-    QTest.keyClick(driver.workspace.analysis.plots.dialog, key)
+    QTest.keyClick(QApplication.activeModalWidget(), key)
     driver.settle()
     assert len(titles(driver)) == count and not driver.context.editor.previewing
     assert (driver.context.editor.committed.plots is None) == (count == 2)
