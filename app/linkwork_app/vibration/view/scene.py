@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainter
 from linkwork.linear.modes import Mode
 from linkwork.model.base import Part
 from linkwork.model.notation import show
+from linkwork.model.road import Measured, Rough, Sine
 from linkwork.table import Table
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
@@ -18,7 +19,7 @@ from linkwork_app.scene.look import Look, faded, text_width
 from linkwork_app.scene.painting import draw_curve, draw_text, pen
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Bounds, Viewport, round_step
-from linkwork_app.vibration.view.animation import Animation
+from linkwork_app.vibration.view.animation import MOST_RISE, Animation
 from linkwork_app.vibration.view.layout import Layout
 from linkwork_app.vibration.view.painter import DiagramPainter
 
@@ -94,7 +95,9 @@ class VibrationScene(Scene):
 
 def frame(layout: Layout) -> Bounds:
     """Room for one diagram in any motion, with its masses in the middle."""
-    low, high = layout.bounds.low - 1j * FOOTROOM, layout.bounds.high + 1j * HEADROOM
+    dips = layout.on_road and isinstance(layout.document.road, Rough | Sine | Measured)
+    low = layout.bounds.low - 1j * (FOOTROOM + MOST_RISE * dips)
+    high = layout.bounds.high + 1j * HEADROOM
     return Bounds.around([low - 1.5, high, EMPTY.low, EMPTY.high])
 
 
