@@ -45,12 +45,12 @@ class SlotTool(PlacingTool):
         "Click the joint that slides in it, or a place in the slot for a new one.",
     )
 
-    def track(self, start: complex, end: complex, slider: complex) -> Line | Arc:
+    def curve(self, start: complex, end: complex, slider: complex) -> Line | Arc:
         return between(start, end)
 
     def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
         *ends, slider = stops
-        track = self.track(*(stop.at for stop in stops))
+        curve = self.curve(*(stop.at for stop in stops))
         link = _cut_in(document, ends, slider)
         names = []
         for end in ends:
@@ -59,9 +59,9 @@ class SlotTool(PlacingTool):
             document = attach(document, name, link) if link else set_anchor(document, name, True)
             names.append(name)
         carrier = None if slider.onto == ("links", link) else slider.onto
-        place = slider.at if carrier else track.nearest(slider.at)
+        place = slider.at if carrier else curve.nearest(slider.at)
         document, point = point_at(document, place, carrier)
-        return slots.add_slider(document, Slider(point, (names[0], names[1]), track.radius))
+        return slots.add_slider(document, Slider(point, (names[0], names[1]), curve.radius))
 
     def skipped(self, document: Linkage) -> frozenset[Part]:
         return slots_of(document)
@@ -76,12 +76,12 @@ class SlotTool(PlacingTool):
         return f"{sliding} slides in {link or 'the ground'}"
 
     def paint_ghost(self, overlay: Overlay, places: Sequence[complex]) -> None:
-        track = between(places[0], places[1])
+        curve = between(places[0], places[1])
         if len(places) == 3:
             with suppress(LinkworkError):
-                track = self.track(*places)
-            overlay.line([places[2], track.nearest(places[2])], dashed=True)
-        overlay.body([track.at(fraction) for fraction in np.linspace(0, 1, 33)])
+                curve = self.curve(*places)
+            overlay.line([places[2], curve.nearest(places[2])], dashed=True)
+        overlay.body([curve.at(fraction) for fraction in np.linspace(0, 1, 33)])
 
 
 class CurvedSlotTool(SlotTool):
@@ -90,7 +90,7 @@ class CurvedSlotTool(SlotTool):
     summary = "Draw a slot along an arc: its two ends, then the joint that it passes through."
     steps = (*SlotTool.steps[:2], "Click the joint that slides in it: the arc passes through it.")
 
-    def track(self, start: complex, end: complex, slider: complex) -> Line | Arc:
+    def curve(self, start: complex, end: complex, slider: complex) -> Line | Arc:
         return through(start, slider, end)
 
 
