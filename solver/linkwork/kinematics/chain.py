@@ -275,14 +275,15 @@ def follow(
         last = share == 1 - done
         chain, guess = chain_at(1.0 if last else done + share), pose.q + share * rate
         trial = chain.nearest(guess)
-        if not (trial.fits or done):  # links drawn in line need a side to fold to
+        if folds := not (trial.fits or done):  # links drawn in line need a side to fold to
+            aside = pose.allowed(arbitrary(*rate.shape))
             trial = chain.nearest(
-                guess + CROSSING * arbitrary(*rate.shape) / chain.equations.measure
+                guess + aside * trial.miss**0.5 / (chain.length(aside) + CROSSING)
             )
         length = chain.length(trial.q - pose.q)
         foreseen = trial.fits and chain.length(trial.q - guess) <= 0.3 * length
         change = pose.change_to(trial) if foreseen else math.inf
-        if change < SAFE_CHANGE or (trial.fits and length <= CROSSING):
+        if change < SAFE_CHANGE or (trial.fits and length <= (ASIDE if folds else CROSSING)):
             if within_stops and trial.overruns():
                 return None
             if last:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.chain import Chain, ChainPose, follow, holding, with_target
+from linkwork.kinematics.chain import CROSSING, Chain, ChainPose, follow, holding, with_target
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.posing import JUST_BEFORE, off_change_point, on_branch
 from linkwork.kinematics.tethers import Tethers
@@ -86,6 +86,9 @@ def set_angle(document: Linkage, link: str, degrees: float) -> Linkage:
         ways = [body.radius * each for each in (turn, turn - math.copysign(math.tau, turn))]
         return _driven(multibody, row, ways, f"{link} cannot turn to {degrees:g}°")
 
+    present = cmath.phase(document.at(others[0]) - document.at(first))
+    if abs(math.remainder(math.radians(degrees) - present, math.tau)) < 1e-12:
+        return document
     mechanism = Driven(document)
     angle, start = math.radians(degrees), off_change_point(mechanism)
     back = math.remainder(cmath.phase(start.at(others[0]) - start.at(first)) - angle, math.tau)
@@ -222,6 +225,8 @@ def _giving_way(chain: Chain, row: Constraint) -> list[Constraint]:
 def _holds(chain: Chain) -> list[Constraint]:
     """Rows that take up a chain's spare freedoms, chosen by how it is connected."""
     pose, rows = chain.typical(), list[Constraint]()
+    if chain.length(pose.q - chain.equations.drawn()) < CROSSING:
+        return []  # links drawn in line only seem to be free
     freedoms = pose.freedoms
     rates, taken = pose.state.site_rates(freedoms), np.zeros((0, freedoms.shape[1]))
     for node, weight in _holdable(chain):

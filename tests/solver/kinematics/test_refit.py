@@ -55,8 +55,8 @@ def leaves(tree):
     return [tree]
 
 
-def assert_same(document, other):
-    assert leaves(document) == pytest.approx(leaves(other), abs=1e-7)
+def assert_same(document, other, tolerance=1e-7):
+    assert leaves(document) == pytest.approx(leaves(other), abs=tolerance)
 
 
 def furnished(document, random):
@@ -77,7 +77,7 @@ def furnished(document, random):
     )
 
 
-def assert_edits_undo(document, random, count):
+def assert_edits_undo(document, random, count, tolerance=1e-7):
     """Each edit is undone by the old value, and gives the same pose by way of another."""
     document, done = furnished(document, random), 0
     sides = [pair for k in document.links.values() for pair in itertools.combinations(k.points, 2)]
@@ -101,7 +101,7 @@ def assert_edits_undo(document, random, count):
         assert (angle if edit is set_angle else length)(there, *names) % 360 == pytest.approx(
             new % 360
         )
-        assert_same(edit(there, *names, old), document)
+        assert_same(edit(there, *names, old), document, tolerance)
         by_halves = edit(edit(document, *names, (old + new) / 2), *names, new)
         assert_same(
             (by_halves.points, by_halves.torsion_springs), (there.points, there.torsion_springs)
@@ -111,7 +111,9 @@ def assert_edits_undo(document, random, count):
 
 @pytest.mark.parametrize("name", LINKAGES)
 def test_an_edit_of_an_example_there_and_back_restores_it(name):
-    assert_edits_undo(linkwork.load(example(name)), np.random.default_rng(0), 5)
+    # Watt's coupler is drawn at its extreme angle, a double root that has only half the digits.
+    tolerance = 1e-4 if name == "watt" else 1e-7
+    assert_edits_undo(linkwork.load(example(name)), np.random.default_rng(0), 5, tolerance)
 
 
 @pytest.mark.parametrize("driven", [True, False])
@@ -284,3 +286,22 @@ def test_a_locked_bar_is_dragged_whole_however_far():
 def test_what_is_drawn_after_a_posed_mechanism_was_deleted_stays_where_it_is():
     drawn = Linkage("mm", points={"A": Point((3.0, 4.0))})
     assert rebase_to_start(Linkage("mm"), Linkage("mm"), drawn) == drawn
+
+
+@pytest.mark.parametrize("driven", [True, False])
+@pytest.mark.parametrize(
+    ("b", "c", "coupler"), [(30, 130, 93), (20 + 60j, 60 + 30j, 53.5), (30, 70, 45)]
+)
+def test_a_dyad_drawn_in_line_takes_any_length_that_can_be_met(b, c, coupler, driven):
+    inputs = (Rotary("AB", "A", 1),) * driven
+    flat = drawing({"A": 0, "D": 100}, {"B": b, "C": c}, "AB BC DC", inputs=inputs)
+    bent = set_length(flat, "B", "C", coupler)
+    lengths = [length(bent, *ends) for ends in ("AB", "BC", "DC")]
+    assert lengths == pytest.approx([abs(b), coupler, abs(c - 100)])
+    assert bent.at("B") == b or not driven
+
+
+def test_the_angle_that_a_link_has_changes_nothing_at_a_change_point():
+    inputs = (Rotary("AB", "A", 1),)
+    flat = drawing({"A": 0, "D": 100}, {"B": 30, "C": 130}, "AB BC DC", inputs=inputs)
+    assert set_angle(flat, "BC", 0) == flat
