@@ -1,7 +1,8 @@
 """The names of points and markers. Their places are planned for the whole motion at once."""
 
+import cmath
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from PySide6.QtGui import QFontMetricsF
@@ -22,9 +23,8 @@ from linkwork_app.scene.painting import draw_text
 CROWDED = 0.5  # symbols smaller than this leave no room for labels
 STRIDE = 22.0  # pixels that the fastest point goes between two planned poses
 MOST_POSES = 400
-MOST_WORK = (
-    16_000  # planned poses times the square of the labels, since a crowd has no clear places
-)
+MOST_WORK = 16_000  # planned poses × labels², since a crowd has no clear places
+GRAIN = 4.0  # pixels to which a crowd's labels are kept apart
 FEWEST_POSES = 8  # with which gliding helps. With fewer, labels keep their drawn sides.
 MOST_TURN = 0.6  # radians between two planned poses, so that a label can keep ahead of a link
 
@@ -33,7 +33,10 @@ DRAWN_WEIGHT = 0.5  # of all the poses: the drawn one is looked at longest
 
 @dataclass(frozen=True)
 class Labels:
-    """The `offsets` (names, times) in pixels from each point or marker to its label's centre."""
+    """The `offsets` (names, times) in pixels from each point or marker to its label's centre.
+
+    They are NaN for a label that a crowd leaves no room for.
+    """
 
     names: list[str]
     times: Floats
@@ -62,11 +65,32 @@ def plan_labels(figure: Figure, scale: float) -> Labels:
     emphasis[np.abs(motion.times[rows]).argmin()] += DRAWN_WEIGHT * len(rows)
     obstacles = _obstacles(figure, rows, scale, size)
     offsets = place_labels(places, widths, sizes.BAR * size + 10, obstacles, emphasis)
+    if len(rows) == 1:
+        offsets[_buried((places + offsets)[:, 0], widths)] = np.nan
     return Labels(names, motion.times[rows], offsets)
+
+
+def _buried(centres: Complexes, widths: Floats) -> list[int]:
+    """The labels that would be written over earlier ones."""
+    taken: set[tuple[int, int]] = set()
+    buried = []
+    for index, (centre, width) in enumerate(zip(centres.tolist(), widths.tolist(), strict=True)):
+        half = complex(width, HEIGHT - GRAIN) / 2
+        low, high = (centre - half) / GRAIN, (centre + half) / GRAIN
+        spans = (
+            range(round(a), round(b) + 1) for a, b in ((low.real, high.real), (low.imag, high.imag))
+        )
+        if taken.isdisjoint(cells := set(product(*spans))):
+            taken |= cells
+        else:
+            buried.append(index)
+    return buried
 
 
 def paint_labels(pose_painter: PosePainter, figure: Figure, labels: Labels, time: float) -> None:
     for name, offset in zip(labels.names, labels.at(time).tolist(), strict=True):
+        if cmath.isnan(offset):
+            continue
         marker = pose_painter.document.markers.get(name)
         pixel = (
             pose_painter.carried(marker.link, complex(*marker.at))

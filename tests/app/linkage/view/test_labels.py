@@ -68,13 +68,17 @@ def test_the_grid_finds_the_same_obstacles_as_trying_every_one(zoom):
     assert sorted(near.T.tolist()) == np.argwhere(gaps < 59).tolist()
 
 
-def test_a_crowd_of_labels_takes_little_memory(qapp):
+def test_a_crowd_of_labels_takes_little_memory_and_is_thinned_out(qapp):
     scene = scene_of(native.loads(json.dumps(walker(60)).encode()))
     tracemalloc.start()
     labels = scene.planned_labels(4.0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (len(labels.names), peak < 60e6) == (362, True)
+    centres = scene.motion.paths[:, 0].conj() * 4 + labels.at(0)
+    gaps = (shown := centres[np.isfinite(centres)])[:, None] - shown
+    assert len(shown) > 30
+    assert ((abs(gaps.real) < 10) & (abs(gaps.imag) < 8)).sum() == len(shown)
 
 
 def test_labels_give_way_when_the_drawing_is_too_small_for_them(qapp):
