@@ -69,10 +69,10 @@ def peaks(motion: Motion, *names: str) -> dict[str, float]:
         series = catalogue(solution)[name]
         if any(unbounded.causes(lambda probe: catalogue(probe)[name].values, series.unit)):
             return math.inf
-        if name in advantages:
+        if name in advantages and np.isfinite(series.values).any():
             ratio = catalogue(closely())[name].values
             velocity = velocity_ratio(closely().motion, 0, advantages[name])
-            if np.isfinite(ratio).any() and has_pole(ratio, velocity):
+            if has_pole(ratio, velocity):
                 return math.inf
         return float(np.fmax.reduce(np.abs(series.values)))
 
