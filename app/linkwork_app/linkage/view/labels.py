@@ -72,7 +72,7 @@ def plan_labels(figure: Figure, scale: float) -> Labels:
 
 def _buried(centres: Complexes, widths: Floats) -> list[int]:
     """The labels that would be written over earlier ones."""
-    taken: set[tuple[int, int]] = set()
+    taken: set[tuple[int, ...]] = set()
     buried = []
     for index, (centre, width) in enumerate(zip(centres.tolist(), widths.tolist(), strict=True)):
         half = complex(width, HEIGHT - GRAIN) / 2
