@@ -117,5 +117,5 @@ def through(start: complex, middle: complex, end: complex) -> Line | Arc:
     """The arc through three places."""
     if ((start - middle) * (end - middle).conjugate()).real > 0 or middle in (start, end):
         raise LinkworkError("A curved slot is at most half a circle: aim between its ends.")
-    bend = math.sin(cmath.phase((end - middle) / (middle - start)))
-    return between(start, end, abs(end - start) / (2 * bend) if abs(bend) > FLAT else None)
+    sine = math.sin(cmath.phase((end - middle) / (middle - start)))
+    return between(start, end, abs(end - start) / (2 * sine) if abs(sine) > FLAT else None)

@@ -50,19 +50,7 @@ def assemblies(mechanism: Driven) -> Assemblies:
     for subsystem in structure.subsystems:
         poses = [way for pose in poses for way in assembler.ways(subsystem, pose)]
         if len(poses) > MOST_LISTED:
-            by_group = {
-                group: [
-                    {
-                        name: complex(way[structure.multibody.node_of[name], 0])
-                        for name in group.points
-                    }
-                    for way in assembler.ways(
-                        structure.subsystems[group.subsystem], structure.drawn
-                    )
-                ]
-                for group in structure.groups
-            }
-            return Assemblies([], complete, by_group)
+            return Assemblies([], complete, {g: _alone(assembler, g) for g in structure.groups})
     complete &= not assembler.met_endless
     return Assemblies(
         [dict(zip(names, p[:, 0].tolist(), strict=False)) for p in poses], complete, {}
@@ -177,6 +165,13 @@ def placed_by(subsystem: Subsystem, q: Floats, pose: Complexes) -> Complexes:
     for step in subsystem.after_equations:
         step.fill(values, times)
     return values
+
+
+def _alone(assembler: Assembler, group: Group) -> list[Places]:
+    """A group's points in each of its assemblies, with the rest as drawn."""
+    structure, node_of = assembler.structure, assembler.structure.multibody.node_of
+    ways = assembler.ways(structure.subsystems[group.subsystem], structure.drawn)
+    return [{name: complex(way[node_of[name], 0]) for name in group.points} for way in ways]
 
 
 def _spins(equations: Equations, given: Complexes) -> bool:

@@ -12,10 +12,10 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.geometry.angles import nearest_turn
 from linkwork.kinematics import findings
-from linkwork.kinematics.continuation.branch_path import BranchPath
 from linkwork.kinematics.continuation.change_points import ChangePointCrossing
 from linkwork.kinematics.cycle import STILL, Branch, Cycle, branch_cycles, durations
 from linkwork.kinematics.figures.exact import Interpretation
+from linkwork.kinematics.lookalikes import lookalikes
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit, Trajectory
 from linkwork.model.base import Finding
@@ -45,7 +45,7 @@ class Driven:
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Everything that is wrong or doubtful, with what stops it running first."""
-        found = [*self.blockers, *findings.lookalikes(self.structure, bool(self.blockers))]
+        found = [*self.blockers, *lookalikes(self.structure, bool(self.blockers))]
         found += [finding for finding in self.structure.findings if not finding.blocks]
         found += [*self.figures.near_misses, *self.figures.assumptions]
         if self.cycle.cut_short:
@@ -79,17 +79,9 @@ class Driven:
     @property
     def crossings(self) -> list[ChangePointCrossing]:
         """One for each moment of the cycle at which it passes a change point."""
-        trajectories = filter(None, (self._chosen.ahead, self._chosen.behind))
-        paths = (
-            step
-            for trajectory in trajectories
-            for step in trajectory.steps
-            if isinstance(step, BranchPath)
-        )
-        found = (crossing for path in paths for crossing in path.crossings)
-        return [
-            *{round(each.centre / self.structure.time_scale, 2): each for each in found}.values()
-        ]
+        ways = filter(None, (self._chosen.ahead, self._chosen.behind))
+        found, scale = (each for way in ways for each in way.crossings), self.structure.time_scale
+        return list({round(each.centre / scale, 2): each for each in found}.values())
 
     def drawn(self) -> Motion:
         """The drawn pose alone, at rest."""
@@ -111,7 +103,7 @@ class Driven:
         if times[-1] > LAPS * durations(self.structure)[0] and (laps := self._in_laps(times)):
             return laps
         trajectory = self._chosen.ahead if duration is None else self._trajectory(duration)
-        limit = trajectory.limit if trajectory.limit and trajectory.limit.time < times[-1] else None
+        limit = trajectory.limit_before(times[-1])
         times = times[times <= limit.time] if limit else times
         return self._motion(times, [trajectory], trajectory.at(times), limit)
 
@@ -146,11 +138,7 @@ class Driven:
         """The one pose at any time, earlier or later, or at the lock that comes first."""
         self.require_ready()
         trajectory = self._trajectory(time)
-        limit = (
-            trajectory.limit
-            if trajectory.limit and abs(trajectory.limit.time) < abs(time)
-            else None
-        )
+        limit = trajectory.limit_before(time)
         times = np.array([limit.time if limit else time])
         return self._motion(times, [trajectory, trajectory], trajectory.at(times), limit)
 

@@ -37,9 +37,9 @@ class Stroke(NamedTuple):
 def instant_centre(motion: Motion, link: str) -> Complexes:
     """The place about which a link is turning, as x + iy. NaN while it does not turn."""
     part = Part("links", link)
-    velocity, omega = motion.track(part, 1), motion.omega(part)
+    velocity, omega = motion.location(part, 1), motion.omega(part)
     turning = np.abs(omega) * motion.multibody.size > 1e-9 * np.abs(velocity)
-    return motion.track(part) + 1j * velocity * (1 / np.where(turning, omega, np.nan))
+    return motion.location(part) + 1j * velocity * (1 / np.where(turning, omega, np.nan))
 
 
 def grashof(mechanism: Driven) -> str | None:
@@ -113,7 +113,7 @@ def velocity_ratio(motion: Motion, index: int, output: Part) -> Complexes:
 
     def velocity(moving: Motion) -> Complexes:
         turns = output.kind == "links"
-        return moving.omega(output).astype(complex) if turns else moving.track(output, 1)
+        return moving.omega(output).astype(complex) if turns else moving.location(output, 1)
 
     rates = _virtual_velocities(motion, motion.document.require("inputs", index))
     ratio = velocity(replace(motion, find_rates=lambda: (rates, np.nan * rates)))
@@ -130,8 +130,7 @@ def _virtual_velocities(motion: Motion, drive: Part) -> Complexes:
     """Every node's velocity when one input alone moves, at unit speed: shape (nodes, poses)."""
     multibody, values = motion.multibody, motion.values
     rates = np.zeros(values.shape, complex)
-    used = {node for row in multibody.constraints for node in row.nodes}
-    for block in split(multibody, sorted(node for node in used if not multibody.holders[node])):
+    for block in split(multibody):
         equations = Equations(multibody, block.bodies, block.rows, block.known)
         rates[equations.nodes] = np.nan
         gains = np.array([[row.gain * (row.part == drive)] for row in equations.rows])

@@ -56,7 +56,7 @@ class Motion:
 
     def path(self, point: str) -> Complexes:
         """x + iy of one point: shape (poses,)."""
-        return self.track(Part("points", point))
+        return self.location(Part("points", point))
 
     def placement(self, link: str | None) -> tuple[Complexes, Complexes]:
         """Shift and turn: the place of a link that is drawn at z is now at shift + turn × z."""
@@ -94,7 +94,7 @@ class Motion:
         A point's frame turns with the first of its links by name; an anchor's does not turn.
         """
         part = self._find(name, "markers", "links", "points")
-        return Frame(self.track(part), self._turning(part, 0))
+        return Frame(self.location(part), self._turning(part, 0))
 
     def input_values(self, index: int) -> Floats:
         """How far an input has moved from the drawing, in degrees or in units of length."""
@@ -143,7 +143,7 @@ class Motion:
         angles = {body: float(self.turned(body)[row]) for body in self.multibody.bodies}
         return {link: angle for body, angle in angles.items() for link in body.links}
 
-    def track(self, part: Part, order: int = 0) -> Complexes:
+    def location(self, part: Part, order: int = 0) -> Complexes:
         """x + iy of a point, a marker or a link's centre, or its first or second derivative."""
         name = str(self._find(part).key)
         if part.kind == "points":
@@ -203,9 +203,9 @@ class Motion:
     def _seen(self, name: Name, frame: Name | None, order: int) -> Complexes:
         part = self._find(name, "points", "markers", "links")
         if frame is None:
-            return self.track(part, order)
+            return self.location(part, order)
         base, orders = self._find(frame, "markers", "links", "points"), range(order + 1)
-        gaps = [self.track(part, each) - self.track(base, each) for each in orders]
+        gaps = [self.location(part, each) - self.location(base, each) for each in orders]
         return seen_turning(gaps, [self._turning(base, each) for each in orders])
 
     def _find(self, name: Name, *kinds: str) -> Part:

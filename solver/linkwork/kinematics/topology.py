@@ -60,9 +60,7 @@ class Topology:
         exact = driven.structure.multibody
         multibody = compile_multibody(exact.document, Merge.ANCHORED, braces=exact.braces)
         self._multibody = multibody
-        used = {node for row in multibody.constraints for node in row.nodes}
-        blocks = split(multibody, (node for node in used if not multibody.holders[node]))
-        self._subsystems = [Subsystem(multibody, block) for block in blocks]
+        self._subsystems = [Subsystem(multibody, block) for block in split(multibody)]
         if any(each.least_gain < ROUNDING**0.5 for each in self._subsystems):
             raise LinkworkError("It is drawn in a singular pose: pose it a little further on.")
         self._sizing = Sizing(multibody)

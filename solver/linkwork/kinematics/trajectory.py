@@ -59,7 +59,7 @@ class Trajectory:
         self.limit: Limit | None = None
         self.options: list[int] = []
         self.rounding = 0.0  # the mismatch, as a fraction of the size, that it counts as exact
-        self._crossings: list[ChangePointCrossing] = []
+        self.crossings: list[ChangePointCrossing] = []
         self._dead_centres: dict[int, list[tuple[float, list[int]]]] = {}  # by step
         self._asked: dict[bytes, tuple[Complexes, int]] = {}  # by times: values, and steps done
         self._choices, self._adapt = choices, adapt
@@ -118,10 +118,10 @@ class Trajectory:
     def _solved(self, times: Floats) -> Complexes:
         checkpoint()
         drawn = self.structure.drawn
-        values = np.empty((len(drawn), len(times)), complex)
+        values: Complexes = np.empty((len(drawn), len(times)), complex)
         still = self.structure.still
         values[still] = drawn[still]
-        return self._filled(values, times, 0)
+        return self._filled(times, values, 0)
 
     def rates(self, values: Complexes, times: Floats) -> tuple[Complexes, Complexes]:
         """Every node's velocity and acceleration."""
@@ -135,7 +135,11 @@ class Trajectory:
                         v[nodes, pose] = a[nodes, pose] = complex(np.nan, np.nan)
         return v, a
 
-    def _filled(self, values: Complexes, times: Floats, first: int) -> Complexes:
+    def limit_before(self, time: float) -> Limit | None:
+        """The lock that keeps it from reaching a time, if one does."""
+        return self.limit if self.limit and abs(self.limit.time) < abs(time) else None
+
+    def _filled(self, times: Floats, values: Complexes, first: int) -> Complexes:
         with np.errstate(divide="ignore", invalid="ignore"):
             for step in self.steps[first:]:
                 step.fill(values, times)
@@ -212,14 +216,14 @@ class Trajectory:
 
         def given(times: Floats) -> Complexes:
             key = times.tobytes()
-            values, first = self._asked.get(key) or earlier.pop(key, (None, 0))
-            values = self.at(times) if values is None else self._filled(values, times, first)
+            known = self._asked.get(key) or earlier.pop(key, None)
+            values = self._filled(times, *known) if known else self.at(times)
             self._asked[key] = values, len(self.steps)
             return equations.given(values, times)
 
         options = [Start(0.0, q)]
         if subsystem.dyad or subsystem.least_gain <= SINGULAR:
-            options = starts(equations, given, self.time_scale, self._way, self._crossings)
+            options = starts(equations, given, self.time_scale, self._way, self.crossings)
         choice = 0
         if not options or options[0].time:
             choice = self._choices[len(self.options)] if self._choices[len(self.options) :] else 0
@@ -232,7 +236,7 @@ class Trajectory:
 
         start = options[choice % len(options)]
         continuation = Continuation(
-            equations, given, self.time_scale, self.grid, pending, self._crossings
+            equations, given, self.time_scale, self.grid, pending, self.crossings
         )
         times, poses = continuation.run(start.time, start.q)
         if len(times) > 2 and times[2] == self.grid[1]:  # the probe at the start found no trouble
@@ -255,7 +259,7 @@ class Trajectory:
             self.rounding = max(
                 self.rounding, ROUNDING, *(each.miss for each in continuation.crossings)
             )
-        self._crossings += continuation.crossings
+        self.crossings += continuation.crossings
         crossings = sorted(continuation.crossings, key=lambda crossing: crossing.centre)
         return self._add(BranchPath(equations, times, poses, crossings))
 
@@ -274,10 +278,7 @@ class Trajectory:
         if self._way * time > self._way * self.grid[-1]:
             return
         if self.limit and abs(self.limit.time - time) < 1e-6 * self.time_scale and not conflict:
-            parts, conflict = (
-                self.limit.parts,
-                self.limit.conflict,
-            )  # the same lock, felt further on
+            parts, conflict = self.limit.parts, self.limit.conflict  # the same lock, felt again
         self.limit = Limit(time + 0.0, parts, conflict)
         before = np.count_nonzero(self._way * (time - self.grid) > 1e-9 * self.time_scale)
         self.grid = np.append(self.grid[:before], time)

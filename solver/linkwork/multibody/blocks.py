@@ -30,8 +30,11 @@ class Block:
     loose: bool = False  # some unknown has no equation
 
 
-def split(multibody: Multibody, particles: Iterable[int]) -> list[Block]:
-    """The blocks in solving order. Any with spare equations is first, and any loose one last."""
+def split(multibody: Multibody, particles: Iterable[int] = ()) -> list[Block]:
+    """The blocks in solving order. Any with spare equations is first, and any loose one last.
+
+    `particles` are points on no link that are to be solved for, even if no equation holds them.
+    """
     fixed, rows = set(multibody.ground.places), multibody.constraints
     shared = {node for node, held in enumerate(multibody.holders) if len(held) > 1}
     steered = {node for row in rows for node in row.nodes if node < len(multibody.names)}

@@ -327,3 +327,12 @@ def test_rails_that_are_nearly_parallel_are_named():
     pin = document.at("U")
     turned = {end: pin + (document.at(end) - pin) * cmath.rect(1, 0.004) for end in "EF"}
     assert "nearly a slide on parallel rails" in problems(moved(document, turned))
+
+
+def test_guided_tongs_drawn_at_full_stretch_close_evenly():
+    document, paths = figures.lazy_tongs(np.random.default_rng([2, 3, 0]))
+    start = 1.5 * math.pi - cmath.phase(document.at("M1"))
+    document = moved(document, {name: complex(at) for name, at in paths(start).items()})
+    motion = Mechanism(mapped(document, TILT)).simulate(1, 4)
+    for name, path in paths(start + motion.times).items():
+        assert motion.path(name) == approx(path * TILT, abs=1e-6)

@@ -74,7 +74,7 @@ def arrows_of(run: Run, figure: Figure, options: ViewOptions) -> list[Arrows]:
         (2, options.accelerations, "acceleration", "/s²", "bad"),
     ):
         if wanted:
-            tracks = [motion.track(Part("points", name), order) for name in moving]
+            tracks = [motion.location(Part("points", name), order) for name in moving]
             pairs = zip(moving, tracks, strict=True)
             add(title, document.units + per, [(name, t, colour) for name, t in pairs], order)
     if is_loaded(document) and options.reactions:

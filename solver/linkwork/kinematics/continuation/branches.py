@@ -11,7 +11,7 @@ from linkwork.kinematics.continuation.change_points import ChangePointCrossing, 
 from linkwork.kinematics.triad.sub_simulation import plate_assemblies
 from linkwork.multibody.clusters import ROUNDING
 from linkwork.multibody.equations import Equations
-from linkwork.multibody.newton import newton
+from linkwork.multibody.newton import newton, null_space
 
 SINGULAR = ROUNDING**0.5  # the least singular value at which a mismatch of rounding shows
 FIRST_STEP = 1e-6  # radians
@@ -55,8 +55,11 @@ def continuations(
     The sub-simulation finds those of a plate on legs; guesses along J's weakest directions find
     those of any group.
     """
-    *_, vt = np.linalg.svd(equations.at(q, given).jacobian[0])
+    _, sigma, vt = np.linalg.svd(equations.at(q, given).jacobian[0])
     weak = vt[-2:].T @ np.array([[1, -1, 1, -1, 1, -1, 0, 0], [0, 0, 1, -1, -1, 1, 1, -1]])
+    if (count := int((sigma < SINGULAR).sum())) > 2:  # each may be taken either way
+        weights = np.random.default_rng(0).normal(size=(count, min(4 << count, 128)))
+        weak = np.hstack((weak, vt[-count:].T @ weights))
     weak /= np.abs(weak * equations.measure).max(axis=0)
     guesses = [q + weak * within * fraction for fraction in (0.02, 0.2, 0.8)]
     swept = plate_assemblies(equations, given)
@@ -106,7 +109,10 @@ def _through(
 ) -> list[ChangePointCrossing]:
     """The smooth branches through a drawn change point."""
     probe, found = PROBE * time_scale, []
-    for column in continuations(equations, given(np.array([probe])), q, 0.5).T:
+    ahead = given(np.array([probe]))
+    for column in continuations(equations, ahead, q, 0.5).T:
+        if null_space(equations.at(column[:, None], ahead).jacobian[0]).size:
+            continue  # Some links are loose on this branch, so it is no way out.
         slope = (column[:, None] - q) / probe
         pace = max(float(np.abs(slope * equations.measure).max()), 1 / time_scale)
         line = partial(_line, q, slope)

@@ -94,9 +94,8 @@ def _fitted(
     # A narrow enough polynomial also fits the bend where two branches only come close.
     sigma = np.linalg.svd(pose.jacobian, compute_uv=False)[:, -1]
     crosses = sigma[np.abs(CHECKS) < 1].min() < max(sigma.max() / 10, ROUNDING)
-    return ChangePointCrossing(centre, half, coefficients, miss) if crosses else None, float(
-        times[sigma.argmin()]
-    )
+    found = ChangePointCrossing(centre, half, coefficients, miss) if crosses else None
+    return found, float(times[sigma.argmin()])
 
 
 def noise(equations: Equations) -> float:

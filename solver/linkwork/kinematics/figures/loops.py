@@ -5,11 +5,11 @@ from functools import lru_cache
 
 PARTNERS = 3  # Of many ways between the same two places, each is paired with only so many.
 
-Loop = tuple[tuple[int, ...], tuple[int, ...]]  # joints, and the body that follows each
+Ring = tuple[tuple[int, ...], tuple[int, ...]]  # joints, and the body that follows each
 
 
 @lru_cache(maxsize=16)
-def four_joint_loops(joints: tuple[tuple[int, ...], ...]) -> list[Loop]:
+def four_joint_loops(joints: tuple[tuple[int, ...], ...]) -> list[Ring]:
     """The loops, given the bodies that each joint connects.
 
     In the graph of joints and bodies, a loop is two paths of four edges with the same ends. Taking

@@ -115,11 +115,8 @@ class Structure:
         used = {node for row in self.multibody.constraints for node in row.nodes}
         used |= {node for node, point in enumerate(document.points.values()) if point.mass}
         for record in (*document.springs, *document.loads):
-            used |= {
-                self.multibody.node_of[str(p.key)]
-                for p in record.references()
-                if p.kind == "points"
-            }
+            points = (part for part in record.references() if part.kind == "points")
+            used |= {self.multibody.node_of[str(part.key)] for part in points}
         return used
 
     def _count(self) -> Freedoms:

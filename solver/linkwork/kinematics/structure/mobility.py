@@ -16,7 +16,8 @@ from linkwork.multibody.newton import null_space, project
 from linkwork.multibody.system import Brace, Multibody
 
 NUDGE = 0.03  # radians: far enough for curvature to show above rounding
-TRIES = 12
+TRIES = 64
+FAILURES = 12  # in a row, after which there is no pose near
 SHAKY = 3e-5  # Where J is singular to first order only, poses are good to about 1e-7.
 
 
@@ -117,9 +118,13 @@ def _braces(equations: Equations, q: Floats, given: Complexes) -> tuple[Brace, .
 def poses_near(equations: Equations, q: Floats, given: Complexes) -> Iterator[Floats]:
     """Poses that fit, a little way from q in random directions, so on any of its branches."""
     directions = null_space(equations.at(q, given).jacobian[0], SINGULAR)
+    failures = 0
     for weights in np.random.default_rng(0).normal(size=(TRIES, directions.shape[1], 1)):
         nudge = directions @ weights
         nudge *= NUDGE / np.abs(nudge * equations.measure).max()
         near, miss = project(equations, q + nudge, given)
         if miss < ROUNDING and np.abs((near - q) * equations.measure).max() > NUDGE / 5:
+            failures = 0
             yield near
+        elif (failures := failures + 1) == FAILURES:
+            return
