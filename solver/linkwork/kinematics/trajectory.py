@@ -112,7 +112,7 @@ class Trajectory:
         if len(times) <= FEW:  # every step has a cost, however few the poses
             nearest = np.abs(self.grid[:, None] - times).argmin(axis=0)
             if (np.abs(self.grid[nearest] - times) <= 1e-15 * np.abs(times)).all():
-                return self.values.take(nearest, axis=1)
+                return np.asarray(self.values.take(nearest, axis=1), complex)
         return self._solved(times)
 
     def _solved(self, times: Floats) -> Complexes:
