@@ -38,7 +38,7 @@ def weighted(document, **changes):
     return replace(document, links=links, **changes)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, 1, 201_000])  # the last: tongs that converge slowly
 @pytest.mark.parametrize("make", figures.MAKERS)
 def test_a_typed_figure_runs_as_the_exact_one(make, seed):
     random = np.random.default_rng([seed, len(make.__name__)])

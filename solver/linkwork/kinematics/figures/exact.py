@@ -186,7 +186,7 @@ class Interpretation:
         play = {n: steps.get(n, coarsest) / 2 * self._play(n) for n in sorted(points_of(relations))}
         places: Places | None = drawn
         # Least squares may leave the box that rounding allows. Go back and forth between the two.
-        for _ in range(12):
+        for _ in range(30):
             start = list(places or drawn)
             for n, half in play.items():
                 move = start[n] - drawn[n]
