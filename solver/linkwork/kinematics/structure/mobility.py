@@ -16,8 +16,8 @@ from linkwork.multibody.newton import null_space, project
 from linkwork.multibody.system import Brace, Multibody
 
 NUDGE = 0.03  # radians: far enough for curvature to show above rounding
-TRIES = 64
-FAILURES = 12  # in a row, after which there is no pose near
+TRIES = 12  # and as many failures in a row end a longer search
+MOST_TRIES = 64  # Of the branches of folded tongs, few are not loose.
 SHAKY = 3e-5  # Where J is singular to first order only, poses are good to about 1e-7.
 
 
@@ -56,7 +56,7 @@ def freedoms(multibody: Multibody, blocks: list[Block]) -> Freedoms:
     # Equations that depend on each other here may not do so nearby, and what seems free to first
     # order may not move at all.
     found = []
-    for near in poses_near(undriven, q, given):
+    for near in poses_near(undriven, q, given, MOST_TRIES):
         found.append((count(near), near))
         if not found[-1][0].free or found[-1][0] == here:  # then the drawn pose is an ordinary one
             break
@@ -115,16 +115,18 @@ def _braces(equations: Equations, q: Floats, given: Complexes) -> tuple[Brace, .
     return tuple(braces)
 
 
-def poses_near(equations: Equations, q: Floats, given: Complexes) -> Iterator[Floats]:
+def poses_near(
+    equations: Equations, q: Floats, given: Complexes, tries: int = TRIES
+) -> Iterator[Floats]:
     """Poses that fit, a little way from q in random directions, so on any of its branches."""
     directions = null_space(equations.at(q, given).jacobian[0], SINGULAR)
     failures = 0
-    for weights in np.random.default_rng(0).normal(size=(TRIES, directions.shape[1], 1)):
+    for weights in np.random.default_rng(0).normal(size=(tries, directions.shape[1], 1)):
         nudge = directions @ weights
         nudge *= NUDGE / np.abs(nudge * equations.measure).max()
         near, miss = project(equations, q + nudge, given)
         if miss < ROUNDING and np.abs((near - q) * equations.measure).max() > NUDGE / 5:
             failures = 0
             yield near
-        elif (failures := failures + 1) == FAILURES:
+        elif (failures := failures + 1) == TRIES:
             return
