@@ -95,7 +95,7 @@ class EditState:
 
 def _goes_round(mechanism: Mechanism | None) -> bool:
     """Whether it repeats, far from any pose at which it could take another way."""
-    if not mechanism or mechanism.findings or mechanism.is_free:
+    if not mechanism or not mechanism.runs or mechanism.is_free or mechanism.figures.assumed:
         return False
     on_road = any(point.road for point in mechanism.document.points.values())
     return mechanism.repeats and not (on_road or mechanism.crossings)

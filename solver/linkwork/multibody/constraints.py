@@ -137,7 +137,7 @@ class Constraint:
     def arc(self) -> Arc | None:
         """Its curve, if it keeps a point on an arc."""
         curve = self.kind.curve if isinstance(self.kind, PointOnCurve) else None
-        return curve if isinstance(curve, Arc) else None
+        return curve if type(curve) is Arc else None
 
     def travel(self, times: Floats, order: int = 0) -> Floats | float:
         """How far the target has moved since time zero, or its first or second derivative."""
@@ -154,6 +154,6 @@ class Constraint:
 
 def on_curve(curve: Curve, nodes: tuple[int, ...], part: Part, offset: float = 0.0) -> Constraint:
     """Keeps the first of three nodes on a curve whose ends are the other two."""
-    if isinstance(curve, Line):  # all of these are evaluated together, with no division
+    if type(curve) is Line:  # all of these are evaluated together, with no division
         return Constraint(PointOnLine, nodes, part, offset, (1 / curve.length,))
     return Constraint(PointOnCurve(curve, curve.start, curve.end), nodes, part, offset)

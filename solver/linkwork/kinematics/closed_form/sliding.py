@@ -47,9 +47,10 @@ class SlidingDyad(Dyad):
         pairs = ((row, rows.get(multibody.prismatic.get(part, part))) for part, row in rows.items())
         self.prismatic = [(one, other) for one, other in pairs if other and one.part < other.part]
 
-    @property
+    @cached_property
     def nodes(self) -> list[int]:
-        return self._equations.nodes
+        held = (node for body in self.block.bodies for node in (*body.places, body.angle_node))
+        return sorted({node for node in held if node is not None} - self.block.known)
 
     @property
     def leverage(self) -> float:

@@ -90,7 +90,7 @@ class Subsystem:
         drawing, zero = self.multibody.drawing, np.zeros(1)
         if self.turned:
             return 1.0
-        if isinstance(self.dyad, PinnedDyad):
+        if type(self.dyad) is PinnedDyad:
             drawn = self.multibody.drawn
             one, two = (drawn[self.dyad.joint] - drawn[base] for base in self.dyad.bases)
             return abs((one / two).imag / abs(one / two))
