@@ -22,7 +22,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-bench | system
-	set -e; for script in tests/benchmarks/bench_*.py; do echo "== $$script"; PYTHONPATH=. $(BIN)/python $$script; done
+	set -e; for script in tests/benchmarks/bench_*.py; do echo "== $$script"; OPENBLAS_NUM_THREADS=1 PYTHONPATH=. $(BIN)/python $$script; done
 
 pictures: .venv/installed-dev | system
 	set -e; for script in docs/pictures/*.py; do echo "== $$script"; QT_QPA_PLATFORM=offscreen $(BIN)/python $$script; done
