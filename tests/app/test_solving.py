@@ -335,9 +335,14 @@ def test_a_drag_shows_its_trace_first_and_its_plots_once_it_rests(open_window, m
     solved = [scene for scene in shown if scene.solved]
     first, last = solved[0], solved[-1]
     assert first.provisional and not last.provisional and first.document is user.document
-    assert first.motion.path("C") == pytest.approx(last.motion.path("C"), abs=1e-6)
-    assert first.motion.path("C") != pytest.approx(before.motion.path("C"), abs=1)
+    exact = last.mechanism.at(first.motion.times)
+    assert first.motion.path("C") == pytest.approx(exact.path("C"), abs=1e-6)
+    assert first.motion.path("C") != pytest.approx(
+        before.mechanism.at(exact.times).path("C"), abs=1
+    )
     assert last.charts[0].curves[0].y == pytest.approx(last.motion.path("C").real)
-    for plot, later in zip(solved[1].charts, last.charts, strict=True) if phase else ():
-        assert plot.curves[0].y == pytest.approx(later.curves[0].y, abs=1e-6)
+    if phase:
+        assert solved[1].charts[0].curves[0].y == pytest.approx(exact.path("C").real, abs=1e-6)
     assert drawing.shown.at("C") == pytest.approx(start + 5 + 4j, abs=1 / context.viewport.scale)
+    user.release(start + 5 + 4j, "Ctrl")
+    assert len(context.scene.motion.times) == len(before.motion.times) > len(first.motion.times)

@@ -43,6 +43,9 @@ class Memory:
                 raise
             yield entry.latest[0]
 
+    def holds(self, kind: str, key: object) -> bool:
+        return kind in self._kept and self._kept[kind].key == key
+
     def keep(self, kind: str, key: object, result: object) -> None:
         """Take a result that was found elsewhere, or that is to grow no further."""
         self._kept[kind] = _Entry(key, iter(()), [result])

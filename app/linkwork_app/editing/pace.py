@@ -6,10 +6,9 @@ from contextlib import contextmanager
 
 from linkwork_app.editing.delay import now
 
-UNNOTICED = 0.001  # seconds that a result may always add to a frame
-SHARE = 0.0125  # of the time for which it has been put off, that it may add besides
-LONGEST = 1.0  # seconds for which the last result may stand in for the next
-OVERDUE, STUMBLE = 0.7, 0.05  # after so many seconds, it may hold up one frame for so long
+SHARE = 0.0125  # of the time for which a brief result has been put off, that it may add to a frame
+LONGEST = 1.5  # seconds for which the last result may stand in for the next
+OVERDUE, STUMBLE = 1.0, 0.05  # after so many seconds, it may hold up one frame for so long
 BRIEF = 0.003  # seconds of work that fit between two moves of the mouse
 MEMORY = 0.7  # how much of a cost counts next time, since a cached result hides the true one
 
@@ -40,7 +39,7 @@ class Pace:
         waited = now() - self._stale_since
         if waited > OVERDUE:
             return (self._cost or 0.0) < STUMBLE
-        return self._cost is not None and self._cost < max(SHARE * waited, UNNOTICED)
+        return self._cost is not None and self._cost < min(SHARE * waited, BRIEF)
 
     @contextmanager
     def timed(self) -> Iterator[None]:

@@ -63,6 +63,9 @@ class Worker(QObject):
         """With the `key` of the running request it needs the same solve, so lets that step end."""
         if not self._closed:
             self.overtake(key)
+            if (resting := self._running) and self._step is None and not resting.cancelled:
+                self._running = None  # between two steps, so the new request need not wait for it
+                self._thread.submit(resting.steps.close)
             self._waiting = Request(_closable(steps), key)
             self._advance()
 

@@ -103,6 +103,8 @@ def _goes_round(mechanism: Mechanism | None) -> bool:
 
 def _only_restyles(shown: Linkage, edited: Linkage) -> bool:
     """Whether only looks have changed, and the points alone tell how to carry those to any pose."""
+    if [p.at for p in edited.points.values()] != [p.at for p in shown.points.values()]:
+        return False
     links = [each.link for each in edited.sketches if each not in shown.sketches]
     links += [each.link for name, each in edited.markers.items() if each != shown.markers.get(name)]
     carriers = [edited.links[link] for link in links if link]

@@ -16,7 +16,7 @@ from linkwork.errors import LinkworkError
 from linkwork.kinematics import measures
 from linkwork.kinematics.cycle import Cycle
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.trajectory import Limit
+from linkwork.kinematics.trajectory import STEP, Limit
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage
@@ -141,6 +141,19 @@ def unsolved(document: Linkage) -> Run:
     return Run(NOTHING, motion)
 
 
+def draft_run(mechanism: Mechanism, delay: float = 0.0) -> Run:
+    """The run of a mechanism that repeats, at the poses that it was surveyed in, which is quick.
+
+    It begins `delay` seconds before the drawn pose.
+    """
+    end = mechanism.cycle.end
+    times = _sample_times(mechanism, mechanism.cycle, False, tau / STEP)
+    if delay:
+        times[1:-1] = np.sort((times[1:] + delay) % end)[1:]
+    motion = replace(mechanism.continued(times - delay), times=times)
+    return Run(mechanism, motion, closes=True, exact=True, delay=delay)
+
+
 def runs(mechanism: Mechanism) -> Iterator[Run]:
     """A mechanism's run or, if it moves freely, ever longer ones. The last has no `progress`."""
     run = Run(mechanism, mechanism.drawn())
@@ -156,13 +169,6 @@ def runs(mechanism: Mechanism) -> Iterator[Run]:
     yield replace(run, progress=None)
 
 
-def delayed_run(mechanism: Mechanism, delay: float) -> Run:
-    """The run of a mechanism that repeats, from `delay` seconds before its drawn pose."""
-    times = _sample_times(mechanism, mechanism.cycle, False)
-    motion = replace(mechanism.continued(times - delay), times=times)
-    return Run(mechanism, motion, closes=True, exact=True, delay=delay)
-
-
 def _driven_run(mechanism: Mechanism) -> Run:
     cycle = mechanism.cycle
     limits = tuple(filter(None, (cycle.backward, cycle.forward)))
@@ -174,9 +180,11 @@ def _driven_run(mechanism: Mechanism) -> Run:
     return Run(mechanism, motion, cycle.closes, True, limits)
 
 
-def _sample_times(mechanism: Mechanism, cycle: Cycle, locks: bool) -> Floats:
+def _sample_times(
+    mechanism: Mechanism, cycle: Cycle, locks: bool, per_turn: float = STEPS_PER_TURN
+) -> Floats:
     turns = (cycle.end - cycle.start) / (tau * mechanism.structure.time_scale)
-    steps = int(np.clip(round(turns * STEPS_PER_TURN), STEPS_PER_TURN, MOST_STEPS))
+    steps = int(np.clip(round(turns * per_turn), round(per_turn), MOST_STEPS))
     parts = np.linspace(0, 1, min(steps, most_steps(mechanism.document) - 1) + 1)
     if locks:  # points go fastest into a lock, so the samples crowd there
         parts = (1 - np.cos(np.pi * parts)) / 2

@@ -212,7 +212,7 @@ class Driven:
             raise LinkworkError("The duration and the number of steps must be above zero.")
         limits.require_at_most(steps, limits.STEPS, "steps")
         limits.require_at_most(6 * steps * len(self.structure.drawn), limits.VALUES, "values")
-        return np.arange(steps + 1) * (duration or self.cycle.duration) / steps
+        return np.arange(steps + 1.0) * (duration or self.cycle.duration) / steps
 
     def _motion(
         self,

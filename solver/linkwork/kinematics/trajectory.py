@@ -23,7 +23,7 @@ from linkwork.signals.zeros import dips, last_inside
 STEP = math.tau / 180  # radians of the fastest input between samples
 LOCK_WITHIN = 1e-11  # radians
 AT_LOCK = 1e-7  # radians: a pose this close to a dead centre has no rates
-FEW = 4  # times, which are worth looking for among the samples
+FEW = 4  # poses
 NO_TIMES = np.empty(0)
 
 
@@ -65,6 +65,7 @@ class Trajectory:
         self._choices, self._adapt = choices, adapt
         self._way = -1.0 if grid[-1] < 0 else 1.0
         self.values = self._solved(grid)
+        self._last = -1, grid[:1], self.values[:, :1]  # steps done, and poses solved with them
         if structure.multibody.jammed:
             self._lock(0.0, tuple(structure.multibody.jammed), conflict=True)
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -109,11 +110,20 @@ class Trajectory:
 
     def at(self, times: Floats) -> Complexes:
         """Every node's value at some times: shape (nodes, poses)."""
-        if len(times) <= FEW:  # every step has a cost, however few the poses
-            nearest = np.abs(self.grid[:, None] - times).argmin(axis=0)
-            if (np.abs(self.grid[nearest] - times) <= 1e-15 * np.abs(times)).all():
-                return np.asarray(self.values.take(nearest, axis=1), complex)
-        return self._solved(times)
+        found = _among(self.grid, times, self.time_scale)
+        others = np.flatnonzero(found < 0)
+        if len(others) > FEW:
+            return self._solved(times)
+        # Every step has a cost however few the poses, so samples and the last few are looked up.
+        values: Complexes = self.values.take(found, axis=1)
+        if len(others):
+            steps, asked, solved = self._last
+            rows = _among(asked, times[others], self.time_scale)
+            if steps != len(self.steps) or rows.min() < 0:
+                asked, rows = np.unique(times[others], return_inverse=True)
+                self._last = _, _, solved = len(self.steps), asked, self._solved(asked)
+            values[:, others] = solved[:, rows]
+        return values
 
     def _solved(self, times: Floats) -> Complexes:
         checkpoint()
@@ -121,7 +131,7 @@ class Trajectory:
         values: Complexes = np.empty((len(drawn), len(times)), complex)
         still = self.structure.still
         values[still] = drawn[still]
-        return self._filled(times, values, 0)
+        return self._filled(times, values, 0) if self.steps else values
 
     def rates(self, values: Complexes, times: Floats) -> tuple[Complexes, Complexes]:
         """Every node's velocity and acceleration."""
@@ -292,6 +302,13 @@ class Trajectory:
         grid, at, new = _merged(self.grid, times, 1e-9 * self.time_scale)
         if len(new):
             self.grid, self.values = grid, np.insert(self.values, at, self._solved(new), axis=1)
+
+
+def _among(grid: Floats, times: Floats, time_scale: float) -> Indices:
+    """Where each time is in a grid that runs either way, but for rounding, or else −1."""
+    way, within = -1.0 if grid[-1] < grid[0] else 1.0, 1e-14 * time_scale + 1e-15 * np.abs(times)
+    rows = np.minimum(np.searchsorted(way * grid, way * times - within), len(grid) - 1)
+    return np.where(np.abs(grid[rows] - times) <= within, rows, -1)
 
 
 def _merged(grid: Floats, times: Floats, apart: float) -> tuple[Floats, Indices, Floats]:

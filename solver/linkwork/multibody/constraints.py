@@ -144,12 +144,16 @@ class Constraint:
         return self.gain * self.law.at(times, order) if self.law else 0.0
 
     def target(self, times: Floats, order: int = 0) -> Floats | float:
-        return self.travel(times, order) if order else self.drawn + self.travel(times)
+        return (
+            self.travel(times, order)
+            if order or not self.drawn
+            else self.drawn + self.travel(times)
+        )
 
     def miss(self, values: Complexes, times: Floats) -> Floats:
         """Φ less its target in each pose, given every node's value (nodes, poses)."""
-        weights = np.array(self.weights, complex)[:, None]
-        return self.kind.value(values.take(self.nodes, axis=0), weights) - self.target(times)
+        z = values.take(self.nodes, axis=0) if self.nodes[1:] else values[self.nodes[0], None]
+        return self.kind.value(z, np.array(self.weights, complex)[:, None]) - self.target(times)
 
 
 def on_curve(curve: Curve, nodes: tuple[int, ...], part: Part, offset: float = 0.0) -> Constraint:

@@ -38,6 +38,8 @@ class Stops:
         """When on a grid's way the pin passes an end, if it does. A touch is no pass."""
         met = []
         for end, clearance in enumerate(self.clearance(values)):
+            if clearance.min() > 2 * np.abs(np.diff(clearance)).max(initial=0.0):
+                continue
             slack = ROUNDING - min(clearance[0], 0.0)
 
             def clearance_at(times: Floats, end: int = end) -> Floats:

@@ -1,8 +1,10 @@
 """The check of every pose against every constraint, before it leaves the solver."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
@@ -16,25 +18,43 @@ CACHED = 20_000  # values to check at a time
 LONG = 2_000  # poses, from which a row is quicker to check by itself, with no copy
 
 
+class Batches:
+    """Some columns with a row for each check, cut to suit the number of poses."""
+
+    def __init__(self, *columns: NDArray[Any]) -> None:
+        self._columns, self._cut = columns, dict[int, list[tuple[Any, ...]]]()
+
+    def __call__(self, values: Complexes) -> list[tuple[Any, ...]]:
+        """Each batch's first row, and its columns. A node by itself is read with no copy."""
+        size = CACHED // values.shape[1] if values.shape[1] < LONG else 1
+        if size not in self._cut:
+            self._cut[size] = [
+                (row, *(c[row : row + size] if size > 1 else c.item(row) for c in self._columns))
+                for row in range(0, len(self._columns[0]), size)
+            ]
+        return self._cut[size]
+
+
 class Bars:
     """Bodies whose lengths are checked together. Either all or none have a `fixed` end."""
 
     def __init__(self, multibody: Multibody, bodies: list[Body], fixed: set[int]) -> None:
         ends = [sorted(body.places[:2], key=fixed.__contains__) for body in bodies]
-        self.bodies, (self.moving, self.other) = bodies, np.array(ends).T
-        self.anchors = multibody.drawing[self.other] if ends[0][1] in fixed else None
-        self.lengths = np.array([[body.radius] for body in bodies])
-        self.squares, self.shortest = self.lengths**2, float(self.lengths.min())
+        self.bodies, self.anchored, (moving, other) = bodies, ends[0][1] in fixed, np.array(ends).T
+        lengths = np.array([[body.radius] for body in bodies])
+        self.shortest = float(lengths.min())
+        self._batches = Batches(
+            moving, multibody.drawing[other] if self.anchored else other, lengths**2
+        )
 
     def check(self, values: Complexes, within: float) -> None:
-        for start, part in _batches(len(self.bodies), values):
-            other = values[self.other[part]] if self.anchors is None else self.anchors[part]
-            parts = (values[self.moving[part]] - other).view(float)
-            parts *= parts
+        for start, moving, other, squares in self._batches(values):
+            parts = (values[moving] - (other if self.anchored else values[other])).view(float)
+            np.square(parts, parts)
             misses = parts[..., ::2] + parts[..., 1::2]
-            misses -= self.squares[part]
+            misses -= squares
             if not _is_within(misses.ravel(), 2 * within * self.shortest):
-                misses = np.abs(np.sqrt(misses + self.squares[part]) - self.lengths[part])
+                misses = np.abs(np.sqrt(misses + squares) - np.sqrt(squares))
                 if not (fits := misses.max(axis=-1) <= within).all():
                     _refuse(self.bodies[start + fits.argmin()].parts[0])
 
@@ -45,19 +65,19 @@ class Corners:
     def __init__(self, multibody: Multibody, bodies: list[Body]) -> None:
         self.bodies = [body for body in bodies for _ in body.places[2:]]
         triples = [(*body.places[:2], node) for body in bodies for node in body.places[2:]]
-        self.nodes = np.array(triples, np.intp).reshape(-1, 3).T
-        first, second, corner = multibody.drawing[self.nodes]
-        self.shapes = (corner - first) / (second - first)
+        nodes = np.array(triples, np.intp).reshape(-1, 3).T
+        first, second, corner = multibody.drawing[nodes]
+        self._batches = Batches(*nodes, (corner - first) / (second - first))
 
     def check(self, values: Complexes, within: float) -> None:
-        for start, part in _batches(len(self.bodies), values):
-            first, second, corner = (values[nodes] for nodes in self.nodes[:, part])
-            gaps = second - first
-            gaps *= self.shapes[part]
-            gaps += first
-            gaps -= corner
+        for start, first, second, corner, shapes in self._batches(values):
+            origin = values[first]
+            gaps = values[second] - origin
+            gaps *= shapes
+            gaps += origin
+            gaps -= values[corner]
             if not _is_within(gaps.view(float).ravel(), within):
-                fits = np.abs(gaps) <= 2 * within * np.maximum(1, np.abs(self.shapes[part]))
+                fits = np.abs(gaps) <= 2 * within * np.maximum(1, np.abs(shapes))
                 if not fits.all():
                     _refuse(self.bodies[start + fits.all(axis=-1).argmin()].parts[0])
 
@@ -102,13 +122,6 @@ class Verifier:
 
     def _arm(self, origin: int, node: int) -> complex:
         return self.multibody.drawn[node] - self.multibody.drawn[origin]
-
-
-def _batches(count: int, values: Complexes) -> Iterator[tuple[int, slice | int]]:
-    """Where each batch of some checks starts, and its index. One row by itself needs no copy."""
-    batch = CACHED // values.shape[1] if values.shape[1] < LONG else 1
-    for start in range(0, count, batch):
-        yield start, slice(start, start + batch) if batch > 1 else start
 
 
 def _is_within(misses: Floats, within: float) -> bool:

@@ -20,6 +20,8 @@ class Settings:
         self.context = context
         self.options = ViewOptions()
         self._memory, self._pacer = Memory(), Pacer()
+        self._draft = False
+        context.editor.history_changed.connect(self._finish_draft)
 
     @property
     def scene(self) -> LinkageScene | None:
@@ -41,20 +43,28 @@ class Settings:
         options, labels = replace(self.options, selection=editor.selection), self._kept_labels()
 
         document = state.running
-        early = early_picture(state, options) if editor.previewing else None
+        self._draft = draft = editor.previewing
+        early = early_picture(state, options) if draft else None
 
         def steps() -> Iterator[LinkageScene]:
             if state.solved:
                 self._memory.keep("mechanism", mechanics(document), state.solved)
             if last and last.was_stopped:
                 self._memory.keep("run", mechanics(last.document), replace(last.run, progress=None))
-            for scene in self._pacer.scenes(pictures(document, options, self._memory), early, last):
+            for scene in self._pacer.scenes(
+                pictures(document, options, self._memory, draft), early, last
+            ):
                 yield replace(scene, kept_labels=labels)
 
         return steps()
 
     def unsolved(self, document: Linkage) -> LinkageScene:
         return replace(unsolved_scene(document), kept_labels=self._kept_labels())
+
+    def _finish_draft(self) -> None:
+        """A drag's last document stays as it is, but now deserves all of its samples."""
+        if self._draft:
+            self.context.solve()
 
     def _kept_labels(self) -> Labels | None:
         last = self.context.scene

@@ -115,7 +115,7 @@ def _paint_sketch(pose: PosePainter, sketch: Sketch) -> None:
         pixels = [pixel + moved for pixel in pixels]
     colour = pose.colour(sketch.colour or "muted")
     stroke = pen(colour, 1, DASHED) if sketch.style == "guide" else pen(faded(colour, 0.85), 1)
-    pose.use(stroke, faded(colour, 0.06))
+    pose.use(stroke, None if pose.look.draft else faded(colour, 0.06))
     if sketch.radius:
         pose.circle(pixels[0], sketch.radius * pose.viewport.scale)
     elif len(pixels) == 1:

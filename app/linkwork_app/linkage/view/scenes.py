@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import structs
 
 from linkwork.analysis.edit_state import EditState
-from linkwork.analysis.run import Run, delayed_run, runs, unsolved
+from linkwork.analysis.run import Run, draft_run, runs, unsolved
 from linkwork.analysis.summary import summarise
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
@@ -55,8 +55,13 @@ def scenes(document: Linkage, options: ViewOptions, memory: Memory) -> Iterator[
         yield _with_summary(_with_plots(scene)) if scene.provisional else scene
 
 
-def pictures(document: Linkage, options: ViewOptions, memory: Memory) -> Iterator[LinkageScene]:
-    """The same, but a motion's scenes are provisional: they have no forces, plots or summary."""
+def pictures(
+    document: Linkage, options: ViewOptions, memory: Memory, draft: bool = False
+) -> Iterator[LinkageScene]:
+    """The same, but a motion's scenes are provisional: they have no forces, plots or summary.
+
+    A `draft`, for one frame of a drag, may have fewer samples.
+    """
     key = mechanics(document)
     mechanism = memory.recall("mechanism", key, lambda: Mechanism(document))
 
@@ -66,6 +71,11 @@ def pictures(document: Linkage, options: ViewOptions, memory: Memory) -> Iterato
     if options.watching is not None:
         with suppress(LinkworkError):
             yield _vibrating_scene(document, mechanism, modes(), options, memory)
+            return
+    if draft and not memory.holds("run", key) and mechanism.runs and mechanism.repeats:
+        with suppress(LinkworkError):
+            run = memory.recall("draft", key, lambda: draft_run(mechanism))
+            yield _picture(document, run.restyled(document), options, None)
             return
     for run in memory.stream("run", key, lambda: runs(mechanism)):
         found = modes() if mechanism.is_free and run.progress != 0 else None
@@ -129,7 +139,7 @@ def early_picture(state: EditState, options: ViewOptions) -> Callable[[], Linkag
     # Teeth and spirals are painted from the drawn pose, so they would jump.
     if not onward or document.gears or document.torsion_springs or options.watching is not None:
         return None
-    return lambda: _picture(document, delayed_run(onward, state.time), options, None)
+    return lambda: _picture(document, draft_run(onward, state.time), options, None)
 
 
 def unsolved_scene(document: Linkage) -> LinkageScene:

@@ -78,8 +78,10 @@ class PinnedDyad(Dyad):
     def _place(self, values: Complexes, checked: bool) -> bool:
         """Fill the joint's node, unless the poses are to be `checked` and are not all regular."""
         (origin, base, s), (least, most) = self._base(values), self._regular
-        if checked and not least < s[s.argmin()] <= s[s.argmax()] < most:
-            return False
+        if checked:  # a search is quicker than a reduction to start, but slower to run
+            low, high = (s[s.argmin()], s[s.argmax()]) if len(s) < 1000 else (s.min(), s.max())
+            if not least < low <= high < most:
+                return False
         joint, across = values[self.joint], np.divide(self._square, s, s)
         along = across * self._lead
         along += HALF

@@ -156,7 +156,11 @@ class Shifting(SlidingDyad):
 
     def drawn_side(self) -> float:
         drawing = self.multibody.drawing
-        return _side(self._solve(drawing, np.zeros(1))[0], drawing[self.joint])
+        return (
+            _side(self._solve(drawing, np.zeros(1))[0], drawing[self.joint])
+            if self.radii()
+            else 1.0
+        )
 
     def margin(self, values: Complexes, times: Floats) -> Floats:
         return self._margin(*self._solve(values, times), times) + np.zeros(values.shape[1:])

@@ -59,10 +59,13 @@ class Geared:
         self.others = dict(zip(row.nodes, np.real(row.weights).tolist(), strict=True))
         self.weight: float = self.others.pop(self.node)
         self.start = multibody.dimensions.constant(row)
+        self._offset = bool(np.any(self.start))
 
     def __call__(self, values: Complexes, times: Floats, order: int = 0) -> Floats:
         """θ, or its derivative from those of the other angles."""
-        total = self.row.travel(times, order) + (0.0 if order else self.start)
+        total = self.row.travel(times, order)
+        if not order and self._offset:
+            total = total + self.start
         for node, weight in self.others.items():
             total = total - weight * values[node].real
         return np.asarray(total / self.weight, float)

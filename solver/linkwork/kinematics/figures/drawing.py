@@ -119,7 +119,9 @@ class Drawing:
                 corners = [nodes[joint] for joint in (*three, fourth) if joint < len(nodes)]
                 line = None if corners[3:] else slides[fourth - len(nodes)][0]
                 out, sides = self._from_flat(corners, line)
-                if out < 2 * (near := min(NEARLY * max(sides), SHORT * min(sides))):
+                near = min(NEARLY * max(sides), SHORT * min(sides))
+                a, b, *rest = sorted(sides)  # in equal pairs, it can be twice as far out
+                if out < near * (2 if not rest or max(b - a, rest[1] - rest[0]) < near else 1):
                     held = tuple(bodies[index] for index in between if 0 < index < len(bodies))
                     yield Loop(tuple(corners), line, held, max(sides), near)
 
