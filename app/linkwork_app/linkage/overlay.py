@@ -104,7 +104,8 @@ class Overlay:
             self.painter.drawLine(point(pixel + out * 0.55), point(pixel + out * 1.2))
         self.painter.save()
         self.painter.translate(point(middle + out))
-        self.painter.rotate((math.degrees(cmath.phase(second - first)) + 90) % 180 - 90)
+        if not self.look.draft:  # each new angle of text has its glyphs drawn afresh
+            self.painter.rotate((math.degrees(cmath.phase(second - first)) + 90) % 180 - 90)
         text = self.length(abs(end - start))
         self._chip(_chip_box(text, 0j), text)
         self.painter.restore()

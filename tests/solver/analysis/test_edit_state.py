@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from linkwork import Marker, Mechanism, load
 from linkwork.analysis.edit_state import EditState
-from linkwork.analysis.run import delayed_run, runs
+from linkwork.analysis.run import draft_run, runs
 from linkwork.kinematics.refit import move_points
 from linkwork_resources import example
 from tests.solver.drawings import four_bar, places
@@ -33,8 +33,8 @@ def test_running_on_finds_the_start_that_running_back_does(name, point):
     assert places(on.document) == pytest.approx(places(back.document), abs=1e-6)
     assert on.document.markers["tip"].angle == pytest.approx(back.document.markers["tip"].angle)
     assert on.document.inputs == back.document.inputs
-    early, (real,) = delayed_run(on.onward, on.time), runs(back.solved)
-    assert np.abs(early.motion.paths - real.motion.paths).max() < 1e-6
+    early, (real,) = draft_run(on.onward, on.time), runs(back.solved)
+    assert np.abs(early.motion.paths - back.solved.at(early.motion.times).paths).max() < 1e-6
     for time in (0.0, on.time, 0.77 * real.end):
         (one, row), (other, other_row) = early.pose(time), real.pose(time)
         assert one.paths[:, row] == pytest.approx(other.paths[:, other_row], abs=1e-6)
