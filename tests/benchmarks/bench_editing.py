@@ -41,7 +41,7 @@ def measure(legs):
         return linkwork.move_points(document, {foot: document.at(foot) + 1 + move / 9})
 
     return {
-        "check": milliseconds(lambda _: validated(walker)),
+        "check": milliseconds(lambda _: validated(replace(walker))),
         "drag a joint": milliseconds(lambda move: dragged(walker, move)),
         "drag in mid-cycle": milliseconds(
             lambda move: rebase_to_start(walker, posed, dragged(posed, move), 0.7), 5
