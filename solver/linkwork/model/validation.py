@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Iterable
 from numbers import Real
+from operator import is_
 from typing import Any, TypeVar
 
 import msgspec
@@ -22,7 +23,7 @@ HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 Kind = TypeVar("Kind", bound=Document)
 
-_sound: deque[tuple[Document, object]] = deque(maxlen=4)
+_sound: deque[tuple[Document, list[object]]] = deque(maxlen=4)
 _sound_road: list[object] = [None]  # the last one checked, since it may have a million samples
 
 
@@ -53,18 +54,22 @@ def from_tree(tree: dict[str, Any]) -> Document:
 
 
 def _remember(document: Document) -> None:
-    _sound.append((document, [dict(each) for each in _dictionaries(document)]))
+    _sound.append((document, _entries(document)))
 
 
 def _is_known(document: Any, kind: Any) -> bool:
     """Whether it has just passed, as each of a drag's documents has when it is solved."""
     held = next((held for known, held in tuple(_sound) if known is document), None)
-    return held is not None and isinstance(document, kind) and held == _dictionaries(document)
+    if held is None or not isinstance(document, kind):
+        return False
+    entries = _entries(document)  # by identity, since a new part may hold an array
+    return len(held) == len(entries) and all(map(is_, held, entries))
 
 
-def _dictionaries(document: Document) -> list[dict[str, object]]:
+def _entries(document: Document) -> list[object]:
     """All of a checked document that a program could still change in place."""
-    return [each for each in astuple(document) if isinstance(each, dict)]
+    dictionaries = (each for each in astuple(document) if isinstance(each, dict))
+    return [entry for each in dictionaries for entry in (*each, *each.values())]
 
 
 def _faultless(document: Kind) -> Kind:

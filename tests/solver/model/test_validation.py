@@ -30,6 +30,7 @@ from linkwork.formats.making.blanks import Cut
 from linkwork.kinematics import measures, posing
 from linkwork.model import vibration_edits
 from linkwork.model.edits import copying, drives, joints, naming, parts, placing, removal, slots
+from linkwork_resources import example
 from tests.solver.drawings import slider_crank
 
 ENGINE = parts.change(slider_crank(20, 70, 1), Part("links", "BC"), mass=1)
@@ -259,3 +260,10 @@ BAD_CALLS = [
 @pytest.mark.parametrize("call", BAD_CALLS)
 def test_a_bad_argument_is_refused(call):
     refused(lambda: call[0](ENGINE, *call[1:]))
+
+
+def test_a_saved_document_may_be_given_an_array_in_place(tmp_path):
+    document = linkwork.load(example("four-bar"))
+    linkwork.save(document, tmp_path / "saved.linkwork")
+    document.points["C"] = Point(np.array([71.0, 62.0]))
+    assert Mechanism(document).document.points["C"].at == (71.0, 62.0)
