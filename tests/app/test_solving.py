@@ -346,3 +346,28 @@ def test_a_drag_shows_its_trace_first_and_its_plots_once_it_rests(open_window, m
     assert drawing.shown.at("C") == pytest.approx(start + 5 + 4j, abs=1 / context.viewport.scale)
     user.release(start + 5 + 4j, "Ctrl")
     assert len(context.scene.motion.times) == len(before.motion.times) > len(first.motion.times)
+
+
+def test_arrows_of_force_do_not_blink_as_a_drag_begins_or_ends(open_window, monkeypatch):
+    monkeypatch.setattr(Pace, "keeps_up", lambda _: False)
+    monkeypatch.setattr(Pace, "recent", True)
+    user, shown = open_window("engine"), []
+    context, start = user.context, user.workspace.drawing.shown.at("B")
+    user.press(start)
+    context.scene_changed.connect(lambda: shown.append(context.scene))
+    user.hover(start - 8 + 6j, "Ctrl")
+    user.release(start - 8 + 6j, "Ctrl")
+    solved = [scene for scene in shown if scene.solved]
+    assert len({len(scene.motion.times) for scene in solved}) == 2
+    for scene in solved:
+        assert [kind.vectors.shape for kind in scene.forces] == [(1, len(scene.motion.times))]
+
+
+def test_a_linkage_whose_motor_holds_has_no_motion_in_a_drag(open_window):
+    user = open_window("four-bar")
+    drawing = user.workspace.drawing
+    drawing.amend("Hold", lambda pose: change(pose, Part("inputs", 0), rpm=0.0))
+    user.settle()
+    user.press(start := drawing.shown.at("C"))
+    user.hover(start + 5 + 4j, "Ctrl")
+    assert user.context.editor.previewing and not user.context.scene.run.moves

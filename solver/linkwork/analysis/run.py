@@ -148,8 +148,9 @@ def draft_run(mechanism: Mechanism, delay: float = 0.0) -> Run:
     """
     end = mechanism.cycle.end
     times = _sample_times(mechanism, mechanism.cycle, False, tau / STEP)
-    if delay:
-        times[1:-1] = np.sort((times[1:] + delay) % end)[1:]
+    if not delay:  # the last sample keeps its whole turns
+        return Run(mechanism, mechanism.at(times), closes=True, exact=True)
+    times[1:-1] = np.sort((times[1:] + delay) % end)[1:]
     motion = replace(mechanism.continued(times - delay), times=times)
     return Run(mechanism, motion, closes=True, exact=True, delay=delay)
 

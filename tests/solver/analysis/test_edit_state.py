@@ -46,3 +46,9 @@ def test_an_edit_that_makes_it_lock_is_run_back():
     assert Mechanism(state.running).at(state.time).path("C")[0] == pytest.approx(
         state.shown.at("C")
     )
+
+
+def test_a_draft_turns_its_crank_steadily_to_the_last_sample():
+    motion = draft_run(Mechanism(load(example("four-bar")))).motion
+    turned = motion.angle("crank") - motion.angle("crank")[0]
+    assert np.abs(turned) == pytest.approx(np.linspace(0, 2 * np.pi, len(turned)))

@@ -72,7 +72,8 @@ def pictures(
         with suppress(LinkworkError):
             yield _vibrating_scene(document, mechanism, modes(), options, memory)
             return
-    if draft and not memory.holds("run", key) and mechanism.runs and mechanism.repeats:
+    driven = draft and mechanism.runs and mechanism.structure.laws
+    if driven and not memory.holds("run", key) and mechanism.repeats:
         with suppress(LinkworkError):
             run = memory.recall("draft", key, lambda: draft_run(mechanism))
             yield _picture(document, run.restyled(document), options, None)
@@ -203,10 +204,13 @@ def _with_summary(scene: LinkageScene) -> LinkageScene:
 
 def _fitting(last: LinkageScene, scene: LinkageScene) -> list[Arrows]:
     """An earlier scene's arrows of force, if they can be drawn on this one."""
-    alike = len(last.motion.times) == len(scene.motion.times)
-    return (
-        last.forces if alike and last.document.points.keys() == scene.document.points.keys() else []
-    )
+    had, has = len(last.motion.times), len(scene.motion.times)
+    if last.document.points.keys() != scene.document.points.keys():
+        return []
+    if had != has and last.run.closes and scene.run.closes:  # a drag has fewer samples
+        rows = np.linspace(0, had - 1, has).round().astype(int)
+        return [replace(kind, vectors=kind.vectors[:, rows]) for kind in last.forces]
+    return last.forces if had == has else []
 
 
 def _timeline(run: Run) -> Timeline:
