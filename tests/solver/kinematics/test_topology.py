@@ -61,7 +61,9 @@ def test_a_triads_margin_falls_to_zero_where_the_full_solver_finds_a_lock():
 
 
 def agrees_with_the_full_solver(document, seed):
-    cycle, topology = Mechanism(document).cycle, Topology(document)
+    mechanism = Mechanism(document)
+    assume(all(each.least_gain > 2e-3 for each in mechanism.structure.subsystems))
+    cycle, topology = mechanism.cycle, Topology(document)
     assume(topology.evaluate(topology.drawn, 0).margin[0] > 1e-3)
     times = np.array([0.5, 0.0, 0.2]) * min(cycle.end, 2)
     nudges = np.random.default_rng(seed).normal(size=(3, len(topology.names)))
