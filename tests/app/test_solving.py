@@ -371,3 +371,4 @@ def test_a_linkage_whose_motor_holds_has_no_motion_in_a_drag(open_window):
     user.press(start := drawing.shown.at("C"))
     user.hover(start + 5 + 4j, "Ctrl")
     assert user.context.editor.previewing and not user.context.scene.run.moves
+    user.release(start + 5 + 4j, "Ctrl")
