@@ -97,8 +97,7 @@ def _goes_round(mechanism: Mechanism | None) -> bool:
     """Whether it repeats, far from any pose at which it could take another way."""
     if not mechanism or not mechanism.runs or mechanism.is_free or mechanism.figures.assumed:
         return False
-    on_road = any(point.road for point in mechanism.document.points.values())
-    return mechanism.repeats and not (on_road or mechanism.crossings)
+    return mechanism.repeats and not (mechanism.document.touches_road or mechanism.crossings)
 
 
 def _only_restyles(shown: Linkage, edited: Linkage) -> bool:

@@ -10,19 +10,18 @@ from linkwork.analysis.unbounded import Cause, Probe, Read, Unbounded
 from linkwork.arrays import Floats
 from linkwork.dynamics.forces import Forces, most_steps
 from linkwork.dynamics.loading import is_loaded
+from linkwork.kinematics.findings import input_in_words
 from linkwork.kinematics.trajectory import Limit
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import METRES, Linkage
-from linkwork.model.notation import convert, fitting_unit, show
+from linkwork.model.notation import show, show_short
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.joints.road import wheel_offsets
-from linkwork.signals.laws import Ride
+from linkwork.signals.laws import Ride, kinks
 
-FEW_SAMPLES, LONG_STEP = (
-    300,
-    0.05,
-)  # past which a bounce could fall between them; the step in seconds
+FEW_SAMPLES = 300  # with fewer, a bounce could fall between them
+LONG_STEP = 0.05  # seconds; likewise with longer ones
 MOST_SAMPLES = 100_000
 LIGHT = 0.25  # of a wheel's mean load, below which it might pull between samples
 
@@ -46,7 +45,7 @@ def findings_in(solution: Solution, every: bool = False) -> list[Finding]:
     """
     document = solution.document
     found = list(_unbounded_peaks(solution, every))
-    if is_loaded(document) and any(point.road for point in document.points.values()):
+    if is_loaded(document) and document.touches_road:
         found[:0] = _pulling_wheels(_road_forces(solution))
     return found
 
@@ -71,8 +70,8 @@ def _close_times(rides: list[Ride], end: float, most: int) -> Floats:
     """Even ones, and some in each piece of the road, since a bump can be shorter than any step."""
     count = max([CLOSE_SAMPLES, 4 * end / LONG_STEP, *(2 * end / law.time_scale for law in rides)])
     even = np.linspace(0, end, int(min(count, most // 2)), endpoint=False)
-    kinks = np.unique(np.concatenate([[], *(law.kinks(0, end) for law in rides)]))
-    between = kinks[:-1, None] + np.diff(kinks)[:, None] * (1e-3, 0.5, 1 - 1e-3)
+    joins = np.unique(kinks(rides, 0, end))
+    between = joins[:-1, None] + np.diff(joins)[:, None] * (1e-3, 0.5, 1 - 1e-3)
     return np.union1d(even, between.ravel()[: most // 2])
 
 
@@ -83,8 +82,7 @@ def _pulling_wheels(forces: Forces) -> Iterator[Finding]:
         pulls = force.imag < -1e-6 * np.nanmax(forces.largest)
         if pulls.any():
             most, first = -force.imag[pulls].min(), times[pulls.argmax()]
-            unit = fitting_unit(most, "N")
-            pull = show(convert(most, "N", unit), unit, 2)
+            pull = show_short(most, "N", 2)
             yield Finding(
                 f"The wheel would lift at {show(first, 's', 3)}, but {name} pulls on the road"
                 f" with up to {pull}",
@@ -119,11 +117,7 @@ def _in_words(document: Linkage, probe: Probe) -> tuple[str, str]:
     part = probe.parts[0]
     if part.kind == "points":
         return f"{part.key} meets a kink in the road", "let the rest ride on a spring"
-    drive = document.inputs[int(part.key)]
-    if isinstance(drive, Rotary):
-        name = f"motor at {drive.about}"
-    else:
-        name = f"actuator {'–'.join(drive.between)}"
+    name = input_in_words(document.inputs[int(part.key)])
     return f"The {name} reverses in no time", "make its motion smooth"
 
 

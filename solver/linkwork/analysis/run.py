@@ -134,11 +134,7 @@ class Run(Solution):
 
 def unsolved(document: Linkage) -> Run:
     """The drawing alone, with an empty mechanism that says nothing about it."""
-    multibody = compile_multibody(document, Merge.NONE)
-    values = multibody.drawing
-    rates = 0 * values, 0 * values
-    motion = Motion(multibody, np.zeros(1), values, lambda: rates, lambda _: np.zeros(1))
-    return Run(NOTHING, motion)
+    return Run(NOTHING, Motion.as_drawn(compile_multibody(document, Merge.NONE)))
 
 
 def draft_run(mechanism: Mechanism, delay: float = 0.0) -> Run:

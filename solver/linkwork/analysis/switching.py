@@ -23,7 +23,7 @@ def next_assembly(group: Group, pose: Linkage) -> Linkage:
         raise LinkworkError("These links fit together in no other way here.")
 
     def order(document: Linkage) -> float:
-        return rank(group, {name: document.at(name) for name in group.points})
+        return rank(group, document.places())
 
     return min(others, key=lambda other: (order(other) < order(current), order(other)))
 

@@ -52,7 +52,7 @@ class Forces:
         efforts = [np.full(len(times), np.nan) for _ in document.inputs]
         # All the power comes from a lone moving input. That is quick, and holds at singular poses.
         moving = [(n, law) for n, drive in enumerate(document.inputs) if (law := law_of(drive))]
-        if len(moving) == 1 and not any(point.road for point in document.points.values()):
+        if len(moving) == 1 and not document.touches_road:
             index, law = moving[0]
             top = np.abs(law.at(law.period * np.arange(4) / 4, 1)).max()
             brisk = np.abs(law.at(times, 1)) > STANDSTILL * top

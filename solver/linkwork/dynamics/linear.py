@@ -8,7 +8,7 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.equilibrium import FLAT, force_scale, rest_coordinates, stiffness
 from linkwork.dynamics.system import System
-from linkwork.dynamics.tangent_coordinates import TangentCoordinates, each_times
+from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.dynamics.tree_equations import TreeEquations
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.driven import Driven
@@ -102,9 +102,7 @@ class Rest:
         swing = shape[:, None] * np.exp(1j * omega * times)
         for _ in range(12):
             states = coordinates.locate(swing.real, -omega * swing.imag, np.zeros(len(times)))
-            accelerations = states.bias_acceleration - omega**2 * each_times(
-                states.tangent, swing.real
-            )
+            accelerations = states.accelerations(-(omega**2) * swing.real)
             arrays = whole.kinematics(states.q, states.rates, accelerations)
             strayed = np.abs(
                 (states.q - coordinates.q - coordinates.tangent @ swing.real)

@@ -1,7 +1,7 @@
 """Whether a linkage has mass or is pushed, and the multibody that such forces act on."""
 
 from linkwork.model.linkage import Linkage
-from linkwork.model.mass import mass_properties
+from linkwork.model.mass import has_mass, mass_properties
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.draft import Merge
 from linkwork.multibody.system import Multibody
@@ -9,13 +9,8 @@ from linkwork.multibody.system import Multibody
 
 def is_loaded(document: Linkage) -> bool:
     """Whether anything has mass or is pushed."""
-    return bool(
-        document.springs
-        or document.torsion_springs
-        or document.loads
-        or any(point.mass for point in document.points.values())
-        or any(link.mass or link.inertia or link.stock for link in document.links.values())
-    )
+    pushed = document.springs or document.torsion_springs or document.loads
+    return bool(pushed) or has_mass(document)
 
 
 def compile_loaded(source: Multibody, merge: Merge = Merge.RIGID) -> Multibody:

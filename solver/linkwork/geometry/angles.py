@@ -29,3 +29,8 @@ def unit(angles: Floats) -> Complexes:
 def nearest_turn(angle: Floats, reference: Floats) -> Floats:
     """An angle, plus the whole turns that bring it nearest to a reference."""
     return angle + 2 * np.pi * np.round((reference - angle) / (2 * np.pi))
+
+
+def cross(u: complex, v: complex) -> float:
+    """|u| |v| times the sine of the angle from u to v."""
+    return (u.conjugate() * v).imag

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from linkwork.arrays import Complexes
+from linkwork.geometry.angles import cross
 from linkwork.geometry.curves import Curve, Line
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def convex_hull(places: Places) -> Places:
     def side(along: Iterable[complex]) -> list[complex]:
         kept: list[complex] = []
         for z in along:
-            while len(kept) > 1 and _cross(kept[-1] - kept[-2], z - kept[-1]) <= 0:
+            while len(kept) > 1 and cross(kept[-1] - kept[-2], z - kept[-1]) <= 0:
                 kept.pop()
             kept.append(z)
         return kept[:-1]
@@ -211,13 +212,9 @@ def _places(geometry: "shapely.Geometry") -> Complexes:
     return shapely.get_coordinates(geometry).view(complex).ravel()
 
 
-def _cross(a: complex, b: complex) -> float:
-    return (a.conjugate() * b).imag
-
-
 def _triangle(a: complex, b: complex) -> Moments:
     """With its third corner at zero."""
-    area = _cross(a, b) / 2
+    area = cross(a, b) / 2
     return Moments(
         area, area * (a + b) / 3, area * (abs(a) ** 2 + abs(b) ** 2 + abs(a + b) ** 2) / 12
     )

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
 
+from linkwork.geometry.angles import cross
+
 Move = tuple[complex, complex]  # a place before and after
 
 ON = 1e-6  # of a link's size: a place this near a joint, or the line between two, is on it
@@ -72,8 +74,8 @@ class Reshaping:
         (old, new), sectors = self._fan
         arm = place - old
         for (u, new_u), (v, new_v) in sectors:
-            if min(_cross(u, arm), _cross(arm, v)) >= 0:
-                return new + (_cross(arm, v) * new_u + _cross(u, arm) * new_v) / _cross(u, v)
+            if min(cross(u, arm), cross(arm, v)) >= 0:
+                return new + (cross(arm, v) * new_u + cross(u, arm) * new_v) / cross(u, v)
         for (a, new_a), (b, new_b) in self._sides[-1:]:
             return new_a + (place - a) / (b - a) * (new_b - new_a)
         return new + arm * cmath.rect(1, self._turn)
@@ -105,13 +107,9 @@ def _centroid(joints: Sequence[Move]) -> Move:
 
 def _is_plump(arms: list[complex]) -> bool:
     """Whether some arms go round in one direction, with no sliver between two of them."""
-    areas = [_cross(u, v) for u, v in pairwise([*arms, arms[0]])]
+    areas = [cross(u, v) for u, v in pairwise([*arms, arms[0]])]
     least = SLIVER * max(map(abs, arms)) ** 2 / len(arms)
     return min(areas) > least or max(areas) < -least
-
-
-def _cross(u: complex, v: complex) -> float:
-    return (u.conjugate() * v).imag
 
 
 def _spread(pair: tuple[Move, Move]) -> float:

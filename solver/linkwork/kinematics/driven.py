@@ -85,11 +85,7 @@ class Driven:
 
     def drawn(self) -> Motion:
         """The drawn pose alone, at rest."""
-        values = self.structure.drawn
-        rest = 0 * values, 0 * values
-        return Motion(
-            self.structure.multibody, np.zeros(1), values, lambda: rest, lambda _: np.zeros(1)
-        )
+        return Motion.as_drawn(self.structure.multibody)
 
     def simulate(self, duration: float | None = None, steps: int = 360) -> Motion:
         """The poses at `steps` + 1 even times, over one cycle unless `duration` is given.

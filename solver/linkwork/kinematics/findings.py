@@ -7,7 +7,7 @@ from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Finding, Part
 from linkwork.model.edits.parts import record
-from linkwork.model.linkage import Linkage
+from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.newton import DEFICIENT
 from linkwork.multibody.system import Multibody
@@ -110,10 +110,14 @@ def _name(document: Linkage, part: Part) -> str:
         return f"the slot of {document.sliders[int(part.key)].point}"
     if part.kind == "gears":
         return f"the gears of {'–'.join(document.gears[int(part.key)].links)}"
-    drive = document.inputs[int(part.key)]
+    return f"the {input_in_words(document.inputs[int(part.key)])}"
+
+
+def input_in_words(drive: Input) -> str:
+    """As "motor at A" or "actuator A–B"."""
     if isinstance(drive, Rotary):
-        return f"the motor at {drive.about}"
-    return f"the actuator {'–'.join(drive.between)}"
+        return f"motor at {drive.about}"
+    return f"actuator {'–'.join(drive.between)}"
 
 
 def binding(limit: Limit) -> str:

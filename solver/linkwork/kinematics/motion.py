@@ -45,6 +45,13 @@ class Motion:
     limit: Limit | None = None
     near_change_points: tuple["Motion", ...] = ()  # of a free motion: poses across the first few
 
+    @classmethod
+    def as_drawn(cls, multibody: Multibody) -> "Motion":
+        """The drawn pose alone, at rest."""
+        values = multibody.drawing
+        rest = 0 * values, 0 * values
+        return cls(multibody, np.zeros(1), values, lambda: rest, lambda _: np.zeros(1))
+
     @property
     def document(self) -> Linkage:
         return self.multibody.document

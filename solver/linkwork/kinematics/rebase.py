@@ -49,7 +49,7 @@ def rebase_to_start(
         back = _placement(edited, lap, lambda turned: turned[0] - turned[1])
     else:
         back = _run_back(document, posed, edited, time) or _reassembled(document, posed, edited)
-    result = settled(edited, *back, {name: document.at(name) for name in document.points})
+    result = settled(edited, *back, document.places())
 
     phases = {
         (_key(now), now.phase): then.phase
@@ -89,7 +89,7 @@ def _run_back(
     document: Linkage, posed: Linkage, edited: Linkage, time: float | None
 ) -> Placement | None:
     """Run the old inputs backwards, with any new ones held. None if that is not the way back."""
-    if any(point.road for point in posed.points.values()):  # the road cannot be run backwards
+    if posed.touches_road:  # the road cannot be run backwards
         return None
     if time is None:
         ways = (way for way in _ways_back(document, posed) if _is_way_back(document, posed, way))

@@ -21,6 +21,7 @@ from linkwork.model.base import Part
 from linkwork.model.edits.placing import Places, settled
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
+from linkwork.model.mass import has_mass
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import Constraint, Distance
 from linkwork.multibody.draft import Merge, Shapes
@@ -254,8 +255,7 @@ def _holdable(chain: Chain) -> Iterator[tuple[int, complex]]:
 
 def _is_rough(document: Linkage) -> bool:
     """With no mass, spare freedoms start no motion, so they may give way to an edit."""
-    links = (link.mass or link.inertia or link.stock for link in document.links.values())
-    return not any(links) and not any(point.mass for point in document.points.values())
+    return not has_mass(document)
 
 
 def _within_stops(document: Linkage, pose: ChainPose, wanted: str) -> Linkage:

@@ -43,7 +43,7 @@ class Tethers:
             for end in slider.along:
                 held[end].add(slider.point)
 
-        drawn = {name: document.at(name) for name in document.points}
+        drawn = document.places()
         waiting = [*targets] or [s.point for s in document.sliders if _is_off(s, drawn)]
         self.moving = set(waiting)
         while waiting:

@@ -11,6 +11,7 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.closed_form.steps import BodyAngle
+from linkwork.kinematics.continuation.branches import SINGULAR
 from linkwork.kinematics.continuation.candidates import follow_candidates
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.structure.subsystem import Subsystem
@@ -61,7 +62,7 @@ class Topology:
         multibody = compile_multibody(exact.document, Merge.ANCHORED, braces=exact.braces)
         self._multibody = multibody
         self._subsystems = [Subsystem(multibody, block) for block in split(multibody)]
-        if any(each.least_gain < ROUNDING**0.5 for each in self._subsystems):
+        if any(each.least_gain < SINGULAR for each in self._subsystems):
             raise LinkworkError("It is drawn in a singular pose: pose it a little further on.")
         self._sizing = Sizing(multibody)
         self.names, self.drawn = tuple(self._sizing.names), np.array(self._sizing.drawn)

@@ -72,6 +72,15 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
     background: Background | None = None
     plots: tuple[Plot, ...] | None = None
 
+    @property
+    def touches_road(self) -> bool:
+        """Whether a point follows the road."""
+        return any(point.road for point in self.points.values())
+
+    def places(self) -> dict[str, complex]:
+        """Where every point is drawn, as x + iy."""
+        return {name: complex(*point.at) for name, point in self.points.items()}
+
     def at(self, point: str) -> complex:
         """Where a point is drawn, as x + iy."""
         try:

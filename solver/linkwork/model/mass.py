@@ -16,6 +16,12 @@ class MassProperties(NamedTuple):
     inertia: float
 
 
+def has_mass(document: Linkage) -> bool:
+    """Whether any point or link has mass or inertia."""
+    links = (link.mass or link.inertia or link.stock for link in document.links.values())
+    return any(links) or any(point.mass for point in document.points.values())
+
+
 def mass_properties(document: Linkage, name: str) -> MassProperties:
     """The properties of the link called `name`. Stock counts as solid, without holes or slots."""
     link = document.links[name]

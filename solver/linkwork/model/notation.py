@@ -95,6 +95,13 @@ def fitting_unit(value: float, unit: str) -> str:
     return unit
 
 
+@lru_cache(maxsize=4096)
+def show_short(value: float, unit: str, digits: int = 4) -> str:
+    """A quantity in its `fitting_unit`, as "1.674 MN/m"."""
+    fitting = fitting_unit(value, unit)
+    return show(convert(value, unit, fitting), fitting, digits)
+
+
 def _plain(text: str) -> str:
     """Text as it would be typed on a plain keyboard: "1½ m²" becomes "1 1/2 m^2"."""
     spaced = re.sub(r"(?<=\d)(?=[¼-¾⅐-⅞])", " ", re.sub("([⁻⁰¹²³⁴-⁹]+)", r"^\1", text))

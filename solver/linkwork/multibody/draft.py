@@ -30,7 +30,7 @@ class Draft:
 
     def __init__(self, document: Linkage, merge: Merge, shapes: Shapes) -> None:
         self.document = document
-        points = {name: complex(*point.at) for name, point in document.points.items()}
+        points = document.places()
         self.node_of = {name: node for node, name in enumerate(points)}
         self.drawn = list(points.values())
         self.holders: list[list[Body]] = [[] for _ in points]

@@ -1,6 +1,7 @@
 """How far each input has moved from the drawn pose, as a function of time."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -116,3 +117,8 @@ def law_of(drive: Input) -> Steady | Shuttle | None:
     if smooth:  # its top speed is π/2 of its mean
         return Shuttle(swing, period, drive.phase, True, period / math.pi / max(abs(swing), 2))
     return Shuttle(swing, period, drive.phase, False, min(1 / abs(rate), period / 2))
+
+
+def kinks(laws: Iterable[Law], start: float, end: float) -> Floats:
+    """The times at which any of their speeds jump, in ascending order."""
+    return np.sort(np.concatenate([[], *(law.kinks(start, end) for law in laws)]))

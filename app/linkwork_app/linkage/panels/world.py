@@ -37,7 +37,7 @@ def document_rows(drawing: Drawing) -> Iterator[Row]:
     if x or y:
         yield Number("Gravity x", x, "m/s²", lambda to: _set(drawing, gravity=(to, y)))
         yield Number("Gravity y", y, "m/s²", lambda to: _set(drawing, gravity=(x, to)))
-    if document.road or any(point.road for point in document.points.values()):
+    if document.road or document.touches_road:
         yield from travel_rows(drawing)
     if document.background:
         yield from _picture_rows(drawing)

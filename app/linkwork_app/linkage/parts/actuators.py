@@ -1,8 +1,6 @@
 """An actuator: a ram between two points."""
 
-from collections.abc import Iterator, Sequence
-
-from PySide6.QtGui import QPainterPath
+from collections.abc import Iterator
 
 from linkwork.model.base import Part
 from linkwork.model.edits import drives
@@ -10,10 +8,8 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.parts.actuators import Actuator
 from linkwork_app.linkage.parts.base.fields import Fields, length_row
 from linkwork_app.linkage.parts.base.kind import PartKind, register
-from linkwork_app.linkage.snapping import Snap
-from linkwork_app.linkage.tools.placing import PlacingTool, held_ends
-from linkwork_app.linkage.view import sizes
-from linkwork_app.linkage.view.areas import OnScreen, band, path_through
+from linkwork_app.linkage.tools.placing import SpanTool
+from linkwork_app.linkage.view.areas import span_area
 from linkwork_app.linkage.view.figure import DRIVEN
 from linkwork_app.linkage.view.pose_painter import PosePainter, direction
 from linkwork_app.linkage.view.symbols import Layer
@@ -23,18 +19,14 @@ from linkwork_app.widgets.rows import Heading, Note, Row
 LAWS = [("harmonic", "Smooth (harmonic)"), ("linear", "Constant speed")]
 
 
-class ActuatorTool(PlacingTool):
+class ActuatorTool(SpanTool):
     title, key, icon, group = "Actuator", "A", "actuator", "drives"
     shares = "Motor"
     summary = "Drive the distance between two points with a ram."
     steps = ("Drag from one end of the actuator to the other.", "Place the other end.")
 
-    def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
-        document, (start, end) = held_ends(document, stops)
+    def span(self, document: Linkage, start: str, end: str) -> tuple[Linkage, Part]:
         return drives.add_actuator(document, start, end)
-
-    def caption(self, aim: Snap) -> str | None:
-        return None if aim.onto else "New anchor"
 
 
 def _rows(fields: Fields) -> Iterator[Row]:
@@ -46,10 +38,6 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield fields.choice("Motion", "law", LAWS)
     yield fields.phase()
     yield Note("A negative stroke draws in first. At 0 cpm it holds, to be set by hand.")
-
-
-def _area(on: OnScreen) -> QPainterPath:
-    return band(path_through([on.at(end) for end in on.item.between]), sizes.BAR * on.size)
 
 
 def _paint(pose: PosePainter) -> None:
@@ -82,7 +70,7 @@ register(
         noun="actuator",
         painters={Layer.DRIVES: _paint},
         layer=Layer.DRIVES,
-        area=_area,
+        area=span_area,
         rows=_rows,
         tools=[ActuatorTool],
     )

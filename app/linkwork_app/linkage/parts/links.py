@@ -20,7 +20,7 @@ from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.parts.base.coordinates import tidy
-from linkwork_app.linkage.parts.base.fields import Fields, length_row
+from linkwork_app.linkage.parts.base.fields import MOST_LENGTHS, Fields, length_row
 from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
 from linkwork_app.linkage.parts.base.masses import mass_rows
 from linkwork_app.linkage.parts.spins import spin_row
@@ -45,7 +45,6 @@ from linkwork_app.widgets.rows import (
 )
 
 OUTLINES = [("hull", "Around all points"), ("polygon", "Point to point"), ("polyline", "Bent bar")]
-MOST_LENGTHS = 15
 DIAGONALS = 1 + 1j, -1 - 1j
 
 

@@ -18,7 +18,7 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.parts.points import Point
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
-from linkwork_app.linkage.parts.base.fields import Fields, length_row
+from linkwork_app.linkage.parts.base.fields import MOST_LENGTHS, Fields, length_row
 from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
 from linkwork_app.linkage.snapping import Snap, snap
 from linkwork_app.linkage.tools.fittings import FittingTool, Offer
@@ -30,7 +30,6 @@ from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.painting import draw_segments, pen
 from linkwork_app.widgets.rows import Heading, Row, Toggle
 
-MOST_LENGTHS = 15
 ON_ROAD = "Rides over a road's bumps"
 MOST_PIVOTS = 4
 NEAR = 1e-7  # of the drawing's size: a typed place counts as reached

@@ -1,9 +1,8 @@
 """A spring and a damper between two points."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
-from PySide6.QtGui import QPainterPath
 
 from linkwork.model import notation
 from linkwork.model.base import Part
@@ -13,10 +12,8 @@ from linkwork.model.parts.springs import Spring
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.parts.base.kind import PartKind, register
-from linkwork_app.linkage.snapping import Snap
-from linkwork_app.linkage.tools.placing import PlacingTool, held_ends
-from linkwork_app.linkage.view import sizes
-from linkwork_app.linkage.view.areas import OnScreen, band, path_through
+from linkwork_app.linkage.tools.placing import SpanTool
+from linkwork_app.linkage.view.areas import span_area
 from linkwork_app.linkage.view.pose_painter import PosePainter, direction
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.painting import pen
@@ -26,17 +23,13 @@ PITCH = 18.0  # pixels between the coils of a spring as drawn, within reason
 COILS = (5, 14)
 
 
-class SpringTool(PlacingTool):
+class SpringTool(SpanTool):
     title, key, icon, group = "Spring", "Z", "spring", "loads"
     summary = "Put a spring and damper between two points."
     steps = ("Drag from one end of the spring to the other.", "Place the other end.")
 
-    def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
-        document, (start, end) = held_ends(document, stops)
+    def span(self, document: Linkage, start: str, end: str) -> tuple[Linkage, Part]:
         return drives.add_spring(document, start, end)
-
-    def caption(self, aim: Snap) -> str | None:
-        return None if aim.onto else "New anchor"
 
 
 def _rows(fields: Fields) -> Iterator[Row]:
@@ -56,10 +49,6 @@ def _rows(fields: Fields) -> Iterator[Row]:
         commands=[relax],
     )
     yield Readout("Length now", notation.show(length, shown.units))
-
-
-def _area(on: OnScreen) -> QPainterPath:
-    return band(path_through([on.at(end) for end in on.item.between]), sizes.BAR * on.size)
 
 
 def _paint(pose: PosePainter) -> None:
@@ -94,7 +83,7 @@ register(
         noun="spring",
         painters={Layer.SPRINGS: _paint},
         layer=Layer.SPRINGS,
-        area=_area,
+        area=span_area,
         rows=_rows,
         tools=[SpringTool],
     )

@@ -171,21 +171,29 @@ class PlacingTool(Tool, ABC):
             self.finish()
 
 
+class SpanTool(PlacingTool):
+    """Draws a part between two points. An end that is on nothing becomes an anchor."""
+
+    @abstractmethod
+    def span(self, document: Linkage, start: str, end: str) -> tuple[Linkage, Part]: ...
+
+    def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
+        document, names = with_points(document, stops)
+        for stop, name in zip(stops, names, strict=True):
+            if stop.onto is None:
+                document = set_anchor(document, name, True)
+        return self.span(document, *names)
+
+    def caption(self, aim: Snap) -> str | None:
+        return None if aim.onto else "New anchor"
+
+
 def with_points(document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, list[str]]:
     """A point at each stop, connected to whatever is there, and their names."""
     names = []
     for stop in stops:
         document, name = point_at(document, stop.at, stop.onto)
         names.append(name)
-    return document, names
-
-
-def held_ends(document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, list[str]]:
-    """Points at the stops. One that is on nothing becomes an anchor."""
-    document, names = with_points(document, stops)
-    for stop, name in zip(stops, names, strict=True):
-        if stop.onto is None:
-            document = set_anchor(document, name, True)
     return document, names
 
 

@@ -11,6 +11,7 @@ from PySide6.QtGui import QPainterPath, QPainterPathStroker
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
 from linkwork.model.linkage import Linkage
+from linkwork_app.linkage.view import sizes
 from linkwork_app.scene.painting import polyline
 from linkwork_app.scene.viewport import Viewport
 
@@ -51,3 +52,8 @@ def band(path: QPainterPath, half_width: float = LINE) -> QPainterPath:
     stroker.setCapStyle(Qt.PenCapStyle.RoundCap)
     stroker.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return stroker.createStroke(path)
+
+
+def span_area(on: OnScreen) -> QPainterPath:
+    """That of a part that stretches `between` two points."""
+    return band(path_through([on.at(end) for end in on.item.between]), sizes.BAR * on.size)

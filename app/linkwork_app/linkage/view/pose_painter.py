@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTran
 
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
-from linkwork.model.notation import convert, fitting_unit, show
+from linkwork.model.notation import show_short
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.figure import Figure, Outlines
 from linkwork_app.scene.look import Look, Theme, faded, font
@@ -38,9 +38,7 @@ def frame(origin: complex, turn: complex) -> QTransform:
 
 def amount(value: float, unit: str) -> str:
     """A force, torque or power in three digits, as "1.25 kN". Rounding noise is zero."""
-    value = round(value, 12)
-    fitting = fitting_unit(value, unit)
-    return show(convert(value, unit, fitting), fitting, 3)
+    return show_short(round(value, 12), unit, 3)
 
 
 @lru_cache(maxsize=1024)

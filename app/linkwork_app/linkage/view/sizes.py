@@ -28,7 +28,7 @@ def shrink(document: Linkage, scale: float) -> float:
 
     `scale` is in pixels to a unit of length.
     """
-    at = {name: complex(*point.at) for name, point in document.points.items()}
+    at = document.places()
     spans = [
         max([abs(at[point] - at[link.points[0]]) for point in link.points[1:]])
         for link in document.links.values()

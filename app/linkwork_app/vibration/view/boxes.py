@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from statistics import fmean
 
-from linkwork.model.notation import convert, fitting_unit, show
+from linkwork.model.notation import show_short
 from linkwork.model.vibration import ROAD, Suspension, Vibration
 from linkwork.vibration.network import neighbours, storeys
 from linkwork_app.vibration.view.occupancy import Box, Occupancy
@@ -21,13 +21,6 @@ COLUMN_GAP = 2.0
 TALLEST_STACK = 14  # rows; a longer chain is folded into columns
 
 
-@lru_cache(maxsize=4096)
-def amount(value: float, unit: str, digits: int = 4) -> str:
-    """A value for a label, as "1.674 MN/m"."""
-    shown = fitting_unit(value, unit)
-    return show(convert(value, unit, shown), shown, digits)
-
-
 def short(name: str) -> str:
     """A name on one line, and cut to fit a label."""
     name = " ".join(name.split())
@@ -36,12 +29,12 @@ def short(name: str) -> str:
 
 def mass_label(document: Vibration, name: str) -> str:
     mass = document.masses[name].mass
-    return f"{short(name)}  {amount(mass, 'kg', 5)}" if mass else short(name)
+    return f"{short(name)}  {show_short(mass, 'kg', 5)}" if mass else short(name)
 
 
 def spring_label(spring: Suspension) -> str:
     values = ((spring.stiffness, "N/m"), (spring.damping, "N·s/m"))
-    return ",  ".join(amount(*value) for value in values if value[0]) or "0 N/m"
+    return ",  ".join(show_short(*value) for value in values if value[0]) or "0 N/m"
 
 
 @lru_cache(maxsize=4096)

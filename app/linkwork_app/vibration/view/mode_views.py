@@ -10,7 +10,7 @@ from msgspec import structs
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.linear.modes import Mode
-from linkwork.model.notation import convert, show
+from linkwork.model.notation import convert, show, show_short
 from linkwork.model.vibration import ROAD, Harmonic
 from linkwork_app.modal.charts import FREQUENCY, response_charts, shape_text, watching_rate
 from linkwork_app.modal.oscillation import forced, free, whole_response
@@ -19,7 +19,7 @@ from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import Bounds
 from linkwork_app.vibration.view import captions
 from linkwork_app.vibration.view.animation import Animation, fitting_gain
-from linkwork_app.vibration.view.boxes import WHEEL, amount, short
+from linkwork_app.vibration.view.boxes import WHEEL, short
 from linkwork_app.vibration.view.layout import Layout
 from linkwork_app.vibration.view.plots import MOST_CURVES
 from linkwork_app.vibration.view.request import ViewRequest, seat, source
@@ -124,7 +124,7 @@ def steady(request: ViewRequest) -> Iterator[VibrationScene]:
     pushes = () if origin == ROAD else (Harmonic(origin, size, 1.0),)
     cause = f"a road of ±{length_text(size)}"
     if pushes:
-        cause = f"±{amount(size, 'N')} on {short(origin)}"
+        cause = f"±{show_short(size, 'N')} on {short(origin)}"
         animation = replace(animation, forces=lambda time: wave(np.array([time])).tolist())
     sizes, rider = np.abs(watched.values * size), seat(request.document, request.options)
     remark = f"{cause} moves {captions.amplitudes(request.names, sizes, rider)}"

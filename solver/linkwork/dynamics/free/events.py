@@ -6,14 +6,13 @@ from typing import Protocol
 
 import numpy as np
 
-from linkwork.arrays import Floats
 from linkwork.dynamics.free.collocation import Step
 from linkwork.dynamics.start import carried_over
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.kinematics.trajectory import Limit
 from linkwork.multibody.stops import Stops
-from linkwork.signals.laws import Law
+from linkwork.signals.laws import Law, kinks
 
 
 class Event(Protocol):
@@ -85,8 +84,3 @@ def events_of(system: System) -> list[Event]:
         if row.law and (row.is_input or any(holders[n] or joints[n] > 1 for n in row.nodes))
     ]
     return [*(SlotEnd(system, s) for s in system.multibody.stops), SpeedJump(system, jolting)]
-
-
-def kinks(laws: list[Law], start: float, end: float) -> Floats:
-    """The times at which any of their speeds jump, in ascending order."""
-    return np.sort(np.concatenate([[], *(law.kinks(start, end) for law in laws)]))

@@ -5,11 +5,12 @@ import math
 import numpy as np
 
 from linkwork.dynamics.free.collocation import Step, collocate
-from linkwork.dynamics.free.events import Event, kinks
+from linkwork.dynamics.free.events import Event
 from linkwork.dynamics.free.grid import Grid
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.multibody.newton import solve
+from linkwork.signals.laws import kinks
 
 ORDER = 24  # points in a step that no kink cuts short
 PICARD_ORDER = 16  # since its iteration keeps the steps shorter

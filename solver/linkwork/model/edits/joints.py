@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.edits.naming import replotted
-from linkwork.model.edits.parts import add, assembled, change, links_at, xy
+from linkwork.model.edits.parts import add, assembled, change, links_at, record, xy
 from linkwork.model.edits.placing import extent, moved
 from linkwork.model.edits.removal import pruned
 from linkwork.model.guard import edit
@@ -152,7 +152,7 @@ def hinge(document: Linkage, point: str, link: str) -> str | None:
 @edit(link="links")
 def set_hinge(document: Linkage, part: Part, link: str) -> Linkage:
     """Make a motor or torsion spring act on another of the links at its pin."""
-    item = getattr(document, part.kind)[part.key]
+    item = record(document, part)
     if not isinstance(item, Rotary | TorsionSpring):
         raise LinkworkError(f"{part} is neither a motor nor a torsion spring.")
     against = item.link if item.against == link else item.against

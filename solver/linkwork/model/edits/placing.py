@@ -49,7 +49,7 @@ def settled(
     document: Linkage, places: Places, turns: Mapping[str, float], *neat: Places
 ) -> Linkage:
     """`displaced`, less a solver's noise: a point by a `neat` place, or its own, is there."""
-    drawn = {name: document.at(name) for name in document.points}
+    drawn = document.places()
     near = SAME * extent(drawn.values())
     changed = {}
     for name, place in places.items():

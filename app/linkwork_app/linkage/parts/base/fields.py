@@ -15,6 +15,8 @@ from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.parts.base.coordinates import Coordinates
 from linkwork_app.widgets.rows import Choice, Number, Row, Swatches, Text, Toggle
 
+MOST_LENGTHS = 15  # rows of them, for one part
+
 
 @dataclass(frozen=True)
 class Fields:
