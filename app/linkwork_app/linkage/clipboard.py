@@ -57,16 +57,21 @@ def _insert(drawing: Drawing, label: str, piece: Linkage, at: complex | None, jo
     while places and any(abs(places[0] + aside - other) < pixel for other in taken):
         aside += (1 - 1j) * viewport.grid_step
 
-    def insertion() -> tuple[EditState, list[Part], complex]:
-        exact = as_meant(piece)
+    def joining(exact: Linkage) -> tuple[EditState, list[Part], complex] | None:
         edited, added = copying.paste(shown, exact, shift)
         new = named(added, "points")
-        if joins and (pairs := meeting(edited, new, 0, PULL * pixel)):
+        if pairs := meeting(edited, new, 0, PULL * pixel):
             edited, added = copying.paste(shown, exact, closed := shift + closing(edited, pairs, 0))
             joined = join_all(edited, meeting(edited, new, 0, MEETS * pixel))
             if len(joined.links) > len(shown.links) or len(joined.points) > len(shown.points):
                 kept = [part for part in added if isinstance(part.key, str) and joined.has(part)]
                 return before.showing(joined), kept, closed
+        return None
+
+    def insertion() -> tuple[EditState, list[Part], complex]:
+        exact = as_meant(piece)
+        if joins and (joined := joining(exact)):
+            return joined
         edited, added = copying.paste(shown, exact, aside)
         return before.showing(edited), added, aside
 
