@@ -19,9 +19,8 @@ from linkwork.dynamics.system import System, oversize
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.kinematics.cycle import Cycle
 from linkwork.kinematics.driven import Driven
-from linkwork.kinematics.findings import conflict, listed
+from linkwork.kinematics.findings import listed
 from linkwork.kinematics.motion import Motion
-from linkwork.kinematics.trajectory import Limit
 from linkwork.linear.frequency import FrequencyResponse, frequency_response
 from linkwork.linear.modes import Mode
 from linkwork.model.base import Finding
@@ -94,8 +93,6 @@ class Mechanism(Driven):
     def freedom_findings(self) -> list[Finding]:
         if not is_loaded(self.document):
             return super().freedom_findings()
-        if jammed := self.structure.multibody.jammed:
-            return [conflict(self.structure, Limit(0.0, tuple(jammed), conflict=True))]
         if finding := oversize(self.structure):
             return [finding]
         if massless := self.system.massless(self._coordinates):

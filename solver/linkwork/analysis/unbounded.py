@@ -59,7 +59,7 @@ class Unbounded:
     """The moments of a solution at which something may have no bound."""
 
     def __init__(self, solution: Solution) -> None:
-        self._solution, self._motion = solution, solution.motion
+        self._motion = solution.motion
         self._mechanism = mechanism = solution.mechanism
         self._structure, self._cycle = mechanism.structure, mechanism.cycle
         self._first, self._last = self._motion.times[0], solution.end

@@ -134,8 +134,8 @@ class AssemblyControls:
         yield Buttons([self.back, self.on])
         if 0 < number <= count:
             depth = found.steps[number - 1].round
-            context = f"refinement {depth} of a crossing" if depth else "the sweep"
-            yield Note(f"Trial {number} of {count}: {context}.", "ink")
+            stage = f"refinement {depth} of a crossing" if depth else "the sweep"
+            yield Note(f"Trial {number} of {count}: {stage}.", "ink")
 
     def _slide(self, part: float) -> None:
         self._step_to(round(part * self._trials()))
