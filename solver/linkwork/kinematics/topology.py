@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -57,7 +58,7 @@ class Topology:
     def __init__(self, document: Linkage) -> None:
         driven = Driven(document)
         driven.require_ready()
-        self._time_scale = driven.structure.time_scale
+        self.step = STEP * driven.structure.time_scale  # seconds
         exact = driven.structure.multibody
         multibody = compile_multibody(exact.document, Merge.ANCHORED, braces=exact.braces)
         self._multibody = multibody
@@ -97,9 +98,22 @@ class Topology:
         found = self.evaluate(np.reshape(candidate, (1, -1)), 0.0)
         if not found.margin[0] >= 0:
             raise LinkworkError("With these dimensions the links do not meet: change them less.")
-        places = dict(zip(found.points, found.paths[0, :, 0].tolist(), strict=True))
-        document = moved(self._multibody.document, places)
-        return self._sizing.with_arcs(document)
+        return self.drawn_at(found.paths[0, :, 0])
+
+    def drawn_at(self, places: Complexes) -> Linkage:
+        """The linkage with its points (points,) where some candidate has them at time zero."""
+        named = dict(zip(self._multibody.names, places.tolist(), strict=True))
+        return self._sizing.with_arcs(moved(self._multibody.document, named))
+
+    def sampled(self, candidates: Floats, grid: Floats) -> tuple[Complexes, Floats]:
+        """The points' places, and each group's and each slot end's own margin, with no checks.
+
+        The shapes are (points or margins, poses, candidates). The grid's times lead away from zero,
+        either way, at most `step` apart. Places mean nothing from a negative margin onwards.
+        """
+        with np.errstate(all="ignore"):
+            values, margins = self._batch(candidates, grid)
+        return values[: len(self._multibody.names)], np.array(margins)
 
     def _rows(self, candidates: ArrayLike) -> Floats:
         rows = np.atleast_2d(np.asarray(candidates, float))
@@ -117,7 +131,7 @@ class Topology:
         ):
             raise LinkworkError("The times must be a list of seconds, from zero on.")
         limits.require_at_most(2 * nodes * len(moments) * len(rows), limits.VALUES, "values")
-        step, size = STEP * self._time_scale, len(self._multibody.drawn)
+        step, size = self.step, len(self._multibody.drawn)
         limits.require_at_most(
             size * (len(moments) + moments.max() / step), limits.VALUES // 8, "values"
         )
@@ -128,20 +142,21 @@ class Topology:
         for start in range(0, len(rows), batch):
             part = slice(start, start + batch)
             with np.errstate(all="ignore"):
-                solved, margins = self._batch(rows[part], grid)
+                solved, each = self._batch(rows[part], grid)
+                margins = reduce(lambda m, own: np.where(m < 0, m, np.minimum(m, own)), each)
             margins = np.minimum.accumulate(np.nan_to_num(margins, nan=-1.0))
             values[:, :, part], margin[part] = solved[:nodes, wanted], margins[-1]
             values[:, :, part][:, margins[wanted] < 0] = complex(np.nan, np.nan)
         return values, margin
 
-    def _batch(self, rows: Floats, grid: Floats) -> tuple[Complexes, Floats]:
-        """Every node's values (nodes, poses, candidates), and the margin in each pose."""
+    def _batch(self, rows: Floats, grid: Floats) -> tuple[Complexes, list[Floats]]:
+        """Every node's values (nodes, poses, candidates), and the margins in solving order."""
         multibody, times = self._sizing.resized(rows), grid[:, None]
         values = np.empty((len(multibody.drawn), len(grid), len(rows)), complex)
         for node, holders in enumerate(multibody.holders):
             if multibody.ground in holders or not holders:
                 values[node] = multibody.dimensions.at(multibody.ground, node)
-        margin = np.full(values.shape[1:], -1.0 if multibody.jammed else 1.0)
+        margins = [np.full(values.shape[1:], -1.0 if multibody.jammed else 1.0)]
         for drawn in self._subsystems:
             checkpoint()
             subsystem = replace(drawn, multibody=multibody)
@@ -154,16 +169,15 @@ class Topology:
             else:
                 steps = subsystem.after_equations
                 own = follow_candidates(drawn.equations, subsystem.equations, values, grid)
-            margin = np.where(margin < 0, margin, np.minimum(margin, own))
+            margins.append(own)
             for step in steps:
                 step.fill(values, times)
                 if isinstance(step, BodyAngle):
                     angles = values[step.body.angle_node]
                     angles[:] = np.unwrap(angles.real, axis=0)
         for stops in multibody.stops:
-            left = stops.clearance(values).min(axis=0) + ROUNDING
-            margin = np.where(margin < 0, margin, np.minimum(margin, left))
-        return values, margin
+            margins.extend(stops.clearance(values) + ROUNDING)
+        return values, margins
 
 
 def _filled(times: Floats, step: float) -> Floats:
