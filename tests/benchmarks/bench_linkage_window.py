@@ -82,12 +82,12 @@ def rocker_chain(dyads):
     return Linkage("mm", points=points, links=links, inputs=(Rotary("crank", "O", 30),))
 
 
-def drag_times(window, point, phase):
+def drag_times(window, frames, point, phase):
     """Seconds, of the clock and the processor, from each mouse move until the new trace is on the
     screen. The drag begins `phase` of the way through the cycle, and the plots follow each trace.
     """
     view, handle, left = window.view, window.windowHandle(), Qt.MouseButton.LeftButton
-    context, frames, times = view.context, Frames(view), []
+    context, times = view.context, []
     drawing = view.workspace.drawing
     context.playback.seek(phase * context.playback.timeline.end)
     settle(context)
@@ -123,10 +123,11 @@ def drag_times(window, point, phase):
     return times
 
 
-def frame_rate(window):
+def frame_rate(frames):
     """Frames a second in playback, and the processor's seconds for each."""
-    frames, playback = Frames(window.view), window.view.context.playback
+    playback = frames.context.playback
     assert playback.timeline.closes
+    frames.scenes.clear()
     playback.play()
     began = time.process_time()
     pause(SECONDS)
@@ -155,14 +156,16 @@ def main():
             window = program.add_window(document, Origin())
             window.resize(1440, 900)
             settle(window.view.context)
+            frames = Frames(window.view)
             gc.freeze()  # as the program does once it has started
             for where, phase in (("at the start", 0), ("in mid-cycle", 0.37)) if point else ():
-                wall, used = 1000 * np.percentile(drag_times(window, point, phase), [50, 95], 0).T
+                times = drag_times(window, frames, point, phase)
+                wall, used = 1000 * np.percentile(times, [50, 95], 0).T
                 print(
                     f"{name}, {where}: move to repaint {wall[0]:.1f} ms, 95th percentile"
                     f" {wall[1]:.1f} ms (processor: {used[0]:.1f} and {used[1]:.1f} ms)"
                 )
-            rate, cost = frame_rate(window)
+            rate, cost = frame_rate(frames)
             print(f"{name}: {rate:.0f} frames a second, {1000 * cost:.1f} ms of processor each")
             settle(window.view.context)
             began = time.process_time()
