@@ -8,6 +8,7 @@ from linkwork.arrays import Flags, Floats
 
 Function = Callable[[Floats], Floats]
 PIECES = 64
+AROUND = np.outer((-0.4, 0.4), 4.0 ** np.arange(12)).ravel()  # a guess, in tolerances
 
 
 def dips(places: Floats, values: Floats, floor: Floats | float) -> Flags:
@@ -26,13 +27,22 @@ def dips(places: Floats, values: Floats, floor: Floats | float) -> Flags:
 
 
 def last_inside(function: Function, inside: float, outside: float, within: float) -> float:
-    """The last place on the way from `inside` to `outside` where a function is not negative."""
-    while abs(outside - inside) > max(within, 4 * PIECES * np.spacing(abs(inside))):
-        places = np.linspace(inside, outside, PIECES + 1)
-        negative = function(places) < 0
+    """The last place on the way from `inside` to `outside` where a function is not negative.
+
+    Even places narrow it down whatever the function. More of them crowd round the secant's zero,
+    which halves the number of calls to a smooth one.
+    """
+    even, guess = np.linspace(0, 1, PIECES + 1), 0.0  # as shares of the way
+    while (width := abs(outside - inside)) > max(within, 4 * PIECES * np.spacing(abs(inside))):
+        shares = np.union1d(even, (guess + AROUND * within / width).clip(0, 1)) if guess else even
+        places = (1 - shares) * inside + shares * outside
+        values = function(places)
+        negative = values < 0
         negative[0], negative[-1] = False, True
         first = int(negative.argmax())
         inside, outside = float(places[first - 1]), float(places[first])
+        above, below = values[first - 1 : first + 1].tolist()
+        guess = above / (above - below) if np.inf > above > 0 > below else 0.0
     return inside
 
 
