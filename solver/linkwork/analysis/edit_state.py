@@ -9,8 +9,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkwork.arrays import Complexes
+from linkwork.kinematics.cycle import durations
 from linkwork.kinematics.rebase import rebase_to_start
 from linkwork.kinematics.redraw import redraw
+from linkwork.kinematics.trajectory import STEP
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics, with_looks
@@ -71,12 +73,12 @@ class EditState:
             running = _carry_looks(self.shown, edited, self.running) if self.held else document
             return EditState(document, running, self.time, edited if self.time else running)
 
-        if onward := self._going_round(edited):
-            document = rebase_to_start(self.document, self.shown, edited, self.time, onward)
-            return EditState(document, document, self.time, edited, onward=onward)
+        onward = self._onward(edited)
         document = rebase_to_start(
-            self.document, self.shown, edited, None if self.held else self.time
+            self.document, self.shown, edited, None if self.held else self.time, onward
         )
+        if onward and _is_clear_of_locks(onward, -self.time):
+            return EditState(document, document, self.time, edited, onward=onward)
         if self.time:
             running = document
             if self.held:
@@ -85,19 +87,32 @@ class EditState:
                 return EditState(document, running, self.time, edited, solved)
         return EditState.of(document).posed(edited)
 
-    def _going_round(self, edited: Linkage) -> Mechanism | None:
+    def _onward(self, edited: Linkage) -> Mechanism | None:
         """The edited mechanism, if it is sure to come back to this pose from any other."""
-        if self.held or edited.inputs != self.shown.inputs or not _goes_round(self.solved):
+        if self.held or edited.inputs != self.shown.inputs or not _has_one_way(self.solved):
             return None
-        onward = Mechanism(edited)
-        return onward if _goes_round(onward) and self.time < onward.cycle.end else None
+        if not _has_one_way(onward := Mechanism(edited)):
+            return None
+        return onward if not onward.repeats or 0 < self.time < onward.cycle.end else None
 
 
-def _goes_round(mechanism: Mechanism | None) -> bool:
-    """Whether it repeats, far from any pose at which it could take another way."""
+def _has_one_way(mechanism: Mechanism | None) -> bool:
+    """Whether its whole motion is the same from any pose, but for the time: it repeats, or turns
+    steadily from lock to lock, far from any pose at which it could take another way."""
     if not mechanism or not mechanism.runs or mechanism.is_free or mechanism.figures.assumed:
         return False
-    return mechanism.repeats and not (mechanism.document.touches_road or mechanism.crossings)
+    if mechanism.document.touches_road or mechanism.crossings:
+        return False
+    cycle, structure = mechanism.cycle, mechanism.structure
+    if cycle.backward and cycle.forward and structure.is_steady:
+        return cycle.end - cycle.start < durations(structure)[0] and not structure.is_singular
+    return mechanism.repeats
+
+
+def _is_clear_of_locks(mechanism: Mechanism, time: float) -> bool:
+    """Whether a run could start from its pose at a time, with no doubt which way it goes."""
+    cycle, gap = mechanism.cycle, STEP * mechanism.structure.time_scale
+    return mechanism.repeats or cycle.start + gap < time < cycle.end - gap
 
 
 def _only_restyles(shown: Linkage, edited: Linkage) -> bool:

@@ -24,7 +24,6 @@ from linkwork.model.looks import with_looks
 from linkwork.model.plots import Measure
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.draft import Merge
-from linkwork.signals.laws import Steady
 
 STEPS_PER_TURN = 360
 MOST_STEPS = 3600
@@ -75,9 +74,9 @@ class Run(Solution):
         return replace(original, motion=_restyled(original.motion, document), _original=original)
 
     def knows(self, measure: Measure) -> bool:
-        """With a `delay`, whole turns, forces and the times of any jolts would be misplaced."""
-        steady = all(isinstance(law, Steady) for law in self.mechanism.structure.laws)
-        return not self.delay or measure in ("time", "position") or (steady and measure in RATES)
+        """With a `delay`, whole turns, forces and the times of unbounded rates are misplaced."""
+        smooth = self.closes and self.mechanism.structure.is_steady
+        return not self.delay or measure in ("time", "position") or (smooth and measure in RATES)
 
     def row(self, time: float) -> int:
         """The sample that is nearest to a time."""
@@ -86,8 +85,10 @@ class Run(Solution):
     def pose(self, time: float) -> tuple[Motion, int]:
         """A motion, and its row that shows a time. It is solved, never interpolated."""
         row = self.row(time)
-        if self.delay:
+        if self.delay and self.closes:
             return self._poses((time - self.delay) % self.end), 0
+        if self.delay:
+            return self._poses(min(max(time, self.start), self.end) - self.delay), 0
         if not self.exact or time == self.motion.times[row]:
             return self.motion, row
         motion = (self._original or self)._poses(min(max(time, self.start), self.end))
@@ -138,12 +139,17 @@ def unsolved(document: Linkage) -> Run:
 
 
 def draft_run(mechanism: Mechanism, delay: float = 0.0) -> Run:
-    """The run of a mechanism that repeats, at the poses that it was surveyed in, which is quick.
+    """The run of a mechanism that repeats or locks, at its surveyed poses, which is quick.
 
-    It begins `delay` seconds before the drawn pose.
+    Its time zero is `delay` seconds before the drawn pose.
     """
-    end = mechanism.cycle.end
-    times = _sample_times(mechanism, mechanism.cycle, False, tau / STEP)
+    cycle, end = mechanism.cycle, mechanism.cycle.end
+    if locks := tuple(filter(None, (cycle.backward, cycle.forward))):
+        motion = mechanism.at(mechanism.surveyed)
+        motion = replace(motion, times=motion.times + delay)
+        limits = tuple(replace(lock, time=lock.time + delay) for lock in locks)
+        return Run(mechanism, motion, exact=True, limits=limits, delay=delay)
+    times = _sample_times(mechanism, cycle, False, tau / STEP)
     if not delay:  # the last sample keeps its whole turns
         return Run(mechanism, mechanism.at(times), closes=True, exact=True)
     times[1:-1] = np.sort((times[1:] + delay) % end)[1:]

@@ -83,6 +83,13 @@ class Driven:
         found, scale = (each for way in ways for each in way.crossings), self.structure.time_scale
         return list({round(each.centre / scale, 2): each for each in found}.values())
 
+    @property
+    def surveyed(self) -> Floats:
+        """The times of the `cycle` whose poses were solved to find it. They crowd near a lock."""
+        ahead, behind = self._chosen.ahead, self._chosen.behind
+        times = np.union1d(ahead.grid, behind.grid if behind else [])
+        return times[(self.cycle.start <= times) & (times <= self.cycle.end)]
+
     def drawn(self) -> Motion:
         """The drawn pose alone, at rest."""
         return Motion.as_drawn(self.structure.multibody)

@@ -37,19 +37,19 @@ def rebase_to_start(
     """`edited`, with its inputs back where `document` has them.
 
     `posed` is `document` in another pose, `time` seconds into its motion if that is known, and
-    `edited` is an edit of `posed`. If its mechanism repeats, give it as `onward`: the start is then
-    found in its cycle, with no run backwards.
+    `edited` is an edit of `posed`. If it has the same inputs and only one way to go, give its
+    mechanism as `onward`: the start is then looked up in that cycle.
     """
     if edited == posed:
         return document
     if not posed.points:  # all that was posed has been deleted
         return edited
-    if onward and time:
+    if onward and time and onward.repeats:
         lap = onward.at([onward.cycle.end - time, onward.cycle.end])
-        back = _placement(edited, lap, lambda turned: turned[0] - turned[1])
+        back: Placement | None = _placement(edited, lap, lambda turned: turned[0] - turned[1])
     else:
-        back = _run_back(document, posed, edited, time) or _reassembled(document, posed, edited)
-    result = settled(edited, *back, document.places())
+        back = _run_back(document, posed, edited, time, onward)
+    result = settled(edited, *back or _reassembled(document, posed, edited), document.places())
 
     phases = {
         (_key(now), now.phase): then.phase
@@ -86,7 +86,7 @@ def _hinged_like(new: Input, old: Input) -> Input:
 
 
 def _run_back(
-    document: Linkage, posed: Linkage, edited: Linkage, time: float | None
+    document: Linkage, posed: Linkage, edited: Linkage, time: float | None, onward: Driven | None
 ) -> Placement | None:
     """Run the old inputs backwards, with any new ones held. None if that is not the way back."""
     if posed.touches_road:  # the road cannot be run backwards
@@ -95,14 +95,16 @@ def _run_back(
         ways = (way for way in _ways_back(document, posed) if _is_way_back(document, posed, way))
         if (amounts := next(ways, None)) is None:
             return None
-        runner, end = _by_hand(edited, amounts), 1.0
+        runner, end = Driven(_by_hand(edited, amounts)), 1.0
+    elif onward:
+        runner, end = onward, -time
     else:
         old, held = {_key(drive): drive for drive in posed.inputs}, by_hand(edited, {}).inputs
         inputs = tuple(_hinged_like(d, old.get(_key(d), d)) for d in held)
-        runner, end = replace(edited, inputs=inputs), -time
+        runner, end = Driven(replace(edited, inputs=inputs)), -time
     if motion := _run(runner, end):
         return _placement(edited, motion, lambda turned: turned[0])
-    mechanism = Driven(edited)
+    mechanism = onward or Driven(edited)
     if mechanism.structure.free or not mechanism.runs:
         return None
     raise LinkworkError(
@@ -114,7 +116,8 @@ def _run_back(
 def _placement(edited: Linkage, motion: Motion, turn: Callable[[Floats], float]) -> Placement:
     """A motion's first pose. `turn` takes a link's angles in the motion to its turn there."""
     # Counting whole turns is slow, and matters only to a wheel or a link that a part names.
-    named = {part for _, item in edited.parts() for part in item.references()}
+    fitted = replace(edited, points={}, links={}).parts()
+    named = {part for _, item in fitted for part in item.references()}
     links = [n for n, k in edited.links.items() if ("links", n) in named or not k.points[1:]]
     turns = {link: float(turn(motion.turned(motion.multibody.body_of[link]))) for link in links}
     return dict(zip(edited.points, motion.paths[:, 0].tolist(), strict=True)), turns
@@ -132,7 +135,8 @@ def _ways_back(document: Linkage, posed: Linkage) -> Iterator[dict[object, float
 
 
 def _is_way_back(document: Linkage, posed: Linkage, amounts: Mapping[object, float]) -> bool:
-    motion, start = _run(_by_hand(posed, amounts), 1.0), list(map(document.at, posed.points))
+    motion = _run(Driven(_by_hand(posed, amounts)), 1.0)
+    start = list(map(document.at, posed.points))
     return bool(motion and np.abs(motion.paths[:, 0] - start).max() <= ALIKE * extent(start))
 
 
@@ -140,8 +144,7 @@ def _by_hand(document: Linkage, amounts: Mapping[object, float]) -> Linkage:
     return by_hand(document, {n: amounts.get(_key(d), 0.0) for n, d in enumerate(document.inputs)})
 
 
-def _run(document: Linkage, end: float) -> Motion | None:
-    mechanism = Driven(document)
+def _run(mechanism: Driven, end: float) -> Motion | None:
     if mechanism.blockers:
         return None
     motion = mechanism.towards(end)

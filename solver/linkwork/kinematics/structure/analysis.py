@@ -77,11 +77,15 @@ class Structure:
                 groups[index] = group
         return tuple(groups.values())
 
+    @property
+    def is_steady(self) -> bool:
+        """Whether every input that moves does so at a constant speed."""
+        return all(isinstance(law, Steady) for law in self.laws)
+
     @cached_property
     def is_plain(self) -> bool:
         """Whether it is just steady cranks, gears and pinned dyads."""
-        steady = all(isinstance(law, Steady) for law in self.laws)
-        return steady and all(subsystem.turned or subsystem.dyad for subsystem in self.subsystems)
+        return self.is_steady and all(each.turned or each.dyad for each in self.subsystems)
 
     @property
     def is_singular(self) -> bool:
