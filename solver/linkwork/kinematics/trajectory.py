@@ -94,7 +94,7 @@ class Trajectory:
         step = STEP * structure.time_scale
         _require_room(structure, abs(end) / step)
         grid: Floats = np.arange(math.ceil(abs(end) / step) + 4.0) * math.copysign(step, end)
-        for law in structure.laws:
+        for law in () if structure.is_steady else structure.laws:
             grid = _merged(grid, law.kinks(*sorted(grid[[0, -1]])), 1e-9 * structure.time_scale)[0]
         return cls(structure, grid, choices)
 
@@ -258,7 +258,8 @@ class Trajectory:
         elif continuation.locked:
             self._dead_centre(float(times[-1]), equations.nodes)
             self._lock(float(times[-1]), subsystem.parts)
-        self._refine(times)
+        if not np.array_equal(times, self.grid):
+            self._refine(times)
         if start.crossing:
             continuation.crossings.append(start.crossing)
             knots = start.crossing.nodes[self._way * start.crossing.nodes < 0]

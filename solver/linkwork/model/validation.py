@@ -32,7 +32,7 @@ def validated(document: Kind, kind: Any = Document) -> Kind:
     NumPy's and of lists. It is the same object if it has none. Raises for the first fault."""
     if not _is_known(document, kind):
         document = _faultless(_typed(document, kind))
-        _remember(document)
+    _remember(document)  # again, if known: every step of a drag starts from the same one
     return document
 
 

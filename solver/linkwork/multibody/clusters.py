@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 ROUNDING = 1e-7  # a mismatch below this fraction of the size is rounding in the file
 GROUND = ""  # no link has an empty name
+
+Names = tuple[str, ...]
 
 
 class Clusters:
@@ -14,8 +17,8 @@ class Clusters:
     in line.
     """
 
-    def __init__(self, drawn: Mapping[str, complex], links: Mapping[str, Iterable[str]]) -> None:
-        self._drawn = drawn
+    def __init__(self, drawn: Mapping[str, complex], links: Mapping[str, Names]) -> None:
+        self._drawn, self._listed = drawn, tuple(links.items())
         self.links: dict[str, list[str]] = {}
         self.points: dict[str, set[str]] = {}
         self._holders: dict[str, set[str]] = defaultdict(set)
@@ -24,8 +27,11 @@ class Clusters:
 
     def merge_rigid(self, anchors: Iterable[str]) -> None:
         """Merge the links with each other, then with the ground."""
-        for name in list(self.links):
-            self._grow(name)
+        # Among links it matters only which points coincide, and a drag seldom changes that.
+        labels: dict[complex, int] = {}
+        places = tuple((n, labels.setdefault(at, len(labels))) for n, at in self._drawn.items())
+        for name, other in self._mergers(places, self._listed):
+            self._absorb(name, other)
         self.add_ground(anchors)
         self._grow(GROUND)
 
@@ -37,6 +43,17 @@ class Clusters:
             points = self.points[name]
             if name and points <= self.points[GROUND] and len({self._drawn[p] for p in points}) > 1:
                 self._absorb(GROUND, name)
+
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def _mergers(
+        places: tuple[tuple[str, int], ...], links: tuple[tuple[str, Names], ...]
+    ) -> list[tuple[str, str]]:
+        """Each link that stands for a rigid cluster, paired with every other link of it."""
+        clusters = Clusters(dict(places), dict(links))
+        for name, _ in links:
+            clusters._grow(name)
+        return [(name, other) for name, held in clusters.links.items() for other in held[1:]]
 
     def _add(self, name: str, points: Iterable[str]) -> None:
         self.links[name], self.points[name] = [name], set(points)

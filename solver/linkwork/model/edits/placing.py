@@ -32,8 +32,8 @@ def displaced(document: Linkage, places: Places, turns: Mapping[str, float]) -> 
     """`moved`, by links that have turned so many radians, which winds their torsion springs."""
     displacement = _Displacement(document, places, turns)
     fields: dict[str, Any] = {}
-    for part, item in document.parts():
-        if part.kind != "points" and (new := item.carried(part, displacement)) != item:
+    for part, item in replace(document, points={}).parts():
+        if (new := item.carried(part, displacement)) != item:
             if part.kind not in fields:
                 held = getattr(document, part.kind)
                 fields[part.kind] = dict(held) if isinstance(held, dict) else list(held)
@@ -53,10 +53,14 @@ def settled(
     near = SAME * extent(drawn.values())
     changed = {}
     for name, place in places.items():
-        short = complex(round(place.real, 6), round(place.imag, 6))
-        place = short if abs(short - place) <= near / 1000 else place
-        nearby = (each[name] for each in (*neat, drawn) if name in each)
-        if (place := next((at for at in nearby if abs(at - place) <= near), place)) != drawn[name]:
+        for each in (*neat, drawn):
+            if name in each and abs(each[name] - place) <= near:
+                place = each[name]
+                break
+        else:
+            short = complex(round(place.real, 6), round(place.imag, 6))
+            place = short if abs(short - place) <= near / 1000 else place
+        if place != drawn[name]:
             changed[name] = place
     return displaced(
         document, changed, {link: turn * (abs(turn) > SAME) for link, turn in turns.items()}
