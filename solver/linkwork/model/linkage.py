@@ -31,6 +31,7 @@ from linkwork.model.parts.sketches import Sketch
 from linkwork.model.parts.sliders import Slider
 from linkwork.model.parts.spins import Spin
 from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.targets import PathTarget
 from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.model.plots import Plot
 from linkwork.model.road import Road
@@ -40,6 +41,7 @@ METRES: dict[Units, float] = {"mm": 0.001, "cm": 0.01, "m": 1.0, "in": 0.0254}
 
 
 Input = Rotary | Actuator
+Wanted = PathTarget  # a motion to find a mechanism for
 
 
 class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
@@ -69,8 +71,11 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
     speed: NonNegative = 0.0
     duration: Positive | None = None
     sketches: tuple[Sketch, ...] = ()
+    targets: tuple[Wanted, ...] = ()
     background: Background | None = None
     plots: tuple[Plot, ...] | None = None
+
+    format_2_keys = ("targets",)
 
     @property
     def touches_road(self) -> bool:

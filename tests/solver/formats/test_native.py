@@ -19,6 +19,7 @@ from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.component import Component
 from linkwork.model.parts.links import Piece
+from linkwork.model.parts.targets import PathTarget
 from linkwork.model.plots import Plot, Quantity
 from linkwork.model.road import Measured
 from linkwork.model.vibration import Suspension, Vibration
@@ -136,6 +137,8 @@ def linkages(draw):
         usual,
         outlines,
     )
+    paths = values(inspect.type_info(PathTarget), chosen)
+    chosen[PathTarget] = paths.map(lambda p: replace(p, crank=p.crank[:1] * len(p.through)))
     chosen[Plot] = st.builds(Plot, quantities, quantities | st.just(Quantity("time")))
     return draw_document(
         draw, Linkage, named, {**chosen, "new name": NAMES.map("marker {}".format)}

@@ -1,0 +1,149 @@
+"""A mechanism that has been found: its run through the full solver, and its place among others."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+import shapely
+
+from linkwork.arrays import Complexes
+from linkwork.kinematics.measures import transmission_angles
+from linkwork.kinematics.motion import Motion
+from linkwork.mechanism import Mechanism
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.targets import Limits, Region
+from linkwork.model.pitch_circles import pitch_circles
+
+STEPS = 720
+SWEPT = slice(None, None, 3)  # the poses that are held against a region
+ALIKE = 0.12  # of their size: two designs whose joints are all this near are one
+OF_A_KIND = 3
+MOST = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A linkage, of a `kind` such as "Watt six-bar", and how well it does.
+
+    `miss` is in `unit`: for a path, the r.m.s. in per cent of the target's diagonal. `transmission`
+    is the least angle from a toggle, in degrees, and `longest` a link's length in the document's
+    units. One with `faults`, such as "its crank does not turn fully", is only the nearest found.
+    """
+
+    kind: str
+    document: Linkage
+    miss: float
+    transmission: float
+    longest: float
+    faults: tuple[str, ...] = ()
+    unit: str = "%"
+
+
+@dataclass(frozen=True)
+class Run:
+    """One cycle of a linkage, by the full solver."""
+
+    mechanism: Mechanism
+    motion: Motion
+
+    @classmethod
+    def of(cls, document: Linkage) -> "Run | None":
+        """None if it does not run, locks, or comes to where it could change branch."""
+        mechanism = Mechanism(document)
+        if not mechanism.runs or not mechanism.repeats or mechanism.crossings:
+            return None
+        return cls(mechanism, mechanism.simulate(steps=STEPS))
+
+    @cached_property
+    def transmission(self) -> float:
+        """The least angle from a toggle, in degrees."""
+        angles = transmission_angles(self.mechanism, self.motion).values()
+        return float(min((90 - np.abs(np.degrees(a) - 90).max() for a in angles), default=90))
+
+    @cached_property
+    def longest(self) -> float:
+        """The greatest distance between two points of one link."""
+        document = self.mechanism.document
+        pairs = (pair for link in document.links.values() for pair in combinations(link.points, 2))
+        return max(abs(document.at(a) - document.at(b)) for a, b in pairs)
+
+    def design(
+        self,
+        kind: str,
+        miss: float,
+        limits: Limits,
+        diagonal: float,
+        faults: Iterable[str] = (),
+        unit: str = "%",
+    ) -> Design:
+        """With a fault for each of the `limits` that it breaks, after any that are given."""
+        broken = (*faults, *self.breaches(limits, diagonal))
+        document = self.mechanism.document
+        return Design(kind, document, miss, self.transmission, self.longest, broken, unit)
+
+    def breaches(self, limits: Limits, diagonal: float) -> Iterator[str]:
+        """The limits that it breaks, for a target of this `diagonal`."""
+        document = self.mechanism.document
+        if limits.full_turn and any(getattr(drive, "swing", 0) for drive in document.inputs):
+            yield "its crank does not turn fully"
+        if self.transmission < limits.transmission:
+            yield f"a transmission angle falls to {np.floor(10 * self.transmission) / 10:g}°"
+        if self.longest > limits.longest * diagonal:
+            yield f"a link is {np.ceil(100 * self.longest / diagonal) / 100:g} diagonals long"
+        if allowed := [area(each) for each in limits.regions if each.rule == "pivots"]:
+            pivots = [point.at for point in document.points.values() if point.anchor]
+            if not shapely.intersects_xy(shapely.union_all(allowed), pivots).all():
+                yield "a fixed pivot is outside its region"
+        if any(self._enters(area(each)) for each in limits.regions if each.rule == "clear"):
+            yield "it enters a region that is to be kept clear"
+
+    def _enters(self, region: shapely.Geometry) -> bool:
+        document = self.mechanism.document
+        shapely.prepare(region)
+        for link in document.links.values():
+            paths = np.stack([self.motion.path(name)[SWEPT] for name in link.points], axis=1)
+            bodies = shapely.convex_hull(shapely.linestrings(paths.real, paths.imag))
+            if shapely.intersects(region, bodies).any():
+                return True
+        return any(
+            region.distance(shapely.Point(document.points[wheel.centre].at)) < wheel.radius
+            for gear in document.gears
+            for wheel in pitch_circles(document, gear)
+        )
+
+
+def area(region: Region) -> shapely.Geometry:
+    """A region as a valid shape, even if its outline crosses itself."""
+    return shapely.make_valid(shapely.Polygon(region.corners))
+
+
+def diagonal(places: Complexes) -> float:
+    """Of the upright box about some places."""
+    return float(np.hypot(np.ptp(places.real), np.ptp(places.imag)))
+
+
+def shortlist(designs: Iterable[Design]) -> list[Design]:
+    """A few that really differ, best first. Those with faults count only if all have some."""
+    ranked = sorted(designs, key=lambda design: (len(design.faults), design.miss))
+    chosen: list[Design] = []
+    kinds: Counter[str] = Counter()
+    for design in ranked:
+        if design.faults and not ranked[0].faults:
+            break
+        if kinds[design.kind] < OF_A_KIND and not any(_alike(design, each) for each in chosen):
+            chosen.append(design)
+            kinds[design.kind] += 1
+    firsts = {design.kind: design for design in reversed(chosen)}.values()
+    kept = sorted(chosen, key=lambda design: design not in firsts)[:MOST]
+    return [design for design in chosen if design in kept]
+
+
+def _alike(one: Design, other: Design) -> bool:
+    if one.kind != other.kind:
+        return False
+    first, second = (np.array([*each.document.places().values()]) for each in (one, other))
+    gaps = np.abs(first[:, None] - second)
+    return bool(max(gaps.min(0).max(), gaps.min(1).max()) < ALIKE * diagonal(first))
