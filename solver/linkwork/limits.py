@@ -15,6 +15,7 @@ MASSES = 1_000  # in a vibration model
 SPRINGS = 5_000  # in a vibration model
 SIGNALS = 1_000  # in one run: one for each frequency of force, and each mass with pulses
 ROAD_SAMPLES = 1_000_000
+TABLE_ROWS = 100_000
 FRAMES = 100_000  # in one export
 HOLES = 2_000  # in one part to make
 ALL_HOLES = 100_000  # in all the parts to make
