@@ -9,9 +9,9 @@ import msgspec
 
 from linkwork import limits
 from linkwork.errors import LinkworkError
-from linkwork.model.base import Record
+from linkwork.model.base import Record, spelt
 from linkwork.model.document import Document
-from linkwork.model.validation import REPEATED, check_values, from_tree, spelt, validated
+from linkwork.model.validation import REPEATED, check_values, from_tree, validated
 
 FORMAT = 2  # the newest. A document is saved in the oldest that holds it.
 

@@ -59,7 +59,7 @@ def rebase_to_start(
     return replace(
         result,
         inputs=tuple(
-            replace(d, phase=phases.get((_key(d), d.phase), d.phase)) for d in edited.inputs
+            replace(d, phase=phases.get((_key(d), d.phase), d.phase)) for d in result.inputs
         ),
         torsion_springs=tuple(_rewound(each, document) for each in result.torsion_springs),
         branch=document.branch,

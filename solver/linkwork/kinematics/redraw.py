@@ -36,8 +36,9 @@ def redraw(
             travel = abs(now[a] - now[b]) - abs(document.at(a) - document.at(b))
         return replace(drive, phase=law.phase_after(travel)) if abs(travel) > 1e-12 else drive
 
+    posed = displaced(document, now, turns)
     return replace(
-        displaced(document, now, turns),
-        inputs=tuple(map(going_on, document.inputs)),
+        posed,
+        inputs=tuple(map(going_on, posed.inputs)),
         branch=document.branch if time == 0 else 0,
     )

@@ -1,5 +1,6 @@
 """What the parts of every document have in common."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
@@ -33,6 +34,12 @@ class Part(NamedTuple):
         noun = self.kind.removesuffix("es" if self.kind.endswith(("sses", "ches")) else "s")
         label = self.key + 1 if isinstance(self.key, int) else self.key
         return f"{noun.replace('_', ' ')} {label}"
+
+
+def spelt(path: Iterable[object]) -> str:
+    """A path to a value, as messages write it."""
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
+    return "".join(steps).removeprefix(".") or "the top level"
 
 
 class Whole(Record, frozen=True):

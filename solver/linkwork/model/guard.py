@@ -11,6 +11,7 @@ from typing import Any, ParamSpec, TypeVar, get_origin
 from linkwork import limits
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part, Whole
+from linkwork.model.parameters import without_strays
 from linkwork.model.validation import validated
 
 P = ParamSpec("P")
@@ -56,7 +57,7 @@ def _argument(document: Any, name: str, value: Any, hint: Any, kind: str | None)
     if value is None and "None" in str(hint):
         return None
     if hint in (float, complex, float | None):
-        return _number(value, name, hint is complex)
+        return number(value, name, hint is complex)
     if hint in (Part, Part | None):
         return _handle(document, value)
     if hint == Collection[Part]:
@@ -71,11 +72,11 @@ def _argument(document: Any, name: str, value: Any, hint: Any, kind: str | None)
     if not isinstance(value, Mapping):
         raise LinkworkError(f"The {name} must be a dictionary, by name.")
     if hint == Mapping[str, complex]:
-        return {key: _number(value[key], f"place of {key}", True) for key in names}
+        return {key: number(value[key], f"place of {key}", True) for key in names}
     return value
 
 
-def _number(value: Any, name: str, is_place: bool = False) -> Any:
+def number(value: Any, name: str, is_place: bool = False) -> Any:
     """A finite float, or for a place x + iy, from any type of number."""
     size: Any = abs(value) if isinstance(value, Complex if is_place else Real) else math.nan
     if size <= limits.MAGNITUDE:
@@ -99,4 +100,4 @@ def _several(value: Any, name: str) -> Any:
 def _result(result: Any) -> Any:
     if isinstance(result, tuple):
         return tuple(map(_result, result[:1])) + result[1:]
-    return validated(result) if isinstance(result, Whole) else result  # type: ignore[type-var]
+    return validated(without_strays(result)) if isinstance(result, Whole) else result  # type: ignore[type-var]

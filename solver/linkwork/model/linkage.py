@@ -19,6 +19,7 @@ from linkwork.model.base import (
     Positive,
     Whole,
 )
+from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.component import Component
 from linkwork.model.parts.gears import Gear
@@ -74,8 +75,14 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
     targets: tuple[Wanted, ...] = ()
     background: Background | None = None
     plots: tuple[Plot, ...] | None = None
+    parameters: dict[Name, Parameter] = {}
+    goal: Goal | None = None
 
-    format_2_keys = ("targets",)
+    format_2_keys = (
+        "parameters",
+        "goal",
+        "targets",
+    )
 
     @property
     def touches_road(self) -> bool:

@@ -11,7 +11,17 @@ from linkwork.model.linkage import Linkage
 R = TypeVar("R", bound=Record)
 
 # Whatever is not listed counts as mechanics. The values are the plain looks.
-DOCUMENT_LOOKS = ("title", "description", "markers", "sketches", "targets", "background", "plots")
+DOCUMENT_LOOKS = (
+    "title",
+    "description",
+    "markers",
+    "sketches",
+    "targets",
+    "background",
+    "plots",
+    "parameters",
+    "goal",
+)
 POINT_LOOKS = {"trace": False, "colour": None}
 LINK_LOOKS = {"locked": False, "colour": None}
 

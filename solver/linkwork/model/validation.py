@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Iterable
+from itertools import chain
 from numbers import Real
 from operator import is_
 from typing import Any, TypeVar
@@ -12,8 +12,9 @@ from msgspec.structs import astuple, replace
 
 from linkwork import limits
 from linkwork.errors import LinkworkError
-from linkwork.model.base import Finding
+from linkwork.model.base import Finding, spelt
 from linkwork.model.document import Document
+from linkwork.model.parameters import design_faults
 
 DEPTH = 8  # the format's deepest value is 5 levels down
 REPEATED = object()  # stands for the value of a key that is given twice
@@ -73,7 +74,7 @@ def _entries(document: Document) -> list[object]:
 
 
 def _faultless(document: Kind) -> Kind:
-    for fault in document.faults():
+    for fault in chain(document.faults(), design_faults(document)):
         raise LinkworkError(str(fault))
     return document
 
@@ -150,12 +151,6 @@ def check_values(value: object, path: tuple[object, ...]) -> None:
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
             check_values(key, path)
             check_values(inner, (*path, key))
-
-
-def spelt(path: Iterable[object]) -> str:
-    """A path to a value, as messages write it."""
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in path)
-    return "".join(steps).removeprefix(".") or "the top level"
 
 
 def _explained(error: msgspec.ValidationError, tree: dict[str, Any]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from linkwork import limits
 from linkwork.model.base import XY, Finding, Name, NonNegative, Part, Positive, Record, Whole
+from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.road import Road
 
 GROUND, ROAD = "ground", "road"
@@ -70,6 +71,10 @@ class Vibration(Whole, frozen=True, tag_field="kind", tag="vibration"):
     speed: NonNegative = 0.0
     wheel_diameter: Positive | None = None
     duration: Positive | None = None
+    parameters: dict[Name, Parameter] = {}
+    goal: Goal | None = None
+
+    format_2_keys = ("parameters", "goal")
 
     @property
     def touches_road(self) -> bool:

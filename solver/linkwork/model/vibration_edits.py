@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from linkwork.errors import LinkworkError
 from linkwork.model.base import XY, Part
 from linkwork.model.guard import edit
+from linkwork.model.parameters import following
 from linkwork.model.road import HalfSine
 from linkwork.model.vibration import ROAD, SUPPORTS, Force, Mass, Suspension, Vibration
 
@@ -101,7 +102,7 @@ def rename(document: Vibration, old: str, new: str) -> Vibration:
         return new if name == old else name
 
     return replace(
-        document,
+        following(document, {Part("masses", old): Part("masses", new)}),
         masses={named(name): mass for name, mass in document.masses.items()},
         springs=tuple(replace(s, between=tuple(map(named, s.between))) for s in document.springs),
         forces=tuple(replace(force, on=named(force.on)) for force in document.forces),
@@ -112,19 +113,24 @@ def rename(document: Vibration, old: str, new: str) -> Vibration:
 def delete(document: Vibration, parts: Collection[Part]) -> Vibration:
     """Remove parts. A mass takes its springs and forces with it."""
     gone = {part.key for part in parts if part.kind == "masses"}
+    masses = {name: mass for name, mass in document.masses.items() if name not in gone}
+    springs = {
+        part: spring
+        for index, spring in enumerate(document.springs)
+        if (part := Part("springs", index)) not in parts and gone.isdisjoint(spring.between)
+    }
+    forces = {
+        part: force
+        for index, force in enumerate(document.forces)
+        if (part := Part("forces", index)) not in parts and force.on not in gone
+    }
+    handles = {old: Part(old.kind, n) for held in (springs, forces) for n, old in enumerate(held)}
+    handles |= {Part("masses", name): Part("masses", name) for name in masses}
     return replace(
-        document,
-        masses={name: mass for name, mass in document.masses.items() if name not in gone},
-        springs=tuple(
-            spring
-            for index, spring in enumerate(document.springs)
-            if Part("springs", index) not in parts and gone.isdisjoint(spring.between)
-        ),
-        forces=tuple(
-            force
-            for index, force in enumerate(document.forces)
-            if Part("forces", index) not in parts and force.on not in gone
-        ),
+        following(document, handles, kept=handles),
+        masses=masses,
+        springs=tuple(springs.values()),
+        forces=tuple(forces.values()),
     )
 
 

@@ -10,6 +10,7 @@ from linkwork.model.base import Name, Part
 from linkwork.model.edits.parts import assembled, names
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
+from linkwork.model.parameters import following
 
 
 @edit()
@@ -41,7 +42,7 @@ def relabelled(document: Linkage, new_names: Mapping[Part, str]) -> Linkage:
 
 
 def replotted(document: Linkage, new_names: Mapping[Part, str]) -> Linkage:
-    """A document whose plots mention the new names in place of the old."""
+    """A document whose plots and parameters mention the new names in place of the old."""
     handles = {part: Part(part.kind, name) for part, name in new_names.items()}
     plots = document.plots and tuple(plot.following(handles) for plot in document.plots)
-    return replace(document, plots=plots)
+    return following(replace(document, plots=plots), handles)

@@ -11,6 +11,7 @@ from linkwork.errors import LinkworkError
 from linkwork.model.base import XY, Part
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
+from linkwork.model.parameters import following
 from linkwork.model.parts.component import Component
 from linkwork.model.parts.links import Link
 from linkwork.model.parts.markers import Marker
@@ -45,7 +46,7 @@ def fittings_at(document: Linkage, point: str) -> list[Part]:
 def assembled(document: Linkage, parts: Iterable[tuple[Part, Component]]) -> Linkage:
     """The document with these parts in place of all of its own.
 
-    Indices close up. The plots follow them, and those of parts that have gone are dropped.
+    Indices close up. Plots and parameters follow them, and go with the parts that have gone.
     """
     held: dict[str, dict[str | int, Component]] = {part.kind: {} for part, _ in document.parts()}
     for part, item in parts:
@@ -54,12 +55,14 @@ def assembled(document: Linkage, parts: Iterable[tuple[Part, Component]]) -> Lin
         kind: items if isinstance(getattr(document, kind), dict) else tuple(items.values())
         for kind, items in held.items()
     }
-    if document.plots:
+    if document.plots or document.parameters:
         handles = {
             Part(kind, key): Part(kind, index if isinstance(key, int) else key)
             for kind, items in held.items()
             for index, key in enumerate(items)
         }
+        document = following(document, handles, kept=handles)
+    if document.plots:
         kept = (plot for plot in document.plots if all(part in handles for part in plot.parts))
         fields["plots"] = tuple(plot.following(handles) for plot in kept) or None
     return replace(document, **fields)

@@ -14,6 +14,7 @@ from linkwork.model.base import XY, Part
 from linkwork.model.edits.parts import assembled, record, xy
 from linkwork.model.guard import edit
 from linkwork.model.linkage import METRES, Linkage, Units
+from linkwork.model.parameters import bounds_carried
 from linkwork.model.parts.markers import Marker
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.sketches import Sketch
@@ -83,13 +84,14 @@ def transformed(document: Linkage, parts: Collection[Part], transform: Transform
     points = points_of(document, parts)
     whole = within(document, points) | {p for p in parts if p.kind in ("markers", "sketches")}
     reshaped = moved(document, {name: transform(document.at(name)) for name in points})
-    return assembled(
+    result = assembled(
         document,
         (
             (part, record(document, part).transformed(transform) if part in whole else item)
             for part, item in reshaped.parts()
         ),
     )
+    return bounds_carried(document, result, transform, whole)
 
 
 @edit()
@@ -105,6 +107,7 @@ def converted(document: Linkage, units: Units) -> Linkage:
     result = assembled(document, ((part, item.converted(scale)) for part, item in document.parts()))
     if picture := document.background:
         picture = replace(picture, centre=transform.of(picture.centre), pixel=picture.pixel * scale)
+    result = bounds_carried(document, result, transform)
     return replace(result, units=units, background=picture)
 
 

@@ -1,0 +1,127 @@
+"""Targets: the ways to name one value of a document of either kind."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+from msgspec import Struct
+
+from linkwork.errors import LinkworkError
+from linkwork.model.base import Part, Whole, spelt
+from linkwork.model.parts.motors import Rotary
+
+# ["length", P, Q], ["turn", link], or the keys and indices that lead to a value in the file.
+Target = Sequence[str | int]
+
+LENGTH = "length"  # stands for the document's own unit
+# By a key, or by the document's key that holds it and that key. The rest are pure numbers.
+UNITS = {
+    **dict.fromkeys(("length", "at", "centre", "radius", "free_length", "stroke"), LENGTH),
+    **dict.fromkeys(("thickness", "width", "through", "roller", "pin_radius"), LENGTH),
+    **dict.fromkeys(("turn", "turned", "swing", "wound", "angle", "pressure_angle"), "deg"),
+    **dict.fromkeys(("road", "displacement", "wheel_diameter", "offsets"), "m"),
+    **dict.fromkeys(("duration", "forces.start", "ramp"), "s"),
+    **dict.fromkeys(("speed", "velocity"), "m/s"),
+    **dict.fromkeys(("value", "springs.friction"), "N"),
+    **{"mass": "kg", "inertia": "kg·m²", "density": "kg/m³", "unbalance": "kg·m"},
+    **{"stiffness": "N/m", "damping": "N·s/m", "gravity": "m/s²", "gears.phase": "deg"},
+    **{"torsion_springs.stiffness": "N·m/rad", "torsion_springs.damping": "N·m·s/rad"},
+    **{"rpm": "rpm", "cpm": "cpm", "hz": "Hz", "omega": "rad/s"},
+}
+
+
+def steps_of(target: Target) -> list[Any]:
+    """A caller's target, as plain names and indices."""
+    steps = list(target) if isinstance(target, list | tuple) else []
+    if not steps or not all(isinstance(step, str | Integral) for step in steps):
+        raise LinkworkError(f'{target!r} is no list of keys, such as ["springs", 1, "damping"].')
+    return [step if isinstance(step, str) else int(step) for step in steps]
+
+
+def value_at(document: Whole, target: Target) -> Any:
+    """What a target stands for. A turn is zero, unless its motor counts how far it has `turned`."""
+    match list(target):
+        case ["length", str(start), str(end)] if hasattr(document, "at"):
+            return abs(document.at(end) - document.at(start))
+        case ["turn", link]:
+            return along(document, ["inputs", motor_of(document, link), "turned"])[-1] or 0.0
+    return along(document, target)[-1]
+
+
+def along(document: Whole, path: Target) -> list[Any]:
+    """The document, and what each step of a path leads to."""
+    found: list[Any] = [document]
+    for count, step in enumerate(path, start=1):
+        held = found[-1]
+        if isinstance(held, Struct) and step in held.__struct_fields__:
+            found.append(getattr(held, str(step)))
+        elif step in (
+            held if isinstance(held, dict) else range(len(held) if isinstance(held, tuple) else 0)
+        ):
+            found.append(held[step])
+        else:
+            raise LinkworkError(f"The document has nothing at {spelt(path[:count])}.")
+    return found
+
+
+def motor_of(document: Whole, link: object) -> int:
+    """The index of the input that turns a link."""
+    drives = getattr(document, "inputs", ())
+    motors = {drive.link: index for index, drive in enumerate(drives) if isinstance(drive, Rotary)}
+    if link not in motors:
+        remedy = f"choose from {', '.join(motors)}" if motors else "this document has none"
+        raise LinkworkError(f"No motor turns a link called {link!r}: {remedy}.")
+    return motors[str(link)]
+
+
+def is_length(target: Target) -> bool:
+    """Whether a linkage's target is in the document's own unit."""
+    return _listed_unit(target) == LENGTH
+
+
+def unit_at(document: Whole, target: Target) -> str:
+    """The unit of a target's value, as columns write it."""
+    if target[0] == "loads" and target[2:] == ("value",):
+        return "N·m"
+    return getattr(document, "units", "m") if is_length(target) else _listed_unit(target)
+
+
+def _listed_unit(target: Target) -> str:
+    first = str(target[0])
+    if first in ("length", "turn", "road"):
+        return UNITS[first]
+    key = next(step for step in reversed(target) if isinstance(step, str))
+    return UNITS.get(f"{first}.{key}", UNITS.get(key, ""))
+
+
+def parts_at(target: Target) -> Iterator[Part]:
+    """The parts that a target names."""
+    match list(target):
+        case ["length", *names]:
+            yield from (Part("points", name) for name in names)
+        case ["turn", link]:
+            yield Part("links", link)
+        case [str(kind), key, _, *_] if kind not in ("road", "ground", "background"):
+            yield Part(kind, key)
+
+
+def retargeted(target: Target, handles: Mapping[Part, Part]) -> tuple[str | int, ...]:
+    """The same target, after some parts have been given new handles."""
+    keys = [handles.get(part, part).key for part in parts_at(target)]
+    return target[0], *keys, *target[1 + len(keys) :]
+
+
+def described(target: Target) -> str:
+    """A target in words, such as "length A–B", "point D, x" or "spring 2, damping"."""
+    parts = list(parts_at(target))
+    match list(target):
+        case ["length", start, end]:
+            return f"length {start}–{end}"
+        case ["turn", link]:
+            return f"turn of {link}"
+        case [*path, "at" | "centre" | "value" | "gravity" as key, 0 | 1 as axis]:
+            words = [*path[2:], *[key] * (key != "at"), "xy"[int(axis)]]
+        case path:
+            words = path[2 * len(parts) :]
+    rest = " ".join(str(word + 1 if isinstance(word, int) else word) for word in words)
+    return ", ".join([*map(str, parts), rest.replace("_", " ")])
