@@ -47,7 +47,8 @@ class Chain:
         self.equations = Equations(multibody, bodies, self.rows, set(multibody.ground.places))
         self.given = self.equations.given(multibody.drawing, np.zeros(1))
         parts = {row.part for row in self.rows}
-        self.stops = [stops for stops in multibody.stops if stops.part in parts]
+        angles = {body.angle_node for body in bodies}
+        self.stops = [s for s in multibody.stops if s.part in parts or angles & {*s.nodes}]
         self.site_of = {node: site for site, node in enumerate(self.equations.nodes)}
 
     @cached_property
@@ -310,12 +311,6 @@ def holding(node: int, weight: complex, value: complex) -> Constraint:
     return Constraint(
         Linear, (node,), Part("nodes", node), (weight.conjugate() * value).real, (weight,)
     )
-
-
-def at_end(stops: Stops, end: int) -> list[Constraint]:
-    """The rows that hold a slider at the first or the second end of its slot."""
-    nodes = (stops.nodes[0], stops.nodes[1 + end])
-    return [Constraint(Linear, nodes, stops.part, 0.0, (axis, -axis)) for axis in (1, 1j)]
 
 
 @lru_cache(maxsize=8)

@@ -124,4 +124,4 @@ def binding(limit: Limit) -> str:
     """Why a motion ends."""
     if limit.massless:
         return f"only {listed(limit.parts)} can move there, with no mass: give them some"
-    return f"{listed(limit.parts)} can go no further"
+    return limit.cause or f"{listed(limit.parts)} can go no further"

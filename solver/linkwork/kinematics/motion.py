@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from linkwork.arrays import Complexes, Floats
+from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.closed_form.steps import spin
 from linkwork.kinematics.coordinates import as_pairs
@@ -29,6 +30,24 @@ Name = str | Part  # a Part says which is meant where a point and a link share a
 ANGULAR = (("angle", "deg", "θ"), ("omega", "rad/s", "ω"), ("alpha", "rad/s²", "α"))
 
 
+class Impact(NamedTuple):
+    """A slider or a stop is struck: the speeds of approach and rebound, in its `unit`."""
+
+    time: float
+    part: Part
+    speed: float
+    rebound: float
+    unit: str
+    joules: float  # that are lost
+
+
+class Regimes(NamedTuple):
+    """What the poses of a free motion leave open. Each has the poses last."""
+
+    pieces: Indices  # of the tables that its forces are on
+    pushes: Floats  # along the joints that rub or rest on a stop
+
+
 @dataclass(frozen=True)
 class Motion:
     """Poses at `times` (seconds), and the `limit` that cut them short, if one did.
@@ -44,6 +63,8 @@ class Motion:
     find_angle: Callable[[Body], Floats]  # θ with its whole turns
     limit: Limit | None = None
     near_change_points: tuple["Motion", ...] = ()  # of a free motion: poses across the first few
+    impacts: tuple[Impact, ...] = ()  # of a free motion on its stops
+    find_regimes: Callable[[Floats], Regimes] | None = None  # of a free motion that has any
 
     @classmethod
     def as_drawn(cls, multibody: Multibody) -> "Motion":
@@ -106,6 +127,9 @@ class Motion:
     def input_values(self, index: int) -> Floats:
         """How far an input has moved from the drawing, in degrees or in units of length."""
         drive = self.document.inputs[int(self.document.require("inputs", index).key)]
+        if isinstance(drive, Rotary) and drive.torque_table:
+            link, base = map(self.multibody.carrier, (drive.link, drive.against))
+            return np.degrees(self.turned(link) - self.turned(base))
         law = law_of(drive)
         travel = law.at(self.times) if law else np.zeros(len(self.times))
         return np.degrees(travel) if isinstance(drive, Rotary) else travel

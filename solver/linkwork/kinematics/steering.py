@@ -15,7 +15,6 @@ from linkwork.kinematics.chain import (
     TURNING,
     ChainPose,
     arbitrary,
-    at_end,
     growth,
 )
 from linkwork.multibody.newton import DEFICIENT
@@ -58,7 +57,7 @@ def steer(pose: ChainPose, targets: Mapping[int, complex], sliding: int = 3) -> 
             if share:
                 reach = length * share
             elif sliding and start.freedoms.shape[1] > 1:  # the other freedoms can still follow
-                held = chain.under(at_end(chain.stops[slot], end)).nearest(start.q)
+                held = chain.under(chain.stops[slot].held_at(end)).nearest(start.q)
                 return ChainPose(chain, steer(held, targets, sliding - 1).q) if held.fits else start
             else:
                 break

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
 from linkwork.geometry.curves import between
-from linkwork.kinematics.chain import Chain, ChainPose, at_end, with_target
+from linkwork.kinematics.chain import Chain, ChainPose, with_target
 from linkwork.kinematics.steering import steer
 from linkwork.model.edits.parts import xy
 from linkwork.model.edits.placing import Places
@@ -126,7 +126,9 @@ def _nearest_pose(document: Linkage, goals: Places) -> ChainPose:
     if not pose.fits:
         raise LinkworkError(OUT_OF_REACH)
     while overruns := pose.overruns():
-        pose = pose.chain.under(row for each in overruns for row in at_end(*each)).nearest(pose.q)
+        pose = pose.chain.under(
+            row for stops, end in overruns for row in stops.held_at(end)
+        ).nearest(pose.q)
         if not pose.fits:
             raise LinkworkError("A slider would leave its slot: lengthen the slot.")
     pose, nodes = ChainPose(chain, pose.q), multibody.node_of

@@ -32,12 +32,14 @@ class Limit:
     """A lock: its time in seconds, and the parts that bind. In a `conflict` nothing can move.
 
     A free motion also stops where its only moving parts are `massless`, and so infinitely fast.
+    Any other `cause` is in words, as "friction at B locks it".
     """
 
     time: float
     parts: tuple[Part, ...]
     conflict: bool = False
     massless: bool = False
+    cause: str = ""
 
 
 class Troubled(Exception):

@@ -32,6 +32,7 @@ from linkwork.model.parts.sketches import Sketch
 from linkwork.model.parts.sliders import Slider
 from linkwork.model.parts.spins import Spin
 from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.stops import Stop
 from linkwork.model.parts.targets import PathTarget
 from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.model.plots import Plot
@@ -77,8 +78,10 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
     plots: tuple[Plot, ...] | None = None
     parameters: dict[Name, Parameter] = {}
     goal: Goal | None = None
+    stops: tuple[Stop, ...] = ()
 
     format_2_keys = (
+        "stops",
         "parameters",
         "goal",
         "targets",

@@ -1,4 +1,4 @@
-"""The ends of slots."""
+"""The ends of slots, and of a pin's turn."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.geometry.curves import Curve
 from linkwork.model.base import Part
 from linkwork.multibody.clusters import ROUNDING
-from linkwork.multibody.constraints import TINY
+from linkwork.multibody.constraints import TINY, Constraint, Linear
 from linkwork.signals.zeros import dips, last_inside, lowest
 
 
@@ -27,6 +27,11 @@ class Stops:
         share, curve = (pin - start) / np.where(end == start, TINY**0.5, end - start), self.curve
         along = curve.along(curve.start + share * (curve.end - curve.start))
         return np.array((along, 1 - along))
+
+    def held_at(self, end: int) -> list[Constraint]:
+        """The rows that hold it at its first or its second end."""
+        nodes = (self.nodes[0], self.nodes[1 + end])
+        return [Constraint(Linear, nodes, self.part, 0.0, (axis, -axis)) for axis in (1, 1j)]
 
     def first_met(
         self,
@@ -54,3 +59,16 @@ class Stops:
                     met.append(last_inside(clearance_at, inside, outside, within))
                     break
         return min(met, key=abs, default=None)
+
+
+class TurnStops(Stops):
+    """The nodes are a pin and two angles, whose difference stays on a line of real numbers."""
+
+    def clearance(self, values: Complexes) -> Floats:
+        """In radians."""
+        turn = (values[self.nodes[1]] - values[self.nodes[2]]).real
+        return np.array((turn - self.curve.start.real, self.curve.end.real - turn))
+
+    def held_at(self, end: int) -> list[Constraint]:
+        turn = (self.curve.start, self.curve.end)[end].real
+        return [Constraint(Linear, self.nodes[1:], self.part, turn, (1, -1))]

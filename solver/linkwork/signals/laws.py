@@ -107,7 +107,7 @@ def law_of(drive: Input) -> Steady | Shuttle | None:
             return None
         period = 60 / abs(drive.cpm)
         return Shuttle(drive.stroke, period, drive.phase, smooth, period / math.tau)
-    if not drive.rpm:
+    if not drive.rpm or drive.torque_table:
         return None
     rate = drive.rpm * RADIANS_PER_RPM
     if not drive.swing:

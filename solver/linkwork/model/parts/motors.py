@@ -1,12 +1,14 @@
 """Motors."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Fraction, MotionLaw, Name, NonNegative, Part
+from linkwork.model.base import Finding, Fraction, MotionLaw, Name, NonNegative, Part
 from linkwork.model.parts.component import Component, Displacement, Layout
+from linkwork.model.tables import Rows, rescaled, table_faults
 
 
 class Rotary(Component, frozen=True, tag_field="type", tag="rotary"):
@@ -15,6 +17,8 @@ class Rotary(Component, frozen=True, tag_field="type", tag="rotary"):
     With a `swing` it goes that many degrees out and back by its `law`, at a mean speed of `rpm`.
     `phase` is the fraction of that round trip already done at time zero. For a parameter's sake,
     `turned` counts the degrees by which posing has turned it.
+
+    A `torque_table`, of N·m against rpm, makes it a torque, for which `rpm` is the starting speed.
     """
 
     link: Name
@@ -25,8 +29,10 @@ class Rotary(Component, frozen=True, tag_field="type", tag="rotary"):
     phase: Fraction = 0.0
     law: MotionLaw = "linear"
     turned: float | None = None
+    torque_table: Rows | None = None
 
     format_2_keys = (
+        "torque_table",
         "law",
         "turned",
     )
@@ -48,7 +54,13 @@ class Rotary(Component, frozen=True, tag_field="type", tag="rotary"):
             self,
             rpm=self.rpm * transform.sense,
             turned=self.turned and self.turned * transform.sense,
+            torque_table=self.torque_table and rescaled(self.torque_table, *2 * [transform.sense]),
         )
+
+    def faults(self, part: Part, layout: Layout) -> Iterator[Finding]:
+        yield from table_faults(self.torque_table, f"{part}'s torque_table", part)
+        if self.torque_table and self.swing:
+            yield Finding(f"{part} has both a torque_table and a swing", "remove one", (part,))
 
     def makes_sense(self, layout: Layout) -> bool:
         return layout.hinges(self.link, self.against, self.about)

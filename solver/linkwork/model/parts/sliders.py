@@ -5,7 +5,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Name
+from linkwork.model.base import Fraction, Name, NonNegative
 from linkwork.model.parts.component import Component, Layout
 
 
@@ -13,12 +13,16 @@ class Slider(Component, frozen=True):
     """A point that turns and slides in the slot between two end stops.
 
     With a `radius` the slot is the shorter arc, its centre on the left if that is positive.
+    `friction` is Coulomb's coefficient. With a `restitution`, a free motion bounces off the ends.
     """
 
     point: Name
     along: tuple[Name, Name]
     radius: float | None = None
+    friction: NonNegative = 0.0
+    restitution: Fraction | None = None
 
+    format_2_keys = ("friction", "restitution")
     naming = (("point", "points"), ("along", "points"))
     exclusive = True
 

@@ -1,26 +1,49 @@
 """Springs and dampers between points."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Name, NonNegative
+from linkwork.model.base import Finding, Name, NonNegative, Part
 from linkwork.model.parts.component import Component, Layout
+from linkwork.model.tables import Rows, rescaled, table_faults
+
+MISSING = -1.0  # for a key that is needed, but follows one that is not
 
 
 class Spring(Component, frozen=True):
-    """A spring (N/m) and a damper (N·s/m) side by side, between two points."""
+    """A spring (N/m) and a damper (N·s/m) side by side, between two points.
+
+    In their place, `force_table` gives the push in N against the squeeze from `free_length`, and
+    `damping_table` against the closing speed in m/s. A `tyre` cannot pull.
+    """
 
     between: tuple[Name, Name]
-    stiffness: NonNegative
-    free_length: NonNegative
+    stiffness: NonNegative | None = None
+    free_length: NonNegative = MISSING
     damping: NonNegative = 0.0
+    force_table: Rows | None = None
+    damping_table: Rows | None = None
+    tyre: bool = False
 
+    format_2_keys = ("force_table", "damping_table", "tyre")
     naming = (("between", "points"),)
 
     def transformed(self, transform: Transform) -> Self:
-        return replace(self, free_length=self.free_length * transform.scale)
+        table = self.force_table and rescaled(self.force_table, transform.scale)
+        return replace(self, free_length=self.free_length * transform.scale, force_table=table)
+
+    def faults(self, part: Part, layout: Layout) -> Iterator[Finding]:
+        for key, table in (("stiffness", "force_table"), ("damping", "damping_table")):
+            yield from table_faults(getattr(self, table), f"{part}'s {table}", part)
+            if getattr(self, key) and getattr(self, table):
+                yield Finding(f"{part} has both {key} and a {table}", "remove one", (part,))
+        if self.stiffness is None and not (self.force_table or self.damping_table):
+            yield Finding(f"{part} has no stiffness", "give it one, or a force_table", (part,))
+        if self.free_length == MISSING:
+            yield Finding(f"{part} has no free_length", "give it one", (part,))
 
     def makes_sense(self, layout: Layout) -> bool:
         return self.between[0] != self.between[1]

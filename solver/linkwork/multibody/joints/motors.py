@@ -19,5 +19,5 @@ def constrain(draft: Draft) -> None:
         elif not (motor.about in links[base].points if base else points[motor.about].anchor):
             remedy = f"pin {base} there" if base else f"anchor {motor.about}"
             draft.fault(part, f"{name} has nothing to push against", remedy)
-        else:
+        elif not motor.torque_table:
             draft.tie_angles(part, ((motor.link, 1.0), (base, -1.0)), law_of(motor))
