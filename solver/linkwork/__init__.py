@@ -17,6 +17,7 @@ from linkwork.mechanism import Mechanism
 from linkwork.model.background import Background
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
+from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.links import Link, Stock
@@ -53,6 +54,7 @@ __all__ = [
     "Force",
     "Forces",
     "Gear",
+    "Goal",
     "HalfSine",
     "Harmonic",
     "Link",
@@ -63,6 +65,7 @@ __all__ = [
     "Measured",
     "Mechanism",
     "Model",
+    "Parameter",
     "Part",
     "Point",
     "Pulse",

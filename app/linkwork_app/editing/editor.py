@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
+from linkwork.model.parameters import without_strays
 from linkwork.model.vibration import Vibration
 
 D = TypeVar("D", Linkage, Vibration)
@@ -65,7 +66,7 @@ class Editor(QObject, Generic[D]):
         An unchanged document is no step. With `merge`, a run of one label, as of nudges, is one.
         With `always`, an equal copy is a step too: its workspace tells the two apart.
         """
-        document = self.document if document is None else document
+        document = without_strays(self.document if document is None else document)
         differs = always or document != self.committed
         if differs:
             if not (merge and self._merging == label):

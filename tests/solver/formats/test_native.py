@@ -12,7 +12,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 import linkwork
-from linkwork import Link, Point, limits
+from linkwork import Goal, Link, Parameter, Point, limits
 from linkwork.formats import native
 from linkwork.model.base import Part
 from linkwork.model.document import Document
@@ -26,6 +26,8 @@ from linkwork.model.vibration import Suspension, Vibration
 
 FROZEN = sorted((Path(__file__).parent / "frozen").glob("*.linkwork"))
 NAMES = st.text(min_size=1, max_size=5) | st.sampled_from(["=1+1", "<b>&", '"\\\n', "format"])
+GOALS = st.sampled_from([Goal("1", subject_to=("2 > 1",)), Goal(maximise="1")])
+PARAMETERS = st.sampled_from([{}, {"a pace": Parameter((("speed",),), 1.0, 2.5, 0.1, True)}])
 
 
 def keys_of(kind):
@@ -109,11 +111,12 @@ def measured_roads():
 def draw_document(draw, kind, named, chosen):
     """A document that has a part for each of the names in `named`."""
     fields = {field.name: field.type for field in inspect.type_info(kind).fields}
-    chosen = {**chosen, Measured: measured_roads()}
+    chosen = {**chosen, Measured: measured_roads(), Goal: GOALS}
     held = {
         key: {name: draw(values(fields[key].value_type, chosen)) for name in names}
         for key, names in named.items()
     }
+    held["parameters"] = draw(PARAMETERS)
     rest = {key: draw(values(each, chosen)) for key, each in fields.items() if key not in held}
     return kind(**held, **rest)
 

@@ -26,6 +26,7 @@ def leaves(info):
 def test_every_record_has_a_key_of_the_linkage_and_every_collection_holds_records():
     collections = (inspect.DictType, inspect.VarTupleType)
     fields = [f for f in inspect.type_info(Linkage).fields if isinstance(f.type, collections)]
+    fields = [field for field in fields if field.name not in ("parameters", "measures")]
     assert {leaf.cls for field in fields for leaf in leaves(field.type)} == set(RECORDS)
     assert all(record.__module__.startswith(parts.__name__) for record in RECORDS)
 

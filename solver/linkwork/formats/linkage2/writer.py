@@ -215,6 +215,8 @@ def _note_settings(document: Linkage, notes: Notes) -> None:
         "the title": document.title,
         "the duration": document.duration,
         "the plots": document.plots,
+        "the parameters": document.parameters,
+        "the goal": document.goal,
         "the description": document.description,
         "gravity": any(document.gravity),
         "the road": document.road or document.speed,
