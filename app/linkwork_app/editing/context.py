@@ -208,7 +208,7 @@ class DocumentContext(QObject, Generic[D]):
     def _follow_playback(self) -> None:
         scene, time = self.scene, self.playback.time
         if scene and scene.solves_each_time and time != self.shown_time:
-            self._poses.request(_pose(scene, time))
+            self._poses.request(_pose(scene, time), single=True)
         else:
             self._poses.cancel()
             self._take_pose((scene, time))

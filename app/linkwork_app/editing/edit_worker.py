@@ -29,8 +29,7 @@ class EditWorker(Worker):
 
     def follow(self, solve: Callable[[], T], show: Callable[[T], object]) -> None:
         """Call `solve` on the worker and then `show` here, unless a newer call overtakes it."""
-
-        self.request(_steps(solve, show))
+        self.request(_steps(solve, show), single=True)
         self.began.emit()
 
     def result_of(self, solve: Callable[[], T]) -> T:
@@ -44,7 +43,7 @@ class EditWorker(Worker):
                 outcome.set_exception(error)
 
         self.catch_up()
-        self.request(_steps(attempt, bool))
+        self.request(_steps(attempt, bool), single=True)
         self.catch_up()
         if not outcome.done():
             raise LinkworkError("The edit was cancelled.")

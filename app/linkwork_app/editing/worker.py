@@ -20,6 +20,7 @@ End = Enum("End", "FINISHED STOPPED")
 class Request:
     steps: Generator[object, None, None]
     key: object
+    single: bool  # its first step is its last
     spared_until: float = math.inf  # by the clock, if it is overtaken
     overtaken: bool = False  # so this step is its last
     interrupted: bool = False  # so the solver's next checkpoint ends this step
@@ -59,14 +60,17 @@ class Worker(QObject):
         """Whether a newer request is waiting for the running one."""
         return self._waiting is not None
 
-    def request(self, steps: Iterator[object], key: object = None) -> None:
-        """With the `key` of the running request it needs the same solve, so lets that step end."""
+    def request(self, steps: Iterator[object], key: object = None, single: bool = False) -> None:
+        """With the `key` of the running request it needs the same solve, so lets that step end.
+
+        One that has a `single` result is spared the further step that would only find its end.
+        """
         if not self._closed:
             self.overtake(key)
             if (resting := self._running) and self._step is None and not resting.cancelled:
                 self._running = None  # between two steps, so the new request need not wait for it
                 self._thread.submit(resting.steps.close)
-            self._waiting = Request(_closable(steps), key)
+            self._waiting = Request(_closable(steps), key, single)
             self._advance()
 
     def overtake(self, key: object = None) -> None:
@@ -132,20 +136,22 @@ class Worker(QObject):
         if not (request and step and step.done()):
             return
         self._step, result = None, step.result()
-        if isinstance(result, End | Exception):
+        ended = request.single or isinstance(result, End | Exception)
+        if ended:
             self._running = None
             self._advance()
         else:
             self._after_painting.start(0)
         if request.cancelled and result is not End.FINISHED:
-            if isinstance(result, End | Exception):
+            if ended:
                 self.cancelled.emit()
         elif isinstance(result, Exception):
             self.failed.emit(result)
-        elif not isinstance(result, End):
-            self.produced.emit(result)
-        elif not self.busy:
-            self.finished.emit()
+        else:
+            if not isinstance(result, End):
+                self.produced.emit(result)
+            if ended and not self.busy:
+                self.finished.emit()
 
 
 def _closable(steps: Iterator[object]) -> Generator[object, None, None]:

@@ -11,7 +11,7 @@ from linkwork.model import notation
 from linkwork_app.editing.delay import Delay
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.editing.workspace import Workspace
-from linkwork_app.scene.painting import SMOOTH, draw_text, paint_frame, pen, point
+from linkwork_app.scene.painting import SMOOTH, draw_text, paint_frame, pen, point, ruled_paper
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Bounds, Viewport
 from linkwork_app.window.zoom_view import ZoomView
@@ -86,8 +86,9 @@ class Canvas(ZoomView):
             painter.fillRect(self.rect(), QColor(look.theme.paper))
             return
         self._painted = context.scene
+        paper = ruled_paper(view, look, self.devicePixelRatioF())
         look = replace(look, draft=self._dragging and context.editor.previewing)
-        paint_frame(painter, context.scene, view, look, context.shown_time)
+        paint_frame(painter, context.scene, view, look, context.shown_time, paper)
         painter.setRenderHints(SMOOTH)
         if not self._dragging:
             lines = self.workspace.empty_hint().splitlines()
@@ -226,6 +227,8 @@ class Canvas(ZoomView):
             same_design = scene and painted and scene.document is painted.document
             if same_design and self._dragging:  # the next move's picture may bring the news along
                 self._patience.arm()
+            elif self._dragging:  # ahead of the badge, the plots, and the worker's next step
+                self.viewport().repaint()
             else:
                 self.redraw()
 

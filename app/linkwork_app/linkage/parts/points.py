@@ -1,7 +1,7 @@
 """A point: a joint, an anchor, a traced place or a point mass."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtGui import QPainterPath
@@ -27,7 +27,7 @@ from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.areas import LINE, OnScreen, circle
 from linkwork_app.linkage.view.pose_painter import PosePainter
 from linkwork_app.linkage.view.symbols import Layer
-from linkwork_app.scene.painting import draw_segments, pen
+from linkwork_app.scene.painting import pen, polyline
 from linkwork_app.widgets.rows import Heading, Row, Toggle
 
 ON_ROAD = "Rides over a road's bumps"
@@ -214,19 +214,24 @@ def _area(on: OnScreen) -> QPainterPath:
 
 def _paint_stands(pose: PosePainter) -> None:
     """A triangle under each anchor, on a hatched ground line."""
-    stands = pose.figure.stands
-    muted, height = pose.theme.muted, sizes.STAND * pose.size
-    pins = np.array([pose.at[name] for name in stands], complex)[:, None]
-    downs = height * np.array(list(stands.values()), complex)[:, None]
+    muted, stands = pose.theme.muted, pose.figure.stands
+    stands_at = [(_stand(down, pose.size), pose.at[name]) for name, down in stands.items()]
     pose.use(pen(muted, pose.line_width), pose.theme.tint(muted, 0.14))
-    for corners in (pins + downs * np.array([0, 1 + 0.55j, 1 - 0.55j])).tolist():
-        pose.shape(*corners)
-    draw_segments(pose.painter, *(pins + downs * np.array([1 + 0.85j, 1 - 0.85j])).T)
-    roots = pins + downs * (
-        1 + 1j * np.linspace(-0.85, 0.6, sizes.hatches(1.7 * height, pose.size))
-    )
+    for (triangle, _), pin in stands_at:
+        pose.painter.drawPath(triangle.translated(pin.real, pin.imag))
     pose.use(pen(muted, 1))
-    draw_segments(pose.painter, roots.ravel(), (roots + downs * (0.27 + 0.23j)).ravel())
+    for (_, hatching), pin in stands_at:
+        pose.painter.drawPath(hatching.translated(pin.real, pin.imag))
+
+
+@lru_cache(16)
+def _stand(down: complex, size: float) -> tuple[QPainterPath, QPainterPath]:
+    """The triangle on its ground line, and the hatching, in pixels from the anchor."""
+    height = sizes.STAND * size
+    outline = np.array([0, 1 + 0.55j, 1 - 0.55j, 0, np.nan, 1 + 0.85j, 1 - 0.85j])
+    roots = 1 + 1j * np.linspace(-0.85, 0.6, sizes.hatches(1.7 * height, size))
+    strokes = np.add.outer(roots, [0, 0.27 + 0.23j, np.nan]).ravel()
+    return polyline(height * down * outline), polyline(height * down * strokes)
 
 
 def _paint_weights(pose: PosePainter) -> None:

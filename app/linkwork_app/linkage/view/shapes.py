@@ -9,7 +9,6 @@ from PySide6.QtGui import QPainterPath, QPolygonF
 
 from linkwork.arrays import Complexes
 from linkwork.geometry.outlines import Skeleton, chords, sampled
-from linkwork.kinematics.coordinates import as_pairs
 from linkwork.model.edits.slots import slot_curve
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link
@@ -43,5 +42,5 @@ def rounded(skeleton: Skeleton, scale: float, radius: float) -> QPainterPath:
 
 def polygon(pixels: Complexes) -> QPolygonF:
     result: QPolygonF = create_qpolygonf(len(pixels))
-    ndarray_from_qpolygonf(result)[:] = as_pairs(pixels)
+    ndarray_from_qpolygonf(result).view(complex)[:, 0] = pixels
     return result

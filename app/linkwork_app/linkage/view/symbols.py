@@ -49,12 +49,13 @@ class Symbol:
     corners: Callable[[Any], Sequence[XY]] = lambda item: ()
 
 
+LAYERS = tuple(Layer)
 SYMBOLS: dict[type, Symbol] = {}
 
 
 def paint_parts(pose: PosePainter, first: Layer, last: Layer) -> None:
     """Paint the layers from `first` to `last`."""
-    for layer in map(Layer, range(first, last + 1)):
+    for layer in LAYERS[first - 1 : last]:
         for symbol in SYMBOLS.values():
             if paint := symbol.painters.get(layer):
                 paint(pose)
