@@ -15,6 +15,7 @@ MASSES = 1_000  # in a vibration model
 SPRINGS = 5_000  # in a vibration model
 SIGNALS = 1_000  # in one run: one for each frequency of force, and each mass with pulses
 ROAD_SAMPLES = 1_000_000
+TARGET_PLACES = 100_000  # of a wanted path
 TABLE_ROWS = 100_000
 DESIGNS = 1_000_000  # in one sweep or Monte Carlo run
 OPTIMA = 1_000  # on one trade-off curve

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 import shapely
 
-from linkwork.arrays import Complexes
+from linkwork.analysis.misses import diagonal
 from linkwork.kinematics.measures import transmission_angles
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
@@ -118,11 +118,6 @@ class Run:
 def area(region: Region) -> shapely.Geometry:
     """A region as a valid shape, even if its outline crosses itself."""
     return shapely.make_valid(shapely.Polygon(region.corners))
-
-
-def diagonal(places: Complexes) -> float:
-    """Of the upright box about some places."""
-    return float(np.hypot(np.ptp(places.real), np.ptp(places.imag)))
 
 
 def shortlist(designs: Iterable[Design]) -> list[Design]:
