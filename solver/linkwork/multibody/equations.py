@@ -79,6 +79,8 @@ class Equations:
         self.arm = self._arms()
         self.constants = stacked([constants.get(row, 0.0) for row in self.rows]).real
         self.shifts = 1.0 - np.array(is_angle)[:, None]
+        per_turn = 1 / self.radius[self.body]
+        self.levers = 1j * per_turn, (1 + 0j - self.shifts) * per_turn  # of arms, and of angles
 
         spans = [row.drawn for row in self.rows if row.kind is Distance]
         self.size: float = max([body.radius for body in bodies] + spans, default=multibody.size)
@@ -180,9 +182,10 @@ class Pose:
     def __init__(self, equations: Equations, q: Floats, given: Complexes) -> None:
         self.equations, self.q = equations, q
         angles = q[2::3] / equations.radius
-        self.arms = np.exp(1j * angles)[equations.body] * equations.arm
-        moving = (q[0::3] + 1j * q[1::3])[equations.body] + self.arms
-        moving[equations.angle_sites] = angles[equations.body[equations.angle_sites]]
+        self.arms = np.exp(1j * angles).take(equations.body, 0) * equations.arm
+        moving = (q[0::3] + 1j * q[1::3]).take(equations.body, 0) + self.arms
+        if len(equations.angle_sites):
+            moving[equations.angle_sites] = angles[equations.body[equations.angle_sites]]
         self.z, self._targets = self._split(moving, given)
 
     @property
@@ -195,7 +198,7 @@ class Pose:
         """Φ, of shape (rows, poses)."""
         residual = -self._targets
         for batch in self.equations.batches:
-            residual[batch.rows] += batch.kind.value(self.z[batch.sites], batch.weights)
+            residual[batch.rows] += batch.kind.value(self.z.take(batch.sites, 0), batch.weights)
         return residual
 
     @cached_property
@@ -214,18 +217,15 @@ class Pose:
         if equations.layers:
             gradients = np.concatenate([each.reshape(-1, poses) for each in self._gradients])
         for entry, site, cell in equations.layers:
-            gradient = gradients[entry]
+            gradient, lever = gradients.take(entry, 0), self.levers.take(site, 0)
             shift = gradient * equations.shifts[site] if len(equations.angle_sites) else gradient
-            yield cell, (shift.real, shift.imag, (gradient.conj() * self.levers[site]).real)
+            yield cell, (shift.real, shift.imag, (gradient.conj() * lever).real)
 
     @cached_property
     def levers(self) -> Complexes:
         """How each moving site changes with its body's ρθ."""
-        equations = self.equations
-        levers: Complexes = (1j * self.arms + (1 - equations.shifts)) * (
-            1 / equations.radius[equations.body]
-        )
-        return levers
+        per_arm, per_angle = self.equations.levers
+        return np.asarray(self.arms * per_arm + per_angle, complex)
 
     def site_rates(self, rates: Floats) -> Complexes:
         """What q̇ gives each moving site as velocity, and likewise q̈ as acceleration."""
@@ -260,7 +260,7 @@ class Pose:
 
     @cached_property
     def _gradients(self) -> list[Complexes]:
-        return [b.kind.gradient(self.z[b.sites], b.weights) for b in self.equations.batches]
+        return [b.kind.gradient(self.z.take(b.sites, 0), b.weights) for b in self.equations.batches]
 
     def _split(self, moving: Complexes, given: Complexes) -> tuple[Complexes, Floats]:
         fixed = len(self.equations.fixed)
@@ -269,5 +269,5 @@ class Pose:
     def _change(self, dz: Complexes, targets: Floats) -> Floats:
         change = -targets
         for batch, gradient in zip(self.equations.batches, self._gradients, strict=True):
-            change[batch.rows] += (gradient.conj() * dz[batch.sites]).real.sum(axis=0)
+            change[batch.rows] += (gradient.conj() * dz.take(batch.sites, 0)).real.sum(axis=0)
         return change

@@ -12,7 +12,7 @@ SETTLED = 1e-7  # a step this small leaves an error of about its square
 DEFICIENT = 1e-6  # a singular value that counts as zero
 STRIDE = 0.5  # the longest step, in radians or fractions of the size
 CELLS = 2_000_000  # of Jacobians held at a time
-_NEXT, _LAST = [1, 2, 0], [2, 0, 1]
+_AROUND = np.array([1, 2, 0, 1])  # the row after each of three, and the one after that
 
 
 def solve(matrices: Floats, columns: Floats) -> Floats:
@@ -32,8 +32,8 @@ def solve_each(matrices: Floats, vectors: Floats) -> Floats:
     if matrices.shape[1:] == (3, 3) and len(matrices) > 64:
         # For one body in many poses, Cramer's rule is several times quicker than LAPACK.
         m = matrices.transpose(1, 2, 0)
-        up, down = m[_NEXT], m[_LAST]
-        cofactors = up[:, _NEXT] * down[:, _LAST] - up[:, _LAST] * down[:, _NEXT]
+        ring = m.take(_AROUND, 0).take(_AROUND, 1)
+        cofactors = ring[:3, :3] * ring[1:, 1:] - ring[:3, 1:] * ring[1:, :3]
         determinant = (m[0] * cofactors[0]).sum(axis=0)
         if determinant.all():
             return np.asarray((cofactors * vectors[:, None]).sum(axis=0) / determinant, float)

@@ -100,18 +100,19 @@ def pinned_dyad(multibody: Multibody, block: Block) -> tuple[Dyad, list[Step]] |
     """A block of two bodies and three pins, and the steps that then finish them."""
     if block.rows or len(block.bodies) != 2 or len(block.known) != 2:
         return None
-    first, second = (set(body.places) for body in block.bodies)
-    if any(len(pins) != 1 for pins in (first & second, first & block.known)):
+    (left, right), drawn, dimensions = block.bodies, multibody.drawn, multibody.dimensions
+    shared, based = {*left.places} & {*right.places}, block.known.intersection(left.places)
+    if len(shared) != 1 or len(based) != 1:
         return None
-    (joint,), (start,), (end,) = first & second, first & block.known, block.known - first
-    one, two = (multibody.drawn[joint] - multibody.drawn[base] for base in (start, end))
+    (joint,), (start,), (end,) = shared, based, block.known - based
+    one, two = drawn[joint] - drawn[start], drawn[joint] - drawn[end]
     if not one or not two:
         return None
-    pins = dict(zip(block.bodies, ((start, joint), (end, joint)), strict=True))
-    reaches = {pins[body][0]: abs(multibody.dimensions.arm(body, *pins[body])) for body in pins}
+    pins = {left: (start, joint), right: (end, joint)}
+    reaches = {base: abs(dimensions.arm(body, base, joint)) for body, (base, _) in pins.items()}
     if (one.conjugate() * two).imag < 0:
         start, end = end, start
-    ground, at = multibody.ground, multibody.dimensions.at
+    ground, at = multibody.ground, dimensions.at
     first_anchor, second_anchor = (
         np.asarray(at(ground, n)) if ground in multibody.holders[n] else None for n in (start, end)
     )

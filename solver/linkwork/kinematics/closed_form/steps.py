@@ -56,10 +56,10 @@ class Geared:
 
     def __init__(self, multibody: Multibody, body: Body, row: Constraint) -> None:
         self.node, self.row = multibody.angle_node(body), row
-        self.others = dict(zip(row.nodes, np.real(row.weights).tolist(), strict=True))
+        self.others = dict(zip(row.nodes, (each.real for each in row.weights), strict=True))
         self.weight: float = self.others.pop(self.node)
         self.start = multibody.dimensions.constant(row)
-        self._offset = bool(np.any(self.start))
+        self._offset = bool(np.count_nonzero(self.start))
 
     def __call__(self, values: Complexes, times: Floats, order: int = 0) -> Floats:
         """θ, or its derivative from those of the other angles."""

@@ -29,6 +29,11 @@ class Subsystem:
     multibody: Multibody
     block: Block
 
+    def __post_init__(self) -> None:
+        multibody, block = self.multibody, self.block
+        self.turned = _turned(multibody, block)
+        self.dyad, self.after_dyad = (None, []) if self.turned else _closed_form(multibody, block)
+
     @cached_property
     def parts(self) -> tuple[Part, ...]:
         """What to blame when it binds."""
@@ -67,41 +72,32 @@ class Subsystem:
         return finishing(self.multibody, self.bars)
 
     @cached_property
-    def turned(self) -> Turned | None:
-        block = self.block
-        if len(block.bodies) == len(block.known) == len(block.rows) == 1:
-            body, row = block.bodies[0], block.rows[0]
-            if body.angle_node in row.nodes and self.multibody.angle_nodes.issuperset(row.nodes):
-                return Turned(self.multibody, body, min(block.known), row)
-        return None
-
-    @cached_property
-    def dyad(self) -> Dyad | None:
-        return self._closed_form[0] if self._closed_form else None
-
-    @cached_property
-    def after_dyad(self) -> list[Step]:
-        """The steps that finish the dyad's bodies."""
-        return self._closed_form[1] if self._closed_form else []
-
-    @cached_property
     def least_gain(self) -> float:
         """The least singular value of its Jacobian as drawn, or the like for a closed form."""
-        drawing, zero = self.multibody.drawing, np.zeros(1)
         if self.turned:
             return 1.0
         if type(self.dyad) is PinnedDyad:
             drawn = self.multibody.drawn
             one, two = (drawn[self.dyad.joint] - drawn[base] for base in self.dyad.bases)
             return abs((one / two).imag / abs(one / two))
+        drawing, zero = self.multibody.drawing, np.zeros(1)
         if self.dyad:
             with np.errstate(divide="ignore", invalid="ignore"):
                 return float(np.sqrt(np.abs(np.nan_to_num(self.dyad.margin(drawing, zero)[0]))))
         pose = self.equations.at(self.equations.drawn(), self.equations.given(drawing, zero))
         return float(np.linalg.svd(pose.jacobian[0], compute_uv=False)[-1])
 
-    @cached_property
-    def _closed_form(self) -> tuple[Dyad, list[Step]] | None:
-        if self.block.surplus or self.turned:
-            return None
-        return pinned_dyad(self.multibody, self.block) or sliding_dyad(self.multibody, self.block)
+
+def _turned(multibody: Multibody, block: Block) -> Turned | None:
+    if len(block.bodies) == len(block.known) == len(block.rows) == 1:
+        body, row = block.bodies[0], block.rows[0]
+        if body.angle_node in row.nodes and multibody.angle_nodes.issuperset(row.nodes):
+            return Turned(multibody, body, min(block.known), row)
+    return None
+
+
+def _closed_form(multibody: Multibody, block: Block) -> tuple[Dyad | None, list[Step]]:
+    """The block as a dyad, if it is one, and the steps that then finish its bodies."""
+    if block.surplus:
+        return None, []
+    return pinned_dyad(multibody, block) or sliding_dyad(multibody, block) or (None, [])
