@@ -43,7 +43,6 @@ class Canvas(ZoomView):
         self.setAccessibleName("Canvas")
         self.setMinimumSize(320, 180)
         context = self.context
-        context.scene_changed.connect(self._show_scene)
         context.edits.produced.connect(self._after_event)
         context.fit_wanted.connect(self.fit)
         context.tool_changed.connect(self._drop_gesture)
@@ -219,7 +218,7 @@ class Canvas(ZoomView):
             if Bounds.around([seen.low, seen.high, motion.low, motion.high]) != seen:
                 self.fit()
 
-    def _show_scene(self) -> None:
+    def show_scene(self) -> None:
         if self._fitted and self._held == Button.NoButton:
             self.fit()
         scene, painted = self.context.scene, self._painted
@@ -227,7 +226,7 @@ class Canvas(ZoomView):
             same_design = scene and painted and scene.document is painted.document
             if same_design and self._dragging:  # the next move's picture may bring the news along
                 self._patience.arm()
-            elif self._dragging:  # ahead of the badge, the plots, and the worker's next step
+            elif self._dragging:  # ahead of the plots, and of the worker's next step
                 self.viewport().repaint()
             else:
                 self.redraw()

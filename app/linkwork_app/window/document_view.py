@@ -46,6 +46,8 @@ class DocumentView(QWidget):
         self.tool_bar = ToolBar(self.context, extras)
         self.canvas = Canvas(workspace)
         self.badges = Badges(self.canvas, workspace)
+        # After the badges, which would otherwise have the canvas under them painted twice.
+        self.context.scene_changed.connect(self.canvas.show_scene)
         self.add_plot = icon_button("chart-line", "Add a plot", self._offer_plots)
         self.add_plot.setText("Plot")
         self.add_plot.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

@@ -90,3 +90,13 @@ def test_a_stepper_decides_when_results_come_and_how_far_playback_goes(monkeypat
     stepper.advance(0.165)
     stepper.settle()
     assert context.shown_time == pytest.approx(0.16 * context.playback.rate)
+
+
+def test_a_single_result_is_shown_and_finished_in_one_step(qapp, monkeypatch):
+    stepper, worker, heard = Stepper(monkeypatch), Worker(), []
+    worker.produced.connect(heard.append)
+    worker.finished.connect(lambda: heard.append("finished"))
+    worker.request(iter(["pose"]), single=True)
+    stepper.deliver()
+    assert (heard, worker.busy) == (["pose", "finished"], False)
+    worker.close()
