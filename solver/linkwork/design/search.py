@@ -1,0 +1,235 @@
+"""The least cost within bounds and conditions: a wide search, then a polish by derivatives."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linkwork.arrays import Floats
+from linkwork.cancellation import checkpoint
+
+# From rows (rows, unknowns) to their costs (rows,) and slacks (rows, conditions). NaN is no design.
+Evaluate = Callable[[Floats], tuple[Floats, Floats]]
+
+MET = 1e-6  # the largest slack that counts as zero
+INSIDE = 1e-7  # the slack that a polish aims for, so that an inequality holds to the last digit
+PENALTY = 10.0  # for a slack of one spread, in spreads of the cost
+NO_DESIGN = 1e6
+NUDGE = 1e-6  # of a bound's width, for derivatives
+GRAIN = 2.0**-44  # of a bound's width: places that differ by less are one
+GENERATIONS = 4  # between reports
+APART = 0.15  # of the bounds' widths, between the starts of two polishes
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The best row so far: the cheapest that has `met` the conditions, or else the nearest to it.
+
+    `misses` is how far it is from each condition, in spreads of that slack: zero or less if it
+    holds. `progress` runs from 0 to 1.
+    """
+
+    row: Floats
+    cost: float
+    slacks: Floats
+    misses: Floats
+    met: bool
+    progress: float
+
+
+def search(
+    evaluate: Evaluate,
+    start: ArrayLike,
+    lower: ArrayLike,
+    upper: ArrayLike,
+    *,
+    equal: int = 0,
+    seed: int = 0,
+    effort: float = 1.0,
+    explore: bool = True,
+) -> Iterator[Trial]:
+    """Yield the best so far, time and again. Its cost is NaN until some row gives a design.
+
+    The first `equal` slacks must be zero, and the rest zero or more. `effort` scales the count of
+    rows that are tried. Without `explore` it only polishes the start, and slacks are taken to be
+    scaled to about one.
+    """
+    problem = _Problem(evaluate, np.asarray(lower, float), np.asarray(upper, float), equal)
+    starts = [problem.place_of(np.asarray(start, float))]
+    problem.outcomes(starts[0][None])
+    if explore:
+        random = np.random.default_rng(seed)
+        size = max(8, round(effort**0.5 * min(15 * len(starts[0]), 150)))
+        rounds = math.ceil(effort**0.5 * min(3 * len(starts[0]), 30))
+        scattered = _scattered(starts[0], 4 * size, random)
+        for count, some in enumerate(np.array_split(scattered, 2), start=1):
+            problem.outcomes(some)
+            yield problem.best(0.05 * count)
+        problem.scale_to(scattered)
+        population = problem.ranked(scattered)[:size]
+        for count in range(1, rounds + 1):
+            population, settled = _evolved(problem, population, random)
+            yield problem.best(0.1 + 0.6 * count / rounds)
+            if settled:
+                break
+        starts = _distinct(
+            problem.ranked(np.vstack((population, scattered))), 1 + 2 * (effort >= 1)
+        )
+    for count, place in enumerate(starts, start=1):
+        _polish(problem, place)
+        yield problem.best(0.7 + 0.2 * count / len(starts))
+    if explore and not problem.best(0.9).met:  # the cost may have drawn it away from the conditions
+        problem.heeds_cost = False
+        for _ in range(rounds):
+            population, settled = _evolved(problem, population, random)
+            yield problem.best(0.9)
+            if settled:
+                break
+        problem.heeds_cost = True
+    _polish(problem, problem.best_place())
+    yield problem.best(1.0)
+
+
+class _Problem:
+    """The problem within the unit cube. It remembers every outcome, so none is asked for twice."""
+
+    def __init__(self, evaluate: Evaluate, lower: Floats, upper: Floats, equal: int) -> None:
+        self._evaluate, self._lower, self._upper, self.equal = evaluate, lower, upper, equal
+        self._known: dict[bytes, Floats] = {}
+        self._scales: Floats = np.ones(1)
+        self.heeds_cost = True
+
+    def place_of(self, row: Floats) -> Floats:
+        widths = self._upper - self._lower
+        return np.asarray(np.clip((row - self._lower) / np.where(widths, widths, 1), 0, 1), float)
+
+    def outcomes(self, places: Floats) -> Floats:
+        """The cost and the slacks of each, scaled: shape (places, 1 + conditions)."""
+        checkpoint()
+        keys = [place.tobytes() for place in np.round(np.clip(places, 0, 1) / GRAIN) * GRAIN]
+        if new := [key for key in dict.fromkeys(keys) if key not in self._known]:
+            rows = self._rows(np.array([np.frombuffer(key) for key in new]))
+            found = np.column_stack(self._evaluate(rows))
+            found[~np.isfinite(found).all(axis=1)] = np.nan
+            self._known |= zip(new, found, strict=True)
+        return np.asarray(np.array([self._known[key] for key in keys]) / self._scales, float)
+
+    def scale_to(self, places: Floats) -> None:
+        """Measure the cost and each slack by its spread among some places."""
+        found = self.outcomes(places)
+        if len(found := found[np.isfinite(found[:, 0])]):
+            middle = np.median(found, axis=0)
+            spread = np.median(np.abs(found - middle), axis=0)
+            spread = np.where(spread > 1e-6 * np.abs(middle), spread, np.abs(found).max(axis=0))
+            self._scales = np.where(spread > 0, spread, 1.0)
+
+    def merits(self, places: Floats) -> Floats:
+        """The costs, with a penalty for each condition that is missed."""
+        found = self.outcomes(places)
+        penalty = PENALTY * np.maximum(self._misses(found), 0).sum(axis=1)
+        merits = penalty + self.heeds_cost * found[:, 0]
+        return np.where(np.isnan(merits), np.inf, merits)
+
+    def ranked(self, places: Floats) -> Floats:
+        return np.asarray(places[np.argsort(self.merits(places), kind="stable")], float)
+
+    def best_place(self) -> Floats:
+        found = np.array([*self._known.values()]) / self._scales
+        missed = np.maximum(self._misses(found), 0).sum(axis=1)
+        return np.frombuffer([*self._known][np.lexsort((found[:, 0], missed))[0]])
+
+    def best(self, progress: float) -> Trial:
+        place = self.best_place()
+        found = self._known[place.tobytes()]
+        misses = self._misses(found[None] / self._scales)[0]
+        met = bool(np.isfinite(found[0]) and (misses <= 0).all())
+        return Trial(self._rows(place), float(found[0]), found[1:], misses, met, progress)
+
+    def _misses(self, outcomes: Floats) -> Floats:
+        zero, above = np.split(outcomes[:, 1:], [self.equal], axis=1)
+        return np.hstack((np.abs(zero) - MET, -above - 1e-3 * MET))
+
+    def _rows(self, places: Floats) -> Floats:
+        return np.asarray(self._lower * (1 - places) + self._upper * places, float)
+
+
+def _scattered(start: Floats, count: int, random: np.random.Generator) -> Floats:
+    """A Latin hypercube, with a quarter drawn in towards the start, where designs surely exist."""
+    strata = random.permuted(np.tile(np.arange(count), (len(start), 1)), axis=1).T
+    places = (strata + random.random(strata.shape)) / count
+    shares = np.concatenate(([0], np.geomspace(0.02, 0.5, count // 4), np.ones(count)))[:count]
+    return np.asarray(start + shares[:, None] * (places - start), float)
+
+
+def _evolved(
+    problem: _Problem, population: Floats, random: np.random.Generator
+) -> tuple[Floats, bool]:
+    """A population some generations on, and whether its members all but agree."""
+    from scipy.optimize import differential_evolution  # slow to import
+
+    result = differential_evolution(
+        lambda places: np.minimum(problem.merits(places.T), 1e100),
+        [(0, 1)] * population.shape[1],
+        strategy="currenttobest1bin",
+        maxiter=GENERATIONS,
+        init=population,
+        recombination=0.9,
+        tol=0,
+        atol=1e-4,
+        seed=random,
+        polish=False,
+        vectorized=True,
+        updating="deferred",
+    )
+    return result.population, bool(result.success)
+
+
+def _distinct(ranked: Floats, most: int) -> list[Floats]:
+    """The best places that are well apart."""
+    found: list[Floats] = []
+    while len(ranked) and len(found) < most:
+        found.append(ranked[0])
+        ranked = ranked[np.abs(ranked - ranked[0]).max(axis=1) > APART]
+    return found
+
+
+def _polish(problem: _Problem, start: Floats) -> None:
+    """Sequential quadratic programming, whose outcomes the problem remembers."""
+    from scipy.optimize import minimize  # slow to import
+
+    def values(place: Floats) -> Floats:
+        found = problem.outcomes(place[None])[0]
+        worst = np.where(np.arange(len(found)), -NO_DESIGN, NO_DESIGN)
+        return np.where(np.isnan(found), worst, found - offsets)
+
+    def slopes(place: Floats) -> Floats:
+        """By central differences in one batch, or from one side at a bound or a lock."""
+        steps = NUDGE * np.eye(len(place))
+        ends = np.clip((place - steps, place + steps), 0, 1)
+        here, *beside = problem.outcomes(np.vstack((place, *ends)))
+        found = np.reshape(beside, (2, len(place), -1))
+        low, high = np.where(np.isnan(found), here, found)
+        left, right = np.where(np.isnan(found[..., 0]), place, ends.diagonal(0, 1, 2))
+        return np.nan_to_num((high - low).T / np.maximum(right - left, GRAIN))
+
+    offsets = problem.outcomes(start[None])[0]
+    if np.isnan(offsets[0]):
+        return
+    offsets[1:] = INSIDE * (np.arange(len(offsets) - 1) >= problem.equal)
+    kinds = {"eq": slice(1, 1 + problem.equal), "ineq": slice(1 + problem.equal, None)}
+    conditions = [
+        {"type": kind, "fun": lambda x, s=own: values(x)[s], "jac": lambda x, s=own: slopes(x)[s]}
+        for kind, own in kinds.items()
+        if len(offsets[own])
+    ]
+    minimize(
+        lambda place: values(place)[0],
+        start,
+        jac=lambda place: slopes(place)[0].copy(),
+        method="SLSQP",
+        bounds=[(0, 1)] * len(start),
+        constraints=conditions,
+        options={"maxiter": 20 + 5 * len(start), "ftol": 1e-9},
+    )
