@@ -16,6 +16,7 @@ from linkwork.errors import LinkworkError
 from linkwork.kinematics.chain import CROSSING, Chain, ChainPose, follow, holding, with_target
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.posing import JUST_BEFORE, off_change_point, on_branch
+from linkwork.kinematics.shapes import Sides, shapes_for
 from linkwork.kinematics.tethers import Tethers
 from linkwork.model.base import Part
 from linkwork.model.edits.placing import Places, settled
@@ -27,8 +28,6 @@ from linkwork.multibody.constraints import Constraint, Distance
 from linkwork.multibody.draft import Merge, Shapes
 from linkwork.multibody.newton import DEFICIENT
 from linkwork.multibody.system import Brace, Multibody
-
-IN_LINE = 2e-3  # radians
 
 
 @edit(targets="points")
@@ -54,16 +53,7 @@ def set_length(document: Linkage, start: str, end: str, length: float) -> Linkag
         nodes = multibody.node_of[start], multibody.node_of[end]
         row = Constraint(Distance, nodes, Part("points", end), abs(b - a))
         return _driven(multibody, row, [length], wanted)
-
-    def resized(share: float) -> Multibody:
-        span = length + (1 - share) * (abs(b - a) - length)
-        shapes = _on_anchors(
-            document, {end: a + (b - a) * span / abs(b - a)} if None in shared else {}
-        )
-        shapes |= {link: _stretched(document, link, start, end, span) for link in shared if link}
-        return _compiled(document, braces, shapes)
-
-    return _reassembled(resized, [start, end], wanted)
+    return _resized(document, braces, {(start, end): length}, {}, wanted)
 
 
 @edit(link="links")
@@ -104,13 +94,12 @@ def move_anchors(document: Linkage, targets: Places) -> Linkage:
         raise LinkworkError(f"{name} is no anchor: move it with move_points.")
     if not targets:
         return document
-    document, braces = _as_run(document)
+    return resize(document, {}, targets, f"{' and '.join(targets)} cannot go there")
 
-    def resized(share: float) -> Multibody:
-        places = {name: to + (1 - share) * (document.at(name) - to) for name, to in targets.items()}
-        return _compiled(document, braces, _on_anchors(document, places))
 
-    return _reassembled(resized, list(targets), f"{' and '.join(targets)} cannot go there")
+def resize(document: Linkage, sides: Sides, anchors: Places, wanted: str) -> Linkage:
+    """Change some lengths of links and some anchors all at once. `wanted` starts any refusal."""
+    return _resized(*_as_run(document), sides, anchors, wanted)
 
 
 @edit(index="sliders")
@@ -142,6 +131,20 @@ def _compiled(
     document: Linkage, braces: Sequence[Brace] = (), shapes: Shapes | None = None
 ) -> Multibody:
     return compile_multibody(document, Merge.ANCHORED, angles=True, shapes=shapes, braces=braces)
+
+
+def _resized(
+    document: Linkage, braces: Sequence[Brace], sides: Sides, anchors: Places, wanted: str
+) -> Linkage:
+    changed = {side: length for side, length in sides.items() if length is not None}
+    spans = {(a, b): abs(document.at(b) - document.at(a)) for a, b in changed}
+
+    def resized(share: float) -> Multibody:
+        lengths = {side: to + (1 - share) * (spans[side] - to) for side, to in changed.items()}
+        places = {name: to + (1 - share) * (document.at(name) - to) for name, to in anchors.items()}
+        return _compiled(document, braces, shapes_for(document, {**sides, **lengths}, places))
+
+    return _reassembled(resized, [*(name for side in changed for name in side), *anchors], wanted)
 
 
 def _reassembled(resized: Callable[[float], Multibody], points: list[str], wanted: str) -> Linkage:
@@ -262,39 +265,3 @@ def _within_stops(document: Linkage, pose: ChainPose, wanted: str) -> Linkage:
     if pose.overruns():
         raise LinkworkError(f"{wanted}: a slider would leave its slot.")
     return settled(document, pose.places(), pose.turns())
-
-
-def _on_anchors(document: Linkage, places: Places) -> dict[str | None, Places]:
-    """The shapes of the ground, and of the links between anchors alone, with some anchors moved."""
-    shapes: dict[str | None, Places] = {None: places}
-    for name, link in document.links.items():
-        if all(document.points[point].anchor for point in link.points):
-            shapes[name] = {point: places.get(point, document.at(point)) for point in link.points}
-    return shapes
-
-
-def _stretched(document: Linkage, link: str, start: str, end: str, length: float) -> Places:
-    """A link with one side changed, at the same angle.
-
-    Its other points keep their distances from both ends of that side, but those in line with it
-    stay as they are to the first.
-    """
-    origin, base = document.at(start), document.at(end) - document.at(start)
-    drawn = {name: document.at(name) - origin for name in document.links[link].points}
-    shape = {}
-    for name, arm in drawn.items():
-        local = arm * abs(base) / base
-        if name == end:
-            local = complex(length)
-        elif abs(local.imag) > IN_LINE * abs(local):
-            along = (abs(local) ** 2 - abs(arm - base) ** 2 + length**2) / (2 * length)
-            if abs(along) >= abs(local) * math.cos(IN_LINE):
-                raise LinkworkError(
-                    f"{start}, {end} and {name} would not make a triangle:"
-                    " change another side first."
-                )
-            local = complex(along, math.copysign(math.sqrt(abs(local) ** 2 - along**2), local.imag))
-        shape[name] = local
-    first, second = document.links[link].points[:2]
-    turn = (drawn[second] - drawn[first]) * (shape[second] - shape[first]).conjugate() or base
-    return {name: origin + local * turn / abs(turn) for name, local in shape.items()}
