@@ -19,6 +19,7 @@ from linkwork.model.base import (
     Positive,
     Whole,
 )
+from linkwork.model.measures import formula_faults, name_faults
 from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.component import Component
@@ -77,12 +78,14 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
     background: Background | None = None
     plots: tuple[Plot, ...] | None = None
     parameters: dict[Name, Parameter] = {}
+    measures: dict[Name, str] = {}
     goal: Goal | None = None
     stops: tuple[Stop, ...] = ()
 
     format_2_keys = (
         "stops",
         "parameters",
+        "measures",
         "goal",
         "targets",
     )
@@ -124,6 +127,8 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
 
     def faults(self) -> Iterator[Finding]:
         """What makes the document unreadable, such as a name that it does not define."""
+        yield from name_faults(self)
+        yield from formula_faults(self)
         for part, record in self.parts():
             for named in record.references():
                 if named.key not in getattr(self, named.kind):

@@ -27,6 +27,7 @@ from linkwork.model.vibration import Suspension, Vibration
 FROZEN = sorted((Path(__file__).parent / "frozen").glob("*.linkwork"))
 NAMES = st.text(min_size=1, max_size=5) | st.sampled_from(["=1+1", "<b>&", '"\\\n', "format"])
 GOALS = st.sampled_from([Goal("1", subject_to=("2 > 1",)), Goal(maximise="1")])
+MEASURES = st.sampled_from([{}, {"a swing": 'range("a b".angle)', "é": '2 * "a swing"'}])
 PARAMETERS = st.sampled_from([{}, {"a pace": Parameter((("speed",),), 1.0, 2.5, 0.1, True)}])
 
 
@@ -91,6 +92,8 @@ def values(kind, chosen):
 
 
 def field_values(field, chosen):
+    if field.name == "name" and field.default is None:  # of a part in a list: no two are alike
+        return st.none() | st.uuids().map(str)
     if field.name not in chosen:
         return values(field.type, chosen)
     names = chosen[field.name]
@@ -116,7 +119,7 @@ def draw_document(draw, kind, named, chosen):
         key: {name: draw(values(fields[key].value_type, chosen)) for name in names}
         for key, names in named.items()
     }
-    held["parameters"] = draw(PARAMETERS)
+    held["parameters"], held["measures"] = draw(PARAMETERS), draw(MEASURES)
     rest = {key: draw(values(each, chosen)) for key, each in fields.items() if key not in held}
     return kind(**held, **rest)
 
@@ -131,6 +134,7 @@ def linkages(draw):
     }
     places = st.sampled_from([Part(kind, name) for kind in named for name in named[kind]])
     quantities = st.builds(Quantity, st.just("velocity"), places, places | st.none(), NAMES)
+    quantities |= st.just(Quantity("formula", formula="2 * t"))
     usual = values(inspect.type_info(Link), chosen | {Piece: st.none()})
     outlines = st.sampled_from(["hull", "polygon"])
     chosen[Link] = st.builds(
