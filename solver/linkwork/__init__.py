@@ -29,17 +29,26 @@ from linkwork.model.parts.sketches import Sketch
 from linkwork.model.parts.sliders import Slider
 from linkwork.model.parts.spins import Spin
 from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.targets import Limits, PathTarget, Region
 from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import Harmonic, Mass, Pulse, Suspension, Vibration
 
 if TYPE_CHECKING:
+    from linkwork.design.synthesis.searching import synthesise
     from linkwork.formats.csv import save_csv
     from linkwork.formats.road_csv import load_road
+    from linkwork.formats.target_files import load_target
     from linkwork.vibration import Model
 
 # A linkage needs none of these, so each is imported when it is first asked for.
-_LATER = {"Model": "vibration", "load_road": "formats.road_csv", "save_csv": "formats.csv"}
+_LATER = {
+    "synthesise": "design.synthesis.searching",
+    "load_target": "formats.target_files",
+    "Model": "vibration",
+    "load_road": "formats.road_csv",
+    "save_csv": "formats.csv",
+}
 
 
 def __getattr__(name: str) -> object:
@@ -57,6 +66,7 @@ __all__ = [
     "Goal",
     "HalfSine",
     "Harmonic",
+    "Limits",
     "Link",
     "Linkage",
     "LinkworkError",
@@ -67,8 +77,10 @@ __all__ = [
     "Model",
     "Parameter",
     "Part",
+    "PathTarget",
     "Point",
     "Pulse",
+    "Region",
     "Rotary",
     "Rough",
     "Sine",
@@ -88,6 +100,7 @@ __all__ = [
     "group_assemblies",
     "load",
     "load_road",
+    "load_target",
     "make_exact",
     "move_anchors",
     "move_points",
@@ -99,4 +112,5 @@ __all__ = [
     "set_input",
     "set_length",
     "set_value",
+    "synthesise",
 ]

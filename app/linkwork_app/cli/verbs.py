@@ -17,6 +17,7 @@ VERBS = {
     "check": "report the freedoms, the groups, the limits, and anything that is wrong",
     "assemblies": "list every way that the parts fit together at time zero",
     "modes": "list the natural modes of a vibration model, or of a linkage at rest",
+    "synthesise": "find the linkage that best traces a path, or passes through poses",
     "export": "write a picture, an animation, numbered frames, or parts to make",
     "convert": "convert between .linkwork and .linkage2",
 }

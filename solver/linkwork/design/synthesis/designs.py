@@ -122,7 +122,7 @@ def area(region: Region) -> shapely.Geometry:
 
 def shortlist(designs: Iterable[Design]) -> list[Design]:
     """A few that really differ, best first. Those with faults count only if all have some."""
-    ranked = sorted(designs, key=lambda design: (len(design.faults), design.miss))
+    ranked = sorted(designs, key=_rank)
     chosen: list[Design] = []
     kinds: Counter[str] = Counter()
     for design in ranked:
@@ -134,6 +134,11 @@ def shortlist(designs: Iterable[Design]) -> list[Design]:
     firsts = {design.kind: design for design in reversed(chosen)}.values()
     kept = sorted(chosen, key=lambda design: design not in firsts)[:MOST]
     return [design for design in chosen if design in kept]
+
+
+def _rank(design: Design) -> tuple[int, float, float]:
+    """Of two that miss by as much, the smaller is better."""
+    return len(design.faults), round(float(f"{design.miss:.3g}"), 4), design.longest
 
 
 def _alike(one: Design, other: Design) -> bool:

@@ -1,0 +1,112 @@
+"""Mechanisms that trace a path: guessed from an atlas, polished, and run by the full solver.
+
+The work is counted in steps and never in seconds, so a target always has the same answer.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from linkwork.design.synthesis import atlas
+from linkwork.design.synthesis.building import built
+from linkwork.design.synthesis.candidates import Candidates
+from linkwork.design.synthesis.course import MOST, Course
+from linkwork.design.synthesis.designs import Design
+from linkwork.design.synthesis.families import (
+    FOUR_BAR,
+    GEARED,
+    ROCKING,
+    SLIDER_CRANK,
+    STEPHENSON,
+    WATT,
+    Family,
+)
+from linkwork.design.synthesis.polish import Stage, carried, polished
+from linkwork.model.linkage import Units
+from linkwork.model.parts.targets import Limits, PathTarget
+
+FAMILIES = {
+    "four-bar": (FOUR_BAR, ROCKING),
+    "slider-crank": (SLIDER_CRANK,),
+    "geared-five-bar": (GEARED,),
+    "six-bar": (STEPHENSON, WATT),
+}
+GRAIN = 0.15  # of the diagonal: candidates whose joints are all this near are one
+EXACT = 0.002  # per cent: a miss that no further round tries to better
+COMPACT = 1.5  # diagonals: the longest link in a round that looks for small mechanisms
+
+
+class Round(NamedTuple):
+    """One search of a family: from some `pages` of its atlas, `seeds` entries enter the `stages`.
+
+    It keeps its links within `longest` diagonals, even if the limits allow more.
+    """
+
+    family: Family
+    pages: range
+    seeds: int
+    stages: Sequence[Stage]
+    longest: float = Limits().longest
+
+
+SMALL = (Stage(48, 8, 20, 32, 3), Stage(14, 16, 40, 48, 300), Stage(4, 50, MOST, 192, 3e4))
+LARGE = (
+    Stage(200, 7, 20, 32, 3),
+    Stage(50, 14, 40, 48, 30),
+    Stage(14, 30, 40, 96, 1e3),
+    Stage(4, 80, MOST, 192, 3e4),
+)
+FIRST = (
+    Round(FOUR_BAR, range(5), 300, SMALL),
+    Round(ROCKING, range(5), 300, SMALL),
+    Round(SLIDER_CRANK, range(2), 100, SMALL[1:]),
+    Round(GEARED, range(10), 400, SMALL),
+    Round(STEPHENSON, range(25), 800, LARGE),
+    Round(WATT, range(25), 800, LARGE),
+)
+FURTHER = (
+    *(each._replace(longest=COMPACT, stages=SMALL) for each in FIRST),
+    Round(FOUR_BAR, range(5, 10), 1000, LARGE[:3] + SMALL[2:], np.inf),
+    Round(GEARED, range(10, 25), 800, LARGE, np.inf),
+    Round(STEPHENSON, range(25, 50), 800, LARGE, np.inf),
+    Round(WATT, range(25, 50), 800, LARGE, np.inf),
+)
+
+
+def from_path(target: PathTarget, units: Units, family: str | None = None) -> Iterator[Design]:
+    """Designs as they are found, of one of the `FAMILIES` or of all."""
+    course, exact = Course.of(target), False
+    may_rock = target.limits.full_turn is False and not course.closed
+    for plan in (*FIRST, *FURTHER):
+        wanted = not family or plan.family in FAMILIES[family]
+        if wanted and (may_rock or not plan.family.rocks) and not (exact and plan in FURTHER):
+            best = _best_of(plan, course)
+            for row in range(len(best)):
+                for design in built(best[row : row + 1], course, target, units):
+                    exact |= design.miss < EXACT and not design.faults
+                    yield design
+
+
+def prepare(closed: bool) -> Iterator[None]:
+    """Draw the pages of the atlases that a search begins with, one at each step."""
+    for plan in FIRST:
+        for number in () if plan.family.rocks else plan.pages:
+            atlas.page(plan.family, closed, number)
+            yield
+
+
+def _best_of(plan: Round, course: Course) -> Candidates:
+    longest = min(course.limits.longest, plan.longest)
+    course = replace(course, limits=msgspec.structs.replace(course.limits, longest=longest))
+    coarse = course.thinned(plan.stages[0].places)
+    with np.errstate(all="ignore"):  # a wild candidate costs infinity, and is dropped
+        batch = atlas.seeds(plan.family, coarse, plan.pages, plan.seeds)
+        batch = polished(batch, coarse, plan.stages[0]._replace(steps=0))
+        for stage in plan.stages:
+            finer = course.thinned(stage.places)
+            batch = carried(batch.distinct(stage.candidates, GRAIN), coarse, finer)
+            batch, coarse = polished(batch, finer, stage), finer
+        return batch[np.isfinite(batch.costs)].distinct(len(batch), GRAIN)

@@ -1,0 +1,103 @@
+"""How far candidates overstep the limits, or stray from a course between its places.
+
+Each limit is aimed at from just inside, so that what the penalty lets through still meets it.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from linkwork.arrays import Complexes, Floats
+from linkwork.design.synthesis.candidates import Candidates, squared, traced
+from linkwork.design.synthesis.course import Course
+
+SECTORS = 4  # of the crank's turn. The worst pose in each is penalised.
+SPARE_ANGLE, SPARE_LENGTH, SPARE_ROOM = np.radians(0.4), 0.005, 0.01
+NEAREST_TOGGLE = 3.0  # degrees, whatever the limits allow
+ALONG_BARS = np.linspace(0, 1, 4)
+STRAYING = 0.5  # the weight of a stray, against the r.m.s. miss
+
+
+def toggle(course: Course) -> float:
+    """The radians that transmission angles must keep from a toggle."""
+    return float(np.radians(max(course.limits.transmission, NEAREST_TOGGLE)))
+
+
+def survey(batch: Candidates, course: Course, poses: int) -> tuple[Floats, Floats]:
+    """The `excesses` at their worst, (rows, penalties), and the angles where they are so."""
+    first, last = batch.angles[:, :1], batch.angles[:, -1:]
+    if batch.family.rocks:
+        angles = first + (last - first) * np.linspace(0, 1, poses)
+    else:
+        angles = first + np.linspace(0, 2 * np.pi, poses, endpoint=False)
+    moving, fixed = _excesses(batch, course, angles)
+    sectors = moving.reshape(len(batch), -1, poses // SECTORS)
+    starts = np.arange(sectors.shape[1]) % SECTORS * (poses // SECTORS)
+    worst = np.take_along_axis(angles, sectors.argmax(axis=2) + starts, axis=1)
+    return np.hstack([sectors.max(axis=2), fixed]), worst
+
+
+def excesses(batch: Candidates, course: Course, worst: Floats) -> Floats:
+    """Each penalty, at its own angle of a `survey`. It is above zero if the limit is overstepped.
+
+    The first `SECTORS` are strays. The batch's shapes and placings may have a leading axis.
+    """
+    moving, fixed = _excesses(batch, course, worst)
+    each = np.arange(worst.shape[1])
+    return np.concatenate([moving[..., each // SECTORS, each], fixed], axis=-1)
+
+
+def _excesses(batch: Candidates, course: Course, angles: Floats) -> tuple[Floats, Floats]:
+    """Those that vary with the pose, (rows, kinds, angles), and the rest, (rows, kinds)."""
+    turns, regions = batch.turns(angles), course.regions
+    pose = batch.pose(turns)
+    pen = traced(batch.placings, *batch.basis(turns, pose))
+    moving = [_stray(pen, (batch.angles[:, None, 1:] <= angles[..., None]).sum(axis=2), course)]
+    if pose.cosine is not None:
+        moving.append(np.abs(pose.cosine) - np.cos(toggle(course) + SPARE_ANGLE))
+    poses = slice(None if "clear" in regions else 1)
+    at = {name: place[..., poses] for name, place in pose.joints.items()}
+    frame, scale = batch.family.frame(batch.shape, at), np.abs(batch.placings[..., 1:2])
+    arms = [(batch.placed(end[..., poses]), pen[..., poses]) for end in (pose.pin, pose.far)]
+    lengths = [scale * np.abs(a - b)[..., :1] for a, b in frame.bars]
+    lengths += [np.abs(a - b)[..., :1] for a, b in arms]
+    fixed = [np.log(np.concatenate(lengths, axis=-1) / course.limits.longest + 1e-9) + SPARE_LENGTH]
+    if outlines := regions.get("pivots"):
+        pivots = [batch.placed(each)[..., :1] for each in batch.family.pivots(batch.shape, at)]
+        fixed.append(SPARE_ROOM - _depth(np.concatenate(pivots, axis=-1), outlines))
+    if outlines := regions.get("clear"):
+        bars = [*arms, *((batch.placed(a), batch.placed(b)) for a, b in frame.bars)]
+        probes = np.array(
+            [a + share * (b - a) for a, b in bars for share in ALONG_BARS], np.complex128
+        )
+        moving.append(_depth(probes, outlines).max(axis=0) + SPARE_ROOM)
+        fixed += [
+            _depth(batch.placed(centre), outlines) + scale * radius + SPARE_ROOM
+            for centre, radius in frame.wheels
+        ]
+    return np.stack(moving, axis=-2), np.concatenate(fixed, axis=-1)
+
+
+def _stray(pen: Complexes, stretch: Any, course: Course) -> Floats:
+    """Beyond its leeway, from the stretch of the course that the point should then be on."""
+    gap = _from_stretch(pen - course.places[stretch], course.stretches[stretch])
+    return np.sqrt(gap) - course.leeway[stretch]
+
+
+def _from_stretch(offset: Complexes, stretch: Any) -> Floats:
+    """The squared distance of a place, at `offset` from a stretch's start."""
+    local = offset * (1 / stretch)
+    return ((local.real - local.real.clip(0, 1)) ** 2 + local.imag**2) * squared(stretch)
+
+
+def _depth(places: Complexes, outlines: list[Complexes]) -> Floats:
+    """How far inside some outlines each place is. Outside them it is negative."""
+    nearest, inside = np.full(places.shape, np.inf), np.zeros(places.shape, bool)
+    for corners in outlines:
+        for start, side in zip(corners[:-1], np.diff(corners), strict=True):
+            offset = places - start
+            np.minimum(nearest, _from_stretch(offset, side), out=nearest)
+            if side.imag:
+                level = (offset.imag < 0) != (offset.imag < side.imag)
+                inside ^= level & (offset.real < offset.imag * (side.real / side.imag))
+    return np.sqrt(nearest) * np.where(inside, 1, -1)

@@ -1,0 +1,68 @@
+"""From a wanted motion of any kind to the mechanisms that make it."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Iterator
+
+from linkwork.cancellation import Cancelled, cancel_when, checkpoint
+from linkwork.design.synthesis.designs import Design, shortlist
+from linkwork.design.synthesis.functions import from_function
+from linkwork.design.synthesis.guidance import from_poses
+from linkwork.design.synthesis.paths import FAMILIES, from_path
+from linkwork.errors import LinkworkError
+from linkwork.model.linkage import Linkage, Units, Wanted
+from linkwork.model.parts.poses import PoseTarget
+from linkwork.model.parts.targets import PathTarget
+from linkwork.model.validation import validated
+
+
+def synthesise(
+    target: Wanted, units: Units = "mm", family: str | None = None, seconds: float = math.inf
+) -> list[Design]:
+    """Mechanisms for a target, best first. If none keeps to its limits, they are the nearest
+    found, and each has `faults`.
+
+    `family` is "four-bar", "slider-crank", "geared-five-bar" or "six-bar". The answer is always
+    the same, unless `seconds` cuts the search short, which it does only once there is a design.
+    """
+    if not seconds > 0:
+        raise LinkworkError("The time to search for must be more than zero seconds.")
+    deadline, found = time.monotonic() + seconds, deque[list[Design]](maxlen=1)
+    try:
+        with cancel_when(lambda: bool(found) and time.monotonic() > deadline):
+            found.extend(shortlists(target, units, family))
+    except Cancelled:
+        checkpoint()  # which raises again if it was the caller that cancelled
+    if not found:
+        raise NothingFound
+    return found[0]
+
+
+class NothingFound(LinkworkError):
+    def __init__(self) -> None:
+        super().__init__("No mechanism was found that makes this motion, even beyond the limits.")
+
+
+def shortlists(target: Wanted, units: Units, family: str | None = None) -> Iterator[list[Design]]:
+    """The best designs so far, each time that they change."""
+    found: list[Design] = []
+    best: list[Design] = []
+    for design in _designs(target, units, family):
+        found.append(design)
+        if (better := shortlist(found)) != best:
+            yield (best := better)
+        checkpoint()
+
+
+def _designs(target: Wanted, units: Units, family: str | None) -> Iterator[Design]:
+    (target,) = validated(Linkage(units, targets=(target,))).targets
+    if family not in (None, *FAMILIES):
+        raise LinkworkError(f"{family!r} is no family: choose from {', '.join(FAMILIES)}.")
+    if isinstance(target, PathTarget):
+        return from_path(target, units, family)
+    if family not in (None, "four-bar"):
+        raise LinkworkError("Only a path can have another family than the four-bar.")
+    if isinstance(target, PoseTarget):
+        return from_poses(target, units)
+    return from_function(target, units)
