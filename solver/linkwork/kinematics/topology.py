@@ -61,33 +61,33 @@ class Topology:
         self.step = STEP * driven.structure.time_scale  # seconds
         exact = driven.structure.multibody
         multibody = compile_multibody(exact.document, Merge.ANCHORED, braces=exact.braces)
-        self._multibody = multibody
-        self._subsystems = [Subsystem(multibody, block) for block in split(multibody)]
-        if any(each.least_gain < SINGULAR for each in self._subsystems):
+        self.multibody = multibody
+        self.subsystems = [Subsystem(multibody, block) for block in split(multibody)]
+        if any(each.least_gain < SINGULAR for each in self.subsystems):
             raise LinkworkError("It is drawn in a singular pose: pose it a little further on.")
-        self._sizing = Sizing(multibody)
-        self.names, self.drawn = tuple(self._sizing.names), np.array(self._sizing.drawn)
+        self.sizing = Sizing(multibody)
+        self.names, self.drawn = tuple(self.sizing.names), np.array(self.sizing.drawn)
 
     def evaluate(self, candidates: ArrayLike, times: ArrayLike) -> Candidates:
         """The poses of candidates (candidates, names) at times in seconds from zero."""
-        values, margin = self._poses(self._rows(candidates), times, len(self._multibody.names))
-        return Candidates(tuple(self._multibody.names), values.transpose(2, 0, 1), margin)
+        values, margin = self._poses(self._rows(candidates), times, len(self.multibody.names))
+        return Candidates(tuple(self.multibody.names), values.transpose(2, 0, 1), margin)
 
     def derivatives(self, candidates: ArrayLike, times: ArrayLike) -> Complexes:
         """How `evaluate`'s paths change with each dimension: (candidates, points, poses, names)."""
         rows, moments = self._rows(candidates), np.atleast_1d(np.asarray(times, float))
-        nodes, points = len(self._multibody.drawn), len(self._multibody.names)
+        nodes, points = len(self.multibody.drawn), len(self.multibody.names)
         count = 2 * nodes * rows.size * len(moments)
         limits.require_at_most(count, limits.VALUES // 4, "values")
         values = self._poses(rows, moments, nodes)[0].reshape(nodes, -1)
         fits = np.isfinite(values).all(axis=0)
         found = np.full((len(self.names), points, values.shape[1]), complex(np.nan, np.nan))
         if fits.any():
-            resized, units = self._sizing.resized, np.eye(len(self.names) + 1)[:, :-1]
+            resized, units = self.sizing.resized, np.eye(len(self.names) + 1)[:, :-1]
             found[:, :, fits] = node_derivatives(
                 resized(np.tile(rows, (len(moments), 1))[fits]),
                 resized(units),
-                [each.block for each in self._subsystems],
+                [each.block for each in self.subsystems],
                 values[:, fits],
                 moments.repeat(len(rows))[fits],
             )[:, :points]
@@ -102,8 +102,8 @@ class Topology:
 
     def drawn_at(self, places: Complexes) -> Linkage:
         """The linkage with its points (points,) where some candidate has them at time zero."""
-        named = dict(zip(self._multibody.names, places.tolist(), strict=True))
-        return self._sizing.with_arcs(moved(self._multibody.document, named))
+        named = dict(zip(self.multibody.names, places.tolist(), strict=True))
+        return self.sizing.with_arcs(moved(self.multibody.document, named))
 
     def sampled(self, candidates: Floats, grid: Floats) -> tuple[Complexes, Floats]:
         """The points' places, and each group's and each slot end's own margin, with no checks.
@@ -112,8 +112,8 @@ class Topology:
         either way, at most `step` apart. Places mean nothing from a negative margin onwards.
         """
         with np.errstate(all="ignore"):
-            values, margins = self._batch(candidates, grid)
-        return values[: len(self._multibody.names)], np.array(margins)
+            values, margins = self.survey(candidates, grid)
+        return values[: len(self.multibody.names)], np.array(margins)
 
     def _rows(self, candidates: ArrayLike) -> Floats:
         rows = np.atleast_2d(np.asarray(candidates, float))
@@ -131,7 +131,7 @@ class Topology:
         ):
             raise LinkworkError("The times must be a list of seconds, from zero on.")
         limits.require_at_most(2 * nodes * len(moments) * len(rows), limits.VALUES, "values")
-        step, size = self.step, len(self._multibody.drawn)
+        step, size = self.step, len(self.multibody.drawn)
         limits.require_at_most(
             size * (len(moments) + moments.max() / step), limits.VALUES // 8, "values"
         )
@@ -142,22 +142,22 @@ class Topology:
         for start in range(0, len(rows), batch):
             part = slice(start, start + batch)
             with np.errstate(all="ignore"):
-                solved, each = self._batch(rows[part], grid)
+                solved, each = self.survey(rows[part], grid)
                 margins = reduce(lambda m, own: np.where(m < 0, m, np.minimum(m, own)), each)
             margins = np.minimum.accumulate(np.nan_to_num(margins, nan=-1.0))
             values[:, :, part], margin[part] = solved[:nodes, wanted], margins[-1]
             values[:, :, part][:, margins[wanted] < 0] = complex(np.nan, np.nan)
         return values, margin
 
-    def _batch(self, rows: Floats, grid: Floats) -> tuple[Complexes, list[Floats]]:
+    def survey(self, rows: Floats, grid: Floats) -> tuple[Complexes, list[Floats]]:
         """Every node's values (nodes, poses, candidates), and the margins in solving order."""
-        multibody, times = self._sizing.resized(rows), grid[:, None]
+        multibody, times = self.sizing.resized(rows), grid[:, None]
         values = np.empty((len(multibody.drawn), len(grid), len(rows)), complex)
         for node, holders in enumerate(multibody.holders):
             if multibody.ground in holders or not holders:
                 values[node] = multibody.dimensions.at(multibody.ground, node)
         margins = [np.full(values.shape[1:], -1.0 if multibody.jammed else 1.0)]
-        for drawn in self._subsystems:
+        for drawn in self.subsystems:
             checkpoint()
             subsystem = replace(drawn, multibody=multibody)
             if subsystem.turned:

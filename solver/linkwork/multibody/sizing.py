@@ -1,5 +1,6 @@
 """A multibody's dimensions as one vector of named numbers."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import msgspec
@@ -56,6 +57,21 @@ class Sizing:
         constants = {row: columns[index] * row.gain for row, index in self._constants.items()}
         dimensions = replace(self._multibody.dimensions, places=places, constants=constants)
         return replace(self._multibody, dimensions=dimensions)
+
+    def candidates(self, shapes: Mapping[str | None, Mapping[str, Size]], count: int) -> Floats:
+        """The rows for so many shapes of some links, each lying as drawn, or of the ground."""
+        multibody, rows = self._multibody, np.tile(self.drawn, (count, 1))
+        for link, shape in shapes.items():
+            body = multibody.carrier(link)
+            origin = (
+                0
+                if body is multibody.ground
+                else shape[multibody.document.links[str(link)].points[0]]
+            )
+            for name, place in shape.items():
+                for index, way in self._places[body, multibody.node_of[name]]:
+                    rows[:, index] = np.real((place - origin) * np.conj(way))
+        return rows
 
     def with_arcs(self, resized: Linkage) -> Linkage:
         """A resized document whose curved slots have grown with their chords, as they do here."""
