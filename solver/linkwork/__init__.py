@@ -19,18 +19,22 @@ from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.cams import Cam
 from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.links import Link, Stock
 from linkwork.model.parts.loads import Force, Torque
 from linkwork.model.parts.markers import Marker
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.points import Point
+from linkwork.model.parts.racks import Rack
 from linkwork.model.parts.sketches import Sketch
 from linkwork.model.parts.sliders import Slider
 from linkwork.model.parts.spins import Spin
+from linkwork.model.parts.splines import Spline
 from linkwork.model.parts.springs import Spring
 from linkwork.model.parts.targets import Limits, PathTarget, Region
 from linkwork.model.parts.torsion_springs import TorsionSpring
+from linkwork.model.programs import Segment
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import Harmonic, Mass, Pulse, Suspension, Vibration
 
@@ -60,6 +64,7 @@ def __getattr__(name: str) -> object:
 __all__ = [
     "Actuator",
     "Background",
+    "Cam",
     "Force",
     "Forces",
     "Gear",
@@ -80,13 +85,16 @@ __all__ = [
     "PathTarget",
     "Point",
     "Pulse",
+    "Rack",
     "Region",
     "Rotary",
     "Rough",
+    "Segment",
     "Sine",
     "Sketch",
     "Slider",
     "Spin",
+    "Spline",
     "Spring",
     "Step",
     "Stock",

@@ -120,7 +120,7 @@ def _bars_near(document: Linkage, place: complex, moving: Collection[str]) -> li
     def pairs() -> Iterator[tuple[str, str, str]]:
         for name, link in document.links.items():
             yield from ((name, a, b) for a, b in islice(combinations(link.points, 2), 6))
-        yield from (("the slot", *slider.along) for slider in document.sliders)
+        yield from (("the slot", s.along[0], s.along[1]) for s in document.sliders if s.along)
         anchors = (name for name, point in document.points.items() if point.anchor)
         yield from ((f"{a}–{b}", a, b) for a, b in combinations(nsmallest(4, anchors, distance), 2))
 

@@ -39,7 +39,7 @@ def summarise(run: Run, selection: Collection[Part] = ()) -> Summary:
 def _strokes(run: Run, selection: Collection[Part]) -> dict[Part, Stroke]:
     """Those of the sliders and rockers at the selection, and then of those that were drawn last."""
     document = run.document
-    slots = {slider.along: index for index, slider in enumerate(document.sliders)}
+    slots = {slider.slot: index for index, slider in enumerate(document.sliders)}
     points = {
         Part("links", name): link.points
         for name, link in document.links.items()

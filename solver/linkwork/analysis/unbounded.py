@@ -95,7 +95,8 @@ class Unbounded:
                 continue
             times = row.law.kinks(self._first - instant, self._last + instant)
             before, after = (row.law.at(times + side, 1) for side in (-instant, instant))
-            jumps = np.abs(after - before) > 1e-4 * (np.abs(after) + np.abs(before))
+            usual = np.abs(after) + np.abs(before) + getattr(row.law, "top_speed", 0.0)
+            jumps = np.abs(after - before) > 1e-4 * usual
             if cycle.forward:
                 jumps &= times + instant < cycle.end
             # The speeds that it starts with are given, unless the start is also the cycle's end.

@@ -68,7 +68,8 @@ def _format_2_keys(value: object, path: tuple[object, ...] = ()) -> Iterator[tup
     """The paths to the keys in use that format 1 lacks."""
     if isinstance(value, Record):
         for key, usual in _defaults(type(value)).items():
-            if key in value.format_2_keys and getattr(value, key) != usual:
+            new_law = key == "law" and getattr(value, key) not in ("harmonic", "linear")
+            if new_law or (key in _newer(type(value)) and getattr(value, key) != usual):
                 yield *path, key
             yield from _format_2_keys(getattr(value, key), (*path, key))
     elif isinstance(value, dict | tuple):
@@ -76,6 +77,11 @@ def _format_2_keys(value: object, path: tuple[object, ...] = ()) -> Iterator[tup
             if not isinstance(part, Record):
                 break
             yield from _format_2_keys(part, (*path, place))
+
+
+@cache
+def _newer(kind: type) -> set[str]:
+    return {key for base in kind.__mro__ for key in getattr(base, "format_2_keys", ())}
 
 
 def _require_few_entries(content: bytes) -> None:

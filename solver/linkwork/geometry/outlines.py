@@ -12,6 +12,7 @@ import numpy as np
 from linkwork.arrays import Complexes
 from linkwork.geometry.angles import cross
 from linkwork.geometry.curves import Curve, Line
+from linkwork.geometry.splines import CubicSpline
 
 if TYPE_CHECKING:
     import shapely  # slow to import, and a convex shape does without it
@@ -113,6 +114,8 @@ def cross_more_often_than(most: int, sides: Sequence[tuple[complex, complex]]) -
 
 def chords(curve: Curve) -> Places:
     """Places along a curve, from end to end."""
+    if isinstance(curve, CubicSpline):
+        return tuple(curve.line.tolist())
     count = 1 if isinstance(curve, Line) else CURVE_CHORDS
     return curve.start, *(curve.at(step / count) for step in range(1, count)), curve.end
 

@@ -61,8 +61,8 @@ def conflict(structure: Structure, limit: Limit) -> Finding:
     multibody, parts = structure.multibody, tuple(dict.fromkeys(limit.parts))
     document = multibody.document
     inputs, gears, sliders, links = (
-        [part for part in parts if part.kind == kind]
-        for kind in ("inputs", "gears", "sliders", "links")
+        [part for part in parts if part.kind in kinds]
+        for kinds in (["inputs"], ["gears", "racks", "cams"], ["sliders"], ["links"])
     )
 
     def named(some: list[Part]) -> str:
@@ -86,7 +86,8 @@ def conflict(structure: Structure, limit: Limit) -> Finding:
         problem = (
             f"{named(culprits)} {f'hold {named(inputs)} still' if alone else 'lock each other'}"
         )
-        remedy = "remove one, or make the ratio agree with how the links turn"
+        geared = any(part.kind == "gears" for part in gears)
+        remedy = "remove one" + ", or make the ratio agree with how the links turn" * geared
     else:
         culprits = [*links, *sliders]
         problem = f"{named(culprits)} {'lock each other' if culprits[1:] else 'cannot move'}"
@@ -108,6 +109,8 @@ def _name(document: Linkage, part: Part) -> str:
         return listed([part])
     if part.kind == "sliders":
         return f"the slot of {document.sliders[int(part.key)].point}"
+    if part.kind in ("racks", "cams"):
+        return f"the {part.kind[:-1]} of {record(document, part).link}"
     if part.kind == "gears":
         return f"the gears of {'–'.join(document.gears[int(part.key)].links)}"
     return f"the {input_in_words(document.inputs[int(part.key)])}"

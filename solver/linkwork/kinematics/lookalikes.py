@@ -26,6 +26,7 @@ def lookalikes(structure: Structure, unfinished: bool) -> Iterator[Finding]:
         problem = f"{multibody.names[node]} is on no link"
         yield Finding(problem, "attach it or delete it", (multibody.point(node),), blocks=False)
     sliding, loose = {slider.point for slider in document.sliders}, set(structure.loose)
+    sliding |= {cam.follower for cam in document.cams}
     moving = {body for body in multibody.bodies if Part("links", body.links[0]) in loose}
     suspects = {}  # and whether each is an end
     for node, name in enumerate(multibody.names):
@@ -44,7 +45,7 @@ def lookalikes(structure: Structure, unfinished: bool) -> Iterator[Finding]:
     arcs = {
         len(places) + index: slot_curve(document, slider)
         for index, slider in enumerate(document.sliders)
-        if slider.radius
+        if slider.radius or slider.curve
     }
     told = {
         each.between for each in (*document.springs, *document.inputs) if hasattr(each, "between")
@@ -83,7 +84,8 @@ def _targets(document: Linkage) -> Iterator[tuple[Part, str, str]]:
     for name in document.points:
         yield Part("points", name), name, name
     for index, slider in enumerate(document.sliders):
-        yield Part("sliders", index), *slider.along
+        start, end = slider.along or 2 * [slider.point]
+        yield Part("sliders", index), start, end
     for name, link in document.links.items():
         for start, end in zip(link.points, link.points[1:] + link.points[:1], strict=True):
             yield Part("links", name), start, end

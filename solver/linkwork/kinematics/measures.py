@@ -11,7 +11,7 @@ from linkwork.kinematics.closed_form.pinned import PinnedDyad
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
-from linkwork.model.edits.slots import slot_curve
+from linkwork.model.edits.slots import slot_curve, slot_link
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.blocks import split
 from linkwork.multibody.clusters import ROUNDING
@@ -52,6 +52,7 @@ def grashof(mechanism: Driven) -> str | None:
     sides = [body for body in multibody.bodies if set(pins[body]) & set(pins[multibody.ground])]
     if (
         multibody.document.sliders
+        or multibody.document.cams
         or len(sides) != 2
         or [len(each) for each in pins.values()] != 4 * [2]
     ):
@@ -153,9 +154,11 @@ def stroke(mechanism: Driven, motion: Motion, part: Part) -> Stroke | None:
     `motion` samples the mechanism's cycle, and the extremes are then found between its samples.
     """
     times, turns = motion.times, motion.document.require(*part).kind == "links"
-    values = np.unwrap(_travel(motion, part)) if turns else _travel(motion, part)
+    values = _travel(motion, part)
     noise = ROUNDING * (1.0 if turns else mechanism.size)
-    if np.ptp(values) <= noise or (turns and np.ptp(values) >= 2 * np.pi - noise):
+    lap = 2 * np.pi if turns else _lap(motion, part)
+    values = np.unwrap(values, period=lap) if lap < np.inf else values
+    if not noise < np.ptp(values) < lap - noise:
         return None
     cycle, rows = mechanism.cycle, np.array([values.argmin(), values.argmax()])
     spacing = np.diff(times).max()
@@ -164,7 +167,7 @@ def stroke(mechanism: Driven, motion: Motion, part: Part) -> Stroke | None:
         near = when[:, None] + spacing * (2 * ZOOM - 1)
         near = near % cycle.end if cycle.closes else near.clip(times[0], times[-1])
         change = _travel(mechanism.at(near.ravel()), part).reshape(2, -1) - extremes[:, None]
-        change = np.angle(np.exp(1j * change)) if turns else change
+        change = (change + lap / 2) % lap - lap / 2 if lap < np.inf else change
         best = [0, 1], [change[0].argmin(), change[1].argmax()]
         when, extremes = near[best], extremes + change[best]
         spacing *= 2 / (len(ZOOM) - 1)
@@ -177,12 +180,22 @@ def stroke(mechanism: Driven, motion: Motion, part: Part) -> Stroke | None:
     return Stroke(float(extremes[1] - extremes[0]), float(slow / quick) if once else None)
 
 
+def _lap(motion: Motion, part: Part) -> float:
+    """How far a slider goes to come right round its slot."""
+    slider = motion.document.sliders[int(part.key)]
+    closed = slider.curve and motion.document.curves[slider.curve].closed
+    return slot_curve(motion.document, slider).length if closed else np.inf
+
+
 def _travel(motion: Motion, part: Part) -> Floats:
     """A link's angle, or how far a slider is along its slot."""
     if part.kind == "links":
         return motion.angle(part)
     slider = motion.document.sliders[int(part.key)]
-    pin, start, end = map(motion.path, (slider.point, *slider.along))
     curve = slot_curve(motion.document, slider)
+    if slider.curve:
+        shift, turn = motion.placement(slot_link(motion.document, slider))
+        return curve.along((motion.path(slider.point) - shift) / turn) * curve.length
+    pin, start, end = map(motion.path, (slider.point, *slider.along))
     drawn = curve.start + (pin - start) / (end - start) * (curve.end - curve.start)
     return curve.along(drawn) * curve.length

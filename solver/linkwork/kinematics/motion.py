@@ -12,6 +12,7 @@ import numpy as np
 
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.errors import LinkworkError
+from linkwork.kinematics.cam_series import CamSeries, cam_series
 from linkwork.kinematics.closed_form.steps import spin
 from linkwork.kinematics.coordinates import as_pairs
 from linkwork.kinematics.frames import Frame, seen_turning
@@ -145,6 +146,13 @@ class Motion:
             yield from self.linear_series(Part("points", name), order)
         for name, order in product(self.document.links, range(3)):
             yield self.angular_series(Part("links", name), order)
+        for cam in self.cams.values():
+            yield from cam.columns()
+
+    @cached_property
+    def cams(self) -> dict[int, CamSeries]:
+        """What can be measured of each cam, by its index."""
+        return cam_series(self.multibody, self.derivative)
 
     def time_series(self) -> Series:
         return Series("t", "s", lambda: self.times, "time")

@@ -35,8 +35,10 @@ def by_hand(document: Linkage, amounts: Mapping[int, float]) -> Linkage:
 
     def steady(drive: Input, amount: float) -> Input:
         if isinstance(drive, Rotary):
-            return replace(drive, rpm=amount / 6, swing=0.0, phase=0.0, torque_table=None)
-        return replace(drive, stroke=4 * amount, cpm=7.5, law="linear", phase=0.0)
+            return replace(
+                drive, rpm=amount / 6, swing=0.0, phase=0.0, torque_table=None, program=()
+            )
+        return replace(drive, stroke=4 * amount, cpm=7.5, law="linear", phase=0.0, program=())
 
     inputs = (steady(drive, amounts.get(index, 0.0)) for index, drive in enumerate(document.inputs))
     return replace(document, inputs=tuple(inputs), road=None)

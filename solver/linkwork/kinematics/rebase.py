@@ -171,7 +171,7 @@ def _reassembled(document: Linkage, posed: Linkage, edited: Linkage) -> Placemen
 
     def held(row: Constraint) -> Constraint:
         """Inputs, gears and the road are already where they belong, whole turns aside."""
-        if row.part.kind == "sliders":
+        if row.part.kind in ("sliders", "cams"):
             return row
         weights = np.array(row.weights, complex)[:, None]
         return with_target(row, float(row.kind.value(values[list(row.nodes)], weights)[0]))
@@ -198,11 +198,15 @@ def _turn(before: Linkage, after: Linkage, link: str) -> float:
     def arms(pose: Linkage) -> list[complex]:
         body = pose.links[link]
         places = [pose.points[name].at for name in body.points] + [body.centre] * bool(body.centre)
-        places += [at for sketch in pose.sketches if sketch.link == link for at in sketch.through]
+        lines = (line for line in (*pose.sketches, *pose.curves.values()) if line.link == link)
+        places += [at for line in lines for at in line.through]
         return [complex(*at) - pose.at(body.points[0]) for at in places if at]
 
     for old, new in zip(arms(before), arms(after), strict=True):
         if old:
             return cmath.phase(new / old)
-    swings = (after.markers[n].angle - m.angle for n, m in before.markers.items() if m.link == link)
-    return math.radians(next(swings, 0.0))
+    swings = [after.markers[n].angle - m.angle for n, m in before.markers.items() if m.link == link]
+    swings += [
+        b.phase - a.phase for a, b in zip(before.cams, after.cams, strict=True) if a.link == link
+    ]
+    return math.radians(next(iter(swings), 0.0))

@@ -8,7 +8,7 @@ from linkwork.arrays import Complexes
 from linkwork.model.edits.placing import displaced
 from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parts.motors import Rotary
-from linkwork.signals.laws import Shuttle, law_of
+from linkwork.signals.laws import Programmed, law_of
 
 
 def redraw(
@@ -25,10 +25,12 @@ def redraw(
         return float(turns.get(link or "", 0.0))
 
     def going_on(drive: Input) -> Input:
-        if not isinstance(law := law_of(drive), Shuttle):
+        if not isinstance(law := law_of(drive), Programmed):
             return drive
         if time is not None:
             return replace(drive, phase=(drive.phase + time / law.period) % 1)
+        if drive.program:  # it keeps its timing, which other inputs may depend on
+            return drive
         if isinstance(drive, Rotary):
             travel = turned(drive.link) - turned(drive.against)
         else:

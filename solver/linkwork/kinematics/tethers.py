@@ -10,11 +10,13 @@ from linkwork.geometry.curves import between
 from linkwork.kinematics.chain import Chain, ChainPose, with_target
 from linkwork.kinematics.steering import steer
 from linkwork.model.edits.parts import xy
-from linkwork.model.edits.placing import Places
+from linkwork.model.edits.placing import Places, displaced
+from linkwork.model.edits.slots import slot_curve
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.splines import Spline
 from linkwork.multibody.clusters import ROUNDING
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.draft import Merge
@@ -40,11 +42,11 @@ class Tethers:
             for point in points:
                 held[point] |= {other for other in points if not document.points[other].anchor}
         for slider in document.sliders:
-            for end in slider.along:
+            for end in self._holders(slider):
                 held[end].add(slider.point)
 
         drawn = document.places()
-        waiting = [*targets] or [s.point for s in document.sliders if _is_off(s, drawn)]
+        waiting = [*targets] or [s.point for s in document.sliders if self._is_off(s, drawn)]
         self.moving = set(waiting)
         while waiting:
             waiting += (new := held[waiting.pop()] - self.moving)
@@ -53,7 +55,7 @@ class Tethers:
         while meshed := {n for t in trains if self.links & {*t[:2]} for n in t} - self.links:
             self.links |= meshed
         self.gears = [gear for gear in gears if self.links.intersection(gear.links)]
-        self.sliders = [s for s in document.sliders if self.moving & {s.point, *s.along}]
+        self.sliders = [s for s in document.sliders if self.moving & {s.point, *self._holders(s)}]
         self._tied = {point for name in self.links for point in rigid[name]}
         self._drawn = drawn
 
@@ -81,12 +83,12 @@ class Tethers:
             n: at for n, at in self.targets.items() if whole or n not in self._tied
         }
         for slider in self.sliders:
-            if slider.point not in self._tied and self._tied.isdisjoint(slider.along):
-                places[slider.point] = _seat(slider, places)
+            if slider.point not in self._tied and self._tied.isdisjoint(self._holders(slider)):
+                places[slider.point] = self._seat(slider, places)
         return places
 
     def _off_slot(self, places: Places) -> bool:
-        return any(_is_off(slider, places) for slider in self.sliders)
+        return any(self._is_off(slider, places) for slider in self.sliders)
 
     def _alone(self, places: Places) -> Linkage:
         """These parts as a linkage of their own, in which any slot that no link holds is fixed."""
@@ -100,9 +102,14 @@ class Tethers:
             for n, at in places.items()
             if n in self._tied or n in pins
         }
-        sliders = []
+        sliders, curves = [], {}
         for slider in self.sliders:
-            if not any({*slider.along} <= {*link.points} for link in links.values()):
+            if slider.curve:
+                spline = self._spline(slider.curve, places)
+                curves[slider.curve] = (
+                    spline if spline.link in links else replace(spline, link=None)
+                )
+            elif not any({*slider.along} <= {*link.points} for link in links.values()):
                 ends = {f"\0{name}": Point(xy(places[name]), True) for name in slider.along}
                 points |= ends  # under names that no point has
                 slider = replace(slider, along=tuple(f"\0{name}" for name in slider.along))
@@ -111,9 +118,38 @@ class Tethers:
             self.document.units,
             points=points,
             links=links,
+            curves=curves,
             sliders=tuple(sliders),
             gears=tuple(self.gears),
         )
+
+    def _holders(self, slider: Slider) -> tuple[str, ...]:
+        """The points that move a slot."""
+        link = slider.curve and self.document.curves[slider.curve].link
+        return self.document.links[link].points if link else slider.along
+
+    def _spline(self, name: str, places: Places) -> Spline:
+        return displaced(self.document, places, {}).curves[name]
+
+    def _seat(self, slider: Slider, places: Places) -> complex:
+        """The place in its slot that is nearest to a slider, unless that slot cannot be drawn."""
+        pin = places[slider.point]
+        if slider.curve:
+            curve = self._spline(slider.curve, places).curve
+            return curve.nearest(pin) if curve else pin
+        start, end = (places[name] for name in slider.along)
+        if start == end or abs(end - start) > 2 * abs(slider.radius or end - start) * (
+            1 + ROUNDING
+        ):
+            return pin
+        return between(start, end, slider.radius).nearest(pin)
+
+    def _is_off(self, slider: Slider, places: Places) -> bool:
+        if slider.curve:
+            chord = slot_curve(self.document, slider).length
+        else:
+            chord = abs(places[slider.along[1]] - places[slider.along[0]])
+        return abs(self._seat(slider, places) - places[slider.point]) > ROUNDING * chord
 
 
 def _nearest_pose(document: Linkage, goals: Places) -> ChainPose:
@@ -133,16 +169,3 @@ def _nearest_pose(document: Linkage, goals: Places) -> ChainPose:
             raise LinkworkError("A slider would leave its slot: lengthen the slot.")
     pose, nodes = ChainPose(chain, pose.q), multibody.node_of
     return steer(pose, {nodes[name]: at for name, at in goals.items()}) if goals else pose
-
-
-def _seat(slider: Slider, places: Places) -> complex:
-    """The place in its slot that is nearest to a slider, unless that slot is too long to draw."""
-    start, end = (places[name] for name in slider.along)
-    if start == end or abs(end - start) > 2 * abs(slider.radius or end - start) * (1 + ROUNDING):
-        return places[slider.point]
-    return between(start, end, slider.radius).nearest(places[slider.point])
-
-
-def _is_off(slider: Slider, places: Places) -> bool:
-    chord = abs(places[slider.along[1]] - places[slider.along[0]])
-    return abs(_seat(slider, places) - places[slider.point]) > ROUNDING * chord

@@ -58,6 +58,9 @@ class Topology:
     def __init__(self, document: Linkage) -> None:
         driven = Driven(document)
         driven.require_ready()
+        for part, item in driven.document.parts():
+            if part.kind in ("curves", "racks", "cams") or getattr(item, "geneva", None):
+                raise LinkworkError(f"With {part}, designs can only be solved one at a time.")
         self.step = STEP * driven.structure.time_scale  # seconds
         exact = driven.structure.multibody
         multibody = compile_multibody(exact.document, Merge.ANCHORED, braces=exact.braces)

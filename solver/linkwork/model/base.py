@@ -15,13 +15,24 @@ Positive = Annotated[float, Meta(gt=0)]
 NonNegative = Annotated[float, Meta(ge=0)]
 Fraction = Annotated[float, Meta(ge=0, le=1)]
 XY = tuple[float, float]
-MotionLaw = Literal["harmonic", "linear"]  # how an input goes from one end to the other
+# How an input or a follower goes from one end of a move to the other.
+MotionLaw = Literal[
+    "harmonic", "linear", "cycloidal", "polynomial-345", "modified-sine", "modified-trapezoid"
+]
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """An immutable piece of a document. Make a changed copy with `msgspec.structs.replace`."""
 
     format_2_keys: ClassVar[tuple[str, ...]] = ()  # those of its keys that format 1 lacks
+
+
+class Named(Record, frozen=True, kw_only=True):
+    """A part in a list. Its `name` replaces "spring 1" and the like in columns and formulas."""
+
+    name: Name | None = None
+
+    format_2_keys: ClassVar[tuple[str, ...]] = ("name",)
 
 
 class Part(NamedTuple):
@@ -50,6 +61,12 @@ class Whole(Record, frozen=True):
         if isinstance(held, dict):
             return isinstance(part.key, str) and part.key in held
         return isinstance(held, tuple) and isinstance(part.key, int) and 0 <= part.key < len(held)
+
+    def name_of(self, part: Part) -> str:
+        """What a part is called: its own name, or else such as "spring 1"."""
+        if isinstance(part.key, str):
+            return part.key
+        return getattr(getattr(self, part.kind)[part.key], "name", None) or str(part)
 
     def require(self, kind: str, key: Any) -> Part:
         """The handle on a part that a caller has named or counted, which must exist."""

@@ -22,6 +22,7 @@ from linkwork.model.base import (
 from linkwork.model.measures import formula_faults, name_faults
 from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.cams import Cam
 from linkwork.model.parts.component import Component
 from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.links import Link
@@ -29,9 +30,11 @@ from linkwork.model.parts.loads import Load
 from linkwork.model.parts.markers import Marker
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.points import Point
+from linkwork.model.parts.racks import Rack
 from linkwork.model.parts.sketches import Sketch
 from linkwork.model.parts.sliders import Slider
 from linkwork.model.parts.spins import Spin
+from linkwork.model.parts.splines import Spline
 from linkwork.model.parts.springs import Spring
 from linkwork.model.parts.stops import Stop
 from linkwork.model.parts.targets import PathTarget
@@ -60,8 +63,11 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
     description: str = ""
     points: dict[Name, Point] = {}
     links: dict[Name, Link] = {}
+    curves: dict[Name, Spline] = {}
     sliders: tuple[Slider, ...] = ()
     gears: tuple[Gear, ...] = ()
+    racks: tuple[Rack, ...] = ()
+    cams: tuple[Cam, ...] = ()
     inputs: tuple[Input, ...] = ()
     markers: dict[Name, Marker] = {}
     branch: Annotated[int, Meta(ge=0)] = 0
@@ -83,6 +89,9 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
     stops: tuple[Stop, ...] = ()
 
     format_2_keys = (
+        "curves",
+        "racks",
+        "cams",
         "stops",
         "parameters",
         "measures",
@@ -115,6 +124,13 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
         """Whether a point pins a link to another, or for None to the ground."""
         base = point in self.links[against].points if against else self.points[point].anchor
         return base and link != against and point in self.links[link].points
+
+    def pivot(self, link: str) -> str | None:
+        """The anchor that a link turns about, if it has one."""
+        points = self.links[link].points
+        return min(
+            (p for p in points if self.points[p].anchor and not self.points[p].road), default=None
+        )
 
     def parts(self) -> Iterator[tuple[Part, Component]]:
         """Every part, with its handle."""

@@ -19,8 +19,8 @@ class PitchCircle(NamedTuple):
 def pitch_circles(document: Linkage, gear: Gear) -> tuple[PitchCircle, PitchCircle]:
     """Both circles of a gear or belt. Those on one axle have no radius."""
     first, second = (_axle(document, gear, link) for link in gear.links)
-    distance, ratio = abs(document.at(second) - document.at(first)), abs(gear.ratio)
-    if gear.ratio < 0:
+    distance, ratio = abs(document.at(second) - document.at(first)), abs(gear.turns)
+    if gear.turns < 0:
         radius = distance / (1 + ratio)
     elif is_internal(gear):
         radius = distance / abs(1 - ratio)
@@ -32,8 +32,9 @@ def pitch_circles(document: Linkage, gear: Gear) -> tuple[PitchCircle, PitchCirc
 
 
 def is_internal(gear: Gear) -> bool:
-    """A positive ratio is a ring around a planet if it has a carrier, and otherwise a belt."""
-    return gear.carrier is not None and gear.ratio > 0 and not 2 / 3 < gear.ratio < 3 / 2
+    """With no teeth counted, a positive ratio is a ring if it has a carrier, and else a belt."""
+    carried = gear.carrier is not None and not 2 / 3 < gear.turns < 3 / 2
+    return gear.turns > 0 and (carried or bool(gear.teeth))
 
 
 def _axle(document: Linkage, gear: Gear, link: str) -> str:

@@ -11,17 +11,35 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link, Piece
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.splines import Spline
 
 Slots = list[tuple[set[str], Places]]  # the ends of each, and its middle line
 
 
 def skeleton(document: Linkage, link: Link) -> Skeleton:
     """The shape as drawn, in one piece. It holds every point of the link, and every slot in it."""
+    lines = [chords(curve) for spline in _splines(document, link) if (curve := spline.curve)]
+    shape = _without_splines(document, link)
+    if lines and link.outline == "hull" and not link.pieces:
+        corners = convex_hull(
+            tuple(z for each in (*shape.bars, *shape.plates, *lines) for z in each)
+        )
+        return Skeleton(plates=(corners,)) if len(corners) > 2 else Skeleton((corners,))
+    for line in lines:
+        shape = united([shape, shortest_bar(shape, Skeleton((line,))), Skeleton((line,))])
+    return shape
+
+
+def _splines(document: Linkage, link: Link) -> tuple[Spline, ...]:
+    return tuple(s for s in document.curves.values() if s.link and document.links[s.link] is link)
+
+
+def _without_splines(document: Linkage, link: Link) -> Skeleton:
     held, plain = set(link.points), link.outline == "hull" and not link.pieces
     cut = dict.fromkeys(
         (slider.along, slider.radius)
         for slider in document.sliders
-        if (slider.radius or not plain) and held.issuperset(slider.along)
+        if slider.along and (slider.radius or not plain) and held.issuperset(slider.along)
     )
     slots = [({a, b}, chords(between(document.at(a), document.at(b), r))) for (a, b), r in cut]
     if plain:
@@ -43,7 +61,9 @@ def skeleton(document: Linkage, link: Link) -> Skeleton:
 
 def local_skeleton(document: Linkage, link: Link) -> Skeleton:
     """The same about the link's first point. It is kept, since a drag leaves most links alone."""
-    slots = tuple(s for s in document.sliders if s.along[0] in link.points)
+    if _splines(document, link):
+        return skeleton(document, link).placed(document.at(link.points[0]))
+    slots = tuple(s for s in document.sliders if s.along and s.along[0] in link.points)
     return _local(link, tuple(document.points[name].at for name in link.points), slots)
 
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from linkwork.errors import LinkworkError
 from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import Linkage
 from linkwork.multibody.bodies import Body, Dimensions
@@ -72,6 +73,10 @@ class Draft:
         """A link's body; no link is the ground."""
         return self.ground if link is None else self.body_of[link]
 
+    def held(self, link: str | None, point: str) -> complex:
+        """Where a link, or the ground, has one of its points, with any new dimensions."""
+        return complex(self.dimensions.at(self.carrier(link), self.node_of[point]))
+
     def place(self, body: Body, drawn: complex) -> int:
         """A new node, for a place that a body carries."""
         body.places.append(self._node(body, drawn))
@@ -115,6 +120,11 @@ class Draft:
 
     def fault(self, part: Part, problem: str, remedy: str, blocks: bool = True) -> None:
         self.findings.append(Finding(problem, remedy, (part,), blocks))
+
+    def refuse(self, part: Part, error: LinkworkError) -> None:
+        """A `fault`, from an error that gives a problem and a remedy."""
+        problem, _, remedy = str(error).removesuffix(".").rpartition(": ")
+        self.fault(part, problem, remedy)
 
     def _node(self, body: Body, drawn: complex) -> int:
         self.drawn.append(drawn)

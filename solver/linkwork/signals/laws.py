@@ -3,13 +3,19 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
+from linkwork import limits
 from linkwork.arrays import Floats
+from linkwork.geometry.sections import ORDERS, Sectioned
 from linkwork.model.linkage import Input
 from linkwork.model.parts.actuators import Actuator
+from linkwork.model.programs import Program, out_and_back
+from linkwork.signals.programs import travel_of
 from linkwork.signals.waveform import Waveform
+from linkwork.signals.zeros import last_inside
 
 RADIANS_PER_RPM = math.tau / 60
 
@@ -29,6 +35,10 @@ class Steady:
         """The seconds in which it does about a radian's worth of moving."""
         return 1 / abs(self.rate)
 
+    @property
+    def top_speed(self) -> float:
+        return abs(self.rate)
+
     def at(self, times: Floats, order: int = 0) -> Floats:
         """The travel, or its first or second derivative."""
         return self.rate * times if order == 0 else np.full(len(times), self.rate * (order == 1))
@@ -39,40 +49,69 @@ class Steady:
 
 
 @dataclass(frozen=True)
-class Shuttle:
-    """Going `stroke` out and back, along a cosine if `smooth` and otherwise at constant speed."""
+class Programmed:
+    """Following a `program`, whose moves are `scale` of its own units, from a `phase` of it."""
 
-    stroke: float
-    period: float
+    program: Program
+    scale: float
     phase: float
-    smooth: bool
-    time_scale: float
+    turns: bool
+
+    @cached_property
+    def travel(self) -> Sectioned:
+        return travel_of(self.program)
+
+    @property
+    def period(self) -> float:
+        return self.travel.period
+
+    @cached_property
+    def top_speed(self) -> float:
+        return float(np.abs(self.scale * self.travel(self._samples, 1)).max())
+
+    @cached_property
+    def time_scale(self) -> float:
+        spans = (each.span / math.pi for each in self.program if each.law != "dwell")
+        half = abs(self.scale) * float(np.ptp(self.travel(self._samples))) / 2
+        return min(*spans, (min(half, 1) if self.turns else half) / self.top_speed)
 
     def at(self, times: Floats, order: int = 0) -> Floats:
-        shape = self._shape(self.phase + times / self.period, order)
-        start = self._shape(np.array([self.phase]), 0) if order == 0 else 0.0
-        return self.stroke * (shape - start) / self.period**order
+        travel: Floats = self.travel(times + self.phase * self.period, order)
+        return self.scale * (travel if order else travel - self._start)
 
     def kinks(self, start: float, end: float) -> Floats:
-        if self.smooth:
-            return np.empty(0)
-        first, last = (2 * (self.phase + time / self.period) for time in (start, end))
-        return (np.arange(math.ceil(first), math.floor(last) + 1) / 2 - self.phase) * self.period
+        """The times at which its speed, or some rate of that, jumps."""
+        knots = self._joins - self.phase * self.period
+        first, last = (math.floor(time / self.period) for time in (start, end))
+        limits.require_at_most((last - first) * len(knots), limits.STEPS, "segments of a program")
+        times = (np.arange(first - 1, last + 2)[:, None] * self.period + knots).ravel()
+        return np.asarray(times[(times >= start) & (times <= end)], float)
 
     def phase_after(self, travel: float) -> float:
-        """The phase that keeps the ends of the stroke in place once it is moved by hand."""
-        out = float(np.clip(self._shape(np.array([self.phase]), 0)[0] + travel / self.stroke, 0, 1))
-        outward = math.acos(1 - 2 * out) / math.tau if self.smooth else out / 2
+        """The phase that keeps the ends of a round trip in place once it is moved by hand."""
+        stroke = self.program[0].move
+        out = (self._start + travel / self.scale) / stroke
+
+        def left(phases: Floats) -> Floats:
+            return np.asarray(out - self.travel(phases * self.period) / stroke, float)
+
+        outward = last_inside(left, 0.0, 0.5, 0.0) if 0 < out < 1 else 0.5 * (out >= 1)
         return outward if self.phase <= 0.5 else 1 - outward
 
-    def _shape(self, trips: Floats, order: int) -> Floats:
-        if self.smooth:
-            wave = -np.cos(math.tau * trips + order * math.pi / 2) * math.tau**order / 2
-            return wave + 0.5 * (order == 0)
-        if order == 0:
-            return 1 - np.abs(1 - 2 * (trips % 1))
-        # The nudge gives a reversal the speed that follows it, however its time was rounded.
-        return np.where((trips + 1e-12) % 1 < 0.5, 2.0, -2.0) * (order == 1)
+    @cached_property
+    def _start(self) -> float:
+        return float(self.travel(np.array(self.phase * self.period)))
+
+    @cached_property
+    def _samples(self) -> Floats:
+        return self.travel.samples(72)
+
+    @cached_property
+    def _joins(self) -> Floats:
+        travel, rough = self.travel, False
+        for order in range(1, ORDERS):
+            rough |= np.abs(travel.jumps(order)) > 1e-9 * np.abs(travel(self._samples, order)).max()
+        return travel.knots[:-1][rough]
 
 
 @dataclass(frozen=True)
@@ -96,27 +135,33 @@ class Ride:
         return (breaks - self.lead) / self.speed
 
 
-Law = Steady | Shuttle | Ride
+Law = Steady | Programmed | Ride
 
 
-def law_of(drive: Input) -> Steady | Shuttle | None:
-    """An input's travel in radians or in units of length. One that is held has none."""
-    smooth = drive.law == "harmonic"
+def program_of(drive: Input) -> Program:
+    """An input's own program, or the one that its way out and back amounts to, or else none."""
     if isinstance(drive, Actuator):
-        if not drive.cpm or not drive.stroke:
-            return None
-        period = 60 / abs(drive.cpm)
-        return Shuttle(drive.stroke, period, drive.phase, smooth, period / math.tau)
-    if not drive.rpm or drive.torque_table:
+        if drive.cpm and drive.stroke:
+            return out_and_back(drive.law, 60 / abs(drive.cpm), drive.stroke)
+    elif drive.rpm and drive.swing:
+        swing = math.copysign(drive.swing, drive.rpm)
+        return out_and_back(drive.law, swing / (3 * drive.rpm), swing)
+    return drive.program
+
+
+def law_of(drive: Input) -> Steady | Programmed | None:
+    """An input's travel in radians or in units of length. One that is held has none."""
+    if program := program_of(drive):
+        return _programmed(program, drive.phase, not isinstance(drive, Actuator))
+    if isinstance(drive, Actuator) or not drive.rpm or drive.torque_table:
         return None
-    rate = drive.rpm * RADIANS_PER_RPM
-    if not drive.swing:
-        return Steady(rate)
-    swing = math.copysign(math.radians(drive.swing), rate)
-    period = 2 * swing / rate
-    if smooth:  # its top speed is π/2 of its mean
-        return Shuttle(swing, period, drive.phase, True, period / math.pi / max(abs(swing), 2))
-    return Shuttle(swing, period, drive.phase, False, min(1 / abs(rate), period / 2))
+    return Steady(drive.rpm * RADIANS_PER_RPM)
+
+
+@lru_cache(maxsize=64)
+def _programmed(program: Program, phase: float, turns: bool) -> Programmed | None:
+    law = Programmed(program, math.radians(1) if turns else 1.0, phase, turns)
+    return law if law.top_speed else None
 
 
 def kinks(laws: Iterable[Law], start: float, end: float) -> Floats:

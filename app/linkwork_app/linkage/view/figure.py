@@ -82,7 +82,7 @@ class Figure:
         document = self.motion.document
         slots: dict[object, Slot] = {}
         for slider in document.sliders:
-            key = slider.along, slider.radius
+            key = slider.along, slider.radius, slider.curve
             if key not in slots:
                 slots[key] = Slot(
                     shapes.slot_line(document, slider), slot_link(document, slider), []

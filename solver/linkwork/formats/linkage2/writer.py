@@ -2,6 +2,9 @@
 
 import math
 from collections import defaultdict
+from itertools import accumulate
+
+import numpy as np
 
 from linkwork.formats.linkage2.bodies import GEAR_RADIUS
 from linkwork.formats.linkage2.drives import DEFAULT_CPM
@@ -12,12 +15,15 @@ from linkwork.formats.linkage2.sheet import Sheet, paint, put, reference
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.actuators import Actuator
-from linkwork.model.parts.gears import Gear
+from linkwork.model.parts.gears import PRESSURE_ANGLE, Gear
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.sketches import Sketch
 from linkwork.model.parts.sliders import Slider
+from linkwork.model.programs import out_and_back
+from linkwork.signals.programs import moves, travel_of
 
 MANUAL_RPM = 15.0  # a manual motor needs a speed too, as the most that a hand may give it
+NO_PROGRAMS = "Moved by hand, since Linkage has no programs"
 
 
 def dumps(document: Linkage) -> tuple[bytes, list[str]]:
@@ -78,6 +84,8 @@ class _Writer:
 
     def motor(self, part: Part, motor: Rotary) -> None:
         about, link = motor.about, motor.link
+        if motor.program:
+            self.notes.add(NO_PROGRAMS, part)
         if motor.against not in (None, *self.ground) or about not in self.still:
             self.notes.add("Left out, since Linkage's motors turn only against the ground", part)
             return
@@ -87,7 +95,7 @@ class _Writer:
         ties = [
             g
             for g in self.document.gears
-            if g.ratio == 1 and link in g.links and {*g.links} <= pinned
+            if g.turns == 1 and link in g.links and {*g.links} <= pinned
         ]
         turned = {link}.union(*(tie.links for tie in ties))
         if pinned - turned - self.ground or about in self.ram_ends or tag.flag("input"):
@@ -109,27 +117,37 @@ class _Writer:
         put(tag, limitangle=motor.swing, startoffset=2 * motor.swing * phase)
 
     def actuator(self, part: Part, ram: Actuator) -> None:
-        throw = abs(ram.stroke) * self.sheet.scale
+        stroke = ram.stroke or 0.0
+        if ram.program:
+            self.notes.add(NO_PROGRAMS, part)
+            stroke = max(accumulate(moves(ram.program)), key=abs)
+        throw = abs(stroke) * self.sheet.scale
         phase = self._at_constant_speed(part, ram, ram.cpm)
         put(
             self.sheet.link([self.connectors[end] for end in ram.between]),
             actuator=True,
             throw=throw or "0",
-            cpm=(abs(ram.cpm) or DEFAULT_CPM) * (-1 if ram.stroke < 0 else 1),
+            cpm=abs(ram.cpm or DEFAULT_CPM) * (-1 if stroke < 0 else 1),
             alwaysmanual=not ram.cpm,
             startoffset=2 * throw * phase,
         )
 
-    def _at_constant_speed(self, part: Part, drive: Rotary | Actuator, rate: float) -> float:
+    def _at_constant_speed(self, part: Part, drive: Rotary | Actuator, rate: float | None) -> float:
         """The phase of Linkage's only law at the same place in the stroke, going the same way."""
+        if drive.program:
+            return 0.0
         if drive.law == "linear":
             return drive.phase
         if rate:
             self.notes.add("Keeps its stroke and period, but moves at constant speed", part)
-        return math.copysign(math.sin(math.pi * drive.phase) ** 2 / 2, 0.5 - drive.phase) % 1
+        out = float(travel_of(out_and_back(drive.law, 1, 1))(np.array(drive.phase)))
+        return math.copysign(round(out, 14) / 2, 0.5 - drive.phase) % 1
 
     def slider(self, part: Part, slider: Slider) -> None:
         tag = self.connectors[slider.point]
+        if slider.curve:
+            self.notes.add("Left out, since Linkage's splines are not these curves", part)
+            return
         if tag.flag("slider"):
             self.notes.add("Left out, since a point slides in only one slot in Linkage", part)
             return
@@ -137,14 +155,18 @@ class _Writer:
         tag.children = [reference("slidelimit", self.connectors[end]) for end in slider.along]
 
     def gear(self, part: Part, gear: Gear) -> None:
-        if gear in self.tied:
+        if gear.geneva:
+            self.notes.add("Left out, since Linkage has no Geneva wheels", part)
+        if gear.geneva or gear in self.tied:
             return
+        if gear.teeth or gear.pressure_angle != PRESSURE_ANGLE:
+            self.notes.cosmetic("Keeps its ratio, but not the count and form of its teeth", part)
         carrier = None if gear.carrier in self.ground else gear.carrier
         axles = {*self.members[carrier]} if carrier else self.still
         a, b = gear.links
         first, second = (next((p for p in self.members[n] if p in axles), None) for n in (a, b))
         if (
-            gear.ratio == 1
+            gear.turns == 1
             and a in self.ground
             and first
             and not second
@@ -153,10 +175,10 @@ class _Writer:
             # A gear that is fastened to an anchor never turns, wherever it goes.
             put(self.connectors[first], anchor=True)
             put(self.links[b], fastenconnector=self.connectors[first].attributes["id"])
-        elif first and second and gear.ratio and self._finds(carrier, first, second):
+        elif first and second and gear.turns and self._finds(carrier, first, second):
             for centre in (first, second):
                 put(self.connectors[centre], anchor=not carrier)
-            self.sheet.mesh(self._wheel(a, first), self._wheel(b, second), gear.ratio)
+            self.sheet.mesh(self._wheel(a, first), self._wheel(b, second), gear.turns)
         else:
             self.notes.add("Left out, since Linkage's gears need two centres on one carrier", part)
 

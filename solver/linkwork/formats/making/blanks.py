@@ -157,11 +157,13 @@ def blanks(document: Linkage) -> list[Blank]:
         joined |= seen & {*link.points}
         seen.update(link.points)
     slots: dict[str, dict[Slot, None]] = defaultdict(dict)  # by their first end
-    for slider in document.sliders:
-        slot = _slot(document, slider.along, slider.radius)
+    for slider in (slider for slider in document.sliders if slider.along):
+        slot = _slot(document, (slider.along[0], slider.along[1]), slider.radius)
         if slot.path.length:
             slots[slot.ends[0]][slot] = None
-    meshes = (gear for gear in document.gears if gear.ratio < 0 or is_internal(gear))
+    meshes = (
+        gear for gear in document.gears if (gear.turns < 0 and not gear.geneva) or is_internal(gear)
+    )
     toothed = [wheel for gear in meshes for wheel in pitch_circles(document, gear) if wheel.radius]
     return [
         Blank(

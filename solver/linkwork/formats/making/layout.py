@@ -66,7 +66,7 @@ def assembled(document: Linkage, cut: Cut, time: float = 0.0, labels: bool = Tru
 def missing_gears(document: Linkage) -> tuple[str, ...]:
     """A sentence on each pair of gears, since a drawing has at most their pitch circles."""
     return tuple(
-        f"The gearing between {gear.links[0]} and {gear.links[1]} (ratio {gear.ratio:g}) is not "
+        f"The gearing between {gear.links[0]} and {gear.links[1]} (ratio {gear.turns:g}) is not "
         "among the parts: buy or make it separately. Pitch circles are guides, not cuts."
         for gear in document.gears
     )

@@ -17,7 +17,7 @@ from linkwork.geometry.loci import Circle, Intersection, Locus, Straight, inters
 from linkwork.kinematics.closed_form.steps import REGULAR, BodyAngle, Dyad, Geared, Step
 from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Body, Size
-from linkwork.multibody.constraints import Constraint, Distance, Linear, PointOnLine
+from linkwork.multibody.constraints import Constraint, Distance, Linear, PointOnCurve, PointOnLine
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import fill_rates
 from linkwork.multibody.system import Multibody
@@ -82,8 +82,10 @@ class SlidingDyad(Dyad):
             return Circle(
                 (centre - first) * (1 if moves[0] else -1), abs(chord * (arc.radius - target))
             )
-        if row.kind is Linear:
-            slope, value = row.weights[0], (np.conj(row.weights[0]) * z[0]).real
+        if row.kind is not PointOnLine:
+            nodes = np.array(np.broadcast_arrays(*z), complex)
+            weights = np.array(row.weights, complex).reshape(-1, *[1] * (nodes.ndim - 1))
+            slope, value = row.kind.gradient(nodes, weights)[0], row.kind.value(nodes, weights)
         else:
             slope = 1j * (z[2] - z[1]) * row.weights[0]
             slope, value = slope if moves[0] else -slope, (np.conj(slope) * (z[0] - z[1])).real
@@ -140,13 +142,14 @@ class Shifting(SlidingDyad):
             plain = (
                 row.kind in (Distance, PointOnLine)
                 or row.arc
-                or (row.kind is Linear and not others)
+                or (first and not isinstance(row.kind, PointOnCurve))  # straight in its first node
             )
             _require(bool(plain) and {not first} >= {*others} and (first or bool(others)))
 
     @property
     def assemblies(self) -> int:
-        return 2 if self.radii() else 1
+        follows = any(row.part.kind == "cams" for row in self.rows)  # its tangent is no locus
+        return 2 if self.radii() and not follows else 1
 
     def radii(self) -> list[float]:
         drawn = self.multibody.drawn
@@ -203,7 +206,8 @@ class Shifting(SlidingDyad):
         self.geared: dict[Body, Geared] = {}
         self.aligned: list[tuple[Body, tuple[int, int], Body | None, tuple[int, int], complex]] = []
         for row in [row for row in self.rows if not angles.isdisjoint(row.nodes)]:
-            own = [body for body in bodies if body.angle_node in row.nodes]
+            if not (own := [body for body in bodies if body.angle_node in row.nodes]):
+                continue
             _require(row.kind is Linear and angles.issuperset(row.nodes) and len(own) == 1)
             self.geared[own[0]] = Geared(self.multibody, own[0], row)
             self.oriented.add(own[0])

@@ -7,7 +7,7 @@ from itertools import combinations, pairwise
 
 from msgspec.structs import replace
 
-from linkwork.geometry.curves import Arc
+from linkwork.geometry.curves import Arc, Line
 from linkwork.kinematics.figures.loops import four_joint_loops
 from linkwork.kinematics.figures.relations import Relation, Segment, equal, on_line, parallel
 from linkwork.model.edits.placing import moved
@@ -152,7 +152,7 @@ class Drawing:
     def _slots(self) -> Iterator[tuple[int, Slot]]:
         multibody = self.multibody
         for stops in multibody.stops:
-            if stops.part.kind == "sliders":
+            if stops.part.kind == "sliders" and isinstance(stops.curve, Line | Arc):
                 slider = multibody.document.sliders[index := int(stops.part.key)]
                 start, end = (multibody.node_of[name] for name in slider.along)
                 centre = None

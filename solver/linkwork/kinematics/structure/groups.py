@@ -27,6 +27,11 @@ def group_of(subsystem: Subsystem, index: int, prismatic: Mapping[Part, Part]) -
     block, multibody = subsystem.block, subsystem.multibody
     if subsystem.turned or (block.rows and all(row.part.kind == "points" for row in block.rows)):
         return None
+    if (
+        len(block.known) == len(block.rows) == 1
+        and block.bodies[0].angle_node in block.rows[0].nodes
+    ):
+        return None  # a Geneva wheel, or a pinion that its rack turns
     links = sorted(link for body in block.bodies for link in body.links)
     nodes = {node for body in block.bodies for node in body.places} - block.known
     points = [multibody.names[node] for node in sorted(nodes) if node < len(multibody.names)]
@@ -35,11 +40,12 @@ def group_of(subsystem: Subsystem, index: int, prismatic: Mapping[Part, Part]) -
 
 def _kind(subsystem: Subsystem, prismatic: Mapping[Part, Part]) -> GroupKind:
     """A pin in a slot stands for a sliding block, and an actuator for a bar: a link each."""
-    block, multibody = subsystem.block, subsystem.multibody
+    block = subsystem.block
     if subsystem.dyad and not block.rows:
         return "dyad"
     geared = (row for row in block.rows if row.part not in prismatic)
-    if block.surplus or any(not multibody.angle_nodes.isdisjoint(row.nodes) for row in geared):
+    angles = {body.angle_node for body in block.bodies}
+    if block.surplus or any(not angles.isdisjoint(row.nodes) for row in geared):
         return "general"
     holders: dict[int, list[Body]] = {}
     for body in block.bodies:

@@ -16,6 +16,7 @@ from linkwork.model.linkage import Linkage
 def extract(document: Linkage, parts: Collection[Part]) -> Linkage:
     """A document of these parts alone, with what they need and what lies wholly among them."""
     needed = {*parts, *(other for part in parts for other in record(document, part).references())}
+    needed |= {other for part in needed for other in record(document, part).references()}
     taken = needed | within(document, points_of(document, needed))
     chosen = (entry for entry in document.parts() if entry[0] in taken)
     return assembled(Linkage(document.units), chosen)

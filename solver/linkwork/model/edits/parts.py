@@ -1,6 +1,6 @@
 """Reading, changing and adding one part, by its handle."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import count, product
 from string import ascii_uppercase
 from typing import Any
@@ -9,13 +9,16 @@ from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
 from linkwork.model.base import XY, Part
+from linkwork.model.following import formulas_following
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
+from linkwork.model.measures import has_formulas, listed_parts
 from linkwork.model.parameters import following
 from linkwork.model.parts.component import Component
 from linkwork.model.parts.links import Link
 from linkwork.model.parts.markers import Marker
 from linkwork.model.parts.points import Point
+from linkwork.model.parts.splines import Spline
 
 
 def xy(place: complex) -> XY:
@@ -43,11 +46,15 @@ def fittings_at(document: Linkage, point: str) -> list[Part]:
     return [part for part, item in document.parts() if item.joint == point]
 
 
-def assembled(document: Linkage, parts: Iterable[tuple[Part, Component]]) -> Linkage:
+def assembled(
+    document: Linkage, parts: Iterable[tuple[Part, Component]], renamed: Mapping[Part, str] = {}
+) -> Linkage:
     """The document with these parts in place of all of its own.
 
     Indices close up. Plots and parameters follow them, and go with the parts that have gone.
+    Formulas follow them too, and the parts that have been `renamed`.
     """
+    before = document
     held: dict[str, dict[str | int, Component]] = {part.kind: {} for part, _ in document.parts()}
     for part, item in parts:
         held.setdefault(part.kind, {})[part.key] = item
@@ -65,7 +72,14 @@ def assembled(document: Linkage, parts: Iterable[tuple[Part, Component]]) -> Lin
     if document.plots:
         kept = (plot for plot in document.plots if all(part in handles for part in plot.parts))
         fields["plots"] = tuple(plot.following(handles) for plot in kept) or None
-    return replace(document, **fields)
+    result = replace(document, **fields)
+    if not has_formulas(result):
+        return result
+    moves: dict[Part, Part | None] = {part: None for part, _ in listed_parts(before)}
+    for kind, items in held.items():
+        moves |= {Part(kind, k): Part(kind, n) for n, k in enumerate(items) if isinstance(k, int)}
+    moves |= {part: Part(part.kind, name) for part, name in renamed.items()}
+    return formulas_following(before, result, moves)
 
 
 @edit()
@@ -94,7 +108,7 @@ def add(document: Linkage, kind: str, item: Component) -> tuple[Linkage, Part]:
 
 def names(document: Linkage) -> set[str]:
     """Every name in use. Results are looked up by name alone, so the kinds share one set."""
-    return {*document.points, *document.links, *document.markers}
+    return {*document.points, *document.links, *document.markers, *document.curves}
 
 
 def fresh_name(item: Component, taken: Container[str]) -> str:
@@ -111,4 +125,4 @@ def _letters() -> Iterator[str]:
 def _noun(item: Component) -> str:
     if isinstance(item, Link):
         return {1: "wheel", 2: "link"}.get(len(item.points), "plate")
-    return "marker" if isinstance(item, Marker) else "part"
+    return {Marker: "marker", Spline: "curve"}.get(type(item), "part")

@@ -83,11 +83,22 @@ def transformed(document: Linkage, parts: Collection[Part], transform: Transform
     """
     points = points_of(document, parts)
     whole = within(document, points) | {p for p in parts if p.kind in ("markers", "sketches")}
+    whole |= {
+        p
+        for part in parts
+        for p in (part, *record(document, part).references())
+        if p.kind == "curves"
+    }
     reshaped = moved(document, {name: transform(document.at(name)) for name in points})
     result = assembled(
         document,
         (
-            (part, record(document, part).transformed(transform) if part in whole else item)
+            (
+                part,
+                record(document, part).transformed(transform).adapted(transform, document)
+                if part in whole
+                else item,
+            )
             for part, item in reshaped.parts()
         ),
     )
@@ -104,7 +115,13 @@ def converted(document: Linkage, units: Units) -> Linkage:
     scale = METRES[document.units] / METRES[units]
     transform = Transform(0, scale)
 
-    result = assembled(document, ((part, item.converted(scale)) for part, item in document.parts()))
+    result = assembled(
+        document,
+        (
+            (part, item.converted(scale).adapted(transform, document))
+            for part, item in document.parts()
+        ),
+    )
     if picture := document.background:
         picture = replace(picture, centre=transform.of(picture.centre), pixel=picture.pixel * scale)
     result = bounds_carried(document, result, transform)
@@ -126,6 +143,11 @@ def points_of(document: Linkage, parts: Collection[Part]) -> list[str]:
 def within(document: Linkage, points: Collection[str]) -> set[Part]:
     """These points, the links made of them alone, and the parts that mention nothing else."""
     inside = {Part("points", name) for name in points}
+    if all(name in points for name, point in document.points.items() if point.anchor):
+        ridden = (slider.curve for slider in document.sliders if slider.point in points)
+        inside |= {
+            Part("curves", name) for name in ridden if name and not document.curves[name].link
+        }
     for part, item in document.parts():  # links come before the parts that mention them
         mentioned = set(item.references())
         if mentioned and mentioned <= inside:
@@ -146,6 +168,13 @@ class _Displacement:
         old, new = self._joints(link)
         turn = math.radians(self.turn(link))
         return xy(Reshaping(old, new, turn)(complex(*place))) if old != new or turn else place
+
+    def rigidly(self, link: str | None) -> Transform:
+        if link is None:
+            return Transform()
+        pivot = self.document.pivot(link) or self.document.links[link].points[0]
+        turn = cmath.rect(1, math.radians(self.heading(link)))
+        return Transform(self._place(pivot) - turn * self.document.at(pivot), turn)
 
     def heading(self, link: str | None) -> float:
         old, new = self._joints(link)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
 from linkwork.geometry.curves import Arc, Line, between
+from linkwork.geometry.splines import CubicSpline
 from linkwork.model.base import Part
 from linkwork.model.edits.joints import attach
 from linkwork.model.edits.parts import add, links_at, xy
@@ -20,13 +21,18 @@ from linkwork.model.validation import validated
 BLOCK = 0.08  # the length of a new sliding block, as a part of its slot
 
 
-def slot_curve(document: Linkage, slider: Slider) -> Line | Arc:
+def slot_curve(document: Linkage, slider: Slider) -> Line | Arc | CubicSpline:
     """The curve of a slot, as drawn."""
+    if slider.curve:
+        spline = document.curves[slider.curve]
+        return spline.curve or Line(*2 * [complex(*spline.through[0])])
     return between(document.at(slider.along[0]), document.at(slider.along[1]), slider.radius)
 
 
 def slot_link(document: Linkage, slider: Slider) -> str | None:
     """The link that a slot is cut in, or None for the ground."""
+    if slider.curve:
+        return document.curves[slider.curve].link
     if all(document.points[end].anchor for end in slider.along):
         return None
     ends = set(slider.along)
@@ -40,7 +46,7 @@ def add_slider(document: Linkage, slider: Slider) -> tuple[Linkage, Part]:
     point, link = slider.point, slot_link(document, slider)
     if link in links_at(document, point) or (link is None and document.points[point].anchor):
         raise LinkworkError(f"{point} is fixed to what the slot is cut in, so it cannot slide.")
-    if any(old.point == point and {*old.along} == {*slider.along} for old in document.sliders):
+    if any(old.point == point and old.slot == slider.slot for old in document.sliders):
         raise LinkworkError(f"{point} is in that slot already.")
     seated = moved(document, {point: slot_curve(document, slider).nearest(document.at(point))})
     return add(seated, "sliders", slider)
@@ -59,13 +65,15 @@ def make_prismatic(document: Linkage, index: int, link: str | None) -> Linkage:
         document, _ = add(document, "links", Link((slider.point, name)))
     else:
         document = attach(document, name, link)
-    return add(document, "sliders", Slider(name, slider.along, slider.radius))[0]
+    return add(document, "sliders", replace(slider, point=name, name=None))[0]
 
 
 @edit(index="sliders")
 def set_radius(document: Linkage, index: int, radius: float | None) -> Linkage:
     """Bend a slot, or straighten it, for all of its sliders. They move with it."""
     slot = document.sliders[index]
+    if slot.curve:
+        raise LinkworkError(f"{slot.curve} is a spline, which has no radius: move its points.")
     old = slot_curve(document, slot)
     least = abs(old.end - old.start) / 2
     if radius and abs(radius) < least:
@@ -75,7 +83,7 @@ def set_radius(document: Linkage, index: int, radius: float | None) -> Linkage:
     new = between(old.start, old.end, radius or None)
     sliders, places = list(document.sliders), {}
     for number, slider in enumerate(sliders):
-        if {*slider.along} == {*slot.along}:
-            sliders[number] = Slider(slider.point, slot.along, new.radius)
+        if slider.slot == slot.slot:
+            sliders[number] = replace(slider, along=slot.along, radius=new.radius)
             places[slider.point] = new.at(old.fraction(document.at(slider.point)))
     return replace(moved(document, places), sliders=tuple(sliders))

@@ -20,6 +20,8 @@ class Layout(Protocol):
 
     def hinges(self, link: str, against: str | None, point: str) -> bool: ...
 
+    def pivot(self, link: str) -> str | None: ...
+
 
 class Displacement(Protocol):
     """How an edit has moved the points, and with them the links. A link of None is the ground."""
@@ -30,11 +32,19 @@ class Displacement(Protocol):
     def on_link(self, link: str | None, place: XY) -> XY:
         """Where a place on it has gone."""
 
+    def rigidly(self, link: str | None) -> Transform:
+        """Where a shape that it carries has gone, which keeps its size and its pivot."""
+
     def heading(self, link: str | None) -> float:
         """How many degrees the line from its first point to its second has swung."""
 
     def turn(self, link: str | None) -> float:
         """How many degrees it has turned about its pins, which redrawing its joints does not."""
+
+
+def wound_on(phase: float, turn: float, least: float) -> float:
+    """Degrees after a turn, within 360 of the `least`. Turning back gives the very same number."""
+    return round((round(phase + turn, 10) - least) % 360 + least, 10) if turn else phase
 
 
 class Component(Record, frozen=True):
@@ -67,6 +77,10 @@ class Component(Record, frozen=True):
 
     def transformed(self, transform: Transform) -> Self:
         """Moved, turned, scaled or mirrored, together with all that it names."""
+        return self
+
+    def adapted(self, transform: Transform, layout: Layout) -> Self:
+        """After it is `transformed` or `converted`, in what depends on how it is joined."""
         return self
 
     def carried(self, part: Part, displacement: Displacement) -> Self:

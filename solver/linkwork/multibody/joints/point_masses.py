@@ -7,7 +7,8 @@ from linkwork.multibody.draft import Draft
 def constrain(draft: Draft) -> None:
     document = draft.document
     turning = (*document.gears, *document.inputs, *document.torsion_springs, *document.loads)
-    turned = {part for each in (*turning, *document.start) for part in each.references()}
+    shaped = (*document.cams, *document.racks, *document.curves.values())
+    turned = {part for each in (*turning, *shaped, *document.start) for part in each.references()}
     for name, link in document.links.items():
         if (
             len(link.points) == 1

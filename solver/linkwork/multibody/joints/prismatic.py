@@ -40,7 +40,7 @@ def pair(draft: Draft, restate: bool) -> dict[Part, Part]:
     first: dict[tuple[frozenset[str], Body], int] = {}
     partners: dict[Part, Part] = {}
     for index, row in enumerate(rows):
-        if row.part.kind != "sliders":
+        if row.part.kind != "sliders" or sliders[int(row.part.key)].curve:
             continue
         along = frozenset(sliders[int(row.part.key)].along)
         for block in draft.holders[row.nodes[0]]:

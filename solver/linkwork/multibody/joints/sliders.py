@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linkwork.geometry.curves import between
+from linkwork.geometry.curves import Curve, between
 from linkwork.geometry.rounding import last_decimal
 from linkwork.model.base import Part
 from linkwork.model.parts.sliders import Slider
@@ -18,6 +18,8 @@ TYPED = 0.01  # of the longest link: the most that rounded coordinates excuse
 
 def constrain(draft: Draft) -> None:
     for index, slider in enumerate(draft.document.sliders):
+        if slider.curve:
+            continue
         part, body = Part("sliders", index), _slotted(draft, slider)
         start, end = (draft.dimensions.at(body, draft.node_of[n]) for n in slider.along)
         name, chord = f"The slot of {slider.point}", abs(end - start)
@@ -31,7 +33,9 @@ def constrain(draft: Draft) -> None:
         else:
             nodes = (draft.node_of[slider.point], *(draft.copy(body, n) for n in slider.along))
             curve = between(start, end, slider.radius)
-            if draft.add(on_curve(curve, nodes, part, _offset(draft, part, slider))):
+            first, second = map(draft.document.at, slider.along)
+            offset = offset_from(draft, part, slider, between(first, second, slider.radius))
+            if draft.add(on_curve(curve, nodes, part, offset)):
                 draft.stops.append(Stops(part, nodes, curve))
 
 
@@ -41,16 +45,16 @@ def _slotted(draft: Draft, slider: Slider) -> Body:
     return next((body for body in first if body in second), Body((), [], 0.0))
 
 
-def _offset(draft: Draft, part: Part, slider: Slider) -> float:
+def offset_from(draft: Draft, part: Part, slider: Slider, curve: Curve) -> float:
     """How far to the left of its slot the pin is drawn, with a finding if that shows."""
     document = draft.document
-    pin, start, end = map(document.at, (slider.point, *slider.along))
+    pin, start, end = document.at(slider.point), curve.start, curve.end
     if start == end:
         return 0.0
-    curve, chord = between(start, end, slider.radius), abs(end - start)
+    chord = curve.length if slider.curve else abs(end - start)
     offset = float(curve.offset(np.array(pin)).distance)
     rounding = min(2**0.5 * last_decimal((pin, start, end)), TYPED * draft.size)
-    if abs(offset) > max(NOTICEABLE * chord, rounding * (1 + bool(slider.radius))):
+    if abs(offset) > max(NOTICEABLE * chord, rounding * (1 + bool(slider.radius or slider.curve))):
         problem = f"{slider.point} is {abs(offset):.3g} {document.units} off its slot"
         draft.fault(part, problem, "move it onto the slot", abs(offset) > OFF_SLOT * chord)
     elif abs(curve.along(np.array(pin)) - 0.5) > 0.5 + max(NOTICEABLE, rounding / chord):

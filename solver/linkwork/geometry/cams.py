@@ -1,0 +1,178 @@
+"""The shape of a disc cam. Places are x + iy from its axis, and turns are radians from the drawing.
+
+The roller's centre traces the pitch curve on the cam, and the profile lies a roller's radius
+inside that.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwork.arrays import Complexes, Floats
+from linkwork.geometry.loci import Circle, Locus, Straight, intersect
+from linkwork.geometry.sections import Sectioned
+
+DEGREE = math.pi / 180
+SAMPLES = 360
+
+
+class Slide(NamedTuple):
+    """A follower at `place`, which a lift moves along the unit `way`."""
+
+    place: complex
+    way: complex
+
+    def lifted(self, lifts: list[Floats]) -> list[Complexes]:
+        """Its place and derivatives, from those of the lift."""
+        return [self.place + self.way * lifts[0], *(self.way * each for each in lifts[1:])]
+
+    def direction(self, places: Complexes) -> Complexes:
+        return np.full(places.shape, self.way)
+
+    @property
+    def locus(self) -> Locus:
+        return Straight(self.place, 1j * self.way)
+
+
+class Swing(NamedTuple):
+    """A follower at `place`, which a lift turns by degrees about a `pivot`."""
+
+    place: complex
+    pivot: complex
+
+    def lifted(self, lifts: list[Floats]) -> list[Complexes]:
+        turn, *rates = (1j * DEGREE * each for each in lifts)
+        arm, (a, b, c) = (self.place - self.pivot) * np.exp(turn), [*rates, 0, 0, 0][:3]
+        found = self.pivot + arm, arm * a, arm * (b + a * a), arm * (c + a * (3 * b + a * a))
+        return list(found[: len(lifts)])
+
+    def direction(self, places: Complexes) -> Complexes:
+        return 1j * (places - self.pivot) / abs(self.place - self.pivot)
+
+    @property
+    def locus(self) -> Locus:
+        return Circle(self.pivot, abs(self.place - self.pivot))
+
+
+Guide = Slide | Swing
+
+
+class Contact(NamedTuple):
+    """The roller's `centre` and its derivatives by the turn, as the ground sees them.
+
+    `tangent` is the pitch curve's derivative, and `normal` its outward unit normal, which `swing`
+    is the derivatives of the angle of.
+    """
+
+    centre: list[Complexes]
+    tangent: Complexes
+    normal: Complexes
+    swing: list[Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class CamShape:
+    """`lift` is by the cam's angle in degrees, which is `phase` as drawn."""
+
+    lift: Sectioned
+    phase: float
+    guide: Guide
+    roller: float
+
+    def turn(self, degrees: Floats) -> Floats:
+        """The turn that brings it to an angle of its program."""
+        return (degrees - self.phase) * DEGREE
+
+    def lifts(self, turns: Floats, order: int = 0) -> list[Floats]:
+        """The lift since the program's start, and its derivatives by the turn up to an order."""
+        found = self.lift.derivatives(self.phase + turns / DEGREE, 0, order)
+        return [each / DEGREE**k for k, each in enumerate(found)]
+
+    def contact(self, turns: Floats, order: int = 0) -> Contact:
+        """With so many derivatives of the normal's angle: two at most."""
+        lift, *rates = self.lifts(turns, order + 1)
+        centre = self.guide.lifted([lift - self._drawn_lift, *rates])
+        tangent, *bends = (centre[k + 1] - 1j * centre[k] for k in range(order + 1))
+        shares = [bend / tangent for bend in bends]
+        swing = [(share - k * shares[0] ** 2).imag for k, share in enumerate(shares)]
+        return Contact(centre, tangent, 1j * tangent / np.abs(tangent), swing)
+
+    def pressure_angle(self, turns: Floats) -> Floats:
+        """The radians between the cam's push and the line that the follower moves along."""
+        contact = self.contact(turns)
+        slant = contact.normal / self.guide.direction(contact.centre[0])
+        return np.asarray(np.arctan2(np.abs(slant.imag), np.abs(slant.real)), float)
+
+    def curvature(self, turns: Floats) -> Floats:
+        """That of the pitch curve, which is positive where it is convex."""
+        contact = self.contact(turns, 1)
+        return np.asarray((1 - contact.swing[0]) / np.abs(contact.tangent), float)
+
+    def traced(self, degrees: Floats) -> tuple[Complexes, Complexes]:
+        """The pitch curve and its normal at some angles of the program, with the cam as drawn."""
+        contact, back = self.contact(self.turn(degrees)), np.exp(-1j * self.turn(degrees))
+        return contact.centre[0] * back, contact.normal * back
+
+    @cached_property
+    def angles(self) -> Floats:
+        """Close ones of its program, from 0 to 360 degrees."""
+        return self.lift.samples(SAMPLES)
+
+    @cached_property
+    def corners(self) -> tuple[Floats, Floats]:
+        """The program's angles where the follower's speed jumps, and by how much it gains."""
+        jumps = self.lift.jumps(1)
+        sharp = np.abs(jumps) > 1e-9 * np.abs(self.lift(self.angles, 1)).max()
+        return self.lift.knots[:-1][sharp], jumps[sharp]
+
+    @cached_property
+    def outwards(self) -> float:
+        """1 if a lift takes the follower away from the axis as drawn, and otherwise −1."""
+        place = np.array(self.guide.place)
+        return math.copysign(1, (place.conj() * self.guide.direction(place)).real)
+
+    @cached_property
+    def base_radius(self) -> float:
+        """That of the largest circle about the axis within the profile."""
+        return abs(self._lowest[1]) - self.roller
+
+    def rebased(self, guide: Guide, base_radius: float) -> "CamShape | None":
+        """The cam of this program and a base circle, for a follower anywhere on a guide. None if
+        the guide does not cross the circle that the roller's centre then rests on."""
+        meeting = intersect(Circle(np.zeros(1, complex), base_radius + self.roller), guide.locus)
+        if not meeting.margin[0] > 0:
+            return None
+        places = np.concatenate([meeting.place(side) for side in (1, -1)])
+        lowest = places[(self.outwards * places.conj() * guide.direction(places)).real.argmax()]
+        rise = np.array(self._drawn_lift - self._lowest[0])
+        place = guide._replace(place=complex(lowest)).lifted([rise])[0]
+        return replace(self, guide=guide._replace(place=complex(place)))
+
+    def outline(self, samples: int = SAMPLES) -> tuple[Complexes, Floats]:
+        """The profile as drawn: places, and the radians that it turns by from each to the next.
+
+        Where it is undercut, it is what a cutter of the roller's size would leave.
+        """
+        degrees = self.lift.samples(samples)[:-1]
+        pitch, normal = self.traced(degrees)
+        if len(self.corners[0]) or self.roller * self.curvature(self.turn(degrees)).max() > 1:
+            import shapely  # slow to import
+
+            left = shapely.Polygon(pitch[:, None].view(float)).buffer(-self.roller, samples // 16)
+            largest = max(shapely.get_parts(left), key=shapely.area, default=left)
+            corners = shapely.get_coordinates(largest)[:-1].view(complex).ravel()
+            return corners, np.zeros(len(corners))
+        return pitch - self.roller * normal, np.angle(np.roll(normal, -1) / normal)
+
+    @cached_property
+    def _drawn_lift(self) -> float:
+        return float(self.lift(np.array(self.phase)))
+
+    @cached_property
+    def _lowest(self) -> tuple[float, complex]:
+        """The lift that is nearest to the axis, and the follower's place there."""
+        lift = -self.outwards * self.lift.highest(-self.outwards)
+        return lift, complex(self.guide.lifted([np.array(lift - self._drawn_lift)])[0])
