@@ -15,6 +15,7 @@ from linkwork.kinematics.measures import mechanical_advantage, transmission_angl
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Part
+from linkwork.model.following import input_name
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import SUBJECTS, Measure, Quantity
@@ -106,7 +107,7 @@ def _travel(solution: Solution, quantity: Quantity) -> list[Series]:
     document, index = solution.document, int(_part(quantity).key)
     unit = "deg" if isinstance(document.inputs[index], Rotary) else document.units
     read = partial(solution.motion.input_values, index)
-    return [Series(f"{loads.input_name(document, index)}.travel", unit, read, "travel")]
+    return [Series(f"{input_name(document, index)}.travel", unit, read, "travel")]
 
 
 def _advantage(solution: Solution, quantity: Quantity) -> list[Series]:

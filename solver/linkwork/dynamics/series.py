@@ -5,6 +5,7 @@ from functools import partial
 
 from linkwork.dynamics.forces import Forces
 from linkwork.model.base import Part
+from linkwork.model.following import input_name
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.table import Series, components
@@ -19,18 +20,9 @@ def columns(document: Linkage, forces: Forces) -> Iterator[Series]:
     yield from energy(forces)
     for index in forces.tooth_forces:
         read = partial(forces.tooth_forces.__getitem__, index)
-        yield from components(f"{Part('gears', index)}.f", "N", read)
+        yield from components(f"{document.name_of(Part('gears', index))}.f", "N", read)
     for point in forces.road_reactions:
         yield from road_reaction(forces, point)
-
-
-def input_name(document: Linkage, index: int) -> str:
-    """A motor takes its link's name and an actuator its ends', numbered if that one is taken."""
-    names = [
-        (type(drive), drive.link if isinstance(drive, Rotary) else "-".join(drive.between))
-        for drive in document.inputs[: index + 1]
-    ]
-    return names[-1][1] + f" (input {index + 1})" * (names[-1] in names[:-1])
 
 
 def effort(document: Linkage, forces: Forces, index: int) -> Series:
@@ -54,7 +46,7 @@ def reactions(document: Linkage, forces: Forces, at: str | None = None) -> Itera
         if at in (None, slider.point):
             read = partial(forces.slot_reactions.__getitem__, index)
             of = "on the pin, from slot {}–{}".format(*slider.along)
-            yield from components(f"{Part('sliders', index)}.f", "N", read, of)
+            yield from components(f"{document.name_of(Part('sliders', index))}.f", "N", read, of)
 
 
 def road_reaction(forces: Forces, point: str) -> list[Series]:

@@ -24,12 +24,14 @@ from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.cams import Cam
 from linkwork.model.parts.component import Component
+from linkwork.model.parts.function_targets import FunctionTarget
 from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.links import Link
 from linkwork.model.parts.loads import Load
 from linkwork.model.parts.markers import Marker
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.points import Point
+from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.racks import Rack
 from linkwork.model.parts.sketches import Sketch
 from linkwork.model.parts.sliders import Slider
@@ -47,7 +49,7 @@ METRES: dict[Units, float] = {"mm": 0.001, "cm": 0.01, "m": 1.0, "in": 0.0254}
 
 
 Input = Rotary | Actuator
-Wanted = PathTarget  # a motion to find a mechanism for
+Wanted = PathTarget | PoseTarget | FunctionTarget  # a motion to find a mechanism for
 
 
 class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):

@@ -20,6 +20,7 @@ DOCUMENT_LOOKS = (
     "background",
     "plots",
     "parameters",
+    "measures",
     "goal",
 )
 POINT_LOOKS = {"trace": False, "colour": None}

@@ -1,8 +1,10 @@
 """The plots that a linkage is saved with. They have no effect on its motion."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Literal
+
+from msgspec.structs import replace
 
 from linkwork.model.base import Part, Record
 
@@ -22,6 +24,7 @@ Measure = Literal[
     "reaction",
     "shaking",
     "energy",
+    "formula",
 ]
 
 PLACES = ("points", "links", "markers")
@@ -51,16 +54,22 @@ class Quantity(Record, frozen=True):
     """A measure, of a part if it needs one.
 
     `frame` is what it is measured in or against, by default the ground. `curve` picks one of its
-    curves, such as "x" or "on crank"; with none it has its usual ones.
+    curves, such as "x" or "on crank"; with none it has its usual ones. The measure "formula"
+    has a `formula` instead.
     """
 
     measure: Measure
     part: Part | None = None
     frame: Part | None = None
     curve: str = ""
+    formula: str = ""
+
+    format_2_keys = ("formula",)
 
     def misfits(self) -> Iterator[str]:
         """What is wrong with the kinds of part that it names."""
+        if bool(self.formula) != (self.measure == "formula"):
+            yield 'the key formula goes with the measure "formula"'
         for key, part, kinds in (("part", self.part, SUBJECTS), ("frame", self.frame, FRAMES)):
             allowed = kinds.get(self.measure, ())
             if part and not allowed:
@@ -77,6 +86,14 @@ class Plot(Record, frozen=True):
     def parts(self) -> list[Part]:
         return [part for part in (self.y.part, self.y.frame, self.x.part, self.x.frame) if part]
 
+    @property
+    def formulas(self) -> list[str]:
+        return [axis.formula for axis in (self.y, self.x) if axis.formula]
+
+    def reworded(self, reword: Callable[[str], str]) -> "Plot":
+        y, x = (replace(q, formula=reword(q.formula)) if q.formula else q for q in (self.y, self.x))
+        return Plot(y, x)
+
     def following(self, handles: Mapping[Part, Part]) -> "Plot":
         """The same plot, after some parts have been given new handles."""
         return Plot(_following(self.y, handles), _following(self.x, handles))
@@ -88,4 +105,4 @@ def _following(quantity: Quantity, handles: Mapping[Part, Part]) -> Quantity:
     if found := re.fullmatch("(at|(?:[xy] )?on) (.+)", curve):
         named = Part("points" if found[1] == "at" else "links", found[2])
         curve = f"{found[1]} {handles.get(named, named).key}"
-    return Quantity(quantity.measure, part, frame, curve)
+    return replace(quantity, part=part, frame=frame, curve=curve)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from linkwork import limits
 from linkwork.model.base import XY, Finding, Name, NonNegative, Part, Positive, Record, Whole
+from linkwork.model.measures import formula_faults, name_faults
 from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.road import Road
 
@@ -72,9 +73,10 @@ class Vibration(Whole, frozen=True, tag_field="kind", tag="vibration"):
     wheel_diameter: Positive | None = None
     duration: Positive | None = None
     parameters: dict[Name, Parameter] = {}
+    measures: dict[Name, str] = {}
     goal: Goal | None = None
 
-    format_2_keys = ("parameters", "goal")
+    format_2_keys = ("parameters", "measures", "goal")
 
     @property
     def touches_road(self) -> bool:
@@ -88,6 +90,8 @@ class Vibration(Whole, frozen=True, tag_field="kind", tag="vibration"):
 
     def faults(self) -> Iterator[Finding]:
         """What makes the document unreadable, such as a name that it does not define."""
+        yield from name_faults(self)
+        yield from formula_faults(self)
         most = {"masses": limits.MASSES, "springs": limits.SPRINGS}
         for kind, limit in most.items():
             if len(getattr(self, kind)) > limit:

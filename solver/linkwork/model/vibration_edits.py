@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
 from linkwork.model.base import XY, Part
+from linkwork.model.following import formulas_following
 from linkwork.model.guard import edit
+from linkwork.model.measures import listed_parts
 from linkwork.model.parameters import following
 from linkwork.model.road import HalfSine
 from linkwork.model.vibration import ROAD, SUPPORTS, Force, Mass, Suspension, Vibration
@@ -34,9 +36,9 @@ def connect(
     for index, old in enumerate(document.springs):
         clash = (old.stiffness and stiffness) or (old.damping and damping)
         if set(old.between) == set(ends) and not clash:
-            both = old.stiffness + stiffness, old.damping + damping, old.tyre or tyre
+            both = replace(old, stiffness=old.stiffness + stiffness, damping=old.damping + damping)
             part = Part("springs", index)
-            return put(document, part, Suspension(old.between, *both)), part
+            return put(document, part, replace(both, tyre=old.tyre or tyre)), part
     document = _with_road(document, ends)
     springs = (*document.springs, Suspension(ends, stiffness, damping, tyre))
     return replace(document, springs=springs), Part("springs", len(springs) - 1)
@@ -101,12 +103,14 @@ def rename(document: Vibration, old: str, new: str) -> Vibration:
     def named(name: str) -> str:
         return new if name == old else name
 
-    return replace(
-        following(document, {Part("masses", old): Part("masses", new)}),
+    handles = {Part("masses", old): Part("masses", new)}
+    renamed = replace(
+        following(document, handles),
         masses={named(name): mass for name, mass in document.masses.items()},
         springs=tuple(replace(s, between=tuple(map(named, s.between))) for s in document.springs),
         forces=tuple(replace(force, on=named(force.on)) for force in document.forces),
     )
+    return formulas_following(document, renamed, handles)
 
 
 @edit()
@@ -126,12 +130,14 @@ def delete(document: Vibration, parts: Collection[Part]) -> Vibration:
     }
     handles = {old: Part(old.kind, n) for held in (springs, forces) for n, old in enumerate(held)}
     handles |= {Part("masses", name): Part("masses", name) for name in masses}
-    return replace(
+    result = replace(
         following(document, handles, kept=handles),
         masses=masses,
         springs=tuple(springs.values()),
         forces=tuple(forces.values()),
     )
+    moves = {part: handles.get(part) for part, _ in listed_parts(document)}
+    return formulas_following(document, result, moves)
 
 
 def _with_road(document: Vibration, ends: tuple[str, str]) -> Vibration:

@@ -18,7 +18,9 @@ from linkwork.model.base import Part
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.component import Component
+from linkwork.model.parts.function_targets import FunctionTarget
 from linkwork.model.parts.links import Piece
+from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.targets import PathTarget
 from linkwork.model.plots import Plot, Quantity
 from linkwork.model.road import Measured
@@ -146,6 +148,10 @@ def linkages(draw):
     )
     paths = values(inspect.type_info(PathTarget), chosen)
     chosen[PathTarget] = paths.map(lambda p: replace(p, crank=p.crank[:1] * len(p.through)))
+    poses = values(inspect.type_info(PoseTarget), chosen)
+    chosen[PoseTarget] = poses.map(lambda p: replace(p, angles=tuple(x for x, _ in p.through)))
+    functions = values(inspect.type_info(FunctionTarget), chosen)
+    chosen[FunctionTarget] = functions.map(lambda f: replace(f, table=None))
     chosen[Plot] = st.builds(Plot, quantities, quantities | st.just(Quantity("time")))
     return draw_document(
         draw, Linkage, named, {**chosen, "new name": NAMES.map("marker {}".format)}

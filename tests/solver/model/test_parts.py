@@ -36,6 +36,7 @@ def test_a_record_declares_each_key_that_holds_a_name(record):
     holding = {
         field.name
         for field in inspect.type_info(record).fields
-        if any(getattr(leaf, "max_length", None) == 200 for leaf in leaves(field.type))
+        if field.name != "name"
+        and any(getattr(leaf, "max_length", None) == 200 for leaf in leaves(field.type))
     }
     assert holding == {key for key, _ in record.naming}

@@ -211,7 +211,7 @@ BAD_CALLS = [
     (drives.add_motor, "Z", "AB"),
     (drives.set_spin, "AB", math.nan),
     (naming.rename, Part("points", "Z"), "Y"),
-    (naming.rename, Part("sliders", 0), "Y"),
+    (naming.rename, Part("sliders", 9), "Y"),
     (parts.add, "pointz", Point((0, 0))),
     (parts.add, "links", Link(("A", "Z"))),
     (placing.converted, "ft"),

@@ -175,7 +175,7 @@ def _absorbed(document: Linkage, into: Mapping[Part, str], copies: bool = False)
         if part not in into and not (single and new != old and role in there):
             kept.append((part, new))
             there.add(role)
-    return assembled(replotted(document, into), kept)
+    return assembled(replotted(document, into), kept, into)
 
 
 def _doubled_links(document: Linkage, pins: set[str]) -> dict[Part, str]:

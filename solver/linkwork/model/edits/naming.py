@@ -1,30 +1,27 @@
-"""Renaming points, links and markers."""
+"""Renaming parts."""
 
 from collections.abc import Mapping
 
-import msgspec
 from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
-from linkwork.model.base import Name, Part
+from linkwork.model.base import Part
 from linkwork.model.edits.parts import assembled, names
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
+from linkwork.model.names import rename_listed, rename_value, tidied
 from linkwork.model.parameters import following
 
 
 @edit()
 def rename(document: Linkage, part: Part, name: str) -> Linkage:
     """Give a part a new name, wherever it is mentioned."""
-    if not isinstance(part.key, str):
-        raise LinkworkError(f"Only points, links and markers have names, and {part} is none.")
-    name = name.strip() if isinstance(name, str) else ""
-    if name == part.key:
+    if part.kind in ("parameters", "measures"):
+        return rename_value(document, str(part.key), name)
+    if isinstance(part.key, int):
+        return rename_listed(document, part, name)
+    if (name := tidied(name)) == part.key:
         return document
-    try:
-        msgspec.convert(name, Name)
-    except msgspec.ValidationError as error:
-        raise LinkworkError("A name needs from 1 to 200 characters.") from error
     if name in names(document):
         raise LinkworkError(f"Another part is called {name}: choose a different name.")
     return relabelled(document, {part: name})
@@ -38,6 +35,7 @@ def relabelled(document: Linkage, new_names: Mapping[Part, str]) -> Linkage:
             (Part(part.kind, new_names.get(part, part.key)), item.redirected(new_names))
             for part, item in document.parts()
         ),
+        new_names,
     )
 
 

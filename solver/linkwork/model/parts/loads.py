@@ -5,11 +5,11 @@ from typing import Self
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import XY, Name
+from linkwork.model.base import XY, Name, Named
 from linkwork.model.parts.component import Component
 
 
-class Torque(Component, frozen=True, tag_field="type", tag="torque"):
+class Torque(Component, Named, frozen=True, tag_field="type", tag="torque"):
     """A constant torque in N·m."""
 
     link: Name
@@ -21,7 +21,7 @@ class Torque(Component, frozen=True, tag_field="type", tag="torque"):
         return replace(self, value=self.value * transform.sense)
 
 
-class Force(Component, frozen=True, tag_field="type", tag="force"):
+class Force(Component, Named, frozen=True, tag_field="type", tag="force"):
     """A constant force in N, in world axes."""
 
     point: Name

@@ -6,11 +6,11 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import XY, Colour, Name, NonNegative, Part
+from linkwork.model.base import XY, Colour, Name, Named, NonNegative, Part
 from linkwork.model.parts.component import Component, Displacement
 
 
-class Sketch(Component, frozen=True):
+class Sketch(Component, Named, frozen=True):
     """A line through the places in `through`, as drawn; a single place is a dot.
 
     It moves with `link`, or follows `point` without turning, or else stays still. `radius` adds

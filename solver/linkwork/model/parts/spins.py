@@ -5,11 +5,11 @@ from typing import Self
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Name
+from linkwork.model.base import Name, Named
 from linkwork.model.parts.component import Component
 
 
-class Spin(Component, frozen=True):
+class Spin(Component, Named, frozen=True):
     """A link's angular velocity at time zero of a free motion, in rad/s."""
 
     link: Name

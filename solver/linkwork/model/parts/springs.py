@@ -6,14 +6,14 @@ from typing import Self
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Finding, Name, NonNegative, Part
+from linkwork.model.base import Finding, Name, Named, NonNegative, Part
 from linkwork.model.parts.component import Component, Layout
 from linkwork.model.tables import Rows, rescaled, table_faults
 
 MISSING = -1.0  # for a key that is needed, but follows one that is not
 
 
-class Spring(Component, frozen=True):
+class Spring(Component, Named, frozen=True):
     """A spring (N/m) and a damper (N·s/m) side by side, between two points.
 
     In their place, `force_table` gives the push in N against the squeeze from `free_length`, and

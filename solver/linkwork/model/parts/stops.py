@@ -6,11 +6,11 @@ from typing import Self
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Finding, Fraction, Name, Part
+from linkwork.model.base import Finding, Fraction, Name, Named, Part
 from linkwork.model.parts.component import Component, Displacement, Layout
 
 
-class Stop(Component, frozen=True):
+class Stop(Component, Named, frozen=True):
     """It lets `link` turn from `min` to `max` degrees from the drawing, against a link or the
     ground. A free motion bounces there, with `restitution` times the speed.
     """

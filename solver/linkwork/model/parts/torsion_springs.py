@@ -5,11 +5,11 @@ from typing import Self
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Name, NonNegative, Part
+from linkwork.model.base import Name, Named, NonNegative, Part
 from linkwork.model.parts.component import Component, Displacement, Layout
 
 
-class TorsionSpring(Component, frozen=True):
+class TorsionSpring(Component, Named, frozen=True):
     """A spring (N·m/rad) and a damper (N·m·s/rad) at a pin, against a link or the ground.
 
     `wound` is how many degrees the drawn pose has turned `link` from where the spring is relaxed.

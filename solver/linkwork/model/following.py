@@ -1,0 +1,100 @@
+"""Formulas follow the parts that they name, through renaming, renumbering and deletion."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, TypeVar
+
+from linkwork.model.base import Part
+from linkwork.model.document import Document
+from linkwork.model.formula import Call, FormulaError, Name, Node, parse, quoted, walk
+from linkwork.model.linkage import Linkage
+from linkwork.model.measures import has_formulas, listed_parts, reworded
+from linkwork.model.parts.motors import Rotary
+
+D = TypeVar("D", bound=Document)
+
+# Whose a column is, where parts of different kinds share a name. Otherwise one in a list has it.
+OWNERS = {
+    **dict.fromkeys(("", "x", "y", "vx", "vy", "ax", "ay", "dx", "dy"), ("points", "masses")),
+    **dict.fromkeys(("transmission", "handle", "heading", "shaking_moment"), ("points",)),
+    **dict.fromkeys(("angle", "omega", "alpha", "turn", "shaft_torque"), ("links",)),
+}
+
+
+def input_name(document: Linkage, index: int) -> str:
+    """A motor takes its link's name and an actuator its ends', numbered if that one is taken."""
+    names = [
+        (type(drive), drive.link if isinstance(drive, Rotary) else "-".join(drive.between))
+        for drive in document.inputs[: index + 1]
+    ]
+    numbered = names[-1][1] + f" (input {index + 1})" * (names[-1] in names[:-1])
+    return document.inputs[index].name or numbered
+
+
+def formulas_following(before: Document, after: D, handles: Mapping[Part, Part | None]) -> D:
+    """`after`, with formulas that mean what they meant `before`.
+
+    `handles` has the parts with new handles, and None for those that have gone. A name that has
+    gone stays, to be put right. If it has passed to another part it becomes "deleted spring 1".
+    """
+    if not has_formulas(after):
+        return after
+    new = dict(_stems(after))
+    taken, stems = set(new.values()), dict[str, dict[str, str]]()
+    for parts, stem in _stems(before):
+        now = new.get(tuple(handles.get(part, part) for part in parts))
+        passed_on = stem in taken and isinstance(parts[0].key, int)
+        stems.setdefault(stem, {})[parts[0].kind] = now or "deleted " * passed_on + stem
+    values = {*before.measures, *before.parameters}
+
+    def renamed(name: Name, is_part: bool) -> str | None:
+        stem, attribute = name.stem, name.attribute
+        if not attribute and not is_part:
+            stem, _, attribute = ("." if stem in values else stem).rpartition(".")
+        if not (owners := stems.get(stem)):
+            return None
+        kinds = (kind for kind in OWNERS.get(attribute, ()) if kind in owners)
+        now = owners[next(kinds, [*owners][-1])]
+        return None if now == stem else quoted(now) + f".{attribute}" * bool(attribute)
+
+    return reworded(after, lambda formula: _renamed(formula, renamed))
+
+
+def with_value_renamed(document: D, old: str, new: str) -> D:
+    """A document whose formulas have the text `new` in place of a measure or a parameter."""
+
+    def renamed(name: Name, is_part: bool) -> str | None:
+        return new if name.stem == old and not (name.attribute or is_part) else None
+
+    return reworded(document, lambda formula: _renamed(formula, renamed))
+
+
+def spliced(formula: str, pieces: Mapping[Node, str]) -> str:
+    """A formula with some of its pieces written anew."""
+    for node in sorted(pieces, key=lambda each: -each.start):
+        formula = formula[: node.start] + pieces[node] + formula[node.end :]
+    return formula
+
+
+def _renamed(formula: str, renamed: Callable[[Name, bool], str | None]) -> str:
+    try:
+        nodes = list(walk(parse(formula)))
+    except FormulaError:
+        return formula
+    parts = [part for node in nodes if isinstance(node, Call) for part in node.parts]
+    names = (node for node in (*nodes, *parts) if isinstance(node, Name))
+    return spliced(formula, {name: new for name in names if (new := renamed(name, name in parts))})
+
+
+def _stems(document: Any) -> Iterator[tuple[tuple[Part, ...], str]]:
+    """What the columns of each part, or of a pin on a link, begin with."""
+    for kind in ("points", "markers", "links", "masses"):
+        yield from (((Part(kind, name),), name) for name in getattr(document, kind, ()))
+    for part, _ in listed_parts(document):
+        drives = part.kind == "inputs"
+        yield (part,), input_name(document, int(part.key)) if drives else document.name_of(part)
+    if isinstance(document, Linkage):
+        for link, held in document.links.items():
+            for point in held.points:
+                yield (Part("points", point), Part("links", link)), f"{point} on {link}"
+        for point in (name for name, held in document.points.items() if held.road):
+            yield (Part("points", point),) * 2, f"road on {point}"
