@@ -20,12 +20,14 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.cams import Cam
+from linkwork.model.parts.function_targets import FunctionTarget
 from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.links import Link, Stock
 from linkwork.model.parts.loads import Force, Torque
 from linkwork.model.parts.markers import Marker
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.points import Point
+from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.racks import Rack
 from linkwork.model.parts.sketches import Sketch
 from linkwork.model.parts.sliders import Slider
@@ -39,6 +41,9 @@ from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import Harmonic, Mass, Pulse, Suspension, Vibration
 
 if TYPE_CHECKING:
+    from linkwork.design.synthesis.fitting import fit
+    from linkwork.design.synthesis.four_bars import add_crank
+    from linkwork.design.synthesis.pulling import pull_curve
     from linkwork.design.synthesis.searching import synthesise
     from linkwork.formats.csv import save_csv
     from linkwork.formats.road_csv import load_road
@@ -47,6 +52,9 @@ if TYPE_CHECKING:
 
 # A linkage needs none of these, so each is imported when it is first asked for.
 _LATER = {
+    "add_crank": "design.synthesis.four_bars",
+    "fit": "design.synthesis.fitting",
+    "pull_curve": "design.synthesis.pulling",
     "synthesise": "design.synthesis.searching",
     "load_target": "formats.target_files",
     "Model": "vibration",
@@ -67,6 +75,7 @@ __all__ = [
     "Cam",
     "Force",
     "Forces",
+    "FunctionTarget",
     "Gear",
     "Goal",
     "HalfSine",
@@ -84,6 +93,7 @@ __all__ = [
     "Part",
     "PathTarget",
     "Point",
+    "PoseTarget",
     "Pulse",
     "Rack",
     "Region",
@@ -103,7 +113,9 @@ __all__ = [
     "Torque",
     "TorsionSpring",
     "Vibration",
+    "add_crank",
     "assemblies",
+    "fit",
     "get_value",
     "group_assemblies",
     "load",
@@ -113,6 +125,7 @@ __all__ = [
     "move_anchors",
     "move_points",
     "peaks",
+    "pull_curve",
     "quantities",
     "save",
     "save_csv",

@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 import shapely
 
-from linkwork.analysis.misses import diagonal
+from linkwork.geometry.strokes import diagonal
 from linkwork.kinematics.measures import transmission_angles
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
@@ -40,6 +40,7 @@ class Design:
     longest: float
     faults: tuple[str, ...] = ()
     unit: str = "%"
+    rank: int = 0  # decides between two that miss by as much, lowest first
 
 
 @dataclass(frozen=True)
@@ -136,9 +137,9 @@ def shortlist(designs: Iterable[Design]) -> list[Design]:
     return [design for design in chosen if design in kept]
 
 
-def _rank(design: Design) -> tuple[int, float, float]:
+def _rank(design: Design) -> tuple[int, float, int, float]:
     """Of two that miss by as much, the smaller is better."""
-    return len(design.faults), round(float(f"{design.miss:.3g}"), 4), design.longest
+    return len(design.faults), round(float(f"{design.miss:.3g}"), 4), design.rank, design.longest
 
 
 def _alike(one: Design, other: Design) -> bool:

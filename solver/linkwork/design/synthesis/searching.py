@@ -61,8 +61,8 @@ def _designs(target: Wanted, units: Units, family: str | None) -> Iterator[Desig
         raise LinkworkError(f"{family!r} is no family: choose from {', '.join(FAMILIES)}.")
     if isinstance(target, PathTarget):
         return from_path(target, units, family)
-    if family not in (None, "four-bar"):
-        raise LinkworkError("Only a path can have another family than the four-bar.")
-    if isinstance(target, PoseTarget):
-        return from_poses(target, units)
+    if isinstance(target, PoseTarget) and family in (None, "four-bar", "six-bar"):
+        return from_poses(target, units, family)
+    if isinstance(target, PoseTarget) or family not in (None, "four-bar"):
+        raise LinkworkError(f"A {family} cannot be found for this target: ask for a four-bar.")
     return from_function(target, units)

@@ -7,13 +7,13 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import XY, Finding, NonNegative, Part
+from linkwork.model.base import XY, Finding, Named, NonNegative, Part
 from linkwork.model.parts.component import Component, Layout
 from linkwork.model.parts.targets import Limits
 from linkwork.model.tables import Rows, table_faults
 
 
-class FunctionTarget(Component, frozen=True, tag_field="type", tag="function"):
+class FunctionTarget(Component, Named, frozen=True, tag_field="type", tag="function"):
     """How a link about the second of two `pivots` is to turn, while one about the first drives it.
 
     That is a `table` of output against input, or a `formula` in x `over` a range. They are degrees,

@@ -7,12 +7,12 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import XY, Finding, Part
+from linkwork.model.base import XY, Finding, Named, Part
 from linkwork.model.parts.component import Component, Layout
 from linkwork.model.parts.targets import Limits
 
 
-class PoseTarget(Component, frozen=True, tag_field="type", tag="poses"):
+class PoseTarget(Component, Named, frozen=True, tag_field="type", tag="poses"):
     """Places that a point of a body is to pass `through`, in order, with the body at `angles`.
 
     `body` is its outline about that point, at an angle of zero.

@@ -1,0 +1,264 @@
+"""Moving a drawn mechanism onto a target, with the least change of its dimensions."""
+
+from collections.abc import Callable, Collection
+from itertools import combinations
+
+import numpy as np
+import shapely
+from scipy.interpolate import CubicSpline
+
+from linkwork.analysis.misses import diagonal, miss, places_of, timed_miss, timing
+from linkwork.arrays import Complexes, Floats
+from linkwork.design.search import search
+from linkwork.design.synthesis.course import Course
+from linkwork.design.synthesis.designs import STEPS, Design, Run, area
+from linkwork.design.synthesis.function_error import ends, errors, wanted
+from linkwork.design.synthesis.ghosts import Ghosts
+from linkwork.design.synthesis.leeway import Leeway
+from linkwork.errors import LinkworkError
+from linkwork.geometry.transforms import Transform
+from linkwork.mechanism import Mechanism
+from linkwork.model.edits.parts import links_at
+from linkwork.model.edits.placing import transformed
+from linkwork.model.linkage import Linkage, Wanted
+from linkwork.model.parts.function_targets import FunctionTarget
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.poses import PoseTarget
+from linkwork.model.parts.targets import PathTarget
+from linkwork.model.validation import validated
+
+CHANGE = 0.003  # the weight of a change in a dimension, against one for the r.m.s. miss
+FINE = 192  # stretches that stand for a curve
+PLACES = 40  # of a target, at most
+SPARE = 0.002  # of the diagonal, within each limit
+
+Cost = Callable[[Complexes], Floats]  # from paths (points, poses, changes) to mean squared misses
+
+
+def fit(document: Linkage, target: Wanted | None = None, kept: Collection[str] = ()) -> Design:
+    """Resize a linkage so that it meets a target, by default its own, as nearly as it can.
+
+    The traced point nearest to the target is the one that follows it. Locked links and the anchors
+    or links `kept` stay as they are, and it neither locks nor changes branch.
+    """
+    document = validated(document, Linkage)
+    if not (target := target or next(iter(document.targets), None)):
+        raise LinkworkError("There is nothing to fit it to: draw a path, poses or a function.")
+    leeway = Leeway(document, kept, target.limits.transmission)
+    starts = [leeway]
+    if not (kept or any(link.locked for link in document.links.values())):
+        starts += [
+            Leeway(each, (), target.limits.transmission) for each in _laid_on(leeway, target)
+        ]
+    runs = [_run(leeway.mechanism), *(_fitted(each, target) for each in starts)]
+    designs = [_judged(run, target) for run in runs]
+    # Another start must earn its larger change.
+    costs = [(len(each.faults), each.miss * 1.2**n + 1e-3 * n) for n, each in enumerate(designs)]
+    return designs[costs.index(min(costs))]
+
+
+def _laid_on(leeway: Leeway, target: Wanted) -> list[Linkage]:
+    """Moved and scaled, so that its curve lies over a target that is elsewhere."""
+    if isinstance(target, FunctionTarget):
+        return []
+    mechanism, places = leeway.mechanism, places_of(target)
+    path = mechanism.at(leeway.times).path(_pen(mechanism, places))
+    middles = [
+        complex(z.real.min(), z.imag.min()) + complex(np.ptp(z.real), np.ptp(z.imag)) / 2
+        for z in (path, places)
+    ]
+    scale = diagonal(places) / diagonal(path) if getattr(target, "closed", False) else 1.0
+    if abs(middles[1] - middles[0]) < 0.1 * diagonal(path) and abs(scale - 1) < 0.15:
+        return []
+    parts = [part for part, _ in mechanism.document.parts() if part.kind == "points"]
+    return [
+        transformed(mechanism.document, parts, Transform(middles[1] - scale * middles[0], scale))
+    ]
+
+
+def _fitted(leeway: Leeway, target: Wanted) -> Run:
+    cost, size = _cost(leeway, target), _size(target)
+    reach = max(size, leeway.mechanism.size)
+
+    def evaluate(changes: Floats) -> tuple[Floats, Floats]:
+        paths, slacks = leeway.sampled(changes)
+        runs = (slacks > -1).all(axis=(0, 1)) & np.isfinite(paths).all(axis=(0, 1))
+        paths = np.where(runs, paths, drawn)
+        costs = cost(paths) + ((CHANGE * changes / reach) ** 2).sum(axis=1)
+        slacks = np.concatenate((slacks.min(axis=1), _room(leeway, target, paths) / size - SPARE))
+        return np.where(runs, 10 * np.sqrt(costs), np.nan), slacks.T
+
+    change = np.zeros(leeway.count)
+    drawn, mechanism = leeway.sampled(change[None]).paths, leeway.mechanism
+    for share in (0.03, 0.1, 0.3, 1.0):  # short steps first, lest it leap to another shape
+        *_, best = search(
+            evaluate, change, change - share * reach, change + share * reach, explore=False
+        )
+        if not (resized := leeway.resized(leeway.sampled(best.row[None]).paths[..., 0])):
+            break
+        settled = best.met and np.abs(best.row - change).max() < 0.9 * share * reach
+        change, mechanism = best.row, resized
+        if settled:
+            break
+    return _run(mechanism)
+
+
+def _room(leeway: Leeway, target: Wanted, paths: Complexes) -> Floats:
+    """How far within the target's limits on lengths and regions: shape (limits, changes)."""
+    document, limits = leeway.mechanism.document, target.limits
+    at = {name: leeway.path(paths, name) for name in document.points}
+    pairs = [pair for link in document.links.values() for pair in combinations(link.points, 2)]
+    room = [limits.longest * _size(target) - np.abs(at[a][0] - at[b][0]) for a, b in pairs]
+    for rule, sign in (("pivots", 1), ("clear", -1)):
+        if regions := [area(each) for each in limits.regions if each.rule == rule]:
+            whole = shapely.union_all(regions)
+            if rule == "pivots":
+                places = np.array([at[n][:1] for n, p in document.points.items() if p.anchor])
+            else:
+                shares = np.linspace(0, 1, 5)[:, None, None]
+                places = np.array(
+                    [np.concatenate(at[a] + shares * (at[b] - at[a])) for a, b in pairs]
+                )
+            points = shapely.points(places.real, places.imag)
+            inside = np.where(shapely.intersects(whole, points), sign, -sign)
+            room += [*(inside * shapely.distance(whole.boundary, points)).min(axis=1)]
+    return np.array(room).reshape(-1, paths.shape[2])
+
+
+def _cost(leeway: Leeway, target: Wanted) -> Cost:
+    mechanism, times = leeway.mechanism, leeway.times
+    document, fine = mechanism.document, np.linspace(times[0], times[-1], FINE + 1)
+    between = CubicSpline(times, np.eye(len(times)))  # from the samples to any times
+
+    def heading(paths: Complexes, link: str) -> Floats:
+        first, second = (leeway.path(paths, name) for name in document.links[link].points[:2])
+        return np.unwrap(np.angle(second - first), axis=0)
+
+    if isinstance(target, FunctionTarget):
+        if not target.is_curve:
+            raise LinkworkError("Fit needs a table or a formula to follow.")
+        errors(target, mechanism)  # which says why it cannot follow one
+        (x, y), (motor, output) = wanted(target), ends(target, document)
+        turned = mechanism.at(fine).input_values(motor)
+        sense = np.sign(getattr(document.inputs[motor], "rpm", 1))
+        out = slice((sense * turned).argmax() + 1)
+        pick = between(np.interp(x, sense * turned[out], fine[out])) * sense
+        return lambda paths: (pick @ heading(paths, output) - np.radians(y)[:, None]).var(axis=0)
+
+    pen, smooth = _pen(mechanism, places_of(target)), between(fine)
+    if isinstance(target, PoseTarget):
+        ghosts, link = Ghosts(target), _carrier(document, pen)
+        few = slice(None, None, len(ghosts.poses) // PLACES + 1)
+        places, turns, size = ghosts.poses.places[few], ghosts.poses.turns[few], ghosts.poses.size
+
+        def of_poses(paths: Complexes) -> Floats:
+            gaps, rows = _feet(places, smooth @ leeway.path(paths, pen))
+            angles = (smooth @ heading(paths, link)).T
+            met = [
+                np.interp(*each)
+                for each in zip(rows.T, [range(FINE + 1)] * len(angles), angles, strict=True)
+            ]
+            askew = np.exp(1j * np.array(met)) / turns
+            return np.asarray(
+                ((gaps**2).mean(axis=0) + ghosts.lever**2 * askew.var(axis=1)) / size**2
+            )
+
+        return of_poses
+
+    course = Course.of(target).thinned(PLACES)
+    if course.crank is not None:
+        later = course.crank / _rate(mechanism)
+        starts = fine if mechanism.cycle.closes else np.zeros(2)
+        picks = between((starts[:, None] + later) % times[-1])
+
+    def of_path(paths: Complexes) -> Floats:
+        curves = (leeway.path(paths, pen) - course.centre) / course.size
+        if course.crank is not None:
+            gaps = picks @ curves - course.places[:, None]
+            return _least(gaps[:-1], np.diff(gaps, axis=0)) / len(course.places)
+        cost = (_feet(course.places, smooth @ curves)[0] ** 2).mean(axis=0)
+        if course.closed:  # all of the curve must keep near the path, and not just pass its places
+            strays = _feet(curves.ravel(), np.append(course.places, course.places[0])[:, None])[0]
+            beyond = np.maximum(strays.reshape(curves.shape) - course.leeway.mean() / 2, 0)
+            cost += (beyond**2).mean(axis=0)
+        return np.asarray(cost, float)
+
+    return of_path
+
+
+def _feet(places: Complexes, lines: Complexes) -> tuple[Floats, Floats]:
+    """How far places are from lines (corners, lines), and at which corner: each (places, lines)."""
+    gaps, steps = places[:, None, None] - lines[:-1], np.diff(lines, axis=0) + 1e-30
+    shares = (gaps / steps).real.clip(0, 1)
+    distances = np.abs(gaps - shares * steps)
+    rows = distances.argmin(axis=1, keepdims=True)
+    return distances.min(axis=1), (rows + np.take_along_axis(shares, rows, 1))[:, 0]
+
+
+def _least(gaps: Complexes, steps: Complexes) -> Floats:
+    """The least sum of squares of gaps (starts, places, changes), as all go a share of a step."""
+    shares = -(gaps * steps.conj()).real.sum(axis=1) / ((np.abs(steps) ** 2).sum(axis=1) + 1e-30)
+    return np.asarray(
+        (np.abs(gaps + shares.clip(0, 1)[:, None] * steps) ** 2).sum(axis=1).min(axis=0)
+    )
+
+
+def _rate(mechanism: Mechanism) -> float:
+    """The radians a second of the motor that times a path."""
+    for drive in mechanism.document.inputs:
+        if isinstance(drive, Rotary) and drive.rpm and not drive.swing and mechanism.cycle.closes:
+            return abs(drive.rpm) * np.pi / 30
+    raise LinkworkError("A timed path needs a motor that turns steadily, and right round.")
+
+
+def _pen(mechanism: Mechanism, places: Complexes) -> str:
+    """The traced point that comes nearest to some places."""
+    motion = _run(mechanism).motion
+    traced = [
+        n for n, p in mechanism.document.points.items() if p.trace and diagonal(motion.path(n))
+    ]
+    if not traced:
+        raise LinkworkError("Trace the point that is to follow the target: select it and press T.")
+    return min(traced, key=lambda name: miss(places, motion.path(name)))
+
+
+def _carrier(document: Linkage, point: str) -> str:
+    """The link that a point's poses are of: the last of those that it is on."""
+    for name in reversed(links_at(document, point)):
+        return name
+    raise LinkworkError(f"{point} is on no link, so it has no angle.")
+
+
+def _size(target: Wanted) -> float:
+    if isinstance(target, FunctionTarget):
+        return abs(complex(*target.pivots[1]) - complex(*target.pivots[0]))
+    return Ghosts(target).poses.size if isinstance(target, PoseTarget) else Course.of(target).size
+
+
+def _run(mechanism: Mechanism) -> Run:
+    cycle = mechanism.cycle
+    return Run(mechanism, mechanism.at(np.linspace(cycle.start, cycle.end, STEPS + 1)))
+
+
+def _judged(run: Run, target: Wanted) -> Design:
+    """By the full solver."""
+    mechanism, motion, faults, unit = run.mechanism, run.motion, list[str](), "%"
+    if isinstance(target, FunctionTarget):
+        found, unit = float(errors(target, mechanism).outputs.max()), "°"
+    elif isinstance(target, PathTarget):
+        places = places_of(target)
+        path = motion.path(_pen(mechanism, places))
+        found = miss(places, path)
+        if target.crank:
+            turned = np.degrees(_rate(mechanism) * motion.times)
+            found = timed_miss(places, timing(target), path, turned)
+    else:
+        ghosts = Ghosts(target)
+        pen = _pen(mechanism, ghosts.poses.places)
+        link = _carrier(mechanism.document, pen)
+        rows = _feet(ghosts.poses.places, motion.path(pen)[:, None])[1][:, 0]
+        turns = motion.placement(link)[1]
+        askew = (ghosts.poses.turns / np.interp(rows, range(len(turns)), turns)).sum()
+        found, in_order = ghosts.met_by(run, pen, link, askew / abs(askew))
+        faults += ["it meets the poses out of order"] * (not in_order)
+    return run.design("Fitted", found, target.limits, _size(target), faults, unit)

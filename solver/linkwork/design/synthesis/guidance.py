@@ -1,0 +1,200 @@
+"""Four-bars that guide a body through poses."""
+
+import dataclasses
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from linkwork.arrays import Complexes, Floats, Indices
+from linkwork.cancellation import checkpoint
+from linkwork.design.synthesis.best_fit import corrections, polished, reached
+from linkwork.design.synthesis.defects import Defect, FourBars
+from linkwork.design.synthesis.designs import OF_A_KIND, Design, Run
+from linkwork.design.synthesis.dyads import EXACT, Poses
+from linkwork.design.synthesis.four_bars import WIDEST, cranked, distinct, four_bar, kind_of
+from linkwork.design.synthesis.ghosts import Ghosts, outlines
+from linkwork.model.edits.parts import xy
+from linkwork.model.linkage import Linkage, Units
+from linkwork.model.parts.links import Link
+from linkwork.model.parts.points import Point
+from linkwork.model.parts.poses import PoseTarget
+from linkwork.model.parts.sketches import Sketch
+
+DRAWN = 1500  # pivots at random, of each kind
+PAIRED = 160  # links, each with every other
+POLISHED = 24
+FITTED = 16  # poses, to which more are thinned for the search
+TRIED = 20  # with the full solver, to find the few that are shown
+MET = 1e-4  # per cent of the diagonal: a miss that is only rounding
+
+
+def from_poses(target: PoseTarget, units: Units, family: str | None = None) -> Iterator[Design]:
+    """Four-bars that turn and that rock, and the "six-bar" of a rocking one with a crank added.
+
+    Of those that miss by as much, one that turns is preferred, unless the limits let it off.
+    """
+    ghosts = Ghosts(target)
+    with np.errstate(all="ignore"):
+        turning, rocking = (_Search(ghosts, units, way).designs() for way in (True, False))
+    both = rocking + turning if target.limits.full_turn is False else turning + rocking
+    found = [design for design, _ in both if family != "six-bar"]
+    for design, askew in rocking if family != "four-bar" else ():
+        if getattr(design.document.inputs[0], "swing", 0) <= WIDEST:
+            ways = (_judged(ghosts, way, askew) for way in cranked(design.document, 0))
+            found += sorted(filter(None, ways), key=lambda way: len(way.faults))[:1]
+    yield from (dataclasses.replace(design, rank=rank) for rank, design in enumerate(found))
+
+
+@dataclass(frozen=True)
+class _Search:
+    """For four-bars whose driving link makes a `full_turn`, or else rocks."""
+
+    ghosts: Ghosts
+    units: Units
+    full_turn: bool
+
+    def designs(self) -> list[tuple[Design, complex]]:
+        """Each with how far its body starts turned from the first pose."""
+        poses, random = self.ghosts.poses, np.random.default_rng(0)
+        if len(poses) < 5:
+            best = self._best_pairs(*self._links(poses, *self._scattered(random)))
+            # Look again among the best and their neighbours.
+            near = np.tile(np.concatenate((best[1::-1, :10], best[2:, :10]), axis=1), 8)
+            jolts = random.normal(size=(*near.shape, 2)) @ [1, 1j] * 0.08 * poses.size
+            jolts[:, : near.shape[1] // 8] = 0
+            again = self._best_pairs(*self._links(poses, *(near + jolts)))
+            return self._checked(poses, np.concatenate((again, best), axis=1))
+        few = np.unique(np.linspace(0, len(poses) - 1, FITTED).round().astype(int))
+        thinned = Poses(poses.places[few], poses.turns[few], poses.size)
+        moving = thinned.burmester_points
+        exact = []
+        if len(poses) == 5:
+            exact = self._checked(poses, self._best_pairs(moving, poses.centres(moving)))
+        if any(not design.faults for design, _ in exact):
+            return exact
+        return exact + self._checked(poses, self._nearest(thinned, moving, random))
+
+    def _scattered(self, random: np.random.Generator) -> tuple[Complexes, Complexes]:
+        """Moving pivots about the body, and fixed ones about the poses and in their regions."""
+        poses, target = self.ghosts.poses, self.ghosts.target
+
+        def about(places: Complexes, spreads: list[float]) -> Complexes:
+            mixed = random.dirichlet(np.full(len(places), 1 / len(places)), DRAWN) @ places
+            scatter = random.normal(size=(DRAWN, 2)) @ [1, 1j] * random.choice(spreads, DRAWN)
+            return np.asarray(mixed + poses.size * scatter, complex)
+
+        allowed = [each.corners for each in target.limits.regions if each.rule == "pivots"]
+        fixed = [about(np.array(corners) @ [1, 1j], [0, 0.05]) for corners in allowed]
+        return (
+            about(outlines(target)[0], [0.02, 0.1, 0.4, 1.5]),
+            random.choice(np.concatenate(fixed or [about(poses.places, [0.3, 0.6, 1.5])]), DRAWN),
+        )
+
+    def _links(self, poses: Poses, moving: Complexes, fixed: Complexes) -> Complexes:
+        """Moving and fixed pivots (2, links) that suit the poses, from guesses at either."""
+        on_body, on_ground = poses.seated(moving), poses.inverse.seated(fixed)
+        from_body = on_body, poses.centres(on_body, fixed)
+        from_ground = poses.inverse.centres(on_ground, moving), on_ground
+        links = np.stack((from_body, from_ground), axis=-1).reshape(2, -1)
+        play = poses.play(*links)
+        kept = play < (EXACT * poses.size if len(poses) < 5 else np.inf)
+        links, play = links[:, kept], play[kept]
+        reach = np.maximum(np.abs(links[0] - links[1]), np.abs(links[0] - poses.places[0]))
+        unfit = self.ghosts.strayed(links[1]) / poses.size + self.ghosts.intrudes(*links)
+        unfit += np.maximum(reach / poses.size - self.ghosts.target.limits.longest, 0)
+        if len(poses) < 5:
+            return np.asarray(links[:, np.argsort(unfit, kind="stable")[:PAIRED]], complex)
+        return np.asarray(links[:, np.lexsort((play, unfit))[: 8 * PAIRED : 8]], complex)
+
+    def _pairs(self, poses: Poses, moving: Complexes, fixed: Complexes) -> tuple[FourBars, Indices]:
+        """The four-bars that move through the poses, and which two links each has."""
+        checkpoint()
+        one, other = pairs = np.array(np.nonzero(~np.eye(len(moving), dtype=bool)))
+        pivots = np.array([fixed[one], moving[one], moving[other], fixed[other]])
+        sound = FourBars(poses, pivots).defects(self.full_turn) == Defect.NONE
+        return FourBars(poses, pivots[:, sound]), pairs[:, sound]
+
+    def _best_pairs(self, moving: Complexes, fixed: Complexes) -> Complexes:
+        """First those within the limits, compact, on the body, and with good angles."""
+        ghosts, size = self.ghosts, self.ghosts.poses.size
+        bars, pairs = self._pairs(ghosts.poses, moving, fixed)
+        outside = (ghosts.strayed(fixed) / size + ghosts.intrudes(moving, fixed))[pairs].sum(axis=0)
+        excess = self._excesses(bars, 0.01).sum(axis=0) + outside
+        longest, shortest = bars.lengths.max(axis=0), bars.lengths.min(axis=0)
+        cost = np.maximum(bars.cosine(self.full_turn), 0.7) * 3 + 0.4 * longest / size
+        cost += ghosts.off_body(moving)[pairs].sum(axis=0) / size
+        cost += 5 * np.maximum(0.25 - shortest / longest, 0)
+        cost += 0 if self.full_turn else np.maximum(np.abs(bars.swing) - 2, 0)
+        return distinct(bars.pivots[:, np.lexsort((cost, excess))], TRIED)
+
+    def _nearest(self, poses: Poses, moving: Complexes, random: np.random.Generator) -> Complexes:
+        """The pivots of the best fits, best first."""
+        links = np.c_[[moving, poses.centres(moving)], self._links(poses, *self._scattered(random))]
+        bars, lever = self._pairs(poses, *links)[0], self.ghosts.lever
+        cost = (corrections(bars, lever) ** 2).sum(axis=0).mean(axis=-1) / poses.size**2
+        cost += 0.01 * (self._excesses(bars) ** 2).sum(axis=0)
+
+        def excesses(tried: FourBars) -> Floats:
+            strayed = self.ghosts.strayed(tried.pivots[::3]) / poses.size
+            return 10 * np.concatenate((self._excesses(tried), strayed))
+
+        starts = FourBars(poses, distinct(bars.pivots[:, np.argsort(cost)], POLISHED))
+        pivots, cost = polished(starts, lever, self.full_turn, excesses)
+        return distinct(pivots[:, np.argsort(cost)], TRIED)
+
+    def _excesses(self, bars: FourBars, spare: float = 0.5) -> Floats:
+        """How far the transmission angle and the longest link are past their limits: (2, ...)."""
+        limits, poses = self.ghosts.target.limits, bars.poses
+        cosine = math.cos(math.radians(limits.transmission + spare))
+        longest = bars.longest / (limits.longest * poses.size) + spare / 100
+        return np.maximum([bars.cosine(self.full_turn) - cosine, longest - 1], 0)
+
+    def _checked(self, poses: Poses, pivots: Complexes) -> list[tuple[Design, complex]]:
+        """The first few that the full solver passes, or else those with the fewest faults."""
+        found: list[tuple[Design, complex]] = []
+        for each in distinct(pivots, TRIED).T:
+            checkpoint()
+            bars, askew = reached(FourBars(poses, each), self.ghosts.lever)
+            if bars.defects(self.full_turn) != Defect.NONE:
+                continue
+            document = guiding(self.ghosts.target, self.units, bars, self.full_turn, askew)
+            if design := _judged(self.ghosts, document, askew):
+                found.append((design, askew))
+            if sum(len(design.faults) <= self._excused for design, _ in found) == OF_A_KIND:
+                break
+        return sorted(found, key=lambda each: len(each[0].faults))[:OF_A_KIND]
+
+    @property
+    def _excused(self) -> bool:
+        """Whether rocking is a fault, which a crank will mend."""
+        return bool(self.ghosts.target.limits.full_turn and not self.full_turn)
+
+
+def guiding(
+    target: PoseTarget, units: Units, bars: FourBars, full_turn: bool, askew: complex = 1
+) -> Linkage:
+    """One four-bar as a document, whose coupler carries the body and its traced point P."""
+    place = complex(bars.poses.places[0])
+    plain = four_bar(units, bars.pivots.tolist(), float(bars.swing), full_turn)
+    body = place + (outlines(target)[0] - complex(*target.through[0])) * askew
+    return replace(
+        plain,
+        points=plain.points | {"P": Point(xy(place), trace=True)},
+        links=plain.links | {"coupler": Link(("B", "C", "P"))},
+        sketches=(Sketch(tuple(map(xy, body)), closed=len(body) > 2, link="coupler"),)[
+            : len(body) - 1
+        ],
+        targets=(target,),
+    )
+
+
+def _judged(ghosts: Ghosts, document: Linkage, askew: complex) -> Design | None:
+    if not (run := Run.of(document)):
+        return None
+    miss, in_order = ghosts.met_by(run, "P", "coupler", askew)
+    kind, size = kind_of(run.mechanism), ghosts.poses.size
+    design = run.design(kind, miss * (miss > MET), ghosts.target.limits, size)
+    return design if in_order else None
