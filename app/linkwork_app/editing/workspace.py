@@ -69,6 +69,10 @@ class Workspace(ABC, Generic[D]):
         """Asked once: controls that float at the top right of the canvas, such as a view switch."""
         return None
 
+    def shelf(self) -> QWidget | None:
+        """Asked after each change of selection: what stands in place of the plots, if anything."""
+        return None
+
     def status(self) -> Badge | None:
         """The `badge`, once there is a solution for it to speak of."""
         context = self.context

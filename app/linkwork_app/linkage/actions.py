@@ -9,7 +9,7 @@ from linkwork.geometry.transforms import Transform
 from linkwork.model.base import Part
 from linkwork.model.edits import joints, removal
 from linkwork.model.edits.parts import change, links_at, named
-from linkwork.model.edits.placing import points_of
+from linkwork.model.edits.placing import SELF_PLACED, points_of
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage import clipboard
@@ -159,7 +159,7 @@ class Actions:
 
     def _select_all(self) -> None:
         self.drawing.context.use_tool("Select")
-        kinds = ("points", "links", "markers", "sketches")
+        kinds = ("points", "links", *SELF_PLACED)
         self.editor.select(part for part, _ in self.editor.document.parts() if part.kind in kinds)
 
     def _join(self) -> None:

@@ -11,8 +11,9 @@ from linkwork.kinematics.figures.exact import as_meant
 from linkwork.model.base import Part
 from linkwork.model.edits.joints import coincident
 from linkwork.model.edits.parts import record
-from linkwork.model.edits.placing import displaced, points_of, transformed, within
+from linkwork.model.edits.placing import SELF_PLACED, displaced, points_of, transformed, within
 from linkwork.model.linkage import Linkage
+from linkwork_app.linkage.view.symbols import SYMBOLS
 
 PULL = 6  # pixels within which joints that are moved together are drawn onto others
 MEETS = 0.5  # pixels within which they then join
@@ -22,10 +23,9 @@ def drawn_places(document: Linkage, parts: Collection[Part]) -> list[complex]:
     """Every place that moves with these parts."""
     places = [document.at(name) for name in points_of(document, parts)]
     for part in parts:
-        if part.kind == "markers":
-            places.append(complex(*record(document, part).at))
-        elif part.kind == "sketches":
-            places += [complex(*at) for at in record(document, part).through]
+        if part.kind in SELF_PLACED:
+            item = record(document, part)
+            places += [complex(*at) for at in SYMBOLS[type(item)].corners(item)]
     return places
 
 
@@ -43,7 +43,7 @@ def arranged(before: EditState, parts: Collection[Part], transform: Transform) -
     if not only_shifts:
         return before.showing(refit.move_points(transformed(shown, parts, transform), {}))
     carried = within(shown, points)
-    notes = [p for p in parts if p.kind in ("markers", "sketches") and p not in carried]
+    notes = [p for p in parts if p.kind in SELF_PLACED and p not in carried]
     edited = transformed(shown, notes, transform) if notes else shown
     targets = {name: transform(shown.at(name)) for name in points}
     return before.showing(refit.move_points(edited, targets) if targets else edited)

@@ -1,6 +1,7 @@
 """Puts the linkage's tools, commands, panel and views together for the window."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import combinations
 
 from PySide6.QtGui import QPainter
@@ -21,6 +22,10 @@ from linkwork_app.linkage.panels.analysis import AnalysisControls
 from linkwork_app.linkage.panels.inspector import Inspector
 from linkwork_app.linkage.parts.base.kind import part_tools
 from linkwork_app.linkage.picking import part_at
+from linkwork_app.linkage.synthesis.cards import Cards
+from linkwork_app.linkage.synthesis.finder import Finder
+from linkwork_app.linkage.synthesis.path_tool import PathTool, load_command
+from linkwork_app.linkage.synthesis.preview import Preview
 from linkwork_app.linkage.tools.picture import PictureTool
 from linkwork_app.linkage.tools.placing import PlacingTool
 from linkwork_app.linkage.tools.pose import PoseTool
@@ -44,7 +49,8 @@ class LinkageWorkspace(Workspace[Linkage]):
         self.drawing = Drawing(context)
         self.analysis = AnalysisControls(self.drawing)
         self.actions = Actions(self.drawing, rename=lambda: self.inspector.focus("Name"))
-        self.inspector: Inspector = Inspector(self.actions, self.analysis)
+        self.finder, self.preview = Finder(self.drawing), Preview(context)
+        self.inspector: Inspector = Inspector(self.actions, self.analysis, self.finder)
         self._playing = False
         context.playback.changed.connect(self._follow_playback)
         context.editor.history_changed.connect(self._reset_tool)
@@ -68,13 +74,22 @@ class LinkageWorkspace(Workspace[Linkage]):
         ]
 
     def commands(self) -> Sequence[Command]:
-        return [*self.actions.all(), *self.analysis.commands()]
+        return [*self.actions.all(), *self.analysis.commands(), load_command(self.drawing, "File")]
 
     def panel(self) -> QWidget:
         return self.inspector
 
     def toolbar(self) -> QWidget | None:
         return self.analysis.toolbar()
+
+    def shelf(self) -> QWidget | None:
+        return self.cards if self.finder.part else None
+
+    @cached_property
+    def cards(self) -> Cards:
+        cards = Cards(self.finder)
+        cards.pointed.connect(self.preview.show)
+        return cards
 
     def badge(self) -> Badge | None:
         return self.analysis.badge()
@@ -86,6 +101,7 @@ class LinkageWorkspace(Workspace[Linkage]):
         document = self.context.editor.document
         tool = self.context.tool
         begun = isinstance(tool, PlacingTool) and bool(tool.stops or tool.entry.text)
+        begun |= tool.group == PathTool.group
         return "" if begun or document.background or any(document.parts()) else FIRST_STEPS
 
     def context_menu(self, pointer: Pointer) -> Sequence[Command]:
@@ -97,6 +113,9 @@ class LinkageWorkspace(Workspace[Linkage]):
         return [*context_commands(self.actions, part, pointer), *self.analysis.menu(part)]
 
     def paint_overlay(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
+        if self.preview.offer:
+            self.preview.paint(painter, viewport, look)
+            return
         selection = self.context.editor.selection
         held = self.drawing.still.held
         if not (selection or held):

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QSizePolicy,
     QSplitter,
+    QStackedWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -53,6 +54,8 @@ class DocumentView(QWidget):
         self.add_plot.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.transport = Transport(self.context, [self.add_plot])
         self.plots = Plots(workspace, self.perform)
+        self._pane = QStackedWidget()
+        self._pane.addWidget(self.plots)
         self.panel = workspace.panel()
         self.panel.setMinimumWidth(300)
         self.hint = label(role="muted")
@@ -64,13 +67,14 @@ class DocumentView(QWidget):
         line.addWidget(self.hint)
         height = min(self.screen().availableSize().height() // 4, 215)
         upper = _column(QWidget(), self.canvas, self.transport)
-        left = self._split("plots", Qt.Orientation.Vertical, upper, self.plots, height)
+        left = self._split("plots", Qt.Orientation.Vertical, upper, self._pane, height)
         middle = self._split("panel", Qt.Orientation.Horizontal, left, self.panel, 316)
         _column(self, self.tool_bar, middle, status)
         self.canvas.used.connect(self._show_hint)
         self.canvas.menu_wanted.connect(self._offer_context_menu)
         self.context.scene_changed.connect(self._show_hint)
         self.context.editor.selection_changed.connect(self._show_hint)
+        self.context.editor.selection_changed.connect(self._fill_pane)
         preferences.changed.connect(self._follow_preferences)
         self._follow_preferences()
         self._show_hint()
@@ -144,11 +148,18 @@ class DocumentView(QWidget):
 
     def _follow_preferences(self) -> None:
         self.context.look = self._preferences.look
-        self.plots.setHidden(not self._preferences.shows("plots"))
+        self._fill_pane()
         self.panel.setHidden(not self._preferences.shows("panel"))
         self.plots.refresh()
         self.badges.restyle()
         self.canvas.redraw()
+
+    def _fill_pane(self) -> None:
+        shelf = self.workspace.shelf()
+        if shelf and shelf.parent() is not self._pane:
+            self._pane.addWidget(shelf)
+        self._pane.setCurrentWidget(shelf or self.plots)
+        self._pane.setHidden(not (shelf or self._preferences.shows("plots")))
 
     def _show_hint(self) -> None:
         self.hint.setText(self.context.tool.hint())

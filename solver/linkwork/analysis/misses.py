@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.geometry.strokes import diagonal
 from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.targets import PathTarget
 
@@ -22,11 +23,6 @@ def timing(target: PathTarget) -> Floats:
     """The degrees that the motor has turned since the first place, whichever way it goes."""
     turned = np.array(target.crank) - target.crank[0]
     return -turned if (np.diff(turned) <= 0).all() else turned
-
-
-def diagonal(places: Complexes) -> float:
-    """Of the upright box about some places."""
-    return float(np.hypot(np.ptp(places.real), np.ptp(places.imag)))
 
 
 def per_cent(gaps: Any, places: Complexes) -> float:

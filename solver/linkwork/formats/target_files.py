@@ -13,6 +13,7 @@ from linkwork.errors import LinkworkError
 from linkwork.formats import road_headings as headings
 from linkwork.formats.disk import AnyPath, naming, read_bytes
 from linkwork.formats.spreadsheet import Samples, Sheet, read_text
+from linkwork.geometry.strokes import diagonal, evenly, lengths
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import METRES, Units
 from linkwork.model.parts.poses import PoseTarget
@@ -135,10 +136,9 @@ def _from_svg(content: bytes, metres: float, closed: bool) -> Read:
     lines = [line for line in lines if np.abs(line).max() < limits.MAGNITUDE and np.ptp(line)]
     if not lines:
         raise LinkworkError("the drawing has no path or shape: convert any text to a path.")
-    lengths = [np.append(0, np.cumsum(np.abs(np.diff(line)))) for line in lines]
-    line, along = max(zip(lines, lengths, strict=True), key=lambda pair: pair[1][-1])
-    closed &= bool(abs(line[-1] - line[0]) < along[-1] / SVG_PLACES)
-    places = np.interp(np.linspace(0, along[-1], SVG_PLACES, endpoint=not closed), along, line)
+    line = max(lines, key=lambda each: lengths(each, closed=False)[-1])
+    closed &= bool(abs(line[-1] - line[0]) < diagonal(line) / SVG_PLACES)
+    places = evenly(line, closed, SVG_PLACES)
     notes = [f"The longest of its {len(lines)} paths is taken."] * (len(lines) > 1)
     return PathTarget(tuple(map(xy, places)), closed), notes
 

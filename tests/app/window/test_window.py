@@ -114,7 +114,7 @@ def test_the_layout_is_remembered(open_window):
     user.window.close()
     again = open_window("four-bar")
     assert again.view.panel.width() == width > 400
-    assert again.view.plots.isHidden()
+    assert not again.view.plots.isVisible()
 
 
 @pytest.mark.parametrize("name", KINDS)

@@ -15,6 +15,8 @@ from linkwork_app.linkage.panels.hand import HandControls
 from linkwork_app.linkage.parts.base.coordinates import Coordinates
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.parts.base.kind import kind_of
+from linkwork_app.linkage.synthesis.finder import Finder
+from linkwork_app.linkage.synthesis.limits import limit_rows
 from linkwork_app.widgets.rows import Buttons, Heading, Note, Row
 from linkwork_app.widgets.side_panel import SidePanel, Tab
 
@@ -24,7 +26,7 @@ AT_ZERO = "While it plays, these are its starting values."
 
 
 class Inspector(SidePanel):
-    def __init__(self, actions: Actions, analysis: AnalysisControls) -> None:
+    def __init__(self, actions: Actions, analysis: AnalysisControls, finder: Finder) -> None:
         context = actions.drawing.context
         super().__init__(
             context,
@@ -35,9 +37,11 @@ class Inspector(SidePanel):
             ],
         )
         self._actions, self._drawing, self._analysis = actions, actions.drawing, analysis
+        self._finder = finder
         self._coordinates = Coordinates(self.refresh)
         self._hand = HandControls(self._drawing, self._refresh_soon)
         self._soon = Delay(self, PAUSE_MS, self.refresh)
+        finder.changed.connect(self._refresh_soon)
         analysis.tab_wanted.connect(self.open)
         context.editor.history_changed.connect(self.refresh)
         for signal in (context.scene_changed, context.shown_time_changed, context.playback.changed):
@@ -76,6 +80,8 @@ class Inspector(SidePanel):
     def _rows(self, fields: Fields) -> Iterator[Row]:
         """A joint's rows are followed by those of whatever is fitted at it."""
         yield from kind_of(fields.shown, fields.part).rows(fields)
+        if fields.part.kind == "targets":
+            yield from limit_rows(self._finder, fields)
         if isinstance(fields.item, Point):
             for part in fittings_at(fields.shown, fields.name):
                 yield from self._rows(fields.of(part))

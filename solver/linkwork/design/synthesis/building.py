@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkwork.analysis.misses import miss, per_cent, places_of, timed_miss, timing
+from linkwork.analysis.misses import miss, per_cent, timed_miss, timing
 from linkwork.arrays import Floats
 from linkwork.design.synthesis import penalties
 from linkwork.design.synthesis.candidates import Candidates, traced
@@ -103,7 +103,7 @@ def _times(draft: Draft) -> Floats:
 
 
 def _design(run: Run, draft: Draft, course: Course, target: PathTarget) -> Design:
-    places, path = places_of(target), run.motion.path("P")
+    places, path = target.places, run.motion.path("P")
     if target.crank:
         missed = timed_miss(places, timing(target), path, run.motion.input_values(0))
     else:

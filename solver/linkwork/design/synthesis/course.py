@@ -7,10 +7,11 @@ import numpy as np
 import shapely
 
 from linkwork import limits
-from linkwork.analysis.misses import diagonal, places_of, timing
+from linkwork.analysis.misses import timing
 from linkwork.arrays import Complexes, Floats
 from linkwork.design.synthesis.designs import area
 from linkwork.errors import LinkworkError
+from linkwork.geometry.strokes import diagonal, lengths, smoothed, without_repeats
 from linkwork.model.parts.targets import Limits, PathTarget
 
 FEWEST = 3
@@ -38,7 +39,7 @@ class Course:
     @classmethod
     def of(cls, target: PathTarget) -> "Course":
         """Raises if there is too little of a path to follow."""
-        places = places_of(target)
+        places = target.places
         limits.require_at_most(len(places), limits.TARGET_PLACES, "points")
         _require_a_path(places)
         centre, size, closed, crank = complex(places.mean()), diagonal(places), target.closed, None
@@ -48,7 +49,7 @@ class Course:
         else:
             places = without_repeats(places, closed)
             places = smoothed(places, closed, SMOOTHED) if len(places) > MOST else places
-        along = _lengths(places, closed)
+        along = lengths(places, closed)
         along = along[: len(places)] / along[-1]
         return cls((places - centre) / size, along, crank, closed, target.limits, centre, size)
 
@@ -73,9 +74,9 @@ class Course:
     @cached_property
     def leeway(self) -> Floats:
         """How far the curve may be from each stretch. Nothing holds it beyond an open end."""
-        lengths = np.abs(self.stretches)
-        usual = lengths[: None if self.closed else -1].mean()
-        leeway = np.maximum((0.5 if self.crank is None else 1) * np.maximum(lengths, usual), LEEWAY)
+        spans = np.abs(self.stretches)
+        usual = spans[: None if self.closed else -1].mean()
+        leeway = np.maximum((0.5 if self.crank is None else 1) * np.maximum(spans, usual), LEEWAY)
         leeway[-1] += 0 if self.closed else 1e6
         return leeway
 
@@ -89,41 +90,6 @@ class Course:
             corners = (shapely.get_coordinates(ring) @ [1, 1j] for ring in rings)
             outlines[rule] = [(each - self.centre) / self.size for each in corners]
         return {rule: rings for rule, rings in outlines.items() if rings}
-
-
-def without_repeats(places: Complexes, closed: bool) -> Complexes:
-    """A place that is given twice running counts once, as does the start of a closed path."""
-    near = 1e-9 * diagonal(places)
-    kept = places[np.abs(np.diff(places, prepend=np.inf)) > near]
-    return kept[:-1] if closed and len(kept) > 1 and abs(kept[-1] - kept[0]) <= near else kept
-
-
-def smoothed(places: Complexes, closed: bool, count: int) -> Complexes:
-    """So many places, evenly along the line that a shaky hand meant."""
-    fine = 16 * count
-    window = np.hanning(25) / np.hanning(25).sum()
-
-    def blurred(line: Complexes) -> Complexes:
-        wide = (
-            np.pad(line, 12, "wrap") if closed else np.pad(line, 12, "reflect", reflect_type="odd")
-        )
-        return np.convolve(wide, window, "valid")
-
-    share = -(-len(places) // fine)  # so that every place given has its say
-    line = _evenly(places, closed, fine * share).reshape(fine, share).mean(axis=1)
-    once = blurred(line)
-    return _evenly(2 * once - blurred(once), closed, count)  # which gives back what blurring shrank
-
-
-def _evenly(places: Complexes, closed: bool, count: int) -> Complexes:
-    lengths = _lengths(places, closed)
-    wanted = np.linspace(0, lengths[-1], count, endpoint=not closed)
-    return np.interp(wanted, lengths, np.append(places, places[: int(closed)]))
-
-
-def _lengths(places: Complexes, closed: bool) -> Floats:
-    steps = np.abs(np.diff(np.append(places, places[: int(closed)])))
-    return np.append(0, np.cumsum(steps + 1e-9 * steps.mean()))
 
 
 def _require_a_path(places: Complexes) -> None:

@@ -15,11 +15,10 @@ from linkwork.model.edits.parts import assembled, record, xy
 from linkwork.model.guard import edit
 from linkwork.model.linkage import METRES, Linkage, Units
 from linkwork.model.parameters import bounds_carried
-from linkwork.model.parts.markers import Marker
 from linkwork.model.parts.points import Point
-from linkwork.model.parts.sketches import Sketch
 
 Places = Mapping[str, complex]
+SELF_PLACED = ("markers", "sketches", "targets")  # the kinds that are moved without any point
 SAME = 1e-10  # of the drawing's size, or radians
 
 
@@ -82,7 +81,7 @@ def transformed(document: Linkage, parts: Collection[Part], transform: Transform
     and a scaled ram has a longer stroke. Links with other points too are reshaped.
     """
     points = points_of(document, parts)
-    whole = within(document, points) | {p for p in parts if p.kind in ("markers", "sketches")}
+    whole = within(document, points) | {p for p in parts if p.kind in SELF_PLACED}
     whole |= {
         p
         for part in parts
@@ -135,7 +134,7 @@ def points_of(document: Linkage, parts: Collection[Part]) -> list[str]:
         item = record(document, part)
         if isinstance(item, Point):
             found[str(part.key)] = None
-        elif not isinstance(item, Marker | Sketch):
+        elif part.kind not in SELF_PLACED:
             found |= {str(key): None for kind, key in item.references() if kind == "points"}
     return list(found)
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated, Literal, Self
 
+import numpy as np
 from msgspec import Meta
 from msgspec.structs import replace
 
+from linkwork.arrays import Complexes
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import XY, Finding, Part, Positive, Record
 from linkwork.model.parts.component import Component, Layout
@@ -48,6 +50,11 @@ class PathTarget(Component, frozen=True, tag_field="type", tag="path"):
     closed: bool = True
     crank: tuple[float, ...] = ()
     limits: Limits = Limits()
+
+    @property
+    def places(self) -> Complexes:
+        """As x + iy."""
+        return np.array(self.through, float).view(complex)[:, 0]
 
     def transformed(self, transform: Transform) -> Self:
         through = tuple(map(transform.of, self.through))

@@ -15,7 +15,16 @@ from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.view.symbols import SYMBOLS, Symbol
 from linkwork_app.widgets.rows import Row
 
-GROUPS = ("bodies", "slots", "drives", "gearing", "loads", "traces", "notes")  # of tools, in order
+GROUPS = (
+    "bodies",
+    "slots",
+    "drives",
+    "gearing",
+    "loads",
+    "traces",
+    "notes",
+    "design",
+)  # of tools, in order
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,170 @@
+"""The mechanisms that have been found, as a row of cards."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal, Slot
+from PySide6.QtGui import QColor, QEnterEvent, QImage, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
+
+from linkwork.model.notation import show
+from linkwork_app.linkage.synthesis.finder import Finder, Offer
+from linkwork_app.scene.look import Look, text_width
+from linkwork_app.scene.painting import SMOOTH, draw_text, pen, picture
+from linkwork_app.widgets.controls import discard, label, set_role
+from linkwork_app.widgets.style import current_theme
+
+WIDTH, WORDS, GAP = 172, 56, 8  # WORDS is the height under the picture
+SHRINK = 0.5  # of lines and symbols in a picture
+LOOKING = "Looking for mechanisms…"
+NEAREST = "Nothing keeps to the limits. These come nearest."
+
+
+def miss_text(offer: Offer) -> str:
+    miss, unit = offer.design.miss, offer.design.unit
+    figure = "< 0.001" if miss < 0.001 else np.format_float_positional(miss, 2, False, False, "-")
+    return f"{figure}{' ' * (unit != '°')}{unit}"
+
+
+def described(offer: Offer) -> str:
+    """All that its card says, and its faults, as a sentence."""
+    design = offer.design
+    longest = show(design.longest, design.document.units, 3)
+    figures = f"transmission {design.transmission:.0f}° or more, longest link {longest}"
+    faults = f", but {' and '.join(design.faults)}" if design.faults else ""
+    return f"{design.kind}: miss {miss_text(offer)}, {figures}{faults}"
+
+
+class Card(QPushButton):
+    pointed = Signal(object)  # itself, or None
+
+    def __init__(self, offer: Offer) -> None:
+        super().__init__()
+        self.offer, self.taken = offer, False
+        self._picture: tuple[object, QImage] | None = None
+        self.setObjectName("card")
+        self.setAccessibleName(described(offer))
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
+        self.setFixedWidth(WIDTH)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.pointed.emit(self)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        theme, design, foot = current_theme(), self.offer.design, self.height() - WORDS
+        figures = (
+            ("Transmission", f"≥ {design.transmission:.0f}°"),
+            ("Longest link", show(design.longest, design.document.units, 3)),
+        )
+        with QPainter(self) as painter:
+            painter.setRenderHints(SMOOTH)
+            painter.drawImage(QRectF(0, 2, WIDTH, foot), self._drawn(max(foot, 12)))
+            draw_text(painter, complex(10, foot + 9), design.kind, theme.ink, -1, 12, bold=True)
+            for line, (name, value) in enumerate(figures):
+                draw_text(painter, complex(10, foot + 27 + 15 * line), name, theme.muted, -1, 11)
+                draw_text(
+                    painter, complex(WIDTH - 10, foot + 27 + 15 * line), value, theme.ink, 1, 11
+                )
+            _chip(painter, f"Miss {miss_text(self.offer)}", "warning" if design.faults else "good")
+            if self.taken:
+                painter.setPen(pen(theme.accent, 2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 9, 9)
+
+    def _drawn(self, height: int) -> QImage:
+        look = Look(current_theme(), grid=False, labels=False, transparent=True)
+        ratio = self.devicePixelRatioF()
+        if not self._picture or self._picture[0] != (look, ratio, height):
+            size = round(WIDTH * ratio), round(height * ratio)
+            image = picture(self.offer.scene, *size, look, SHRINK * ratio)
+            self._picture = (look, ratio, height), image
+        return self._picture[1]
+
+
+def _chip(painter: QPainter, text: str, level: str) -> None:
+    theme = current_theme()
+    box = QRectF(6, 6, text_width(text, 11, True) + 12, 18)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.tint(theme.colour(level), 0.12)))
+    painter.drawRoundedRect(box, 6, 6)
+    draw_text(painter, complex(*box.center().toTuple()), text, theme.colour(level), 0, 11, True)
+
+
+class Cards(QScrollArea):
+    """Best first. The one under the mouse keeps its place while better ones arrive."""
+
+    pointed = Signal(object)  # an Offer, or None
+
+    def __init__(self, finder: Finder) -> None:
+        super().__init__()
+        self._finder = finder
+        self.cards: list[Card] = []
+        self._held: Card | None = None
+        self.note = label(role="muted", wrap=True)
+        self.note.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        sheet = QWidget()
+        self._row = QHBoxLayout(sheet)
+        self._row.setContentsMargins(GAP, GAP, GAP, GAP // 2)
+        self._row.setSpacing(GAP)
+        self._row.addWidget(self.note, 1)
+        self._row.addStretch()
+        self.setWidget(sheet)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        finder.changed.connect(self.refresh)
+        self.refresh()
+
+    @Slot()
+    def refresh(self) -> None:
+        found, held = self._finder.found, self._held
+        offers = list(found.offers)
+        if held and offers and self._finder.part:
+            offers = [offer for offer in offers if offer is not held.offer]
+            offers.insert(self.cards.index(held), held.offer)
+        elif held:
+            self._point_at(None)
+        old = {card.offer: card for card in self.cards}
+        self.cards = [old.pop(offer, None) or self._card(offer) for offer in offers]
+        for card in old.values():
+            self._row.removeWidget(card)
+            discard(card)
+        for index, card in enumerate(self.cards, start=1):
+            if self._row.indexOf(card) != index:
+                self._row.insertWidget(index, card)
+            card.taken = self._finder.is_taken(card.offer)
+            card.update()
+        nearest = found.done and bool(offers) and all(offer.design.faults for offer in offers)
+        self.note.setText(NEAREST if nearest else found.trouble or LOOKING)
+        set_role(self.note, "warning" if found.done else "muted")
+        self.note.setMinimumWidth(WIDTH * 2 // 3)
+        self.note.setMaximumWidth(WIDTH * 2 // 3 if nearest else 10_000)
+        self.note.setVisible(nearest or not offers)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        bar, turn = self.horizontalScrollBar(), event.angleDelta()
+        bar.setValue(bar.value() - turn.x() - turn.y())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.refresh()
+
+    def _card(self, offer: Offer) -> Card:
+        card = Card(offer)
+        card.pointed.connect(self._point_at)
+        card.clicked.connect(lambda: self._take(offer))
+        return card
+
+    @Slot(object)
+    def _point_at(self, card: Card | None) -> None:
+        self._held = card if card in self.cards else None
+        self.pointed.emit(card.offer if card and self._held and not card.taken else None)
+
+    def _take(self, offer: Offer) -> None:
+        self.pointed.emit(None)
+        with self._finder.drawing.context.attempt():
+            self._finder.take(offer)

@@ -1,0 +1,129 @@
+"""The search for the selected target's mechanisms, and the taking of one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QObject, Qt, Signal, Slot
+
+from linkwork.analysis.edit_state import EditState
+from linkwork.design.synthesis.taking import Taken, take
+from linkwork.errors import LinkworkError
+from linkwork.model.base import Part
+from linkwork.model.edits.parts import record
+from linkwork.model.linkage import Units, Wanted
+from linkwork.model.parts.targets import PathTarget
+from linkwork_app.editing.memory import Memory
+from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.view.options import ViewOptions
+from linkwork_app.linkage.view.scene import LinkageScene
+from linkwork_app.linkage.view.scenes import pictures
+
+if TYPE_CHECKING:
+    from linkwork.design.synthesis.designs import Design
+
+NOTHING = "No mechanism was found that makes this motion."
+
+
+class Query(NamedTuple):
+    target: Wanted
+    units: Units
+    family: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Offer:
+    design: "Design"
+    scene: LinkageScene
+
+
+@dataclass(frozen=True)
+class Found:
+    """The best `offers` so far, or the `trouble` that there is with a query."""
+
+    query: Query | None = None
+    offers: tuple[Offer, ...] = ()
+    done: bool = False
+    trouble: str = ""
+
+
+class Finder(QObject):
+    """It searches while one target is selected, afresh whenever that is changed."""
+
+    changed = Signal()
+
+    def __init__(self, drawing: Drawing) -> None:
+        super().__init__(drawing.context)
+        self.drawing, self._editor = drawing, drawing.editor
+        self.found = Found()
+        self.family: str | None = None
+        self._asked: Query | None = None
+        self._taken: dict[Offer, Taken] = {}
+        self._worker = drawing.context.add_worker()
+        self._worker.produced.connect(self._show)
+        self._editor.selection_changed.connect(self._follow)
+        self._editor.history_changed.connect(self._follow)
+
+    @property
+    def part(self) -> Part | None:
+        """The target that is selected by itself."""
+        parts, document = self._editor.selection, self._editor.committed
+        alone = len(parts) == 1 and parts[0].kind == "targets" and document.has(parts[0])
+        return parts[0] if alone else None
+
+    def keep_to(self, family: str | None) -> None:
+        """Look for a path's mechanisms in one family, or for None in all."""
+        self.family = family
+        self._follow()
+
+    def is_taken(self, offer: Offer) -> bool:
+        return offer in self._taken and self._taken[offer].is_untouched_in(self._editor.committed)
+
+    def take(self, offer: Offer) -> None:
+        """Add its mechanism to the document, as one step to undo, and set it going."""
+        context = self.drawing.context
+        context.cancel_gesture()
+        document, taken = take(self._editor.document, offer.design.document, self._taken.values())
+        self._taken[offer] = taken
+        self.drawing.commit(f"Take a {offer.design.kind}", EditState.of(document))
+        context.scene_changed.connect(context.fit_wanted, Qt.ConnectionType.SingleShotConnection)
+        context.playback.play()
+
+    @Slot()
+    def _follow(self) -> None:
+        query, document = None, self._editor.committed
+        if part := self.part:
+            target = record(document, part)
+            query = Query(
+                target, document.units, self.family if type(target) is PathTarget else None
+            )
+        if query != self._asked:
+            self._asked = query
+            self._worker.cancel()
+            if query and not (query == self.found.query and self.found.done):
+                self.found = Found(query)
+                self._worker.request(_search(query))
+        self.changed.emit()
+
+    @Slot(object)
+    def _show(self, found: Found) -> None:
+        self.found = found
+        self.changed.emit()
+
+
+def _search(query: Query) -> Iterator[Found]:
+    from linkwork.design.synthesis.searching import shortlists  # slow to import
+
+    made: dict[Design, Offer] = {}
+    offers: tuple[Offer, ...] = ()
+    try:
+        for designs in shortlists(*query):
+            for design in (each for each in designs if each not in made):
+                made[design] = Offer(
+                    design, next(pictures(design.document, ViewOptions(), Memory()))
+                )
+            offers = tuple(made[design] for design in designs)
+            yield Found(query, offers)
+        yield Found(query, offers, True, "" if offers else NOTHING)
+    except LinkworkError as error:
+        yield Found(query, (), True, str(error))

@@ -1,0 +1,60 @@
+"""Putting a design into the document that holds its target."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import count
+
+from msgspec.structs import replace
+
+from linkwork.model.base import Part
+from linkwork.model.edits.copying import paste
+from linkwork.model.edits.naming import relabelled
+from linkwork.model.edits.parts import record
+from linkwork.model.edits.removal import delete
+from linkwork.model.linkage import Linkage
+
+
+@dataclass(frozen=True)
+class Taken:
+    """A design's parts and measures, under the names that they have been given in a document."""
+
+    piece: Linkage
+
+    @property
+    def named(self) -> set[Part]:
+        return {part for part, _ in self.piece.parts() if isinstance(part.key, str)}
+
+    def is_untouched_in(self, document: Linkage) -> bool:
+        """Whether a document has its points and links as they were, with nothing added to them."""
+        named = self.named
+        if not all(document.has(p) and record(document, p) == record(self.piece, p) for p in named):
+            return False
+        fitted = [
+            [item for _, item in each.parts() if named.intersection(item.references())]
+            for each in (document, self.piece)
+        ]
+        return fitted[0] == fitted[1]
+
+
+def take(document: Linkage, design: Linkage, earlier: Iterable[Taken]) -> tuple[Linkage, Taken]:
+    """The document with a design's mechanism beside all that it has.
+
+    One that was taken `earlier` makes way for it, unless it has been worked on since.
+    """
+    for old in earlier:
+        if old.is_untouched_in(document):
+            kept = {n: f for n, f in document.measures.items() if old.piece.measures.get(n) != f}
+            document = replace(delete(document, old.named), measures=kept)
+    piece = replace(design, targets=())
+    joined, added = paste(document, replace(piece, measures={}, plots=None))
+    pairs = zip(piece.parts(), added, strict=True)
+    piece = relabelled(piece, {old: new.key for (old, _), new in pairs if isinstance(new.key, str)})
+    in_use = {*document.measures, *document.parameters}
+    measures = {_free(name, in_use): formula for name, formula in piece.measures.items()}
+    plots = (*(document.plots or ()), *(piece.plots or ())) or None
+    joined = replace(joined, measures=document.measures | measures, plots=plots)
+    return joined, Taken(replace(piece, measures=measures))
+
+
+def _free(name: str, in_use: set[str]) -> str:
+    return next(new for n in count(1) if (new := name + f" {n}" * (n > 1)) not in in_use)

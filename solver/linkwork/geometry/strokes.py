@@ -1,0 +1,66 @@
+"""Lines through many places, as a hand or a file gives them. Places are x + iy."""
+
+import numpy as np
+
+from linkwork.arrays import Complexes, Floats
+
+BLUR = np.hanning(25) / np.hanning(25).sum()
+FINER = 16  # samples that are blurred, to each place that is kept
+NEARLY_SHUT = 0.25  # of the diagonal, between the ends
+
+
+def diagonal(places: Complexes) -> float:
+    """Of the upright box about some places."""
+    return float(np.hypot(np.ptp(places.real), np.ptp(places.imag)))
+
+
+def lengths(places: Complexes, closed: bool) -> Floats:
+    """Along the line to each place, and then back to the first if it is closed. They ascend."""
+    steps = np.abs(np.diff(_ring(places, closed)))
+    return np.append(0, np.cumsum(steps + 1e-9 * steps.max(initial=0)))
+
+
+def evenly(places: Complexes, closed: bool, count: int) -> Complexes:
+    """So many places along the line, the same distance apart."""
+    along = lengths(places, closed)
+    wanted = np.linspace(0, along[-1], count, endpoint=not closed)
+    return np.interp(wanted, along, _ring(places, closed))
+
+
+def smoothed(places: Complexes, closed: bool, count: int) -> Complexes:
+    """The same, along the line that a shaky hand meant."""
+
+    def blurred(line: Complexes) -> Complexes:
+        reach = len(BLUR) // 2
+        mirrored = np.pad(line, reach, "reflect", reflect_type="odd")
+        return np.convolve(np.pad(line, reach, "wrap") if closed else mirrored, BLUR, "valid")
+
+    share = -(-len(places) // (FINER * count))  # so that every place has its say
+    once = blurred(evenly(places, closed, FINER * count * share).reshape(-1, share).mean(axis=1))
+    return evenly(2 * once - blurred(once), closed, count)  # which undoes the blur's shrinking
+
+
+def without_repeats(places: Complexes, closed: bool) -> Complexes:
+    """A place that is given twice running counts once, as does the start of a closed line."""
+    near = 1e-9 * diagonal(places)
+    kept = places[np.append(True, np.abs(np.diff(places)) > near)]
+    return kept[:-1] if closed and len(kept) > 1 and abs(kept[-1] - kept[0]) <= near else kept
+
+
+def seems_closed(places: Complexes) -> bool:
+    """Whether its ends are near, or no further apart than some two neighbours are."""
+    longest = np.abs(np.diff(places)).max(initial=0)
+    return bool(abs(places[-1] - places[0]) <= max(NEARLY_SHUT * diagonal(places), 1.2 * longest))
+
+
+def without_overlap(places: Complexes) -> Complexes:
+    """A stroke that has gone on past its start, cut where it came nearest to that."""
+    along = lengths(places, closed=False)
+    last = np.searchsorted(along, 0.75 * along[-1])
+    trimmed = places[: last + np.abs(places[last:] - places[0]).argmin() + 1]
+    beyond = np.abs(places[len(trimmed) :, None] - evenly(trimmed, True, 200)[:70]).min(axis=1)
+    return trimmed if (beyond < NEARLY_SHUT / 2 * diagonal(places)).all() else places
+
+
+def _ring(places: Complexes, closed: bool) -> Complexes:
+    return np.append(places, places[: int(closed)])
