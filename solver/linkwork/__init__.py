@@ -11,7 +11,14 @@ from linkwork.formats.files import load, save
 from linkwork.kinematics.assemblies import assemblies, group_assemblies
 from linkwork.kinematics.figures.exact import make_exact
 from linkwork.kinematics.posing import set_input
-from linkwork.kinematics.refit import move_anchors, move_points, set_angle, set_length
+from linkwork.kinematics.recutting import set_base_radius
+from linkwork.kinematics.refit import (
+    move_anchors,
+    move_points,
+    reshape_curve,
+    set_angle,
+    set_length,
+)
 from linkwork.kinematics.topology import Topology
 from linkwork.mechanism import Mechanism
 from linkwork.model.background import Background
@@ -127,9 +134,11 @@ __all__ = [
     "peaks",
     "pull_curve",
     "quantities",
+    "reshape_curve",
     "save",
     "save_csv",
     "set_angle",
+    "set_base_radius",
     "set_input",
     "set_length",
     "set_value",

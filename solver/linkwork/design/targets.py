@@ -7,7 +7,13 @@ from msgspec.structs import replace
 
 from linkwork.kinematics.figures.exact import as_meant
 from linkwork.kinematics.posing import set_input
-from linkwork.kinematics.refit import bend_slot, move_anchors, move_points, set_length
+from linkwork.kinematics.refit import (
+    bend_slot,
+    move_anchors,
+    move_points,
+    reshape_curve,
+    set_length,
+)
 from linkwork.model.edits.placing import converted
 from linkwork.model.guard import number
 from linkwork.model.linkage import Linkage
@@ -58,6 +64,9 @@ def _reshaped(document: Linkage, path: list[Any], value: Any) -> Linkage | None:
             return move(document, {name: place})
         case ["sliders", index, "radius"]:
             return bend_slot(document, index, value)
+        case ["curves", name, "through" | "closed", *_]:
+            spline = _checked(replaced(document, path, value)).curves[name]
+            return reshape_curve(document, name, through=spline.through, closed=spline.closed)
         case ["units"]:
             return converted(as_meant(document), value)
     return None

@@ -5,6 +5,7 @@ take up any spare freedoms. So the result does not depend on the values on the w
 """
 
 import cmath
+import dataclasses
 import math
 from collections.abc import Callable, Iterator, Sequence
 
@@ -19,10 +20,12 @@ from linkwork.kinematics.posing import JUST_BEFORE, off_change_point, on_branch
 from linkwork.kinematics.shapes import Sides, shapes_for
 from linkwork.kinematics.tethers import Tethers
 from linkwork.model.base import Part
+from linkwork.model.edits.parts import change
 from linkwork.model.edits.placing import Places, settled
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.mass import has_mass
+from linkwork.model.validation import validated
 from linkwork.multibody.compiler import compile_multibody
 from linkwork.multibody.constraints import Constraint, Distance
 from linkwork.multibody.draft import Merge, Shapes
@@ -41,6 +44,7 @@ def set_length(document: Linkage, start: str, end: str, length: float) -> Linkag
     """Put two points this far apart, keep the other lengths, and reassemble on the same branch.
 
     Of two anchors, the second moves. Between separate links, it moves the mechanism instead.
+    Between a cam's axis and its follower, it cuts the cam larger or smaller.
     """
     document, braces = _as_run(document)
     a, b = document.at(start), document.at(end)
@@ -50,6 +54,13 @@ def set_length(document: Linkage, start: str, end: str, length: float) -> Linkag
     shared = [link for link in document.bodies_at(start) if link in document.bodies_at(end)]
     if not shared:
         multibody = _compiled(document, braces)
+        cams = [
+            Part("cams", n)
+            for n, c in enumerate(document.cams)
+            if {c.about, c.follower} == {start, end}
+        ]
+        rows = [row for row in multibody.constraints if row.part not in cams]
+        multibody = dataclasses.replace(multibody, constraints=rows)
         nodes = multibody.node_of[start], multibody.node_of[end]
         row = Constraint(Distance, nodes, Part("points", end), abs(b - a))
         return _driven(multibody, row, [length], wanted)
@@ -107,18 +118,40 @@ def bend_slot(document: Linkage, index: int, radius: float | None) -> Linkage:
     """Give a slot a radius, or none, keep every length, and reassemble on the same branch."""
     document, braces = _as_run(document)
     slot = document.sliders[index]
+    if slot.curve:
+        raise LinkworkError(f"{slot.curve} is a spline, which has no radius: move its points.")
     old, new = (1 / each if each else 0.0 for each in (slot.radius, radius))
 
     def bent(share: float) -> Multibody:
         curvature = old + share * (new - old)
         now = radius or None if share == 1 else 1 / curvature if curvature else None
         sliders = (
-            replace(s, along=slot.along, radius=now) if {*s.along} == {*slot.along} else s
+            replace(s, along=slot.along, radius=now) if s.slot == slot.slot else s
             for s in document.sliders
         )
         return _compiled(replace(document, sliders=tuple(sliders)), braces)
 
     return _reassembled(bent, [slot.point], f"The slot of {slot.point} cannot take that radius")
+
+
+@edit(name="curves")
+def reshape_curve(document: Linkage, name: str, **fields: object) -> Linkage:
+    """Set a spline's `through` or `closed`, keep every length, and bring its pins back onto it."""
+    document, braces = _as_run(document)
+    changed = validated(change(document, Part("curves", name), **fields))
+    multibody = _compiled(changed, braces)
+    riders = {Part("sliders", n): s.point for n, s in enumerate(changed.sliders) if s.curve == name}
+    if not any(row.part in riders for row in multibody.constraints):
+        return changed
+
+    def seated(share: float) -> Multibody:
+        rows = [
+            with_target(row, (1 - share) * row.drawn) if row.part in riders else row
+            for row in multibody.constraints
+        ]
+        return dataclasses.replace(multibody, constraints=rows)
+
+    return _reassembled(seated, [*riders.values()], f"{name} cannot take that shape")
 
 
 def _as_run(document: Linkage) -> tuple[Linkage, Sequence[Brace]]:
@@ -155,7 +188,8 @@ def _reassembled(resized: Callable[[float], Multibody], points: list[str], wante
         raise LinkworkError(f"{wanted}. {cause}")
     nodes = [before.node_of[name] for name in points]
     holds = _holds(Chain(before, before.constraints, nodes))
-    offsets = {row.part: row.drawn for row in before.constraints if row.part.kind == "sliders"}
+    slots = {Part("sliders", n) for n, slider in enumerate(before.document.sliders) if slider.along}
+    offsets = {row.part: row.drawn for row in before.constraints if row.part in slots}
 
     def chain_at(share: float, holds: Sequence[Constraint]) -> Chain:
         multibody = after if share == 1 else resized(share)

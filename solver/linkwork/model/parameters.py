@@ -108,7 +108,7 @@ def misfit(document: Whole, target: Target) -> str:
         return str(error).partition(":")[0].removesuffix(".")
     if target[0] == "length" and target[1] == target[2]:
         return "A length needs two points"
-    whole = target[-1] in ("branch", "seed", "geneva", "turned")
+    whole = target[-1] in ("branch", "seed", "geneva", "turned") or "teeth" in target[2:]
     if whole or target[0] in NO_TARGETS or type(value) not in (int, float):
         return f"There is no number to vary at {described(target)}"
     return ""

@@ -26,7 +26,7 @@ UNITS = {
     **{"mass": "kg", "inertia": "kg·m²", "density": "kg/m³", "unbalance": "kg·m"},
     **{"stiffness": "N/m", "damping": "N·s/m", "gravity": "m/s²", "gears.phase": "deg"},
     **{"torsion_springs.stiffness": "N·m/rad", "torsion_springs.damping": "N·m·s/rad"},
-    **{"cams.phase": "deg", "cams.span": "deg", "inputs.span": "s", "base_radius": LENGTH},
+    **{"cams.phase": "deg", "cams.span": "deg", "inputs.span": "s"},
     **{"stops.min": "deg", "stops.max": "deg"},
     **{"rpm": "rpm", "cpm": "cpm", "hz": "Hz", "omega": "rad/s"},
 }

@@ -12,7 +12,7 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 import linkwork
-from linkwork import Goal, Link, Parameter, Point, limits
+from linkwork import Actuator, Gear, Goal, Link, Parameter, Point, Rotary, Segment, Slider, limits
 from linkwork.formats import native
 from linkwork.model.base import Part
 from linkwork.model.document import Document
@@ -30,6 +30,9 @@ FROZEN = sorted((Path(__file__).parent / "frozen").glob("*.linkwork"))
 NAMES = st.text(min_size=1, max_size=5) | st.sampled_from(["=1+1", "<b>&", '"\\\n', "format"])
 GOALS = st.sampled_from([Goal("1", subject_to=("2 > 1",)), Goal(maximise="1")])
 MEASURES = st.sampled_from([{}, {"a swing": 'range("a b".angle)', "é": '2 * "a swing"'}])
+SEGMENTS = st.sampled_from(
+    [Segment("cycloidal", 0.1, -2.5), Segment("measured", 3.0, table=((0.0, 1.0), (0.3, 2.0)))]
+)
 PARAMETERS = st.sampled_from([{}, {"a pace": Parameter((("speed",),), 1.0, 2.5, 0.1, True)}])
 
 
@@ -75,12 +78,14 @@ def values(kind, chosen):
         case inspect.TupleType(item_types=types):
             return st.tuples(*(values(each, chosen) for each in types))
         case inspect.VarTupleType(item_type=item, min_length=least):
-            return st.lists(values(item, chosen), min_size=least or 0, max_size=2).map(tuple)
+            return st.lists(values(item, chosen), min_size=least or 0, max_size=3).map(tuple)
         case inspect.DictType(value_type=item):
             return st.dictionaries(chosen["new name"], values(item, chosen), max_size=2)
         case inspect.FloatType(ge=ge, gt=gt, le=le):
             low = next(bound for bound in (ge, gt, -limits.MAGNITUDE) if bound is not None)
             return st.floats(low, le or limits.MAGNITUDE, exclude_min=gt is not None)
+        case inspect.IntType(ge=ge, le=le) if le:
+            return st.integers(ge, le)
         case inspect.StrType(pattern=pattern):
             return st.from_regex(pattern, fullmatch=True) if pattern else NAMES
         case inspect.LiteralType(values=options):
@@ -126,15 +131,41 @@ def draw_document(draw, kind, named, chosen):
     return kind(**held, **rest)
 
 
+def with_no_rival_keys(part):
+    """Of the keys that replace each other, it keeps one."""
+    match part:
+        case Rotary(program=()):
+            return replace(part, rpm=part.rpm or 0.0, swing=part.swing * (not part.torque_table))
+        case Rotary():
+            return replace(part, rpm=None, swing=0.0, torque_table=None)
+        case Actuator(program=()):
+            return replace(part, stroke=part.stroke or 0.0, cpm=part.cpm or 0.0)
+        case Actuator():
+            return replace(part, stroke=None, cpm=None)
+        case Gear(geneva=None, teeth=None):
+            return replace(part, ratio=part.ratio or 0.0, phase=0.0)
+        case Gear(geneva=None):
+            return replace(part, ratio=None, teeth=(20, -45), phase=0.0)
+        case Gear():
+            return replace(part, ratio=None, teeth=None)
+        case Slider(curve=None):
+            return replace(part, along=(2 * part.along)[:2])
+    return replace(part, along=(), radius=None)
+
+
 @st.composite
 def linkages(draw):
     named = {kind: draw(st.lists(NAMES, min_size=1, max_size=3)) for kind in ("points", "links")}
+    places = st.sampled_from([Part(kind, name) for kind in named for name in named[kind]])
+    named["curves"] = ["a curve"]
     chosen = {
         key: st.sampled_from(named[kind])
         for each in Component.__subclasses__()
         for key, kind in each.naming
     }
-    places = st.sampled_from([Part(kind, name) for kind in named for name in named[kind]])
+    chosen[Segment] = SEGMENTS
+    for kind in (Rotary, Actuator, Gear, Slider):
+        chosen[kind] = values(inspect.type_info(kind), chosen).map(with_no_rival_keys)
     quantities = st.builds(Quantity, st.just("velocity"), places, places | st.none(), NAMES)
     quantities |= st.just(Quantity("formula", formula="2 * t"))
     usual = values(inspect.type_info(Link), chosen | {Piece: st.none()})
