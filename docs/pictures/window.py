@@ -39,7 +39,7 @@ def main():
             program.preferences.choose_theme(theme)
             window = program.add_window(load(example(source)), Origin())
             window.resize(1360, 850)
-            window.view.plots.parent().setSizes([530, 210])
+            window.view.plots.parent().parent().setSizes([530, 210])
             context = window.view.context
             settle(context.worker)
             window.view.panel.open(tab)

@@ -121,7 +121,10 @@ class LinkageWorkspace(Workspace[Linkage]):
         if not (selection or held):
             return
         overlay = Overlay(painter, viewport, look, self.drawing.shown)
-        overlay.highlight(selection)
+        if not self.finder.part:
+            overlay.highlight(selection)
+        elif len(overlay.document.targets) > 1:  # else its cards show that it is selected
+            overlay.highlight(selection, strong=False)
         tool = self.context.tool
         busy = isinstance(tool, PoseTool) or (isinstance(tool, SelectTool) and tool.connecting)
         if len(selection) == 1 and not (busy or self.context.playback.playing):

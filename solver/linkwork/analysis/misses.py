@@ -5,7 +5,10 @@ from typing import Any
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.errors import LinkworkError
 from linkwork.geometry.strokes import diagonal
+from linkwork.kinematics.motion import Motion
+from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.targets import PathTarget
 
@@ -23,6 +26,23 @@ def timing(target: PathTarget) -> Floats:
     """The degrees that the motor has turned since the first place, whichever way it goes."""
     turned = np.array(target.crank) - target.crank[0]
     return -turned if (np.diff(turned) <= 0).all() else turned
+
+
+def target_miss(motion: Motion, point: str) -> float:
+    """A point's miss of whichever of its document's paths or poses it comes nearest to."""
+    document, path = motion.document, motion.path(point)
+    motors = [index for index, drive in enumerate(document.inputs) if isinstance(drive, Rotary)]
+    misses = []
+    for target in document.targets:
+        if isinstance(target, PathTarget | PoseTarget) and diagonal(places := places_of(target)):
+            if not (isinstance(target, PathTarget) and target.crank):
+                misses.append(miss(places, path))
+            elif motors:
+                turned = max(map(motion.input_values, motors), key=np.ptp)
+                misses.append(timed_miss(places, timing(target), path, turned))
+    if not misses:
+        raise LinkworkError("There is no path to miss: draw one. A timed one needs a motor too.")
+    return min(misses)
 
 
 def per_cent(gaps: Any, places: Complexes) -> float:

@@ -70,7 +70,11 @@ class Inspector(SidePanel):
             yield from world.document_rows(drawing)
             yield from self._analysis.watch.duration_rows()
         yield from self._hand_rows(shown, selection)
-        if drawing.context.playback.playing and (selection or shown.inputs):
+        if (
+            drawing.context.playback.playing
+            and (selection or shown.inputs)
+            and not self._finder.part
+        ):
             yield Note(AT_ZERO)
         if not drawing.still.at_start:
             yield Heading("Start pose")

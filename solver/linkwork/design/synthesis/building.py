@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkwork.analysis.misses import miss, per_cent, timed_miss, timing
+from linkwork.analysis.misses import per_cent, target_miss
 from linkwork.arrays import Floats
 from linkwork.design.synthesis import penalties
 from linkwork.design.synthesis.candidates import Candidates, traced
@@ -103,13 +103,9 @@ def _times(draft: Draft) -> Floats:
 
 
 def _design(run: Run, draft: Draft, course: Course, target: PathTarget) -> Design:
-    places, path = target.places, run.motion.path("P")
-    if target.crank:
-        missed = timed_miss(places, timing(target), path, run.motion.input_values(0))
-    else:
-        missed = miss(places, path)
+    missed = target_miss(run.motion, "P")
     wanted = course.centre + course.size * course.places
-    in_order = per_cent(run.mechanism.at(_times(draft)).path("P") - wanted, places)
+    in_order = per_cent(run.mechanism.at(_times(draft)).path("P") - wanted, target.places)
     faults = ["it meets the points out of order"] * (in_order > 1.5 * missed + SLACK)
     faults += ["it strays between the points"] * bool(draft.stray > 2 * missed + SLACK)
     return run.design(draft.layout.kind, missed, target.limits, course.size, faults)

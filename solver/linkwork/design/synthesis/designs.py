@@ -1,10 +1,9 @@
 """A mechanism that has been found: its run through the full solver, and its place among others."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, islice, zip_longest
 
 import numpy as np
 import shapely
@@ -20,8 +19,8 @@ from linkwork.model.pitch_circles import pitch_circles
 STEPS = 720
 SWEPT = slice(None, None, 3)  # the poses that are held against a region
 ALIKE = 0.12  # of their size: two designs whose joints are all this near are one
-OF_A_KIND = 3
-MOST = 12
+UNSEEN = 0.05  # a miss that is as good as none
+MOST = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,29 +121,33 @@ def area(region: Region) -> shapely.Geometry:
 
 
 def shortlist(designs: Iterable[Design]) -> list[Design]:
-    """A few that really differ, best first. Those with faults count only if all have some."""
-    ranked = sorted(designs, key=_rank)
-    chosen: list[Design] = []
-    kinds: Counter[str] = Counter()
-    for design in ranked:
-        if design.faults and not ranked[0].faults:
-            break
-        if kinds[design.kind] < OF_A_KIND and not any(_alike(design, each) for each in chosen):
-            chosen.append(design)
-            kinds[design.kind] += 1
-    firsts = {design.kind: design for design in reversed(chosen)}.values()
-    kept = sorted(chosen, key=lambda design: design not in firsts)[:MOST]
-    return [design for design in chosen if design in kept]
+    """A few that really differ, best first. Those with faults count only if all have some.
+
+    After the very best, each kind has its turn to give its handiest.
+    """
+    ranked = sorted(designs, key=_standing)
+    equals = [design for design in ranked if bool(design.faults) == bool(ranked[0].faults)]
+    kinds: dict[str, list[Design]] = {}
+    for design in equals[:1] + sorted(equals[1:], key=_clumsiness):
+        kept = kinds.setdefault(design.kind, [])
+        if len(kept) < MOST and not any(_alike(design, each) for each in kept):
+            kept.append(design)
+    in_turn = (design for turn in zip_longest(*kinds.values()) for design in turn if design)
+    return sorted(islice(in_turn, MOST), key=_standing)
 
 
-def _rank(design: Design) -> tuple[int, float, int, float]:
+def _standing(design: Design) -> tuple[float, ...]:
     """Of two that miss by as much, the smaller is better."""
-    return len(design.faults), round(float(f"{design.miss:.3g}"), 4), design.rank, design.longest
+    miss = round(float(f"{design.miss:.3g}"), 4)
+    return len(design.faults), miss, design.rank, design.longest
+
+
+def _clumsiness(design: Design) -> tuple[float, ...]:
+    """Half the size is worth twice the miss."""
+    return len(design.faults), design.rank, (design.miss + UNSEEN) * design.longest
 
 
 def _alike(one: Design, other: Design) -> bool:
-    if one.kind != other.kind:
-        return False
     first, second = (np.array([*each.document.places().values()]) for each in (one, other))
     gaps = np.abs(first[:, None] - second)
     return bool(max(gaps.min(0).max(), gaps.min(1).max()) < ALIKE * diagonal(first))
