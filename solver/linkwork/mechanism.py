@@ -2,18 +2,23 @@
 
 from collections import deque
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import islice, takewhile
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from linkwork import limits
 from linkwork.arrays import Floats
+from linkwork.dynamics import series
+from linkwork.dynamics.account import Account, account
 from linkwork.dynamics.forces import Forces
+from linkwork.dynamics.free.course import Course, Stretch
 from linkwork.dynamics.free.duration import default_duration
 from linkwork.dynamics.free.motion import free_motion
+from linkwork.dynamics.friction import undecided_friction
 from linkwork.dynamics.linear import Rest, linearise
-from linkwork.dynamics.loading import is_loaded
-from linkwork.dynamics.series import columns
+from linkwork.dynamics.loading import is_loaded, keeps_account
 from linkwork.dynamics.start import unmet_starts
 from linkwork.dynamics.system import System, oversize
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
@@ -24,7 +29,10 @@ from linkwork.kinematics.motion import Motion
 from linkwork.linear.frequency import FrequencyResponse, frequency_response
 from linkwork.linear.modes import Mode
 from linkwork.model.base import Finding
+from linkwork.signals.laws import kinks
 from linkwork.table import Table, tabulate
+
+INSTANT = 4e-9  # seconds, or radians of a fast input, on either side of a jump
 
 
 class Mechanism(Driven):
@@ -59,21 +67,47 @@ class Mechanism(Driven):
     def stream(self, duration: float | None = None, steps: int = 360) -> Iterator[Motion]:
         """`simulate`, as ever longer motions. Stop iterating to cancel."""
         if self.is_free:
-            yield from free_motion(self.system, self._coordinates, self.times(duration, steps))
+            yield from free_motion(self.course, self.times(duration, steps))
         else:
             yield self.simulate(duration, steps)
 
     def continued(self, times: Floats) -> Motion:
-        """A free motion is followed anew to these times, which must then ascend from zero."""
+        """For a free motion, the times must ascend from zero."""
         if self.is_free:
-            return deque(free_motion(self.system, self._coordinates, times), 1)[0]
+            return deque(free_motion(self.course, times), 1)[0]
         return super().continued(times)
 
     def table(self, motion: Motion, forces: Forces | None = None) -> Table:
         """A motion's columns, with its forces and energy if anything has mass or is pushed."""
         if not is_loaded(self.document):
             return motion.table()
-        return tabulate([*motion.series(), *columns(self.document, forces or Forces(motion))])
+        found = [*motion.series(), *series.columns(self.document, forces or Forces(motion))]
+        if keeps_account(self.document):
+            found += series.account(partial(self.account, motion))
+        return tabulate(found)
+
+    def account(self, motion: Motion) -> Account:
+        """The work put in and the energy lost, at the times of one of its motions."""
+        times, scale = motion.times, self.structure.time_scale
+        first, last, instant = min(times.min(), 0.0), max(times.max(), 0.0), INSTANT * min(scale, 1)
+        if first == last:
+            return Account(*np.zeros((4, len(times))))
+        jolts = kinks(self.structure.laws, first + instant, last - instant)
+        if self.is_free:
+            ends = (each.end for each in self.course if isinstance(each, Stretch))
+            edges = np.fromiter(takewhile(lambda end: end < last, ends), float)
+            impacts = self.continued(np.array([last])).impacts
+            if self.structure.laws:  # a stop that they move can do work too
+                struck = [each.time for each in impacts if instant < each.time < last - instant]
+                jolts = np.union1d(jolts, struck)
+        else:
+            limits.require_at_most(
+                (last - first) / scale, limits.FREE_STEPS, "radians to account for"
+            )
+            edges, impacts = np.arange(first, last, scale / 4), ()
+        jolts = jolts[np.diff(jolts, prepend=-np.inf) > 2 * instant]
+        edges = np.unique(np.concatenate((edges, jolts, [first, last])))
+        return account(lambda at: Forces(self.continued(at)), times, edges, jolts, impacts, instant)
 
     @cached_property
     def rest(self) -> Rest:
@@ -98,12 +132,21 @@ class Mechanism(Driven):
         if massless := self.system.massless(self._coordinates):
             problem = f"{listed(massless)} can move freely without moving any mass"
             return [Finding(problem, "add mass or inertia, or else a link or a motor", massless)]
+        if finding := undecided_friction(
+            self.system.contacts, self.system.values(self._coordinates.q)
+        ):
+            return [finding]
         return list(islice(unmet_starts(self.system, self._coordinates), 1))
 
     @cached_property
     def system(self) -> System:
         """Its equations of motion."""
         return System(self.structure)
+
+    @cached_property
+    def course(self) -> Course:
+        """The steps and events of its free motion."""
+        return Course(self.system, self._coordinates)
 
     @cached_property
     def _free_branches(self) -> list[TangentCoordinates]:

@@ -1,6 +1,7 @@
 """What a motion's numbers would hide: a wheel that pulls on the road, and unbounded peaks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -8,9 +9,11 @@ import numpy as np
 from linkwork.analysis.measures import CLOSE_SAMPLES, Solution
 from linkwork.analysis.unbounded import Cause, Probe, Read, Unbounded
 from linkwork.arrays import Floats
+from linkwork.dynamics.contacts import rubs
 from linkwork.dynamics.forces import Forces, most_steps
-from linkwork.dynamics.loading import is_loaded
-from linkwork.kinematics.findings import input_in_words
+from linkwork.dynamics.friction import undecided_friction
+from linkwork.dynamics.loading import is_loaded, keeps_account
+from linkwork.kinematics.findings import input_in_words, listed
 from linkwork.kinematics.trajectory import Limit
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Finding, Part
@@ -30,7 +33,7 @@ def examine(mechanism: Mechanism) -> tuple[Limit | None, list[Finding]]:
     """The first lock of its default run, and all of its findings, with those that the run shows."""
     lock, findings, structure = mechanism.cycle.forward, [*mechanism.findings], mechanism.structure
     # With no input, road or slot, nothing can lock a free motion or jolt it.
-    eventful = structure.laws or structure.multibody.stops
+    eventful = structure.laws or structure.multibody.stops or keeps_account(mechanism.document)
     if mechanism.runs and is_loaded(mechanism.document) and eventful:
         motion = mechanism.simulate(steps=min(360, most_steps(mechanism.document)))
         lock = motion.limit if mechanism.is_free else lock
@@ -47,7 +50,28 @@ def findings_in(solution: Solution, every: bool = False) -> list[Finding]:
     found = list(_unbounded_peaks(solution, every))
     if is_loaded(document) and document.touches_road:
         found[:0] = _pulling_wheels(_road_forces(solution))
+    if is_loaded(document) and rubs(document) and not solution.mechanism.is_free:
+        found[:0] = _self_locking(solution)
     return found
+
+
+def _self_locking(solution: Solution) -> Iterator[Finding]:
+    """Where friction leaves a driven motion with no forces."""
+    first, last = solution.motion.times[0], solution.end
+    count = min(CLOSE_SAMPLES, most_steps(solution.document))
+    times = first + (last - first) * (np.arange(count) + 0.5) / count
+    held = Forces(solution.mechanism.continued(times)).hindrances
+    if not held or not (jammed := np.isnan(held.pushes).any(axis=0)).any():
+        return
+    if finding := undecided_friction(held.contacts, held.values[:, :: count // 7 + 1]):
+        yield replace(finding, blocks=False)
+        return
+    parts = tuple(dict.fromkeys(each.part for each in held.contacts.each if each.grip))
+    problem = (
+        f"It is self-locking at {show(times[jammed.argmax()], 's', 3)}, where no effort overcomes"
+        f" the friction at {listed(parts)}"
+    )
+    yield Finding(problem, "lower that friction, or push more squarely", parts, blocks=False)
 
 
 def _road_forces(solution: Solution) -> Forces:

@@ -54,6 +54,12 @@ class Solution:
                     yield from definition.series(self, Quantity(measure, part))
         if is_loaded(self.document):
             yield from loads.columns(self.document, self.forces)
+            yield from self.account
+
+    @cached_property
+    def account(self) -> list[Series]:
+        """The work put in, and the losses."""
+        return loads.account(partial(self.mechanism.account, self.motion))
 
 
 @dataclass(frozen=True)
@@ -152,6 +158,31 @@ def _energy(solution: Solution, _: Quantity) -> list[Series]:
     return loads.energy(solution.forces)
 
 
+def _account(solution: Solution, _: Quantity) -> list[Series]:
+    def stored() -> Floats:
+        total = solution.forces.energy.total
+        return np.asarray(total - total[np.abs(solution.motion.times).argmin()], float)
+
+    return [*solution.account, Series("stored energy", "J", stored, "stored")]
+
+
+def _length(solution: Solution, quantity: Quantity) -> list[Series]:
+    return [loads.spring_length(solution.motion, int(_part(quantity).key))]
+
+
+def _force(solution: Solution, quantity: Quantity) -> list[Series]:
+    kind, index = _part(quantity)
+    if kind == "loads":
+        return loads.load(solution.forces, int(index))
+    return [loads.spring_force(solution.forces, int(index))]
+
+
+def _resistance(solution: Solution, quantity: Quantity) -> list[Series]:
+    """A pin that rubs in a slot that rubs has two units, so its slot is shown."""
+    found = [*loads.resistances(solution.forces, str(_part(quantity).key))]
+    return [each for each in found if each.unit == "N"] or found
+
+
 MEASURES: dict[Measure, Definition] = {
     "time": Definition("Time", _time, bounded=True),
     "position": Definition("Position", partial(_linear, 0), bounded=True),
@@ -177,4 +208,10 @@ MEASURES: dict[Measure, Definition] = {
     ),
     "shaking": Definition("Shaking force", _shaking, loaded=True),
     "energy": Definition("Energy", _energy, loaded=True),
+    "account": Definition("Work and losses", _account, bounded=True, loaded=True),
+    "length": Definition("Length", _length, bounded=True, loaded=True),
+    "force": Definition("Force", _force, loaded=True, missing="That load does not vary."),
+    "resistance": Definition(
+        "Friction and stops", _resistance, loaded=True, missing="Nothing rubs or rests there."
+    ),
 }

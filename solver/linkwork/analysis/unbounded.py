@@ -116,8 +116,8 @@ class Unbounded:
                 continue
             reach = min(time_scale, 10 * (cycle.end - cycle.start))
             if self._mechanism.is_free:
-                at_a_slots_end = lock.parts[0].kind == "sliders"
-                if at_a_slots_end or not lock.time:
+                at_a_stop = lock.parts[0].kind in ("sliders", "stops")
+                if at_a_stop or lock.cause or not lock.time:
                     continue
                 reach = min(time_scale, lock.time)
             poses = self._mechanism.continued(lock.time + way * reach * APPROACH)

@@ -6,6 +6,7 @@ import numpy as np
 
 from linkwork.arrays import Floats
 from linkwork.cancellation import checkpoint
+from linkwork.dynamics.contacts import restitution_of
 from linkwork.dynamics.start import drawn_state
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
@@ -103,7 +104,13 @@ def rest_coordinates(system: System, coordinates: TangentCoordinates) -> Tangent
 def _require_room(system: System, q: Floats) -> None:
     for stops in system.multibody.stops:
         if stops.clearance(system.values(q)).min() < -1e-6:
+            name = system.multibody.names[stops.nodes[0]]
+            if restitution_of(system.multibody.document, stops) is not None:
+                raise LinkworkError(
+                    f"It comes to rest against the stop at {name}, where it rattles and has no"
+                    " modes: move the stop, or hold it clear with a spring."
+                )
             raise LinkworkError(
-                f"There is no stable rest pose, since {system.multibody.names[stops.nodes[0]]}"
+                f"There is no stable rest pose, since {name}"
                 " sinks to the end of its slot: lengthen the slot, or stiffen a spring."
             )

@@ -1,17 +1,22 @@
 """What it takes to make a motion happen: efforts, joint reactions and energy. All SI."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Complexes, Floats
+from linkwork.dynamics.contacts import Contact, Contacts, rubs
 from linkwork.dynamics.elements import AppliedForces
+from linkwork.dynamics.elements.motors import torque_motors
+from linkwork.dynamics.elements.springs import spanned
+from linkwork.dynamics.hindrances import Hindrances
 from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
-from linkwork.dynamics.reactions import Reactions, Statics
-from linkwork.kinematics.motion import Motion
+from linkwork.dynamics.reactions import DOUBT, Reactions, Statics
+from linkwork.kinematics.motion import Motion, Regimes
+from linkwork.model.base import Part
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.constraints import Constraint, PointOnLine
@@ -50,6 +55,8 @@ class Forces:
         """For each input: a motor's torque on its link, or an actuator's push."""
         document, times = self.motion.document, self.motion.times
         efforts = [np.full(len(times), np.nan) for _ in document.inputs]
+        for part in torque_motors(document):
+            efforts[int(part.key)] = self._by_part[part].real
         # All the power comes from a lone moving input. That is quick, and holds at singular poses.
         moving = [(n, law) for n, drive in enumerate(document.inputs) if (law := law_of(drive))]
         if len(moving) == 1 and not document.touches_road:
@@ -92,6 +99,11 @@ class Forces:
         """The force of each slot on its pin, by the slider's index. Straight slots come first."""
         rows = sorted(self._rows("sliders"), key=lambda each: each[1].kind is not PointOnLine)
         forces = {int(row.part.key): self._reactions.on_first_nodes[n] for n, row in rows}
+        for number, each in enumerate(self.contacts):
+            if self.hindrances and not each.link:
+                forces[int(each.part.key)] = forces[int(each.part.key)] + self.hindrances.on_pin(
+                    number
+                )
         return {index: self._newtons(force) for index, force in forces.items()}
 
     @cached_property
@@ -109,6 +121,51 @@ class Forces:
                 force = self._newtons(self._reactions.on_first_nodes[number])
                 found[name] = found.get(name, 0j) + force
         return found
+
+    @cached_property
+    def spring_pushes(self) -> list[Floats]:
+        """For each spring, with its damper."""
+        pushes, (values, v, _) = [], self._nodes
+        for index, spring in enumerate(self.motion.document.springs):
+            ends = [self._multibody.node_of[name] for name in spring.between]
+            force = self._by_part[Part("springs", index)] / self._metres
+            pushes.append((spanned(values[ends], v[ends])[1].conj() * force).real + 0.0)
+        return pushes
+
+    def load(self, index: int) -> Floats:
+        """A load that varies: a torque, or a force in the direction of its `value`."""
+        value = self.motion.document.loads[index].value
+        way = np.sign(complex(*value)) / self._metres if isinstance(value, tuple) else 1.0
+        return np.asarray((self._by_part[Part("loads", index)] * np.conj(way)).real + 0.0, float)
+
+    @cached_property
+    def contacts(self) -> list[Contact]:
+        """The joints that rub and, in a free motion, those that have stops."""
+        return self._contacts.each if self.motion.find_regimes or rubs(self.motion.document) else []
+
+    def resistance(self, index: int) -> Floats:
+        """From the friction and the stops of one of the `contacts`: the force on a pin towards the
+        second end of its slot, or the torque on a link."""
+        assert self.hindrances
+        each = self.contacts[index]
+        return self.hindrances.decided(index) * (each.lever if each.link else 1 / self._metres)
+
+    @cached_property
+    def hindrances(self) -> Hindrances | None:
+        if not self.contacts:
+            return None
+        return Hindrances(
+            self._contacts, self.motion.times, self._nodes, self._unhindered, self._regimes
+        )
+
+    @cached_property
+    def flows(self) -> Floats:
+        """The watts that are put in, that friction takes, and that dampers take: (3, poses)."""
+        values, v, _ = self._nodes
+        supplied, damped = self._applied.flows(self.motion.times, values, v)
+        if any(row.law for row in self._multibody.constraints):
+            supplied += (self._needed.conj() * v).real.sum(axis=0)
+        return np.array((supplied, self.hindrances.lost if self.hindrances else 0 * damped, damped))
 
     @cached_property
     def shaking(self) -> Complexes:
@@ -133,6 +190,9 @@ class Forces:
         return 1.0 if isinstance(self.motion.document.inputs[index], Rotary) else self._metres
 
     def _speed(self, index: int) -> Floats:
+        if motor := torque_motors(self.motion.document).get(Part("inputs", index)):
+            link, base = map(self.motion.multibody.carrier, (motor.link, motor.against))
+            return self.motion.turned(link, 1) - self.motion.turned(base, 1)
         law, times = law_of(self.motion.document.inputs[index]), self.motion.times
         return law.at(times, 1) * self._lever(index) if law else 0 * times
 
@@ -156,7 +216,20 @@ class Forces:
 
     @cached_property
     def _applied(self) -> AppliedForces:
-        return AppliedForces(self._multibody, self._masses)
+        applied = AppliedForces(self._multibody, self._masses)
+        return applied.on(self._regimes.pieces) if applied.switches and self._regimes else applied
+
+    @cached_property
+    def _by_part(self) -> dict[Part, Complexes]:
+        return self._applied.by_part(self.motion.times, self._nodes[0], self._nodes[1])
+
+    @cached_property
+    def _regimes(self) -> Regimes | None:
+        return self.motion.find_regimes(self.motion.times) if self.motion.find_regimes else None
+
+    @cached_property
+    def _contacts(self) -> Contacts:
+        return Contacts(self._multibody)
 
     @cached_property
     def _nodes(self) -> Complexes:
@@ -167,17 +240,25 @@ class Forces:
     @cached_property
     def _needed(self) -> Complexes:
         """The force on each node that the joints and inputs must supply."""
+        return self._unhindered - self.hindrances.forces if self.hindrances else self._unhindered
+
+    @cached_property
+    def _unhindered(self) -> Complexes:
         values, v, a = self._nodes
         applied = self._applied.forces(self.motion.times, values, v)
         return np.asarray(self._masses.inertias * a - applied, complex)
 
     @cached_property
     def _statics(self) -> Statics:
-        return Statics(self._multibody)
+        return self._contacts.statics
 
     @cached_property
     def _reactions(self) -> Reactions:
-        return self._statics.solve(self.motion.times, self._nodes, self._needed)
+        solve = partial(self._statics.solve, self.motion.times, self._nodes)
+        if not ((held := self.hindrances) and np.nan_to_num(held.doubts).any()):
+            return solve(self._needed)
+        other = solve(self._needed - held.on_nodes(held.doubts))
+        return solve(self._needed).agreed(other, DOUBT * np.abs(held.doubts).max(axis=0))
 
 
 def most_steps(document: Linkage) -> int:

@@ -6,7 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.dynamics.contacts import rubs
+from linkwork.dynamics.elements.motors import torque_motors
 from linkwork.dynamics.equilibrium import FLAT, force_scale, rest_coordinates, stiffness
+from linkwork.dynamics.forces import Forces
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.dynamics.tree_equations import TreeEquations
@@ -16,6 +19,8 @@ from linkwork.kinematics.findings import listed
 from linkwork.kinematics.motion import Motion
 from linkwork.linear.modes import Mode, modes
 from linkwork.linear.system import Contact, LinearSystem
+from linkwork.model.base import Part
+from linkwork.model.edits.parts import change
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.multibody.joints.road import wheel_offsets
 from linkwork.multibody.newton import null_space
@@ -169,9 +174,46 @@ class Rest:
         return places, angles
 
 
+def held_steady(mechanism: Driven) -> Linkage | None:
+    """Its document with no torque-speed lines, and each load that varies as it is in the drawing,
+    at rest. There is none if that changes nothing."""
+    document = mechanism.document
+    if not (torque_motors(document) or any(load.scale for load in document.loads)):
+        return None
+    for part in torque_motors(document):
+        document = change(document, part, torque_table=None, rpm=0.0)
+    forces = Forces(mechanism.drawn())
+    for index, load in enumerate(document.loads):
+        if load.scale:
+            value = np.multiply(
+                load.value, forces.load(index)[0] / (np.linalg.norm(load.value) or 1.0)
+            )
+            value = value * np.sign(load.value) if value.ndim == 0 else value
+            document = change(document, Part("loads", index), value=value.tolist(), scale=None)
+    return document
+
+
+def assumptions(document: Linkage) -> list[str]:
+    """How its modes treat whatever is not linear, in a sentence each."""
+    bounces = document.stops or any(each.restitution is not None for each in document.sliders)
+    said = {
+        "Friction is left out.": rubs(document),
+        "No stop is reached.": bounces,
+        "Tables count by their slope at rest.": any(
+            spring.force_table or spring.damping_table for spring in document.springs
+        ),
+        "Tyres stay on the road.": any(spring.tyre for spring in document.springs),
+        "Motors are held.": torque_motors(document),
+        "Loads keep the value that they start with.": any(load.scale for load in document.loads),
+    }
+    return [sentence for sentence, applies in said.items() if applies]
+
+
 def linearise(mechanism: Driven) -> Rest:
     """Hold the inputs, let the linkage sink to rest, and linearise it there."""
     mechanism.require_sound()
+    if (steady := held_steady(mechanism)) is not None:
+        mechanism = Driven(steady)
     if not mechanism.structure.free:
         raise LinkworkError(
             "With its inputs held nothing can move, so there are no modes: remove a motor, or"

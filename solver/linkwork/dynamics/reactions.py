@@ -35,6 +35,20 @@ class Reactions:
     on_sites: Complexes  # by moving site: the force of the pin there on that body
     teeth: dict[int, Complexes]  # by gear: the force on its second link
 
+    def agreed(self, other: "Reactions", within: Floats) -> "Reactions":
+        """With NaN wherever the reactions to another share of some loads differ."""
+
+        def common(one: Complexes, another: Complexes) -> Complexes:
+            gaps = (another - one).view(float) * np.repeat(DOUBT / (within + 1e-100), 2)
+            return _decided(np.array((one, gaps.view(complex))))
+
+        return Reactions(
+            common(self.multipliers.astype(complex), other.multipliers.astype(complex)).real,
+            common(self.on_first_nodes, other.on_first_nodes),
+            common(self.on_sites, other.on_sites),
+            {gear: common(force, other.teeth[gear]) for gear, force in self.teeth.items()},
+        )
+
 
 @dataclass(frozen=True)
 class GroupTerms:
@@ -86,15 +100,19 @@ class Statics:
         ]
         self._shares = np.random.default_rng(0).normal(size=len(equations.rows))
 
-    def solve(self, times: Floats, nodes: Complexes, needed: Complexes) -> Reactions:
+    def solve(
+        self, times: Floats, nodes: Complexes, needed: Complexes, checked: bool = True
+    ) -> Reactions:
         """The reactions that supply the force that is `needed` at each node (nodes, poses).
 
-        `nodes` has their values, velocities and accelerations: shape (3, nodes, poses).
+        `nodes` has their values, velocities and accelerations: shape (3, nodes, poses). Unless
+        it is `checked`, a force along a free motion is ignored, which no reaction could supply.
         """
         if not self.equations.bodies:
             none = np.empty((0, len(times)), complex)
             return Reactions(none.real, none, none, {})
         slack = UNBALANCED * np.abs(needed[np.isfinite(needed)]).max(initial=0.0) + 1e-12
+        slack = slack if checked else np.inf
         size = max(1, TERMS // (len(self._row) + 1))
         spans = [slice(start, start + size) for start in range(0, len(times), size)]
         parts = [self._solve(times[s], nodes[..., s], needed[:, s], slack) for s in spans]

@@ -1,12 +1,18 @@
 """The forces of a motion as named series."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
+import numpy as np
+
+from linkwork.dynamics.account import Account
 from linkwork.dynamics.forces import Forces
+from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
+from linkwork.model.edits.parts import record
 from linkwork.model.following import input_name
 from linkwork.model.linkage import Linkage
+from linkwork.model.parts.loads import Torque
 from linkwork.model.parts.motors import Rotary
 from linkwork.table import Series, components
 
@@ -23,6 +29,11 @@ def columns(document: Linkage, forces: Forces) -> Iterator[Series]:
         yield from components(f"{document.name_of(Part('gears', index))}.f", "N", read)
     for point in forces.road_reactions:
         yield from road_reaction(forces, point)
+    for index in range(len(document.springs)):
+        yield from (spring_length(forces.motion, index), spring_force(forces, index))
+    for index in range(len(document.loads)):
+        yield from load(forces, index)
+    yield from resistances(forces)
 
 
 def effort(document: Linkage, forces: Forces, index: int) -> Series:
@@ -66,3 +77,47 @@ def energy(forces: Forces) -> list[Series]:
         Series("potential energy", "J", lambda: forces.energy.potential, "potential"),
         Series("total energy", "J", lambda: forces.energy.total, "total"),
     ]
+
+
+def account(read: Callable[[], Account]) -> list[Series]:
+    read = cache(read)
+    return [
+        Series("work in", "J", lambda: read().work, "work in"),
+        Series("friction loss", "J", lambda: read().friction, "friction"),
+        Series("damping loss", "J", lambda: read().damping, "damping"),
+        Series("impact loss", "J", lambda: read().impacts, "impacts"),
+    ]
+
+
+def spring_length(motion: Motion, index: int) -> Series:
+    document = motion.document
+    name, ends = document.name_of(Part("springs", index)), document.springs[index].between
+    gap = partial(np.subtract, *map(motion.path, ends))
+    return Series(f"{name}.length", document.units, lambda: np.abs(gap()), "length")
+
+
+def spring_force(forces: Forces, index: int) -> Series:
+    name = forces.motion.document.name_of(Part("springs", index))
+    return Series(f"{name}.force", "N", lambda: forces.spring_pushes[index], "push")
+
+
+def load(forces: Forces, index: int) -> list[Series]:
+    """Only a load that varies has one."""
+    document = forces.motion.document
+    kind, unit = ("torque", "N·m") if isinstance(document.loads[index], Torque) else ("force", "N")
+    name = f"{document.name_of(Part('loads', index))}.{kind}"
+    return [Series(name, unit, partial(forces.load, index), kind)] * bool(
+        document.loads[index].scale
+    )
+
+
+def resistances(forces: Forces, at: str | None = None) -> Iterator[Series]:
+    """Of friction and stops: all, or those `at` one point."""
+    document = forces.motion.document
+    for index, each in enumerate(forces.contacts):
+        point = record(document, each.part).joint or each.part.key
+        name, read = f"{point} on {each.link}.torque", partial(forces.resistance, index)
+        if at in (None, point) and each.link:
+            yield Series(name, "N·m", read, f"on {each.link}")
+        elif at in (None, point):
+            yield Series(f"{document.name_of(each.part)}.along", "N", read, "along the slot")

@@ -2,16 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from linkwork.arrays import Floats
+from linkwork.arrays import Complexes, Floats
+from linkwork.dynamics.elements.motors import torque_motors
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates
 from linkwork.dynamics.tree_equations import TreeEquations
 from linkwork.model.base import Finding
 from linkwork.multibody.newton import null_space
-from linkwork.signals.laws import Ride
+from linkwork.multibody.system import Multibody
+from linkwork.signals.laws import RADIANS_PER_RPM, Ride
+
+
+class Wish(NamedTuple):
+    """The rad/s at which a link should start, against another or the ground."""
+
+    link: str
+    against: str | None
+    omega: float
 
 
 def drawn_state(coordinates: TangentCoordinates) -> States:
@@ -29,17 +40,13 @@ def starting_rates(system: System, coordinates: TangentCoordinates) -> Floats:
     rows = [replace(row, law=None) if isinstance(row.law, Ride) else row for row in system.rows]
     state = drawn_state(replace(coordinates, equations=TreeEquations(system.tree, rows)))
     multibody, rates, open_ways = system.multibody, state.rates, state.tangent[0]
-    spins = multibody.document.start
-    wishes = (
-        (
-            [multibody.angle_node(multibody.body_of[spin.link]) for spin in spins],
-            [spin.omega for spin in spins],
-        ),
-        ([multibody.angle_node(body) for body in multibody.bodies], [0.0] * len(multibody.bodies)),
-    )
-    for angle_nodes, omegas in wishes:
-        turns = system.motions(state.q, np.hstack((rates, open_ways)))[angle_nodes].real
-        wanted, effects = np.array(omegas) - turns[:, 0], turns[:, 1:] * multibody.size
+    for wishes in (
+        _spins(multibody),
+        [Wish(each.links[0], None, 0.0) for each in multibody.bodies],
+    ):
+        turns = _turns(multibody, wishes, system.motions(state.q, np.hstack((rates, open_ways))))
+        wanted = np.array([wish.omega for wish in wishes]) - turns[:, 0]
+        effects = turns[:, 1:] * multibody.size
         kept = null_space(effects)
         used = null_space(kept.T)
         rates = (
@@ -52,12 +59,11 @@ def starting_rates(system: System, coordinates: TangentCoordinates) -> Floats:
 
 def unmet_starts(system: System, coordinates: TangentCoordinates) -> Iterator[Finding]:
     """The starting speeds that the joints and the other speeds do not allow."""
-    multibody, spins = system.multibody, system.multibody.document.start
+    multibody, spins = system.multibody, _spins(system.multibody)
     if not spins:
         return
     rates = system.motions(drawn_state(coordinates).q, starting_rates(system, coordinates))
-    for spin in spins:
-        omega = rates[multibody.angle_node(multibody.body_of[spin.link]), 0].real
+    for spin, (omega,) in zip(spins, _turns(multibody, spins, rates), strict=True):
         if abs(omega - spin.omega) > 1e-5 * max(abs(each.omega) for each in spins) + 1e-9:
             problem = (
                 f"{spin.link} cannot start at {spin.omega:g} rad/s, given its joints and the other"
@@ -73,3 +79,19 @@ def carried_over(system: System, q: Floats, tangent: Floats, rates: Floats) -> F
     """
     mass = system.masses.matrix(system.motions(q, np.hstack((rates, tangent))))
     return np.asarray(np.linalg.lstsq(mass[1:, 1:], mass[1:, :1])[0], float)
+
+
+def _spins(multibody: Multibody) -> list[Wish]:
+    """The document's `start`, and the speeds of the motors that have a torque-speed line."""
+    document = multibody.document
+    return [Wish(spin.link, None, spin.omega) for spin in document.start] + [
+        Wish(motor.link, motor.against, (motor.rpm or 0.0) * RADIANS_PER_RPM)
+        for motor in torque_motors(document).values()
+    ]
+
+
+def _turns(multibody: Multibody, wishes: list[Wish], motions: Complexes) -> Floats:
+    """How each wish's link turns in some motions of the nodes: shape (wishes, ways)."""
+    links = [multibody.angle_node(multibody.carrier(wish.link)) for wish in wishes]
+    bases = [multibody.angle_node(multibody.carrier(wish.against)) for wish in wishes]
+    return np.asarray((motions[links] - motions[bases]).real, float)

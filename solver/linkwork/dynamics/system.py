@@ -2,16 +2,20 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from functools import partial
+from typing import Self
 
 import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Complexes, Floats
+from linkwork.dynamics.contacts import Contacts, rubs
 from linkwork.dynamics.elements import AppliedForces
 from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
+from linkwork.dynamics.regimes import Balance, Couplings, Regime
 from linkwork.dynamics.tangent_coordinates import (
     NEAR_SINGULAR,
     States,
@@ -25,20 +29,31 @@ from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.structure.mobility import NUDGE, poses_near
 from linkwork.model.base import Finding, Part
+from linkwork.multibody.draft import Merge
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.newton import solve_each
 from linkwork.multibody.verify import Verifier
 
 
 class System:
-    """All of a structure's bodies in one set of equations. With `held`, no input moves."""
+    """All of a structure's bodies in one set of equations. With `held`, no input moves.
+
+    If it `switches`, its forces are smooth only `under` one regime.
+    """
+
+    regime: Regime | None = None
+    is_hindered = False  # whether any contact pushes, in that regime
 
     def __init__(self, structure: Structure, held: bool = False) -> None:
         if finding := oversize(structure):
             raise LinkworkError(str(finding))
-        self.structure, self.multibody = structure, compile_loaded(structure.multibody)
+        # Friction depends on each link's own reactions.
+        merge = Merge.NONE if rubs(structure.multibody.document) and not held else Merge.RIGID
+        self.structure, self.multibody = structure, compile_loaded(structure.multibody, merge)
         self.masses = Masses(self.multibody)
         self.applied = AppliedForces(self.multibody, self.masses)
+        self.contacts = Contacts(self.multibody)
+        self.switches = bool(self.applied.switches or self.contacts)
         self.rows = [replace(row, law=None) if held else row for row in self.multibody.constraints]
         self.tree = Tree(self.multibody, structure.particles)
         self.equations = TreeEquations(self.tree, self.rows)
@@ -46,6 +61,12 @@ class System:
         nodes, inertias = self.tree.nodes, self.masses.inertias
         self._carried = nodes.arms.conj().T @ (inertias * nodes.arms)
         self._rotary = nodes.angles.T @ (inertias * nodes.angles)
+
+    def under(self, regime: Regime) -> Self:
+        system = copy(self)
+        system.regime, system.applied = regime, self.applied.on(regime.pieces)
+        system.is_hindered = bool(regime.held.any() or (regime.senses * self.contacts.grips).any())
+        return system
 
     def branches(self) -> list[TangentCoordinates]:
         """Coordinates at or near the drawn pose for each branch through it, least turning first."""
@@ -92,7 +113,20 @@ class System:
         a = pose.velocities(accelerations) + pose.centripetal(states.rates)
         applied = self.applied.forces(times, pose.values, pose.velocities(states.rates))
         forces = pose.generalised(applied - self.masses.inertias * a)
-        return each_times(states.tangent.swapaxes(1, 2), forces)
+        forces = each_times(states.tangent.swapaxes(1, 2), forces)
+        return forces + self.balance(states, times).forces if self.is_hindered else forces
+
+    def couplings(self, states: States) -> Couplings:
+        pose = self.pose(states.q)
+        directions = self.contacts.directions(pose.values)
+        return Couplings(directions, pose.motions(states.tangent), self.mass(states))
+
+    def balance(self, states: States, times: Floats) -> Balance:
+        """The contacts' pushes, in its regime."""
+        assert self.regime
+        nodes = np.array(self.kinematics(states.q, states.rates, states.bias_acceleration))
+        loads = self.masses.inertias, self.applied.forces(times, nodes[0], nodes[1])
+        return Balance(self.contacts, self.regime, self.couplings(states), times, nodes, *loads)
 
     def accelerations(self, states: States, times: Floats) -> Floats:
         """q̈."""

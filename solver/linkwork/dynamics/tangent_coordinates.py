@@ -36,13 +36,16 @@ class States:
     tangent: Floats
     inverse: Floats | None = None
 
+    @property
+    def vectors(self) -> tuple[Floats, Floats, Floats]:
+        return self.q, self.rates, self.bias_acceleration
+
     def accelerations(self, speed_rates: Floats) -> Floats:
         """q̈, from ÿ (freedoms, poses)."""
         return self.bias_acceleration + each_times(self.tangent, speed_rates)
 
     def take(self, poses: Indices | list[int]) -> "States":
-        vectors = (self.q, self.rates, self.bias_acceleration)
-        q, rates, bias_acceleration = (each[:, poses] for each in vectors)
+        q, rates, bias_acceleration = (each[:, poses] for each in self.vectors)
         return States(q, rates, bias_acceleration, self.tangent[poses])
 
     def put(self, poses: Indices, other: "States") -> None:
@@ -96,6 +99,11 @@ class TangentCoordinates:
             0 * lapse * self.accelerations,
             np.broadcast_to(self.tangent, (len(times), *self.tangent.shape)),
         )
+
+    def here(self) -> States:
+        """Its own state."""
+        speeds = self.basis @ self.rates
+        return self.locate(0 * speeds, speeds, np.array([self.time]))
 
     def locate(
         self, y: Floats, speeds: Floats, times: Floats, near: States | None = None
@@ -180,7 +188,7 @@ class TangentCoordinates:
         found = np.zeros(poses, bool)
         for width in WIDTHS:
             nodes, exist = self._either_side(near, speeds, times, targets, width)
-            vectors = np.array((nodes.q, nodes.rates, nodes.bias_acceleration))
+            vectors = np.array(nodes.vectors)
             q, rates, bias_acceleration = vectors.reshape(3, -1, poses, len(NODES)) @ WEIGHTS
             tangents = nodes.tangent.reshape(poses, len(NODES), *self.tangent.shape)
             across = States(q, rates, bias_acceleration, np.tensordot(tangents, WEIGHTS, (1, 0)))

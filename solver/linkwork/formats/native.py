@@ -111,7 +111,8 @@ def _plain(value: object) -> Any:
         config = value.__struct_config__
         tag = {config.tag_field: config.tag} if config.tag_field else {}
         given = ((key, getattr(value, key), usual) for key, usual in _defaults(type(value)).items())
-        return tag | {key: _plain(held) for key, held, usual in given if held != usual}
+        written = dict(zip(value.__struct_fields__, value.__struct_encode_fields__, strict=True))
+        return tag | {written[key]: _plain(held) for key, held, usual in given if held != usual}
     if isinstance(value, dict):
         return {name: _plain(part) for name, part in value.items()}
     if isinstance(value, tuple):

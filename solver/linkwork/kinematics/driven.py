@@ -130,12 +130,17 @@ class Driven:
 
     def continued(self, times: Floats) -> Motion:
         """As `at`, but also beyond a `cycle` that no lock ends, with whole laps left out."""
-        if self.repeats:
+        if self.repeats and not self._winds_up:
             return replace(self.at(times % self.cycle.end), times=times)
         if times.max() <= self.cycle.end:
             return self.at(times)
         trajectory = self._trajectory(float(times.max()))
         return self._motion(times, [trajectory], trajectory.at(times))
+
+    @property
+    def _winds_up(self) -> bool:
+        """Whether any force may depend on how many turns have been made."""
+        return bool(self.document.torsion_springs) or any(x.scale for x in self.document.loads)
 
     def towards(self, time: float) -> Motion:
         """The one pose at any time, earlier or later, or at the lock that comes first."""

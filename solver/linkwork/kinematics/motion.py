@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
@@ -46,7 +46,7 @@ class Regimes(NamedTuple):
     """What the poses of a free motion leave open. Each has the poses last."""
 
     pieces: Indices  # of the tables that its forces are on
-    pushes: Floats  # along the joints that rub or rest on a stop
+    pushes: Mapping[tuple[Part, str | None], Floats]  # of friction and stops, and their doubts
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from linkwork.model.base import Part
 from linkwork.model.document import Document
-from linkwork.model.formula import Call, FormulaError, Name, Node, parse, quoted, walk
+from linkwork.model.formula import Call, FormulaError, Name, parse, quoted, spliced, walk
 from linkwork.model.linkage import Linkage
 from linkwork.model.measures import has_formulas, listed_parts, reworded
 from linkwork.model.parts.motors import Rotary
@@ -66,13 +66,6 @@ def with_value_renamed(document: D, old: str, new: str) -> D:
         return new if name.stem == old and not (name.attribute or is_part) else None
 
     return reworded(document, lambda formula: _renamed(formula, renamed))
-
-
-def spliced(formula: str, pieces: Mapping[Node, str]) -> str:
-    """A formula with some of its pieces written anew."""
-    for node in sorted(pieces, key=lambda each: -each.start):
-        formula = formula[: node.start] + pieces[node] + formula[node.end :]
-    return formula
 
 
 def _renamed(formula: str, renamed: Callable[[Name, bool], str | None]) -> str:

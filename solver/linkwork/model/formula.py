@@ -1,7 +1,7 @@
 """The syntax of formulas, which is that of Python's expressions. Nothing here runs one."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
@@ -121,6 +121,17 @@ def walk(node: Node) -> Iterator[Node]:
     yield node
     for operand in node.operands if isinstance(node, Call) else ():
         yield from walk(operand)
+
+
+def is_condition(node: Node) -> bool:
+    return isinstance(node, Call) and (node.compares or node.function in ("and", "or", "not"))
+
+
+def spliced(formula: str, pieces: Mapping[Node, str]) -> str:
+    """A formula with some of its pieces written anew."""
+    for node in sorted(pieces, key=lambda each: -each.start):
+        formula = formula[: node.start] + pieces[node] + formula[node.end :]
+    return formula
 
 
 def quoted(name: str) -> str:

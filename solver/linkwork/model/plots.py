@@ -24,6 +24,10 @@ Measure = Literal[
     "reaction",
     "shaking",
     "energy",
+    "account",
+    "length",
+    "force",
+    "resistance",
     "formula",
 ]
 
@@ -47,6 +51,9 @@ SUBJECTS: dict[Measure, tuple[str, ...]] = FRAMES | {
     "effort": INPUTS,
     "power": INPUTS,
     "reaction": ("points",),
+    "length": ("springs",),
+    "force": ("springs", "loads"),
+    "resistance": ("points",),
 }
 
 

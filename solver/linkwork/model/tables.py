@@ -31,3 +31,8 @@ def table_faults(rows: Rows | None, name: str, *parts: Part) -> Iterator[Finding
 def rescaled(rows: Rows, x: float = 1.0, y: float = 1.0, shift: float = 0.0) -> Rows:
     """With each column multiplied, and `shift` added to the first. It still ascends."""
     return tuple((a * x + shift, b * y + 0.0) for a, b in (rows if x > 0 else reversed(rows)))
+
+
+def lap_start(rows: Rows, period: float) -> float:
+    """Where a table that repeats begins: at zero, or as near to it as takes in all the rows."""
+    return min(rows[0][0], max(0.0, rows[-1][0] - period))

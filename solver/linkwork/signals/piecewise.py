@@ -3,30 +3,32 @@
 import numpy as np
 
 from linkwork.arrays import Floats, Indices
-from linkwork.model.tables import Rows
+from linkwork.model.tables import Rows, lap_start
 
 
 class Piecewise:
-    """Straight pieces between the `knots`, with one more past either end.
+    """Straight pieces between the `knots` where it bends or jumps, and one past either end.
 
     Those two are level, or go on along the end rows' slopes if it is `continued`. At a jump it has
     the value that follows. An integrator keeps to one `piece` until x has left its `bounds`.
 
-    With a `period`, x wraps to the lap that starts at zero, or to the nearest that holds all rows.
+    With a `period`, it repeats from its `lap_start`.
     """
 
     def __init__(self, rows: Rows, continued: bool = False, period: float | None = None) -> None:
         x, y = np.array(rows, float).T
         wide = np.flatnonzero(np.diff(x))
-        self.knots: Floats = np.append(x[wide], x[-1])
         slopes = np.diff(y)[wide] / np.diff(x)[wide]
         ends = slopes[[0, -1]] if continued and len(wide) else (0.0, 0.0)
-        self._slopes = np.concatenate(([ends[0]], slopes, [ends[1]]))
-        self._x, self._y = np.append(x[0], self.knots), np.concatenate((y[:1], y[wide], y[-1:]))
+        slopes = np.concatenate(([ends[0]], slopes, [ends[1]]))
+        firsts, lasts = np.concatenate(([0], wide, [-1])), np.append(0, wide + 1)
+        kept = np.append(True, (np.diff(slopes) != 0) | (y[firsts[1:]] != y[lasts]))
+        self._x, self._y, self._slopes = x[firsts[kept]], y[firsts[kept]], slopes[kept]
+        self.knots: Floats = self._x[1:]
         areas = np.diff(self._x) * (self._y[:-1] + self._slopes[:-1] * np.diff(self._x) / 2)
         self._areas = np.append(0.0, np.cumsum(areas))
         self._period = period
-        self._start = min(x[0], max(0.0, x[-1] - period)) if period else -np.inf
+        self._start = lap_start(rows, period) if period else -np.inf
         edges = np.concatenate(([-np.inf], self.knots, [np.inf]))
         self._edges = np.clip(edges, self._start, self._start + period) if period else edges
 

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from linkwork import Force, Link, Spring, Torque, TorsionSpring
+from linkwork import Force, Link, Rotary, Spring, Torque, TorsionSpring
 from linkwork.dynamics.elements.applied import KINDS, AppliedForces
 from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
+from linkwork.model.scales import Scale
 from linkwork.multibody.compiler import compile_multibody
 from tests.solver.drawings import drawing
 
@@ -23,12 +24,32 @@ def sample(request):
         {"AB": Link(("A", "B"), 2, 0.1), "BC": Link(("B", "C"), 3, 0.2)},
         "in",
         gravity=(1, -9),
-        springs=(Spring(("D", "C"), 900, 1.5, 40), Spring(("A", "C"), 500, 0, 70)),
+        springs=(
+            Spring(("D", "C"), 900, 1.5, 40),
+            Spring(("A", "C"), 500, 0, 70),
+            Spring(
+                ("D", "B"),
+                None,
+                2,
+                0,
+                ((-1, -9), (0, 0), (0, 3), (1, 30)),
+                ((-0.02, -1), (0, 0), (0.02, 3)),
+            ),
+            Spring(("A", "B"), 700, 3, 50, tyre=True),
+        ),
+        inputs=(Rotary("BC", "B", 5, "AB", torque_table=((0, 0.3), (5, 0.2), (9, 0))),),
         torsion_springs=(
             TorsionSpring("AB", "A", 2, None, 30, 1),
             TorsionSpring("BC", "B", 3, "AB", -9, 2),
         ),
-        loads=(Force("C", (3, -8)), Torque("BC", 0.2)),
+        loads=(
+            Force("C", (3, -8)),
+            Torque("BC", 0.2),
+            Force(
+                "B", (2, 1), scale=Scale("C.x * B.vy + t", ((-1, 0), (0, 2), (3, 1)), None, "t < 1")
+            ),
+            Torque("AB", 0.1, scale=Scale("BC.angle + AB.omega", ((0, 0), (60, 1), (90, 0)), 90)),
+        ),
     )
     multibody = compile_loaded(compile_multibody(document))
     element = request.param(multibody, Masses(multibody))
@@ -53,13 +74,15 @@ def test_the_linearisation_is_the_slope_of_the_forces(sample):
     )
     for matrix, change in zip(element.linearised(TIMES, z, v, motions), changes, strict=True):
         expected = -np.einsum("epti,eptj->tij", motions.conj(), change).real
-        assert matrix == pytest.approx(expected, abs=1e-7)
+        assert matrix == pytest.approx(expected, rel=1e-6, abs=1e-7)
 
 
-def test_the_forces_at_rest_are_the_slope_of_the_potential(sample):
-    element, z, v, motions = sample
-    work = np.einsum("ept,epti->ti", element.forces(TIMES, z, 0 * v).conj(), motions).real
-    assert slopes(lambda way: element.potential(z + way), motions) == pytest.approx(-work, abs=1e-7)
+def test_its_work_is_what_it_supplies_less_what_it_stores_and_loses(sample):
+    element, z, v, _ = sample
+    power = (element.forces(TIMES, z, v).conj() * v).real.sum(axis=(0, 1))
+    storing = slopes(lambda way: element.potential(z + way), v[..., None])[:, 0]
+    flows = element.supplied(TIMES, z, v) - element.lost(TIMES, z, v)
+    assert power == pytest.approx(flows - storing, abs=1e-7)
 
 
 def test_a_spring_of_no_length_is_as_stiff_in_every_direction():

@@ -12,7 +12,7 @@ from linkwork.model.parts.component import Component
 
 for module in pkgutil.iter_modules(parts.__path__):
     import_module(f"{parts.__name__}.{module.name}")
-RECORDS = Component.__subclasses__()
+RECORDS = [each for kind in Component.__subclasses__() for each in kind.__subclasses__() or [kind]]
 
 
 def leaves(info):

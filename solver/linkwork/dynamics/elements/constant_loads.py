@@ -16,7 +16,7 @@ class ConstantLoads(Element):
     def __init__(self, multibody: Multibody, masses: Masses) -> None:
         document, metres = multibody.document, METRES[multibody.document.units]
         loads = masses.kilograms * complex(*document.gravity) * metres
-        for load in document.loads:
+        for load in (each for each in document.loads if not each.scale):
             if isinstance(load, Torque):
                 loads[multibody.angle_node(multibody.body_of[load.link])] += load.value
             else:

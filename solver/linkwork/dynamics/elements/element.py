@@ -1,10 +1,12 @@
 """What every kind of force element provides."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats, Indices
+from linkwork.model.base import Part
 
 
 class Linearisation(NamedTuple):
@@ -23,12 +25,21 @@ class Element(Protocol):
     """
 
     nodes: Indices
+    parts: Sequence[Part] = ()  # if each has a column for its force
 
     def forces(self, times: Floats, z: Complexes, v: Complexes) -> Complexes: ...
 
     def potential(self, z: Complexes) -> Floats:
         """The energy that it stores in each pose. By default, none."""
         return np.zeros(z.shape[-1])
+
+    def supplied(self, times: Floats, z: Complexes, v: Complexes) -> Floats:
+        """The watts that it puts in, beyond what it had stored. By default, none."""
+        return np.zeros(len(times))
+
+    def lost(self, times: Floats, z: Complexes, v: Complexes) -> Floats:
+        """The watts that its dampers take. By default, none."""
+        return np.zeros(len(times))
 
     def linearised(
         self, times: Floats, z: Complexes, v: Complexes, motions: Complexes

@@ -31,6 +31,9 @@ class TorsionSprings(Element):
         stored = self._stiffness * ((z[0] - z[1]).real + self._wound) ** 2 / 2
         return np.asarray(stored.sum(axis=0), float)
 
+    def lost(self, times: Floats, z: Complexes, v: Complexes) -> Floats:
+        return np.asarray((self._damping * (v[0] - v[1]).real ** 2).sum(axis=0), float)
+
     def linearised(
         self, times: Floats, z: Complexes, v: Complexes, motions: Complexes
     ) -> Linearisation:

@@ -6,12 +6,14 @@ from collections.abc import Callable
 
 import numpy as np
 
+from linkwork.dynamics.elements.motors import torque_motors
 from linkwork.dynamics.linear import Rest
 from linkwork.dynamics.start import drawn_state, starting_rates
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.cycle import durations
+from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.joints.road import wheel_offsets
 from linkwork.signals.roads import profile
 
@@ -19,6 +21,7 @@ PERIODS = 3  # of the slowest mode
 FALLS = 8  # times as long as it takes to reach the rest pose, if that is longer
 UNSETTLED = 5.0  # seconds, where there is no mode
 TURNS = 5  # or fewer seconds, if it would spin more often than this
+MOTOR_TURNS = 10  # of a motor with a torque-speed line
 LONGEST = 60.0  # seconds
 ROAD = 20.0  # metres, at the most
 
@@ -30,6 +33,8 @@ def default_duration(
     structure, document = system.structure, system.multibody.document
     if any(math.isfinite(law.period) for law in structure.laws):
         return durations(structure)[0]
+    if running := max(map(_running_speed, torque_motors(document).values()), default=0.0):
+        return min(MOTOR_TURNS * 60 / running, LONGEST)
     passing = 0.0
     if structure.laws:
         length = min(profile(document.road).knots[-1] or ROAD, ROAD) - min(
@@ -37,6 +42,12 @@ def default_duration(
         )
         passing = float(length / document.speed)
     return min(passing + _swinging(system, coordinates, find_rest), LONGEST)
+
+
+def _running_speed(motor: Rotary) -> float:
+    """The rpm that it starts at, or that of its row with the least torque if that is more."""
+    idle = min(motor.torque_table or (), key=lambda row: abs(row[1]))[0]
+    return max(abs(motor.rpm or 0.0), abs(idle))
 
 
 def _swinging(

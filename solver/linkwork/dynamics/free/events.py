@@ -6,11 +6,15 @@ from typing import Protocol
 
 import numpy as np
 
+from linkwork.dynamics.contacts import restitution_of
 from linkwork.dynamics.free.collocation import Step
+from linkwork.dynamics.free.crossings import first_crossing
+from linkwork.dynamics.free.settling import margins
 from linkwork.dynamics.start import carried_over
 from linkwork.dynamics.system import System
-from linkwork.dynamics.tangent_coordinates import TangentCoordinates
+from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates
 from linkwork.kinematics.trajectory import Limit
+from linkwork.model.base import Part
 from linkwork.multibody.stops import Stops
 from linkwork.signals.laws import Law, kinks
 
@@ -29,7 +33,7 @@ class Event(Protocol):
 
 @dataclass(frozen=True)
 class SlotEnd(Event):
-    """A slider reaches an end of its slot, which ends the run."""
+    """A slider reaches an end of a slot that has no restitution, which ends the run."""
 
     system: System
     stops: Stops
@@ -83,4 +87,22 @@ def events_of(system: System) -> list[Event]:
         for row in system.rows
         if row.law and (row.is_input or any(holders[n] or joints[n] > 1 for n in row.nodes))
     ]
-    return [*(SlotEnd(system, s) for s in system.multibody.stops), SpeedJump(system, jolting)]
+    document = system.multibody.document
+    ends = [each for each in system.multibody.stops if restitution_of(document, each) is None]
+    return [*(SlotEnd(system, each) for each in ends), SpeedJump(system, jolting)]
+
+
+def regime_end(step: Step) -> tuple[float, Part] | None:
+    """When in a step its regime first fails, if it does, and at which part."""
+    system, start, first = step.system, step.start, step.start.here()
+    q, rates, bias = map(np.hstack, zip(first.vectors, step.states.vectors, strict=True))
+    states = States(q, rates, bias, np.vstack((first.tangent, step.states.tangent)))
+    times = np.append(start.time, step.grid.times)
+    found, parts = margins(system, states, times)
+    crossing = first_crossing(
+        lambda times: margins(system, step.at(times), times)[0],
+        times,
+        found,
+        start.resolution / 100,
+    )
+    return crossing and (crossing[0], parts[crossing[1]])

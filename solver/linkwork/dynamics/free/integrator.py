@@ -24,23 +24,25 @@ EASY_ROUNDS = 10
 
 
 class Integrator:
-    """Tracks the length that a smooth step could have. Shorter pieces take fewer points."""
+    """Tracks the `length` that a smooth step could have. Shorter pieces take fewer points."""
 
-    def __init__(self, system: System, events: list[Event]) -> None:
+    def __init__(self, system: System, events: list[Event], length: float | None) -> None:
         self._system, self._events = system, events
         self._laws = [row.law for row in system.rows if row.law]
-        self._length = min(system.structure.time_scale, 1.0)
-        self._shortest = 1e-14 * self._length
+        usual = min(system.structure.time_scale, 1.0)
+        self.length, self._shortest = length or usual, 1e-14 * usual
+        if system.regime and self._laws:  # its margins follow the inputs, even if nothing else does
+            self.length = min(self.length, 2 * TURN * system.structure.time_scale)
 
     def step(self, start: TangentCoordinates) -> Step | None:
         """The next step. There is none if the mechanism binds."""
         omega, alpha = map(self._system.turning, (start.rates, start.accelerations))
-        self._length = min(self._length, TURN / max(omega, math.sqrt(TURN * alpha / 2), 1e-3))
+        self.length = min(self.length, TURN / max(omega, math.sqrt(TURN * alpha / 2), 1e-3))
         freedoms = start.tangent.shape[1]
         most = max(UNKNOWNS // freedoms, PICARD_ORDER)
         damped = freedoms * most > UNKNOWNS and self._fastest_decay(start)
-        while self._length > 1e-11 * start.time + self._shortest:
-            stiff = damped * self._length > STIFF
+        while self.length > 1e-11 * start.time + self._shortest:
+            stiff = damped * self.length > STIFF
             grid, decay = self._grid(start, MOST_UNKNOWNS // freedoms if stiff else most)
             newton = stiff or freedoms * len(grid.times) <= UNKNOWNS
             with np.errstate(invalid="ignore", over="ignore"):
@@ -49,21 +51,21 @@ class Integrator:
             growth = 0.9 * (error + 1e-30) ** (-1 / grid.order)
             if step and error <= 1:
                 growth = min(growth, 3, (EASY_ROUNDS / step.rounds) ** 1.5)
-                if growth < 1 or self._length < 1000 * grid.lengths.max():
-                    self._length *= growth
+                if growth < 1 or self.length < 1000 * grid.lengths.max():
+                    self.length *= growth
                 return step
-            self._length *= max(min(growth, 0.8), 0.4)
+            self.length *= max(min(growth, 0.8), 0.4)
         return None
 
     def _grid(self, start: TangentCoordinates, most: int) -> tuple[Grid, float]:
         """Of at `most` so many points to a piece, and how the terms of its series should decay."""
-        since, end = start.time + start.resolution, start.time + self._length
+        since, end = start.time + start.resolution, start.time + self.length
         due = min(event.due(since, end + 2 * start.resolution) for event in self._events)
         end = due if math.isfinite(due) else end
         edges = np.append(kinks(self._laws, since, end + 2 * start.resolution), end)
         edges = np.append(start.time, edges[np.append(True, np.diff(edges) > 2 * start.resolution)])
         most = max(min(most, ORDER, start.poses_at_once), LEAST_ORDER)
-        decay = DECAY * min(float(np.diff(edges).max()) / self._length, 1.0)
+        decay = DECAY * min(float(np.diff(edges).max()) / self.length, 1.0)
         order = max(min(math.ceil(most * math.log(DECAY) / math.log(decay)), most), LEAST_ORDER)
         pieces = min(UNKNOWNS // start.tangent.shape[1], start.poses_at_once) // order
         return Grid(edges[: max(pieces, 1) + 1], order), decay

@@ -1,20 +1,17 @@
-"""A free motion from step to step and from event to event, sampled at the times asked for."""
+"""A free motion, sampled at the times asked for."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, islice
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from linkwork import limits
 from linkwork.arrays import Floats
 from linkwork.cancellation import checkpoint
-from linkwork.dynamics.free.events import SpeedJump, events_of
-from linkwork.dynamics.free.integrator import Integrator
-from linkwork.dynamics.start import drawn_state, starting_rates
-from linkwork.dynamics.system import System
-from linkwork.dynamics.tangent_coordinates import TangentCoordinates
-from linkwork.kinematics.motion import Motion
+from linkwork.dynamics.free.collocation import Step
+from linkwork.dynamics.free.course import Course
+from linkwork.kinematics.motion import Motion, Regimes
 from linkwork.kinematics.trajectory import Limit
 from linkwork.multibody.clusters import ROUNDING
 
@@ -22,53 +19,65 @@ STEPS_PER_REPORT = 4
 KEPT_CHANGE_POINTS = 8
 
 
-def free_motion(system: System, branch: TangentCoordinates, times: Floats) -> Iterator[Motion]:
-    """Ever longer motions at ascending times from zero, until the last or a lock.
-
-    The integrator's steps do not depend on the times asked for.
-    """
+def free_motion(course: Course, times: Floats) -> Iterator[Motion]:
+    """Ever longer motions at ascending times from zero, until the last or a lock."""
+    system, start = course.system, course.start
     arrays = np.empty((3, len(system.multibody.drawn), len(times)), complex)
-    events = events_of(system)
-    integrator, done, before, crossed = Integrator(system, events), 0, None, list[Motion]()
-    state: TangentCoordinates | Limit = _first_state(system, branch)
-    for number in count(1):
-        if isinstance(state, Limit) or done == len(times):
+    done, before, crossed, limit = 0, None, list[Motion](), None
+    impacts = [] if isinstance(start, Limit) else [*start.impacts]
+
+    def motion(times: Floats, arrays: np.ndarray) -> Motion:
+        regimes = partial(_regimes, course) if system.switches else None
+        return replace(system.motion(times, arrays), impacts=(*impacts,), find_regimes=regimes)
+
+    for number, stretch in enumerate(course, start=1):
+        if isinstance(stretch, Limit):
+            limit = stretch if stretch.time < times[-1] else None
             break
-        limits.require_at_most(number, limits.FREE_STEPS, "steps of the integrator")
-        if not (step := integrator.step(state)):
-            massless = system.massless(state, 1e-4)
-            state = Limit(state.time, massless or system.structure.loose, massless=bool(massless))
-            continue
-        met = [(time, each) for each in events if (time := each.time_in(step)) is not None]
-        time, event = min(met, key=lambda pair: pair[0], default=(step.end, None))
-        state = step.coordinates_at(time)
-        state = event.outcome(state) if event else state
-        # A pose at the very time of a jump has the speeds that follow it.
-        last = time if isinstance(state, Limit) else time - state.resolution
-        upto = int(np.searchsorted(times, last, "right"))
-        for first in range(done, upto, branch.poses_at_once):
-            checkpoint()
-            rows = slice(first, min(first + branch.poses_at_once, upto))
+        step, upto = stretch.step, int(np.searchsorted(times, stretch.last, "right"))
+        for rows in _batches(step, done, upto):
             arrays[:, :, rows] = step.kinematics(times[rows])
             system.verify(arrays[0, :, rows], times[rows], ROUNDING)
         for across in islice(step.change_points(before), KEPT_CHANGE_POINTS - len(crossed)):
-            if across.mean() < min(time, times[-1]):
-                crossed.append(system.motion(across, step.kinematics(across)))
-        done, before = max(done, upto), step
-        if number % STEPS_PER_REPORT == 0 and done < len(times):
-            yield system.motion(times[:done], arrays[:, :, :done])
+            if across.mean() < min(stretch.end, times[-1]):
+                crossed.append(motion(across, np.array(step.kinematics(across))))
+        if (done := max(done, upto)) == len(times):
+            break
+        before = step
+        impacts += () if isinstance(stretch.after, Limit) else stretch.after.impacts
+        if number % STEPS_PER_REPORT == 0:
+            yield motion(times[:done], arrays[:, :, :done])
     if not done:
         arrays[0, :, :1], arrays[1:, :, 0], done = system.multibody.drawing, np.nan, 1
-    limit = state if isinstance(state, Limit) and state.time < times[-1] else None
-    motion = system.motion(times[:done], arrays[:, :, :done])
-    yield replace(motion, limit=limit, near_change_points=tuple(crossed))
+    whole = motion(times[:done], arrays[:, :, :done])
+    yield replace(whole, limit=limit, near_change_points=tuple(crossed))
 
 
-def _first_state(system: System, branch: TangentCoordinates) -> TangentCoordinates | Limit:
-    """The drawn pose, just after the wheels have met the road."""
-    state = drawn_state(branch)
-    if not np.isfinite(state.q).all():
-        return Limit(0.0, system.structure.loose)
-    tangent, rates = np.linalg.qr(state.tangent[0])[0], starting_rates(system, branch)
-    before = replace(branch, time=0.0, q=state.q, rates=rates, tangent=tangent)
-    return SpeedJump(system, []).outcome(before)
+def _regimes(course: Course, times: Floats) -> Regimes:
+    """At times in any order."""
+    system, order, done = course.system, np.argsort(times), 0
+    pieces = np.zeros((len(system.applied.switches), len(times)), np.intp)
+    pushes = np.full((len(system.contacts), 2, len(times)), np.nan)
+    for stretch in course:
+        if isinstance(stretch, Limit):
+            break
+        step, upto = stretch.step, int(np.searchsorted(times, stretch.last, "right", order))
+        regime = step.system.regime
+        assert regime
+        for rows in (order[batch] for batch in _batches(step, done, upto)):
+            pieces[:, rows], pushes[..., rows] = regime.pieces, 0.0
+            if step.system.is_hindered:
+                balance = step.system.balance(step.at(times[rows]), times[rows])
+                pushes[:, 0, rows] = balance.pushes
+                pushes[:, 1, rows] = balance.couplings.idle(regime.held) * balance.force_scale
+        if (done := max(done, upto)) == len(times):
+            break
+    named = zip(system.contacts.each, pushes, strict=True)
+    return Regimes(pieces, {(each.part, each.link): own * each.lever for each, own in named})
+
+
+def _batches(step: Step, first: int, last: int) -> Iterator[slice]:
+    size = step.start.poses_at_once // (len(step.system.contacts) + 1) + 1
+    for start in range(first, last, size):
+        checkpoint()
+        yield slice(start, min(start + size, last))

@@ -1,16 +1,40 @@
 """Torques on links, and forces on points."""
 
+from collections.abc import Iterator, Mapping
 from typing import Self
 
 from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import XY, Name, Named
-from linkwork.model.parts.component import Component
+from linkwork.model.base import XY, Finding, Name, Named, Part
+from linkwork.model.parts.component import Component, Layout
+from linkwork.model.scales import Scale
 
 
-class Torque(Component, Named, frozen=True, tag_field="type", tag="torque"):
-    """A constant torque in N·m."""
+class Scaled(Component, Named, frozen=True, kw_only=True, tag_field="type"):
+    """It is constant, or else multiplied by its `scale`, and then goes with what that names."""
+
+    scale: Scale | None = None
+
+    format_2_keys = ("scale",)
+
+    def references(self) -> Iterator[Part]:
+        yield from super().references()
+        yield from self.scale.references() if self.scale else ()
+
+    def redirected(self, new_names: Mapping[Part, str]) -> Self:
+        scale = self.scale and self.scale.redirected(new_names)
+        return replace(super().redirected(new_names), scale=scale)
+
+    def transformed(self, transform: Transform) -> Self:
+        return replace(self, scale=self.scale and self.scale.transformed(transform))
+
+    def faults(self, part: Part, layout: Layout) -> Iterator[Finding]:
+        yield from self.scale.faults(part) if self.scale else ()
+
+
+class Torque(Scaled, frozen=True, tag="torque"):
+    """A torque in N·m."""
 
     link: Name
     value: float
@@ -18,11 +42,11 @@ class Torque(Component, Named, frozen=True, tag_field="type", tag="torque"):
     naming = (("link", "links"),)
 
     def transformed(self, transform: Transform) -> Self:
-        return replace(self, value=self.value * transform.sense)
+        return replace(super().transformed(transform), value=self.value * transform.sense)
 
 
-class Force(Component, Named, frozen=True, tag_field="type", tag="force"):
-    """A constant force in N, in world axes."""
+class Force(Scaled, frozen=True, tag="force"):
+    """A force in N, in world axes."""
 
     point: Name
     value: XY
@@ -35,7 +59,7 @@ class Force(Component, Named, frozen=True, tag_field="type", tag="force"):
 
     def transformed(self, transform: Transform) -> Self:
         turn = Transform(0, transform.factor / transform.scale, transform.mirrored)
-        return replace(self, value=turn.of(self.value))
+        return replace(super().transformed(transform), value=turn.of(self.value))
 
 
 Load = Torque | Force

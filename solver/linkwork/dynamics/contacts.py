@@ -1,0 +1,176 @@
+"""The joints that rub, or that bounce on a stop.
+
+Each has one coordinate, which is a length: the way along a slot, or a pin's turn times the size of
+the linkage. Its push is the force that does work on that coordinate.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwork.arrays import Complexes, Floats
+from linkwork.dynamics.reactions import Statics
+from linkwork.model.base import Part
+from linkwork.model.linkage import Linkage
+from linkwork.multibody.bodies import Body
+from linkwork.multibody.constraints import Constraint, Linear, on_curve
+from linkwork.multibody.stops import Stops, TurnStops
+from linkwork.multibody.system import Multibody
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A slider, or a `link` at a pin or a stop. Its friction is `grip` times what it bears.
+
+    The gradient of its `row`, turned by `bend`, is the way in which its coordinate grows.
+    """
+
+    part: Part
+    link: str | None
+    row: Constraint
+    bend: complex
+    grip: float = 0.0
+
+    @property
+    def lever(self) -> float:
+        """Its coordinate for each radian or unit of length."""
+        return self.row.weights[0].real if self.link else 1.0
+
+
+class End(NamedTuple):
+    """One `side` of some stops. The gap is `scale` times their clearance, and grows with the
+    contact's coordinate if `sign` is 1."""
+
+    contact: int
+    stops: Stops
+    side: int
+    sign: int
+    scale: float
+    restitution: float
+
+
+def rubs(document: Linkage) -> bool:
+    """Whether any joint has friction."""
+    return any(slider.friction for slider in document.sliders) or any(
+        point.friction for point in document.points.values()
+    )
+
+
+def restitution_of(document: Linkage, stops: Stops) -> float | None:
+    """With none, they end a motion."""
+    held = document.stops if stops.part.kind == "stops" else document.sliders
+    return held[int(stops.part.key)].restitution
+
+
+class Contacts:
+    """Those of a multibody that has its angles. With friction, no links may be merged."""
+
+    def __init__(self, multibody: Multibody) -> None:
+        self.multibody, document = multibody, multibody.document
+        rows = {row.part: row for row in multibody.constraints if row.part.kind == "sliders"}
+        found: dict[object, Contact] = {
+            part: Contact(part, None, row, -1j, grip)
+            for part, row in rows.items()
+            if (grip := document.sliders[int(part.key)].friction)
+        }
+        found |= {frozenset(each.row.nodes): each for each in self._pins(rows)}
+        self.ends: list[End] = []
+        for stops in multibody.stops:
+            if (restitution := restitution_of(document, stops)) is None:
+                continue
+            key: object = stops.part
+            if isinstance(stops, TurnStops):
+                key, link = frozenset(stops.nodes[1:]), document.stops[int(stops.part.key)].link
+                contact = found.setdefault(key, self._hinge(stops.part, link, stops.nodes[1:]))
+                sign, scale = 1 if contact.row.nodes[0] == stops.nodes[1] else -1, multibody.size
+            else:
+                row = on_curve(stops.curve, stops.nodes, stops.part)
+                found.setdefault(key, Contact(stops.part, None, row, -1j))
+                sign, scale = 1, stops.curve.length
+            number = [*found].index(key)
+            self.ends += [
+                End(number, stops, n, sign * (-1) ** n, scale, restitution) for n in (0, 1)
+            ]
+        self.each = [*found.values()]
+        self.grips = np.array([each.grip for each in self.each])
+        self.in_slots = np.array([not each.link for each in self.each], bool)
+
+    def __len__(self) -> int:
+        return len(self.each)
+
+    def directions(self, values: Complexes) -> Complexes:
+        """The force of a unit push on each node: shape (contacts, nodes, poses).
+
+        With the nodes' velocities it gives each contact's speed, and with their accelerations the
+        rate of that speed, since the way itself turns only across the motion.
+        """
+        found = np.zeros((len(self), *values.shape), complex)
+        for forces, each in zip(found, self.each, strict=True):
+            nodes, weights = list(each.row.nodes), np.array(each.row.weights, complex)[:, None]
+            forces[nodes] = each.bend * each.row.kind.gradient(values[nodes], weights)
+        return found
+
+    def gaps(self, values: Complexes) -> Floats:
+        """To each of the `ends`: shape (ends, poses)."""
+        gaps = [end.stops.clearance(values)[end.side] * end.scale for end in self.ends]
+        return np.reshape(gaps, (len(gaps), values.shape[1]))
+
+    def bearing(self, times: Floats, nodes: Complexes, needed: Complexes) -> Complexes:
+        """What each bears, if it rubs: a slot's force to its left, or a pin's on its link."""
+        reactions = self.statics.solve(times, nodes, needed, checked=False)
+        found = np.zeros((len(self), len(times)), complex)
+        for index, place in self._places.items():
+            held = reactions.multipliers if self.in_slots[index] else reactions.on_sites
+            found[index] = held[place]
+        return found
+
+    @cached_property
+    def statics(self) -> Statics:
+        return Statics(self.multibody)
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        """For each contact that rubs, the number of its row or of its site among the reactions."""
+        multibody, equations = self.multibody, self.statics.equations
+        sites = [(node, equations.bodies[body]) for node, body in equations.moving]
+        return {
+            index: sites.index(
+                (multibody.node_of[str(each.part.key)], multibody.body_of[each.link])
+            )
+            if each.link
+            else equations.rows.index(each.row)
+            for index, each in enumerate(self.each)
+            if each.grip
+        }
+
+    def _pins(self, slots: dict[Part, Constraint]) -> Iterator[Contact]:
+        """A pin is fixed to the ground, or else to a block in its slot, or else to the first of its
+        links by name. The other links turn on it."""
+        multibody = self.multibody
+        for name, point in multibody.document.points.items():
+            if not point.friction:
+                continue
+            node = multibody.node_of[name]
+            links = [body for body in multibody.holders[node] if body.links]
+            guides = [
+                multibody.holders[r.nodes[1]][0] for r in slots.values() if r.nodes[0] == node
+            ]
+            bases: list[Body] = [multibody.ground] if point.anchor else guides or links
+            base = min(bases, key=lambda body: body.links, default=None)
+            for body in links:
+                if base and body is not base:
+                    angles = multibody.angle_node(body), multibody.angle_node(base)
+                    hinge = self._hinge(Part("points", name), body.links[0], angles)
+                    yield replace(hinge, grip=point.friction * point.pin_radius / multibody.size)
+
+    def _hinge(self, part: Part, link: str, angles: tuple[int, ...]) -> Contact:
+        size = self.multibody.size
+        return Contact(part, link, Constraint(Linear, angles, part, 0.0, (size, -size)), 1)
+
+
+def along(directions: Complexes, motions: Complexes) -> Floats:
+    """The contacts' rates (contacts, poses), from the nodes' (nodes, poses)."""
+    return np.asarray(np.einsum("cnp,np->cp", directions.conj(), motions).real, float)

@@ -1,0 +1,122 @@
+"""A free motion from step to step and from event to event. It does not depend on its samples."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+
+from linkwork import limits
+from linkwork.dynamics.free.collocation import Step
+from linkwork.dynamics.free.events import SpeedJump, events_of, regime_end
+from linkwork.dynamics.free.integrator import Integrator
+from linkwork.dynamics.free.settling import Settled, locked, settled
+from linkwork.dynamics.start import drawn_state, starting_rates
+from linkwork.dynamics.system import System
+from linkwork.dynamics.tangent_coordinates import TangentCoordinates
+from linkwork.kinematics.trajectory import Limit
+from linkwork.model.base import Part
+
+KEPT_VALUES = 2_000_000  # of the first steps, which then need not be taken again
+STEP_VALUES = 1_000  # what any step counts as, at the least
+HASTY = 1e-6  # of the inputs' time scale, or of a second: hardly any time between two events
+MOST_HASTY = 40  # such events in a row
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The part of a `step` up to its first event, and what follows that.
+
+    The integrator tries `length` next. `hasty` counts the last stretches that took next to no time.
+    """
+
+    step: Step
+    end: float
+    after: Settled | Limit
+    length: float
+    hasty: int
+
+    @property
+    def last(self) -> float:
+        """The latest time that it shows. A pose at a jump has the speeds that follow it."""
+        return self.end if isinstance(self.after, Limit) else self.end - self.after.state.resolution
+
+
+class Course:
+    """Keeps its first stretches, so that it is quick to sample again."""
+
+    def __init__(self, system: System, branch: TangentCoordinates) -> None:
+        self.system, self.branch, self._events = system, branch, events_of(system)
+        self._kept: dict[int, Stretch] = {}
+        self._room = KEPT_VALUES
+
+    @cached_property
+    def start(self) -> Settled | Limit:
+        """The drawn pose, just after the wheels have met the road."""
+        system, branch, state = self.system, self.branch, drawn_state(self.branch)
+        if not np.isfinite(state.q).all():
+            return Limit(0.0, system.structure.loose)
+        tangent, rates = np.linalg.qr(state.tangent[0])[0], starting_rates(system, branch)
+        before = replace(branch, time=0.0, q=state.q, rates=rates, tangent=tangent)
+        after = SpeedJump(system, []).outcome(before)
+        return settled(system, after) if system.switches else Settled(system, after)
+
+    def __iter__(self) -> Iterator[Stretch | Limit]:
+        """Stretches without end, or else up to the limit that is its last item."""
+        now, before = self.start, None
+        for number in count(1):
+            if isinstance(now, Limit):
+                break
+            limits.require_at_most(number, limits.FREE_STEPS, "steps of the integrator")
+            stretch = self._kept.get(number) or self._next(now, before)
+            if isinstance(stretch, Limit):
+                now = stretch
+                break
+            if self._room > 0 and number not in self._kept:
+                self._kept[number], step = stretch, stretch.step
+                states = len(step.grid.times) * (len(step.start.q) + 4) ** 2
+                self._room -= STEP_VALUES + step.grid.integral.size + states
+            yield stretch
+            now, before = stretch.after, stretch
+        assert isinstance(now, Limit)
+        yield now
+
+    def _next(self, now: Settled, before: Stretch | None) -> Stretch | Limit:
+        system, start = now.system, now.state
+        integrator = Integrator(system, self._events, before.length if before else None)
+        if not (step := integrator.step(start)):
+            massless = system.massless(start, 1e-4)
+            if not massless and system.is_hindered and system.contacts.grips.any():
+                return locked(system, start.time)
+            return Limit(start.time, massless or system.structure.loose, massless=bool(massless))
+        met = [(time, each) for each in self._events if (time := each.time_in(step)) is not None]
+        switch = regime_end(step) if system.regime else None
+        end = min([switch[0] if switch else step.end, *(time for time, _ in met)])
+        state = step.coordinates_at(end)
+        events = [event for time, event in met if time <= end + state.resolution]
+        for event in events:
+            if isinstance(outcome := event.outcome(state), Limit):
+                return Stretch(step, end, outcome, integrator.length, 0)
+            state = outcome
+
+        after: Settled | Limit = Settled(system, state)
+        if system.regime and (switch or events or system.regime.held.any()):
+            after = settled(self.system, state)
+        brief = end - start.time < HASTY * min(start.time_scale, 1.0)
+        hasty = before.hasty + 1 if before and switch and brief else 0
+        if switch and hasty > MOST_HASTY:
+            after = Limit(end, (switch[1],), cause=_stalling(switch[1]))
+        length = integrator.length
+        if switch:  # rounding in a far longer step would hide the next small bounce
+            length = min(length, max(10 * (end - start.time), min(start.time_scale, 1.0)))
+        return Stretch(step, end, after, length, hasty)
+
+
+def _stalling(part: Part) -> str:
+    """Why a force switches back and forth without end."""
+    if part.kind == "loads":
+        return f"{part} stalls it, and cannot stay on or off: give it more drive, or ramp the load"
+    if part.kind in ("springs", "inputs"):
+        return f"it comes to rest on a jump in the table of {part}: give that jump a slope"
+    return f"it rattles without end at {part}: lower the restitution or the friction"

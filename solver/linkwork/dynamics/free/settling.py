@@ -1,0 +1,205 @@
+"""How long a regime lasts, and which one follows: impacts, sticking and breaking away."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwork.arrays import Flags, Floats
+from linkwork.dynamics.contacts import along
+from linkwork.dynamics.regimes import Balance, Couplings, Regime
+from linkwork.dynamics.system import System
+from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates
+from linkwork.kinematics.motion import Impact
+from linkwork.kinematics.trajectory import Limit
+from linkwork.model.base import Part
+
+# Tolerances, in which margins are measured.
+ARGUMENT = 1e-10  # of a table's x
+GAP = 1e-10  # of the size
+SPEED = 1e-8  # of the fastest coordinate's
+PUSH = 1e-8  # of the largest force
+
+STILL = 5  # tolerances of speed, within which a contact may stick
+DRIFT = 100  # and beyond which it has not
+TOUCHING, SNAPPED = 10, 100  # tolerances of gap
+HOP = 1e-8  # of the size: a bounce that would be lower than this is none
+MOST_TRIALS = 200
+
+
+class Settled(NamedTuple):
+    """A state, and the system in the regime that it goes on in."""
+
+    system: System
+    state: TangentCoordinates
+    impacts: tuple[Impact, ...] = ()
+
+
+def margins(system: System, states: States, times: Floats) -> tuple[Floats, list[Part]]:
+    """How far each condition of a system's regime is from failing (rows, poses), and its part."""
+    regime, contacts, pose = system.regime, system.contacts, system.pose(states.q)
+    assert regime
+    found: list[tuple[Part, Floats]] = []
+    if system.applied.switches:
+        arguments = system.applied.arguments(times, pose.values, pose.velocities(states.rates))
+        for (part, table), x, piece in zip(
+            system.applied.switches, arguments, regime.pieces, strict=True
+        ):
+            for way, (bound,) in zip((1, -1), table.bounds(piece), strict=True):
+                if np.isfinite(bound):
+                    found.append((part, way * (x - bound) / (ARGUMENT * (1 + abs(bound)))))
+    for end, gap in zip(contacts.ends, contacts.gaps(pose.values), strict=True):
+        if regime.exits[end.contact] != end.sign:
+            found.append((end.stops.part, gap / (GAP * system.multibody.size)))
+    if system.is_hindered:
+        balance = system.balance(states, times)
+        speeds, tolerance = balance.speeds / _speed_tolerance(system, states), balance.force_scale
+        spare, borne = _spare(balance), balance.borne.real / (PUSH * tolerance)
+        for k, each in enumerate(contacts.each):
+            if regime.held[k]:
+                ways = [spare[n, k] for n, way in enumerate((1, -1)) if regime.exits[k] != -way]
+                found += [(each.part, row) for row in (*ways, DRIFT - np.abs(speeds[k]))]
+            elif each.grip:
+                found.append((each.part, regime.senses[k] * speeds[k]))
+                found += [(each.part, regime.sides[k] * borne[k])] * bool(regime.sides[k])
+    rows = np.reshape([row for _, row in found], (len(found), len(times)))
+    return rows, [part for part, _ in found]
+
+
+def settled(system: System, state: TangentCoordinates) -> Settled | Limit:
+    """The state after any impacts, in the regime that its forces call for."""
+    contacts, now, impacts = system.contacts, np.array([state.time]), tuple[Impact, ...]()
+    exits, gaps = np.zeros((2, len(contacts)))
+    touched = {}
+    for end, (gap,) in zip(contacts.ends, contacts.gaps(system.values(state.q)), strict=True):
+        if gap < TOUCHING * GAP * system.multibody.size:
+            exits[end.contact], touched[end.contact] = end.sign, end
+            gaps[end.contact] = end.sign * gap * (gap > -SNAPPED * GAP * system.multibody.size)
+    here = state.here()
+    couplings, tolerance = system.couplings(here), _speed_tolerance(system, here)[0]
+    _, v, a = system.kinematics(state.q, state.rates, state.accelerations)
+    speeds, gains = (along(couplings.directions, rate)[:, 0] for rate in (v, a))
+
+    if (struck := exits * speeds < -STILL * tolerance).any():
+        rebounds = np.zeros(len(contacts))
+        for k in np.flatnonzero(struck).tolist():
+            rebounds[k] = touched[k].restitution * abs(speeds[k])
+        rebounds *= rebounds**2 > -2 * exits * gains * HOP * system.multibody.size
+        impulses = _impulses(couplings, exits, exits * rebounds - speeds, tolerance)
+        if impulses is None:
+            return _stopped(system, state, touched[int(struck.argmax())].stops.part)
+        after = speeds + couplings.mobility[0] @ impulses
+        lost = float(-impulses @ (speeds + after) / 2 / struck.sum())
+        for k in np.flatnonzero(struck).tolist():
+            each, units = contacts.each[k], system.multibody.document.units
+            speed, rebound = (np.abs([speeds[k], after[k]]) / each.lever).tolist()
+            unit = "rad/s" if each.link else f"{units}/s"
+            impacts += (Impact(state.time, touched[k].stops.part, speed, rebound, unit, lost),)
+        shifts = couplings.stiffest(struck)[0] @ -gaps
+        state, speeds, gaps = _moved(state, couplings, shifts, impulses), after, gaps * ~struck
+
+    still = np.abs(speeds) <= STILL * tolerance
+    pose = system.pose(state.q)
+    pieces = system.applied.pieces(now, pose.values, pose.velocities(state.rates))
+    held = still & ((contacts.grips > 0) | (exits != 0))
+    start = Regime(pieces, held, np.sign(speeds) * ~still, 0 * speeds, exits * still)
+    if not (regime := _consistent(system, state, start)):
+        if stops := [touched[k].stops.part for k in np.flatnonzero(start.exits).tolist()]:
+            return _stopped(system, state, stops[0])
+        return locked(system, state.time)
+    if regime.held.any():
+        stiffest = couplings.stiffest(regime.held)[0]
+        state = _moved(state, couplings, stiffest @ -gaps, stiffest @ -speeds)
+    system = system.under(regime)
+    accelerations = system.accelerations(state.here(), now)
+    return Settled(system, replace(state, accelerations=accelerations), impacts)
+
+
+def locked(system: System, time: float) -> Limit:
+    parts = tuple(dict.fromkeys(each.part for each in system.contacts.each if each.grip))
+    return Limit(time, parts, cause="friction jams it, since it is self-locking there")
+
+
+def _stopped(system: System, state: TangentCoordinates, part: Part) -> Limit:
+    """An input drives something into its stop."""
+    stops = next(each for each in system.multibody.stops if each.part == part)
+    return Limit(state.time, (part, system.multibody.point(stops.nodes[0])))
+
+
+def _speed_tolerance(system: System, states: States) -> Floats:
+    return np.asarray(SPEED * (np.abs(states.rates).max(axis=0) + system.multibody.size), float)
+
+
+def _spare(balance: Balance) -> Floats:
+    """How much more each contact could resist a slip forwards and backwards, in tolerances."""
+    limits = balance.contacts.grips[:, None] * np.abs(balance.borne)
+    spare = np.array((limits + balance.pushes, limits - balance.pushes))
+    return np.asarray(spare / (PUSH * balance.force_scale), float)
+
+
+def _impulses(
+    couplings: Couplings, exits: Floats, wanted: Floats, tolerance: float
+) -> Floats | None:
+    """Those that change the touching contacts' speeds by at least what is `wanted`, and never pull.
+
+    There are none if an input drives one into its stop.
+    """
+    acting = exits * wanted > 0
+    for _ in range(MOST_TRIALS):
+        impulses = couplings.stiffest(acting)[0] @ wanted
+        short = exits * (wanted - couplings.mobility[0] @ impulses) > tolerance
+        # Of redundant stops, one that would part anyway must let go for the others to be met.
+        excess = exits * (couplings.mobility[0] @ impulses - wanted) > tolerance
+        wrong = (exits * impulses < 0) | (short & ~acting) | (excess & acting)
+        if not wrong.any():
+            return None if short.any() else np.asarray(impulses, float)
+        acting[wrong.argmax()] ^= True
+    return None
+
+
+def _moved(
+    state: TangentCoordinates, couplings: Couplings, shifts: Floats, impulses: Floats
+) -> TangentCoordinates:
+    """After some impulses at the contacts, and with y moved as other such impulses move ẏ."""
+    y, faster = (couplings.yields[0] @ each[:, None] for each in (shifts, impulses))
+    found = state.locate(y, state.basis @ state.rates + faster, np.array([state.time]))
+    return replace(state, q=found.q, rates=found.rates)
+
+
+def _consistent(system: System, state: TangentCoordinates, start: Regime) -> Regime | None:
+    """The regime in which what is held can be, and what is let go moves away from its push.
+
+    From holding all that is still, it changes one contact at a time, the most overloaded first.
+    """
+    if not system.under(start).is_hindered:
+        return start
+    here, now = state.here(), np.array([state.time])
+    waiting, tried = [start.senses], set[bytes]()
+    while waiting and len(tried) < MOST_TRIALS:
+        if (key := (senses := waiting.pop() + 0.0).tobytes()) in tried:
+            continue
+        tried.add(key)
+        held: Flags = start.held & (senses == 0)
+        regime = replace(start, held=held, senses=senses, exits=start.exits * held)
+        balance = system.under(regime).balance(here, now)
+        spare, gains = _spare(balance)[..., 0], balance.gains[:, 0]
+        gains = gains / (PUSH * balance.force_scale * np.abs(1 / balance.couplings.mass[0, 0, 0]))
+        faults = []
+        for k in np.flatnonzero(start.held):
+            if not held[k]:
+                faults.append((senses[k] * gains[k] + 0.1, k, 0))
+            for room, way in zip(spare[:, k], (1, -1), strict=True) if held[k] else ():
+                blocked = start.exits[k] == -way
+                faults.append(
+                    (min(np.inf if blocked else room + 0.5, DRIFT - way * gains[k]), k, way)
+                )
+        faults = sorted((fault for fault in faults if fault[0] < 0), reverse=True)
+        if not faults and np.isfinite(balance.pushes).all():
+            sides = np.where(balance.borne[:, 0].real < 0, -1.0, 1.0)
+            return replace(regime, sides=sides * system.contacts.in_slots)
+        waiting += [
+            np.where(np.arange(len(held)) == k, way, senses)
+            for _, k, way in faults
+            if not way or start.exits[k] != -way
+        ]
+    return None
