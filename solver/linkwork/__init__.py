@@ -48,10 +48,15 @@ from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import Harmonic, Mass, Pulse, Suspension, Vibration
 
 if TYPE_CHECKING:
+    from linkwork.design.bands import Bands
+    from linkwork.design.optimising import optimise
+    from linkwork.design.parameters import make_parameter, parameter_values, set_parameters
+    from linkwork.design.sweeps import sweep
     from linkwork.design.synthesis.fitting import fit
     from linkwork.design.synthesis.four_bars import add_crank
     from linkwork.design.synthesis.pulling import pull_curve
     from linkwork.design.synthesis.searching import synthesise
+    from linkwork.design.tolerances import monte_carlo, tolerance
     from linkwork.formats.csv import save_csv
     from linkwork.formats.road_csv import load_road
     from linkwork.formats.target_files import load_target
@@ -59,6 +64,14 @@ if TYPE_CHECKING:
 
 # A linkage needs none of these, so each is imported when it is first asked for.
 _LATER = {
+    "Bands": "design.bands",
+    "make_parameter": "design.parameters",
+    "parameter_values": "design.parameters",
+    "set_parameters": "design.parameters",
+    "optimise": "design.optimising",
+    "sweep": "design.sweeps",
+    "tolerance": "design.tolerances",
+    "monte_carlo": "design.tolerances",
     "add_crank": "design.synthesis.four_bars",
     "fit": "design.synthesis.fitting",
     "pull_curve": "design.synthesis.pulling",
@@ -79,6 +92,7 @@ def __getattr__(name: str) -> object:
 __all__ = [
     "Actuator",
     "Background",
+    "Bands",
     "Cam",
     "Force",
     "Forces",
@@ -129,8 +143,12 @@ __all__ = [
     "load_road",
     "load_target",
     "make_exact",
+    "make_parameter",
+    "monte_carlo",
     "move_anchors",
     "move_points",
+    "optimise",
+    "parameter_values",
     "peaks",
     "pull_curve",
     "quantities",
@@ -141,6 +159,9 @@ __all__ = [
     "set_base_radius",
     "set_input",
     "set_length",
+    "set_parameters",
     "set_value",
+    "sweep",
     "synthesise",
+    "tolerance",
 ]

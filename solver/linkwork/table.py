@@ -28,7 +28,11 @@ class Series:
 
     @property
     def header(self) -> str:
-        return f"{self.name} [{self.unit}]" if self.unit else self.name
+        return header(self.name, self.unit)
+
+
+def header(name: str, unit: str) -> str:
+    return f"{name} [{unit}]" if unit else name
 
 
 def components(stem: str, unit: str, read: Callable[[], Complexes], of: str = "") -> list[Series]:

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from linkwork import set_value
+import linkwork
+from linkwork import LinkworkError, get_value, set_value
 from linkwork.formats import files
 from linkwork.formats.disk import naming
 from linkwork.kinematics.findings import binding
@@ -23,8 +24,8 @@ def add_file(parser: argparse.ArgumentParser, settable: bool = False) -> None:
             "--set",
             action="append",
             type=_setting,
-            metavar="LINK=DEG",
-            help="first turn this link's motor by DEG from the drawing, with the others still",
+            metavar="NAME=VALUE",
+            help="first set a parameter, or else turn a link's motor by so many degrees",
         )
 
 
@@ -33,12 +34,14 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def opened(arguments: argparse.Namespace) -> Document:
-    """The document that the arguments name, with each `--set` applied in turn."""
+    """The document that the arguments name, with its parameters set and then its motors turned."""
     document, notes = files.read(arguments.file)
     tell(arguments.file, notes)
+    values = {name: value for name, value in arguments.set if name in document.parameters}
     with naming(arguments.file):
-        for link, degrees in arguments.set:
-            document = set_value(document, ["turn", link], degrees)
+        document = linkwork.set_parameters(document, values) if values else document
+        for link, degrees in (each for each in arguments.set if each[0] not in values):
+            document = set_value(document, ["turn", link], _turn(document, link) + degrees)
     return document
 
 
@@ -52,9 +55,17 @@ def lock_text(limit: Limit) -> str:
     return f"locks at {limit.time:.9g} s, since {binding(limit)}"
 
 
-def _setting(text: str) -> tuple[str, float]:
-    link, _, degrees = text.rpartition("=")
+def _turn(document: Document, link: str) -> float:
     try:
-        return link, float(degrees)
+        return float(get_value(document, ["turn", link]))
+    except LinkworkError as error:
+        known = ", ".join(document.parameters)
+        raise LinkworkError(str(error) + f" The parameters are {known}." * bool(known)) from error
+
+
+def _setting(text: str) -> tuple[str, float]:
+    name, _, value = text.rpartition("=")
+    try:
+        return name, float(value)
     except ValueError:
         raise argparse.ArgumentTypeError(f"{text!r} is not like reverser=22") from None

@@ -7,7 +7,9 @@ from linkwork.table import Table
 
 
 def print_json(result: object) -> None:
-    print(json.dumps(result, ensure_ascii=False))
+    """A number that is not finite is null."""
+    plain = json.loads(json.dumps(result), parse_constant=lambda _: None)
+    print(json.dumps(plain, ensure_ascii=False))
 
 
 def print_table(table: Table) -> None:

@@ -14,8 +14,9 @@ from linkwork.cancellation import checkpoint
 Evaluate = Callable[[Floats], tuple[Floats, Floats]]
 
 MET = 1e-6  # the largest slack that counts as zero
-INSIDE = 1e-7  # the slack that a polish aims for, so that an inequality holds to the last digit
+INSIDE = 1e-6  # the slack that a polish aims for, so that an inequality holds to the last digit
 PENALTY = 10.0  # for a slack of one spread, in spreads of the cost
+TIE = 1e-9  # of a spread
 NO_DESIGN = 1e6
 NUDGE = 1e-6  # of a bound's width, for derivatives
 GRAIN = 2.0**-44  # of a bound's width: places that differ by less are one
@@ -27,14 +28,13 @@ APART = 0.15  # of the bounds' widths, between the starts of two polishes
 class Trial:
     """The best row so far: the cheapest that has `met` the conditions, or else the nearest to it.
 
-    `misses` is how far it is from each condition, in spreads of that slack: zero or less if it
-    holds. `progress` runs from 0 to 1.
+    `spreads` is how much each slack typically varies. `progress` runs from 0 to 1.
     """
 
     row: Floats
     cost: float
     slacks: Floats
-    misses: Floats
+    spreads: Floats
     met: bool
     progress: float
 
@@ -56,13 +56,13 @@ def search(
     rows that are tried. Without `explore` it only polishes the start, and slacks are taken to be
     scaled to about one.
     """
-    problem = _Problem(evaluate, np.asarray(lower, float), np.asarray(upper, float), equal)
-    starts = [problem.place_of(np.asarray(start, float))]
+    problem = _Problem(evaluate, np.asarray(lower, float), np.asarray(upper, float), start, equal)
+    starts = [problem.start]
     problem.outcomes(starts[0][None])
     if explore:
         random = np.random.default_rng(seed)
         size = max(8, round(effort**0.5 * min(15 * len(starts[0]), 150)))
-        rounds = math.ceil(effort**0.5 * min(3 * len(starts[0]), 30))
+        rounds = math.ceil(effort**0.5 * min(3 * len(starts[0]), 30)) * (len(starts[0]) > 1)
         scattered = _scattered(starts[0], 4 * size, random)
         for count, some in enumerate(np.array_split(scattered, 2), start=1):
             problem.outcomes(some)
@@ -89,21 +89,21 @@ def search(
                 break
         problem.heeds_cost = True
     _polish(problem, problem.best_place())
+    problem.restore_idle()
     yield problem.best(1.0)
 
 
 class _Problem:
     """The problem within the unit cube. It remembers every outcome, so none is asked for twice."""
 
-    def __init__(self, evaluate: Evaluate, lower: Floats, upper: Floats, equal: int) -> None:
+    def __init__(
+        self, evaluate: Evaluate, lower: Floats, upper: Floats, start: ArrayLike, equal: int
+    ) -> None:
         self._evaluate, self._lower, self._upper, self.equal = evaluate, lower, upper, equal
         self._known: dict[bytes, Floats] = {}
         self._scales: Floats = np.ones(1)
-        self.heeds_cost = True
-
-    def place_of(self, row: Floats) -> Floats:
-        widths = self._upper - self._lower
-        return np.asarray(np.clip((row - self._lower) / np.where(widths, widths, 1), 0, 1), float)
+        self.heeds_cost, widths = True, np.where(upper > lower, upper - lower, 1)
+        self.start: Floats = np.clip((np.asarray(start, float) - lower) / widths, 0, 1)
 
     def outcomes(self, places: Floats) -> Floats:
         """The cost and the slacks of each, scaled: shape (places, 1 + conditions)."""
@@ -136,16 +136,28 @@ class _Problem:
         return np.asarray(places[np.argsort(self.merits(places), kind="stable")], float)
 
     def best_place(self) -> Floats:
+        """Of places that are all but equally good, the nearest to the start."""
         found = np.array([*self._known.values()]) / self._scales
+        places = np.frombuffer(b"".join(self._known)).reshape(len(found), -1)
+        away = TIE * np.abs(places - self.start).sum(axis=1)
         missed = np.maximum(self._misses(found), 0).sum(axis=1)
-        return np.frombuffer([*self._known][np.lexsort((found[:, 0], missed))[0]])
+        order = np.lexsort((found[:, 0] + away, missed + away * (missed > 0)))
+        return np.asarray(places[order[0]], float)
+
+    def restore_idle(self) -> None:
+        """Try the best with the unknowns that make no difference back at their start."""
+        best = self.best_place()
+        restored = np.where(np.eye(len(best)), self.start, best)
+        idle = np.abs(self.outcomes(restored) - self.outcomes(best[None])).max(axis=1) < TIE
+        self.outcomes(np.where(idle, self.start, best)[None])
 
     def best(self, progress: float) -> Trial:
         place = self.best_place()
         found = self._known[place.tobytes()]
         misses = self._misses(found[None] / self._scales)[0]
         met = bool(np.isfinite(found[0]) and (misses <= 0).all())
-        return Trial(self._rows(place), float(found[0]), found[1:], misses, met, progress)
+        spreads = np.broadcast_to(self._scales, found.shape)[1:]
+        return Trial(self._rows(place), float(found[0]), found[1:], spreads, met, progress)
 
     def _misses(self, outcomes: Floats) -> Floats:
         zero, above = np.split(outcomes[:, 1:], [self.equal], axis=1)

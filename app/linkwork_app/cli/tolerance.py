@@ -1,0 +1,67 @@
+"""Print how far each measure strays within the parameters' tolerances."""
+
+import argparse
+import math
+from typing import Any
+
+from linkwork.design.tolerances import Scatter, Spread, Stalled, scattering, tolerance
+from linkwork.formats.disk import naming
+from linkwork.table import header
+from linkwork_app.cli.opening import LOCKED, add_file, add_json, opened, tell
+from linkwork_app.cli.printing import print_json, print_table
+from linkwork_app.cli.progress import add_seed, finished
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_file(parser, settable=True)
+    about = "also measure so many designs, drawn at random"
+    parser.add_argument("--monte-carlo", type=int, metavar="N", help=about)
+    about = "draw them evenly within the tolerances (default: normally, with each as 3 σ)"
+    parser.add_argument("--even", action="store_true", help=about)
+    add_seed(parser)
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    document, count, scatter = opened(arguments), arguments.monte_carlo, None
+    with naming(arguments.file):
+        try:
+            spreads = tolerance(document)
+        except Stalled as error:
+            tell(arguments.file, [str(error)])
+            return LOCKED
+        if count is not None:
+            scatter = finished(scattering(document, count, arguments.seed, arguments.even))
+    if arguments.json:
+        print_json({name: _plain(name, each, scatter) for name, each in spreads.items()})
+    else:
+        _print(spreads, scatter)
+    return 0
+
+
+def _plain(name: str, spread: Spread, scatter: Scatter | None) -> dict[str, Any]:
+    keys = "value", "sensitivity", "worst", "rss", "shares", "lowest", "highest"
+    found = {key: getattr(spread, key) for key in keys} | {"doubt": spread.doubt or None}
+    if scatter:
+        found["monte_carlo"] = scatter.statistics(name) | {"failed": scatter.failed}
+    return found
+
+
+def _print(spreads: dict[str, Spread], scatter: Scatter | None) -> None:
+    names, each = [header(name, s.unit) for name, s in spreads.items()], spreads.values()
+    columns = {"value": "value", "worst ±": "worst", "r.s.s. ±": "rss"}
+    table = {title: [getattr(spread, key) for spread in each] for title, key in columns.items()}
+    print_table({"": names, **table, "most of it from": [*map(_largest, each)]})
+    for name, spread in spreads.items():
+        if spread.doubt:
+            print(f"First order is no guide to {name}. {spread.doubt}.")
+    if scatter:
+        rows = [scatter.statistics(name) for name in spreads]
+        share = f"{100 * scatter.failed:.3g} %"
+        print(f"\nOf {scatter.done.size:,} designs, {share} lock or do not assemble.")
+        print_table({"": names, **{key: [row[key] for row in rows] for key in rows[0]}})
+
+
+def _largest(spread: Spread) -> str:
+    shares = [each for each in spread.shares.items() if each[1] >= 0.005 and math.isfinite(each[1])]
+    return ", ".join(f"{name} {100 * share:.0f} %" for name, share in shares[:3])

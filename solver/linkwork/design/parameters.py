@@ -1,0 +1,189 @@
+"""Making, changing and setting the parameters of a document of either kind."""
+
+import math
+from collections.abc import Callable, Mapping
+from functools import partial, reduce
+from typing import Any
+
+from msgspec.structs import replace
+
+from linkwork.design.dimensions import Resizing, Wanted, by_target
+from linkwork.design.targets import replaced, set_value
+from linkwork.errors import LinkworkError
+from linkwork.kinematics.refit import resize
+from linkwork.model.edits.placing import extent
+from linkwork.model.following import with_value_renamed
+from linkwork.model.guard import number
+from linkwork.model.linkage import Linkage
+from linkwork.model.names import free_name, tidied
+from linkwork.model.parameters import Parameter, misfit, parameter, value_of
+from linkwork.model.targets import (
+    Target,
+    described,
+    is_length,
+    motor_of,
+    steps_of,
+    unit_at,
+    value_at,
+)
+from linkwork.model.validation import Kind, validated
+
+HELD = 1e-7  # of the drawing's size, or of a value
+# The first steps of the targets that move the drawing, in the order in which they do.
+MOVING = ("sliders", "curves", "cams", "turn", "length", "points")
+
+
+class Unassembled(LinkworkError):
+    """With the values that were asked for, the parts do not fit together."""
+
+
+def parameter_values(document: Kind) -> dict[str, float]:
+    """Each parameter's value, by name."""
+    document = validated(document)
+    return {name: value_of(document, name) for name in document.parameters}
+
+
+def set_parameters(document: Kind, values: Mapping[str, float]) -> Kind:
+    """A document with new values for some parameters, by name, and nothing else changed.
+
+    A linkage reassembles on its own branch, with every input where it was. Bounds are not applied.
+    """
+    document = validated(document)
+    if not isinstance(values, Mapping):
+        raise LinkworkError('Give the values by name, as in {"crank": 25}.')
+    numbers = {name: number(value, f"value of {name}") for name, value in values.items()}
+    wanted = by_target(document, numbers)
+    moving = {at: value for at, value in wanted.items() if _moves(document, at)}
+    changed: Any = document
+    if isinstance(document, Linkage) and moving:
+        settings = ", ".join(f"{name} = {value:g}" for name, value in numbers.items())
+        changed = _reassembled(document, moving, f"It does not assemble with {settings}")
+    for target, value in wanted.items():
+        if target not in moving:
+            changed = replaced(changed, target, value)
+    return validated(changed)  # type: ignore[no-any-return]
+
+
+def make_parameter(document: Kind, target: Target, name: str | None = None) -> tuple[Kind, str]:
+    """Make a value a parameter, with bounds round it, and give the name that it has.
+
+    A parameter that has the name already sets this value too, from now on.
+    """
+    document, path = validated(document), tuple(steps_of(target))
+    if cause := misfit(document, path):
+        raise LinkworkError(f"{cause}.")
+    name = free_name(document, _name_for(path)) if name is None else tidied(name)
+    if known := document.parameters.get(name):
+        if len(units := {unit_at(document, at) or "no unit" for at in (known.sets[0], path)}) > 1:
+            raise LinkworkError(f"One parameter cannot be in both {' and '.join(sorted(units))}.")
+        shared = change_parameter(document, name, sets=(*known.sets, path))
+        return set_parameters(_counting(shared, path), {name: value_of(shared, name)}), name
+    parameters = document.parameters | {name: Parameter((path,), *_bounds(document, path))}
+    return validated(replace(_counting(document, path), parameters=parameters)), name
+
+
+def change_parameter(document: Kind, name: str, **fields: object) -> Kind:
+    """Set a parameter's `min`, `max`, `tolerance`, `fixed` or `sets`."""
+    old = parameter(document := validated(document), name)
+    for key in fields.keys() - old.__struct_fields__:
+        raise LinkworkError(f"A parameter has no key called {key}.")
+    parameters = document.parameters | {name: replace(old, **fields)}
+    return validated(replace(document, parameters=parameters))
+
+
+def remove_parameter(document: Kind, name: str) -> Kind:
+    """Remove a parameter. What it set keeps its value, and formulas have that in its place."""
+    value = value_of(document := validated(document), name)
+    document = with_value_renamed(document, name, repr(value) if value >= 0 else f"({value!r})")
+    others = {key: each for key, each in document.parameters.items() if key != name}
+    return validated(replace(document, parameters=others))
+
+
+def _moves(document: Kind, target: Target) -> bool:
+    if target[0] in ("points", "sliders"):
+        return target[2] in ("at", "radius")
+    return isinstance(document, Linkage) and target[0] in MOVING
+
+
+def _reassembled(document: Linkage, wanted: Wanted, refusal: str) -> Linkage:
+    """Sides and anchors go first, all at once. If that fails, it may be that others must."""
+    resizing = Resizing.of(document, wanted)
+    others = sorted(resizing.rest, key=lambda at: MOVING.index(str(at[0])))
+    steps: list[Callable[[Linkage], Linkage]] = [
+        partial(_set, target=target, value=wanted[target]) for target in others
+    ]
+    if any(value_at(document, at) != value for at, value in wanted.items() if at not in others):
+        steps.insert(0, partial(_resized, resizing=resizing, refusal=refusal))
+    problems = []
+    for order in (steps, steps[::-1])[: 1 + (len(steps) > 1)]:
+        try:
+            changed = reduce(lambda linkage, step: step(linkage), order, document)
+        except LinkworkError as error:
+            problems.append(Unassembled(str(error)))
+            continue
+        size = extent(document.places().values())
+        for target, value in wanted.items():
+            if abs(value_at(changed, target) - value) > HELD * max(size, abs(value)):
+                problem = f"{refusal}: the rest of the design decides {described(target)}."
+                problems.append(LinkworkError(problem))
+                break
+        else:
+            return changed
+    raise problems[0]
+
+
+def _resized(document: Linkage, resizing: Resizing, refusal: str) -> Linkage:
+    try:
+        return resize(document, resizing.sides, resizing.anchors, refusal)
+    except LinkworkError:
+        if assembled := resizing.assembled(document):
+            return assembled
+        raise
+
+
+def _set(document: Linkage, target: Target, value: float) -> Linkage:
+    if value_at(document, target) == value:
+        return document
+    changed = set_value(_counting(document, target), target, value)
+    return _counting(changed, target, value)
+
+
+def _counting(document: Kind, target: Target, turn: float | None = None) -> Kind:
+    """A document whose motor, if the target is its turn, counts from here or stands at `turn`."""
+    if target[0] != "turn":
+        return document
+    path = "inputs", motor_of(document, target[1]), "turned"
+    return replaced(document, path, value_at(document, target) if turn is None else turn)
+
+
+def _name_for(target: Target) -> str:
+    match list(target):
+        case ["length", str(start), str(end)]:
+            return start + "–" * (len(start + end) > 2) + end
+        case ["turn", str(link)]:
+            return link
+        case ["points", str(point), "at", axis]:
+            return f"{point} {'xy'[int(axis)]}"
+        case [_, str(part), str(key)]:
+            return f"{part} {key.replace('_', ' ')}"
+        case [_, int(), str(key)]:
+            return key.replace("_", " ")
+    return described(target).replace(",", "")
+
+
+def _bounds(document: Kind, target: Target) -> tuple[float, float]:
+    """Round numbers on either side of a value: near for a dimension, and further for the rest."""
+    value = value_at(document, target)
+    if unit_at(document, target) == "deg":
+        ends = value - 30, value + 30
+    elif target[-1] == "phase":
+        ends = 0, 1
+    elif isinstance(document, Linkage) and is_length(target):
+        is_place = isinstance(target[-1], int) or not value
+        reach = 0.2 * (extent(document.places().values()) if is_place else value) or 1.0
+        ends = value - reach, value + reach
+    else:
+        ends = (value / 4, value * 4) if value else (0, 1)
+    low, high = sorted(ends)
+    step = 10.0 ** math.floor(math.log10(min((high - low) / 4, abs(low) or math.inf)))
+    return float(f"{low // step * step:.9g}"), float(f"{-(-high // step) * step:.9g}")
