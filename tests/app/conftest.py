@@ -5,6 +5,7 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from linkwork import load
+from linkwork.design.synthesis import paths
 from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
@@ -18,6 +19,13 @@ def _collect_on_this_thread():
     yield
     gc.collect(0)
     gc.enable()
+
+
+@pytest.fixture
+def quick_synthesis(monkeypatch):
+    """A path's search ends with its four-bars, since a gesture may wait for it."""
+    monkeypatch.setattr(paths, "FIRST", paths.FIRST[:2])
+    monkeypatch.setattr(paths, "FURTHER", ())
 
 
 @pytest.fixture

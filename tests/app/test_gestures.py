@@ -20,6 +20,8 @@ from tests.app.monkey import Monkey
 from tests.app.stepper import Stepper
 from tests.solver.drawings import paths, stretch
 
+pytestmark = pytest.mark.usefixtures("quick_synthesis")
+
 GESTURES = 50
 STARTS = [Linkage("mm"), *(load(example(name)) for name in examples()), Vibration()]
 

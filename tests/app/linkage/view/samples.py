@@ -14,6 +14,7 @@ from linkwork import (
     Gear,
     Link,
     Marker,
+    PathTarget,
     Point,
     Rotary,
     Sketch,
@@ -104,5 +105,6 @@ def every_kind_of_part():
             Sketch(((0.0, -40.0), (80.0, -40.0)), style="dimension"),
             Sketch(((-90.0, 60.0), (-20.0, 60.0)), style="guide", label="a guide"),
         ),
+        targets=(PathTarget(((-90.0, -20.0), (-60.0, -40.0), (-30.0, -30.0))),),
         background=Background(bytes(buffer.data().data()), (230.0, 70.0), 6.0),
     )
