@@ -9,7 +9,16 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, Q
 
 INSTALLED = Path(__file__).parents[2] / "linkwork_manual"  # where a wheel puts docs/
 FOLDER = INSTALLED if INSTALLED.is_dir() else Path(__file__).parents[3] / "docs"
-FIRST = ("first-linkage", "editor", "understanding", "dynamics", "vibration", "subway-car", "files")
+FIRST = (
+    "first-linkage",
+    "editor",
+    "understanding",
+    "synthesis",
+    "dynamics",
+    "vibration",
+    "subway-car",
+    "files",
+)
 WIDTH = 680  # of a picture at most, in pixels
 
 
