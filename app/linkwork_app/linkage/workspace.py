@@ -23,6 +23,7 @@ from linkwork_app.linkage.panels.inspector import Inspector
 from linkwork_app.linkage.parts.base.kind import part_tools
 from linkwork_app.linkage.picking import part_at
 from linkwork_app.linkage.synthesis.cards import Cards
+from linkwork_app.linkage.synthesis.commands import fit_command
 from linkwork_app.linkage.synthesis.finder import Finder
 from linkwork_app.linkage.synthesis.path_tool import PathTool, load_command
 from linkwork_app.linkage.synthesis.preview import Preview
@@ -74,7 +75,12 @@ class LinkageWorkspace(Workspace[Linkage]):
         ]
 
     def commands(self) -> Sequence[Command]:
-        return [*self.actions.all(), *self.analysis.commands(), load_command(self.drawing, "File")]
+        return [
+            *self.actions.all(),
+            *self.analysis.commands(),
+            load_command(self.drawing, "File"),
+            fit_command(self.drawing, "Edit"),
+        ]
 
     def panel(self) -> QWidget:
         return self.inspector

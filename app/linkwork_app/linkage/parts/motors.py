@@ -14,6 +14,7 @@ from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.parts.base.fields import Fields, hinge_rows
 from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
+from linkwork_app.linkage.synthesis.commands import crank_command
 from linkwork_app.linkage.tools.fittings import FittingTool, Offer, pins_meant
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.areas import OnScreen, band, circle
@@ -22,7 +23,7 @@ from linkwork_app.linkage.view.pose_painter import DOTTED, PosePainter
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import pen
-from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row
+from linkwork_app.widgets.rows import Buttons, Choice, Heading, Note, Number, Row
 
 SWING = 90.0  # degrees, of a motor that has just been told to oscillate
 MOTIONS = [
@@ -75,6 +76,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
     if motor.swing:
         yield Number("Swing", motor.swing, "°", lambda to: fields.set(swing=to), above=0)
         yield fields.phase()
+        yield Buttons([crank_command(fields.drawing, int(fields.part.key))])
     yield Note("Anticlockwise is positive. At 0 rpm it holds the link, to be set by hand.")
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from linkwork.model.parts.targets import Limits, PathTarget
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.parts.base.fields import Fields
+from linkwork_app.linkage.synthesis.commands import fit_command
 from linkwork_app.linkage.synthesis.finder import Finder, Found
 from linkwork_app.linkage.synthesis.regions import REGION_TOOLS
 from linkwork_app.widgets.rows import Buttons, Choice, Heading, Note, Number, Row, Toggle
@@ -62,6 +63,8 @@ def limit_rows(finder: Finder, fields: Fields) -> Iterator[Row]:
         yield Heading(f"Region {index + 1}: {title.lower()}", [remove])
     yield Heading("Mechanisms")
     yield _progress(finder.found)
+    if fields.shown.inputs:
+        yield Buttons([fit_command(fields.drawing)])
 
 
 def _progress(found: Found) -> Note:

@@ -18,6 +18,8 @@ from linkwork_app.linkage.arranging import arranged, drawn_places
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picking import part_at, parts_under
+from linkwork_app.linkage.synthesis.grips import Grip, grip_at
+from linkwork_app.linkage.synthesis.pose_grips import paint_handles
 from linkwork_app.linkage.tools.entry import Entry, is_return
 from linkwork_app.linkage.tools.gestures import Box, Frame, Gesture, Handle, Move
 from linkwork_app.scene.look import Look
@@ -44,6 +46,7 @@ class SelectTool(Tool):
         self._pointer: Pointer | None = None
         self._gesture: Gesture | None = None
         self._pressed: Part | None = None  # which a click, with no drag, selects alone
+        self._grip: Grip | None = None  # under the mouse
         self._dragged = self._resume = False
         self._entry = Entry()
 
@@ -59,6 +62,8 @@ class SelectTool(Tool):
             return f"{self._typing_hint()}, then Enter.   Esc: cancel"
         if self._pointer and (hint := self._hotspots.hint(self._pointer)):
             return hint
+        if self._grip:
+            return self._grip.hint()
         if typing := self._typing_hint():
             return f"Drag to reshape.   {typing}.   Arrows: nudge   Shift+click: select more"
         if len(self.editor.selection) > 1:
@@ -66,14 +71,14 @@ class SelectTool(Tool):
         return "Drag a joint to reshape, or a box to select.   Right-click: more   Space: play"
 
     def cursor(self) -> Qt.CursorShape:
-        if isinstance(self._gesture, Move | Handle) and self._dragged:
+        if self._grip or (isinstance(self._gesture, Move | Handle) and self._dragged):
             return Cursor.SizeAllCursor
         if self._pointer and (self._hotspots.hint(self._pointer) or self._handle(self._pointer)):
             return Cursor.PointingHandCursor
         return Cursor.ArrowCursor
 
     def hover(self, pointer: Pointer) -> None:
-        self._pointer = pointer
+        self._pointer, self._grip = pointer, self._grip_at(pointer)
 
     def press(self, pointer: Pointer) -> None:
         self.cancel()
@@ -82,11 +87,15 @@ class SelectTool(Tool):
             return
         part = self._part_at(pointer)
         handle = None if part and part.kind == "points" else self._handle(pointer)
-        if part or handle:
+        self._grip = self._grip_at(pointer)
+        if part or handle or self._grip:
             self._resume = self.drawing.context.playback.playing
             self.drawing.freeze()
         if handle:
             self._gesture = Handle(self.drawing, *handle)
+        elif self._grip:
+            self._gesture = self._grip
+            self._grip.begin()
         elif part is None:
             if not pointer.shift:
                 self.editor.select([])
@@ -102,13 +111,16 @@ class SelectTool(Tool):
     def release(self, pointer: Pointer) -> None:
         if self._gesture and self._dragged:
             self._gesture.finish()
+        elif self._grip:  # a click means what lies under it
+            self.drawing.context.cancel_gesture()
+            self.editor.select(filter(None, [self._part_at(pointer)]))
         elif self._pressed:
             others = [part for part in self.editor.selection if part != self._pressed]
             self.editor.select(others if pointer.shift else [self._pressed])
         self.cancel()
 
     def leave(self) -> None:
-        self._pointer = None
+        self._pointer, self._grip = None, self._grip if self._gesture else None
 
     def key_press(self, key: str) -> bool:
         if self._gesture:
@@ -124,7 +136,7 @@ class SelectTool(Tool):
         busy = self._entry.clear() or self._gesture is not None
         if self._resume:
             self.drawing.context.playback.play()
-        self._gesture = self._pressed = None
+        self._gesture = self._pressed = self._grip = None
         self._dragged = self._resume = False
         return busy
 
@@ -137,9 +149,12 @@ class SelectTool(Tool):
             return
         if frame := self._frame():
             frame.paint(overlay)
+        paint_handles(self.drawing, overlay)
         if self._entry.text:
             places = drawn_places(overlay.document, self.editor.selection) or [viewport.centre]
             overlay.entry(sum(places) / len(places), self._entry.text)
+        elif self._grip:
+            self._grip.paint(overlay)
         elif self._pointer and not self.drawing.context.playback.playing:
             part = self._part_at(self._pointer)
             if part and part not in self.editor.selection:
@@ -153,6 +168,10 @@ class SelectTool(Tool):
         pile = list(parts_under(shown, viewport, pointer.at))
         above = max((n for n, part in enumerate(pile) if part in self.editor.selection), default=-1)
         return pile[(above + 1) % len(pile)] if pile else None
+
+    def _grip_at(self, pointer: Pointer) -> Grip | None:
+        grip = grip_at(self.drawing, pointer, partial(self._part_at, pointer))
+        return None if grip and self._handle(pointer) else grip
 
     def _grab(self, part: Part, pointer: Pointer) -> None:
         selection = self.editor.selection

@@ -23,6 +23,7 @@ from linkwork_app.linkage.view.arrows import Arrows, arrows_of
 from linkwork_app.linkage.view.artwork import background_corners
 from linkwork_app.linkage.view.charts import chart, plots_of
 from linkwork_app.linkage.view.figure import Figure
+from linkwork_app.linkage.view.function_chart import error_charts
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.symbols import SYMBOLS
@@ -118,7 +119,8 @@ class Pacer:
         if all(scene.run.knows(each.measure) for plot in plots for each in (plot.x, plot.y)):
             if last and last.editable:
                 yield replace(scene, charts=last.charts)
-            scene = replace(scene, charts=tuple(chart(scene.run, plot) for plot in plots))
+            errors = last.charts[len(plots) :] if last and scene.document.targets else ()
+            scene = replace(scene, charts=(*(chart(scene.run, plot) for plot in plots), *errors))
         yield replace(scene, awaits_rest=costly)
 
     def _filled(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
@@ -192,7 +194,7 @@ def _with_plots(scene: LinkageScene) -> LinkageScene:
     shows_efforts = options.reactions and run.moves and is_loaded(scene.document)
     return replace(
         scene,
-        charts=tuple(chart(run, plot) for plot in plots),
+        charts=(*(chart(run, plot) for plot in plots), *error_charts(scene.document, run)),
         forces=arrows_of(run, scene.figure, options),
         efforts=run.forces.efforts if shows_efforts else [],
     )

@@ -7,15 +7,16 @@ import numpy as np
 import shapely
 from scipy.interpolate import CubicSpline
 
-from linkwork.analysis.misses import diagonal, miss, places_of, timed_miss, timing
+from linkwork.analysis.misses import miss, timed_miss, timing
 from linkwork.arrays import Complexes, Floats
 from linkwork.design.search import search
 from linkwork.design.synthesis.course import Course
 from linkwork.design.synthesis.designs import STEPS, Design, Run, area
-from linkwork.design.synthesis.function_error import ends, errors, wanted
+from linkwork.design.synthesis.function_error import ends, errors, timed, wanted
 from linkwork.design.synthesis.ghosts import Ghosts
 from linkwork.design.synthesis.leeway import Leeway
 from linkwork.errors import LinkworkError
+from linkwork.geometry.strokes import diagonal
 from linkwork.geometry.transforms import Transform
 from linkwork.mechanism import Mechanism
 from linkwork.model.edits.parts import links_at
@@ -45,35 +46,29 @@ def fit(document: Linkage, target: Wanted | None = None, kept: Collection[str] =
     if not (target := target or next(iter(document.targets), None)):
         raise LinkworkError("There is nothing to fit it to: draw a path, poses or a function.")
     leeway = Leeway(document, kept, target.limits.transmission)
-    starts = [leeway]
-    if not (kept or any(link.locked for link in document.links.values())):
-        starts += [
-            Leeway(each, (), target.limits.transmission) for each in _laid_on(leeway, target)
-        ]
-    runs = [_run(leeway.mechanism), *(_fitted(each, target) for each in starts)]
-    designs = [_judged(run, target) for run in runs]
-    # Another start must earn its larger change.
-    costs = [(len(each.faults), each.miss * 1.2**n + 1e-3 * n) for n, each in enumerate(designs)]
-    return designs[costs.index(min(costs))]
+    drawn = _judged(_run(leeway.mechanism), target)
+    held = kept or any(link.locked for link in document.links.values())
+    if not held and (laid := _laid_on(leeway, target)):
+        leeway = Leeway(laid, (), target.limits.transmission)
+    fitted = _judged(_fitted(leeway, target), target)
+    return min(drawn, fitted, key=lambda design: (len(design.faults), design.miss))
 
 
-def _laid_on(leeway: Leeway, target: Wanted) -> list[Linkage]:
+def _laid_on(leeway: Leeway, target: Wanted) -> Linkage | None:
     """Moved and scaled, so that its curve lies over a target that is elsewhere."""
     if isinstance(target, FunctionTarget):
-        return []
-    mechanism, places = leeway.mechanism, places_of(target)
+        return None
+    mechanism, places = leeway.mechanism, target.places
     path = mechanism.at(leeway.times).path(_pen(mechanism, places))
     middles = [
         complex(z.real.min(), z.imag.min()) + complex(np.ptp(z.real), np.ptp(z.imag)) / 2
         for z in (path, places)
     ]
     scale = diagonal(places) / diagonal(path) if getattr(target, "closed", False) else 1.0
-    if abs(middles[1] - middles[0]) < 0.1 * diagonal(path) and abs(scale - 1) < 0.15:
-        return []
+    if np.abs(places[:, None] - path).min(axis=1).max() < 0.2 * diagonal(path) and scale > 0.7:
+        return None
     parts = [part for part, _ in mechanism.document.parts() if part.kind == "points"]
-    return [
-        transformed(mechanism.document, parts, Transform(middles[1] - scale * middles[0], scale))
-    ]
+    return transformed(mechanism.document, parts, Transform(middles[1] - scale * middles[0], scale))
 
 
 def _fitted(leeway: Leeway, target: Wanted) -> Run:
@@ -90,7 +85,7 @@ def _fitted(leeway: Leeway, target: Wanted) -> Run:
 
     change = np.zeros(leeway.count)
     drawn, mechanism = leeway.sampled(change[None]).paths, leeway.mechanism
-    for share in (0.03, 0.1, 0.3, 1.0):  # short steps first, lest it leap to another shape
+    for share in (0.05, 0.2, 1.0):  # short steps first, lest it leap to another shape
         *_, best = search(
             evaluate, change, change - share * reach, change + share * reach, explore=False
         )
@@ -137,15 +132,11 @@ def _cost(leeway: Leeway, target: Wanted) -> Cost:
     if isinstance(target, FunctionTarget):
         if not target.is_curve:
             raise LinkworkError("Fit needs a table or a formula to follow.")
-        errors(target, mechanism)  # which says why it cannot follow one
-        (x, y), (motor, output) = wanted(target), ends(target, document)
-        turned = mechanism.at(fine).input_values(motor)
-        sense = np.sign(getattr(document.inputs[motor], "rpm", 1))
-        out = slice((sense * turned).argmax() + 1)
-        pick = between(np.interp(x, sense * turned[out], fine[out])) * sense
-        return lambda paths: (pick @ heading(paths, output) - np.radians(y)[:, None]).var(axis=0)
+        (moments, sense), output = timed(target, mechanism), ends(target, document)[1]
+        pick, angles = sense * between(moments), np.radians(wanted(target).outputs)[:, None]
+        return lambda paths: (pick @ heading(paths, output) - angles).var(axis=0)
 
-    pen, smooth = _pen(mechanism, places_of(target)), between(fine)
+    pen, smooth = _pen(mechanism, target.places), between(fine)
     if isinstance(target, PoseTarget):
         ghosts, link = Ghosts(target), _carrier(document, pen)
         few = slice(None, None, len(ghosts.poses) // PLACES + 1)
@@ -188,11 +179,14 @@ def _cost(leeway: Leeway, target: Wanted) -> Cost:
 
 def _feet(places: Complexes, lines: Complexes) -> tuple[Floats, Floats]:
     """How far places are from lines (corners, lines), and at which corner: each (places, lines)."""
-    gaps, steps = places[:, None, None] - lines[:-1], np.diff(lines, axis=0) + 1e-30
+    corners = np.stack((lines.real, lines.imag, -(np.abs(lines) ** 2) / 2)).T.swapaxes(1, 2)
+    nearest = (np.c_[places.real, places.imag, np.ones(len(places))] @ corners).argmax(axis=2).T
+    rows, columns = np.array([nearest - 1, nearest]) % (len(lines) - 1), np.arange(lines.shape[1])
+    starts = lines[rows, columns]
+    gaps, steps = places[:, None] - starts, lines[rows + 1, columns] - starts + 1e-30
     shares = (gaps / steps).real.clip(0, 1)
-    distances = np.abs(gaps - shares * steps)
-    rows = distances.argmin(axis=1, keepdims=True)
-    return distances.min(axis=1), (rows + np.take_along_axis(shares, rows, 1))[:, 0]
+    before, after = np.abs(gaps - shares * steps)
+    return np.minimum(before, after), np.where(before < after, *(rows + shares))
 
 
 def _least(gaps: Complexes, steps: Complexes) -> Floats:
@@ -244,9 +238,9 @@ def _judged(run: Run, target: Wanted) -> Design:
     """By the full solver."""
     mechanism, motion, faults, unit = run.mechanism, run.motion, list[str](), "%"
     if isinstance(target, FunctionTarget):
-        found, unit = float(errors(target, mechanism).outputs.max()), "°"
+        found, unit = float(errors(target, mechanism).max()), "°"
     elif isinstance(target, PathTarget):
-        places = places_of(target)
+        places = target.places
         path = motion.path(_pen(mechanism, places))
         found = miss(places, path)
         if target.crank:

@@ -32,20 +32,13 @@ def four_bar(units: Units, pivots: Sequence[complex], swing: float, full_turn: b
     points = {
         name: Point(xy(at), anchor=name in "AD") for name, at in zip("ABCD", pivots, strict=True)
     }
-    driver = "crank" if full_turn else "driver"
+    driver, degrees = "crank" if full_turn else "driver", math.degrees(swing)
     links = {driver: Link(("A", "B")), "coupler": Link(("B", "C")), "follower": Link(("D", "C"))}
-    return Linkage(
-        units, points=points, links=links, inputs=(motor(driver, "A", swing, full_turn),)
-    )
-
-
-def motor(link: str, about: str, swing: float, full_turn: bool) -> Rotary:
-    """One that turns the way of `swing`, or else goes so many radians out and back."""
-    if full_turn:
-        return Rotary(link, about, math.copysign(RATE, swing))
-    degrees = math.degrees(swing)
-    rpm = float(f"{degrees / 6 / STROKE:.2g}")
-    return Rotary(link, about, rpm, swing=abs(degrees), law="harmonic")
+    motor = Rotary(driver, "A", math.copysign(RATE, swing))
+    if not full_turn:
+        rpm = float(f"{degrees / 6 / STROKE:.2g}")
+        motor = replace(motor, rpm=rpm, swing=abs(degrees), law="harmonic")
+    return Linkage(units, points=points, links=links, inputs=(motor,))
 
 
 def kind_of(mechanism: Driven) -> str:

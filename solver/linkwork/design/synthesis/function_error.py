@@ -66,16 +66,22 @@ def ends(target: FunctionTarget, document: Linkage) -> tuple[int, str]:
     return min(motors)[1], min(outputs)[1]
 
 
-def errors(target: FunctionTarget, mechanism: Driven) -> Angles:
-    """The output less what is wanted, with the zero of its scale set where that is least."""
-    (x, y), (motor, output) = wanted(target), ends(target, mechanism.document)
+def timed(target: FunctionTarget, mechanism: Driven) -> tuple[Floats, float]:
+    """When the input first gets to each angle that is `wanted`, and which way it turns."""
+    inputs, motor = wanted(target).inputs, ends(target, mechanism.document)[0]
     sense = math.copysign(1, getattr(mechanism.document.inputs[motor], "rpm", 1))
-    cycle = mechanism.at(np.linspace(0, mechanism.cycle.end, 2881))
+    cycle = mechanism.at(np.linspace(0, mechanism.cycle.end, 721))
     turned = np.maximum.accumulate(sense * cycle.input_values(motor))
-    if turned[-1] < x[-1] - 1e-6:
-        raise LinkworkError(f"The input turns {turned[-1]:.4g}°, and not the {x[-1]:.4g}° wanted.")
+    if turned[-1] < inputs[-1] - 0.01:
+        raise LinkworkError(f"The input turns {turned[-1]:.4g}° of the {inputs[-1]:.4g}° wanted.")
     out = slice(turned.argmax() + 1)
-    motion = mechanism.at(np.interp(x, turned[out], cycle.times[out]))
+    return np.interp(inputs, turned[out], cycle.times[out]), sense
+
+
+def errors(target: FunctionTarget, mechanism: Driven) -> Floats:
+    """Degrees of the output less those `wanted`, with the zero of its scale where that is least."""
+    (motor, output), (times, sense) = ends(target, mechanism.document), timed(target, mechanism)
+    motion = mechanism.at(times)
     error = sense * np.degrees(motion.angle(output))
-    error -= np.interp(sense * motion.input_values(motor), x, y)
-    return Angles(x, error - (error.max() + error.min()) / 2)
+    error -= np.interp(sense * motion.input_values(motor), *wanted(target))
+    return np.asarray(error - (error.max() + error.min()) / 2, float)

@@ -53,7 +53,7 @@ def from_function(target: FunctionTarget, units: Units) -> Iterator[Design]:
 def _error(target: FunctionTarget, run: Run) -> float:
     """For a swing and a time ratio, that of the swing or of the crank's turn in a stroke."""
     if target.is_curve:
-        return float(errors(target, run.mechanism).outputs.max())
+        return float(errors(target, run.mechanism).max())
     found = stroke(run.mechanism, run.motion, Part("links", "follower"))
     assert found and found.time_ratio
     quick = 360 / (1 + found.time_ratio) - 360 / (1 + target.time_ratio)

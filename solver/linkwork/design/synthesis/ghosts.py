@@ -7,24 +7,17 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from linkwork.analysis.misses import diagonal, places_of
 from linkwork.arrays import Complexes, Flags, Floats
 from linkwork.design.synthesis.designs import Run, area
 from linkwork.design.synthesis.dyads import Poses
 from linkwork.errors import LinkworkError
+from linkwork.geometry.strokes import diagonal
 from linkwork.kinematics.motion import Motion
 from linkwork.model.parts.poses import PoseTarget
 
 MOST = 1000  # poses
 SAME = 1e-9  # of the size, or radians
 INSIDE = 0.002  # of the size: how far within its region a fixed pivot is aimed
-
-
-def outlines(target: PoseTarget) -> Complexes:
-    """The body's outline in each pose, or else its one point: shape (poses, corners)."""
-    body = np.array([complex(*at) for at in target.body or [(0.0, 0.0)]])
-    places = places_of(target)
-    return np.asarray(places[:, None] + np.outer(np.exp(1j * np.radians(target.angles)), body))
 
 
 @dataclass(frozen=True)
@@ -36,12 +29,12 @@ class Ghosts:
     @cached_property
     def poses(self) -> Poses:
         """Raises if no four-bar could be sought for them."""
-        places = places_of(self.target)
+        places = self.target.places
         if not 2 <= len(places) <= MOST:
             raise LinkworkError(f"Give from 2 to {MOST:,} poses: there are {len(places):,}.")
         angles = np.radians(self.target.angles)
         turns = np.exp(1j * (angles - angles[0]))
-        size = diagonal(np.append(outlines(self.target), places))
+        size = diagonal(np.append(self.target.outlines, places))
         gaps = np.abs(places[:, None] - places) / (size or 1) + np.abs(turns[:, None] - turns)
         for first, second in np.argwhere(np.triu(gaps < SAME, 1))[:1] + 1:
             raise LinkworkError(f"Poses {first} and {second} are the same: remove one of them.")
@@ -62,7 +55,7 @@ class Ghosts:
 
     def off_body(self, pivots: Complexes) -> Floats:
         """How far moving pivots are from the body in its first pose."""
-        corners = np.append(outlines(self.target)[0], self.poses.places[0])
+        corners = np.append(self.target.outlines[0], self.poses.places[0])
         body = shapely.convex_hull(shapely.multipoints(np.c_[corners.real, corners.imag]))
         return _distances(body, pivots)
 

@@ -15,7 +15,7 @@ from linkwork.design.synthesis.defects import Defect, FourBars
 from linkwork.design.synthesis.designs import OF_A_KIND, Design, Run
 from linkwork.design.synthesis.dyads import EXACT, Poses
 from linkwork.design.synthesis.four_bars import WIDEST, cranked, distinct, four_bar, kind_of
-from linkwork.design.synthesis.ghosts import Ghosts, outlines
+from linkwork.design.synthesis.ghosts import Ghosts
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import Linkage, Units
 from linkwork.model.parts.links import Link
@@ -89,7 +89,7 @@ class _Search:
         allowed = [each.corners for each in target.limits.regions if each.rule == "pivots"]
         fixed = [about(np.array(corners) @ [1, 1j], [0, 0.05]) for corners in allowed]
         return (
-            about(outlines(target)[0], [0.02, 0.1, 0.4, 1.5]),
+            about(target.outlines[0], [0.02, 0.1, 0.4, 1.5]),
             random.choice(np.concatenate(fixed or [about(poses.places, [0.3, 0.6, 1.5])]), DRAWN),
         )
 
@@ -179,7 +179,7 @@ def guiding(
     """One four-bar as a document, whose coupler carries the body and its traced point P."""
     place = complex(bars.poses.places[0])
     plain = four_bar(units, bars.pivots.tolist(), float(bars.swing), full_turn)
-    body = place + (outlines(target)[0] - complex(*target.through[0])) * askew
+    body = place + (target.outlines[0] - complex(*target.through[0])) * askew
     return replace(
         plain,
         points=plain.points | {"P": Point(xy(place), trace=True)},

@@ -1,7 +1,11 @@
 """Choosing a four-bar's pivots by hand, so that it still guides its body through the poses."""
 
+import cmath
+import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 from msgspec import structs
@@ -9,11 +13,11 @@ from msgspec import structs
 from linkwork.arrays import Complexes, Indices
 from linkwork.design.synthesis.defects import Defect, FourBars
 from linkwork.design.synthesis.dyads import EXACT, Poses
-from linkwork.design.synthesis.four_bars import motor
 from linkwork.design.synthesis.ghosts import Ghosts
 from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
-from linkwork.model.edits.parts import links_at
+from linkwork.model.base import Part
+from linkwork.model.edits.parts import change, links_at, record
 from linkwork.model.edits.placing import moved
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
@@ -27,39 +31,30 @@ FAR = 1000  # times the size: a pivot that has gone off to infinity
 class Guide:
     """A four-bar that is drawn in the first of its target's poses, which are five at most.
 
-    Its pivots' `names` run from the motor's to the other anchor, and `body` is the link between.
+    Its pivots' `names` run from the motor's to the other anchor, with its three `links` between.
     """
 
     document: Linkage
     ghosts: Ghosts
     names: tuple[str, ...]
-    body: str
-    drive: Rotary
+    links: tuple[str, ...]
+    motor: int
 
     @classmethod
     def of(cls, document: Linkage, target: PoseTarget) -> "Guide | None":
-        """None if the document is no such four-bar."""
-        match document.inputs, [*document.links]:
-            case (Rotary(against=None) as drive,), [_, _, _] if not document.sliders:
-                names, link = [drive.about], drive.link
-            case _:
-                return None
-        links = [link]
-        for _ in range(2):
-            for name in document.links[links[-1]].points:
-                if onward := [each for each in links_at(document, name) if each not in links]:
-                    names, links = [*names, name], [*links, *onward]
-                    break
-        names += [name for name in document.links[links[-1]].points if document.points[name].anchor]
-        if [document.points[name].anchor for name in names] != [True, False, False, True]:
-            return None
-        guide = cls(document, Ghosts(target), tuple(names), links[1], drive)
-        try:
-            poses = guide.ghosts.poses
-        except LinkworkError:
-            return None
-        play = poses.play(guide.pivots[1:3], guide.pivots[::3]).max()
-        return guide if len(poses) <= 5 and play < 10 * EXACT * poses.size else None
+        """None if the document has no such four-bar."""
+        ghosts = Ghosts(target)
+        with suppress(LinkworkError):
+            for index, drive in enumerate(document.inputs if len(target.through) <= 5 else ()):
+                if isinstance(drive, Rotary) and drive.rpm and (loop := _loop(document, drive)):
+                    guide = cls(document, ghosts, *loop, index)
+                    if guide._fits(guide.pivots):
+                        return guide
+        return None
+
+    @property
+    def drive(self) -> Rotary:
+        return cast(Rotary, self.document.inputs[self.motor])
 
     @cached_property
     def pivots(self) -> Complexes:
@@ -82,19 +77,20 @@ class Guide:
 
     def moved(self, index: int, place: complex) -> "Guide":
         """With one pivot as near to a place as the poses allow, and its partner following."""
-        return self._drawn(self._with(index, self._seated(index, place)))
+        return self._with_pivots(self._with(index, self._seated(index, place)))._driven()
 
     def following(self, target: PoseTarget) -> "Guide":
         """For other poses. The moving pivots stay on the body, as nearly as they can."""
-        old, new = self.ghosts.target, Ghosts(target)
-        turn = np.exp(1j * np.radians(target.angles[0] - old.angles[0]))
-        carry = Transform(complex(new.poses.places[0] - turn * self.ghosts.poses.places[0]), turn)
-        points = self.document.links[self.body].points
-        places = {name: complex(carry(self.document.at(name))) for name in points}
+        old, new, body = self.ghosts.target, Ghosts(target), self.links[1]
+        turn = cmath.rect(1, math.radians(target.angles[0] - old.angles[0]))
+        carry = Transform(complex(target.places[0] - turn * old.places[0]), turn)
+        places = {name: carry(self.document.at(name)) for name in self.document.links[body].points}
         guide = replace(self, document=moved(self.document, places), ghosts=new)
         for index in (1, 2):
-            guide = guide.moved(index, guide.pivots[index])
-        return guide
+            guide = guide._with_pivots(
+                guide._with(index, guide._seated(index, guide.pivots[index]))
+            )
+        return guide._driven()
 
     def _seen_from(self, index: int) -> Poses:
         return self.ghosts.poses if index in (1, 2) else self.ghosts.poses.inverse
@@ -127,18 +123,51 @@ class Guide:
             }
         return np.where(found, found, np.select(list(broken.values()), list(broken)))
 
-    def _drawn(self, pivots: Complexes) -> "Guide":
-        poses, old = self.ghosts.poses, self.drive
-        sound = np.abs(pivots - poses.places[0]).max() < FAR * poses.size
-        if not (sound and poses.play(pivots[1:3], pivots[::3]).max() < 10 * EXACT * poses.size):
-            raise LinkworkError(
-                "From there the body moves in a straight line, which no link gives."
-            )
-        with np.errstate(all="ignore"):
-            swing = float(FourBars(poses, pivots).swing) or np.pi
-        new = motor(old.link, old.about, swing, not old.swing)
-        drive = structs.replace(old, rpm=float(np.copysign(old.rpm or 1, swing)), swing=new.swing)
+    def _fits(self, pivots: Complexes) -> bool:
+        poses = self.ghosts.poses
+        return bool(poses.play(pivots[1:3], pivots[::3]).max() < 10 * EXACT * poses.size)
+
+    def _with_pivots(self, pivots: Complexes) -> "Guide":
+        """The body does not move, so neither does what is drawn on it."""
+        poses = self.ghosts.poses
+        if not np.abs(pivots - poses.places[0]).max() < FAR * poses.size:
+            raise LinkworkError("There it would need a link of endless length.")
         document = moved(self.document, dict(zip(self.names, pivots.tolist(), strict=True)))
-        # The body has not moved, so neither does what is drawn on it.
-        document = structs.replace(document, inputs=(drive,), sketches=self.document.sketches)
-        return replace(self, document=document, drive=drive)
+        return replace(self, document=structs.replace(document, sketches=self.document.sketches))
+
+    def _driven(self) -> "Guide":
+        """With its motor going the way of the poses, and if it swings then just as far."""
+        if not self._fits(self.pivots):
+            raise LinkworkError("No pivot near there suits all of the poses.")
+        with np.errstate(all="ignore"):
+            swing = math.degrees(FourBars(self.ghosts.poses, self.pivots).swing) or 180.0
+        fields = {"swing": abs(swing)} if self.drive.swing else {}
+        rpm = math.copysign(self.drive.rpm or 1, swing)
+        document = change(self.document, Part("inputs", self.motor), rpm=rpm, **fields)
+        return replace(self, document=document)
+
+
+def with_poses(document: Linkage, part: Part, target: PoseTarget) -> Linkage:
+    """With other poses in a target's place. A four-bar that met the old ones follows, if it can."""
+    if guide := Guide.of(document, record(document, part)):
+        with suppress(LinkworkError):
+            document = guide.following(target).document
+    return change(document, part, through=target.through, angles=target.angles, body=target.body)
+
+
+def _loop(document: Linkage, drive: Rotary) -> tuple[tuple[str, ...], tuple[str, ...]] | None:
+    """The four pivots and three links from a motor to another anchor, if there are such."""
+
+    def onward(link: str, pivot: str) -> list[tuple[str, str]]:
+        points = (name for name in document.links[link].points if name != pivot)
+        return [
+            (name, each) for name in points for each in links_at(document, name) if each != link
+        ]
+
+    for first, body in onward(drive.link, drive.about):
+        for second, follower in onward(body, first):
+            for last in document.links[follower].points:
+                names = drive.about, first, second, last
+                if [document.points[name].anchor for name in names] == [True, False, False, True]:
+                    return names, (drive.link, body, follower)
+    return None

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated, Self
 
+import numpy as np
 from msgspec import Meta
 from msgspec.structs import replace
 
+from linkwork.arrays import Complexes
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import XY, Finding, Named, Part
 from linkwork.model.parts.component import Component, Layout
@@ -22,6 +24,17 @@ class PoseTarget(Component, Named, frozen=True, tag_field="type", tag="poses"):
     angles: tuple[float, ...]
     body: tuple[XY, ...] = ()
     limits: Limits = Limits()
+
+    @property
+    def places(self) -> Complexes:
+        """As x + iy."""
+        return np.array(self.through, float).view(complex)[:, 0]
+
+    @property
+    def outlines(self) -> Complexes:
+        """The body's in each pose, or else its one point: shape (poses, corners)."""
+        body = np.array(self.body or [(0.0, 0.0)], float).view(complex)[:, 0]
+        return self.places[:, None] + np.outer(np.exp(1j * np.radians(self.angles)), body)
 
     def transformed(self, transform: Transform) -> Self:
         return replace(

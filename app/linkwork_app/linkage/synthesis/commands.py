@@ -1,0 +1,47 @@
+"""The commands that fit a drawn mechanism to a target, and give a rocking one a crank."""
+
+from linkwork.analysis.edit_state import EditState
+from linkwork.model.edits.parts import named, record
+from linkwork.model.notation import show
+from linkwork_app.editing.command import Command
+from linkwork_app.linkage.drawing import Drawing
+
+
+def fit_command(drawing: Drawing, menu: str = "") -> Command:
+    """To the selected target, or else the newest. Selected anchors and links stay as they are."""
+    editor, context = drawing.editor, drawing.context
+
+    def obstacle() -> str:
+        if not editor.document.targets:
+            return "draw a path, poses or a function first"
+        return "" if editor.document.inputs else "draw a mechanism with a motor first"
+
+    def run() -> None:
+        from linkwork.design.synthesis.fitting import fit  # slow to import
+
+        document, selection = editor.document, editor.selection
+        chosen = (record(document, part) for part in selection if part.kind == "targets")
+        target = next(chosen, document.targets[-1])
+        kept = [name for name in named(selection, "points") if document.points[name].anchor]
+        kept += named(selection, "links")
+        design = context.edits.result_of(lambda: fit(document, target, kept))
+        drawing.commit("Fit to the target", EditState.of(design.document))
+        miss = "less than 0.001" if design.miss < 0.001 else show(design.miss, "", 2)
+        start = "It can come no nearer" if design.document == document else "Fitted"
+        faults = f", but {' and '.join(design.faults)}" if design.faults else ""
+        unit = design.unit.replace("%", " %")
+        context.say(f"{start}: it misses by {miss}{unit}{faults}.", bool(faults))
+
+    return Command(
+        "Fit the drawn mechanism", run, menu, icon="magnet", group="target", obstacle=obstacle
+    )
+
+
+def crank_command(drawing: Drawing, motor: int) -> Command:
+    def run() -> None:
+        from linkwork.design.synthesis.four_bars import add_crank  # slow to import
+
+        drawing.commit("Add a crank", EditState.of(add_crank(drawing.editor.document, motor)))
+        drawing.context.fit_wanted.emit()
+
+    return Command("Drive it by a crank", run, icon="motor")

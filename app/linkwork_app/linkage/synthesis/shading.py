@@ -1,0 +1,87 @@
+"""Where a pivot may go, and what is wrong with the other places."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from linkwork.arrays import Complexes, Indices
+from linkwork.design.synthesis.defects import Defect
+from linkwork.design.synthesis.pivots import Guide
+from linkwork_app.scene.look import Theme, faded, text_width
+from linkwork_app.scene.painting import draw_segments, draw_text, pen, point
+from linkwork_app.scene.viewport import Viewport
+
+CELL = 3  # pixels
+WASH = 0.2
+
+# Each with its colour, its name, and what it means.
+DEFECTS: dict[int, tuple[int | str, str, str]] = {
+    Defect.NONE: ("good", "Works", "It moves through every pose, in order"),
+    Defect.CIRCUIT: ("bad", "Circuit", "it must be taken apart to get to another pose"),
+    Defect.BRANCH: (3, "Branch", "it jams at a toggle between two poses"),
+    Defect.ORDER: (0, "Order", "it meets the poses in the wrong order"),
+    Defect.NO_FULL_TURN: (5, "No full turn", "its crank cannot go right round"),
+    Defect.TRANSMISSION: (4, "Transmission", "it comes too near to a toggle"),
+    Defect.REGION: ("muted", "Region", "a fixed pivot is outside its region"),
+    Defect.LENGTH: ("ink", "Length", "a link is longer than the limit"),
+}
+
+
+def verdict(defect: int) -> str:
+    _, name, meaning = DEFECTS[defect]
+    return f"{name}: {meaning}" if defect else meaning
+
+
+@dataclass(frozen=True)
+class Shading:
+    """The `defects` at the `places` that one pivot can have, within a `viewport`."""
+
+    viewport: Viewport
+    places: Complexes
+    defects: Indices
+    few: bool  # whether the places are separate ones
+
+    @classmethod
+    def of(cls, guide: Guide, index: int, viewport: Viewport) -> "Shading":
+        across, down = (np.arange(0, side, CELL) for side in (viewport.width, viewport.height))
+        grid = viewport.to_world(across + 1j * down[:, None] + CELL * (0.5 + 0.5j))
+        places = guide.choices(index, grid)
+        return cls(viewport, places, guide.defects(index, places), len(guide.ghosts.poses) == 5)
+
+    def paint(self, painter: QPainter, viewport: Viewport, theme: Theme) -> None:
+        """Where any place will do, those that work stay clear."""
+        colours = {key: theme.colour(DEFECTS[key][0]) for key in np.unique(self.defects).tolist()}
+        if self.places.ndim == 2:
+            self._wash(painter, viewport, colours)
+        for key, colour in colours.items() if self.places.ndim == 1 else ():
+            pixels = viewport.to_pixels(self.places[self.defects == key])
+            painter.setPen(pen(colour, 12 if self.few else 3 if key else 5))
+            draw_segments(painter, pixels, pixels + 0.01)
+        self._legend(painter, viewport, theme, colours)
+
+    def _wash(self, painter: QPainter, viewport: Viewport, colours: dict[int, str]) -> None:
+        palette = np.zeros(len(DEFECTS), np.uint32)
+        for key, colour in colours.items():
+            palette[key] = faded(colour, WASH * bool(key)).rgba()
+        pixels, (rows, columns) = palette[self.defects], self.places.shape
+        image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32)
+        corners = self.viewport.to_world(np.array([0, CELL * complex(columns, rows)]))
+        painter.drawImage(QRectF(*map(point, viewport.to_pixels(corners))), image)
+
+    def _legend(
+        self, painter: QPainter, viewport: Viewport, theme: Theme, colours: dict[int, str]
+    ) -> None:
+        names = {key: name for key, (_, name, _) in DEFECTS.items() if key in colours}
+        width = sum(text_width(name) + 30 for name in names.values()) + 6
+        at = complex((viewport.width - width) / 2, viewport.height - 22)
+        painter.setPen(pen(theme.border, 1))
+        painter.setBrush(QColor(theme.paper))
+        painter.drawRoundedRect(QRectF(at.real, at.imag - 12, width * bool(names), 24), 6, 6)
+        for key, name in names.items():
+            strength = 1 if self.places.ndim == 1 else 1.3 * WASH * bool(key)
+            painter.setPen(pen(colours[key], 1))
+            painter.setBrush(QColor(theme.tint(colours[key], strength)))
+            painter.drawRoundedRect(QRectF(at.real + 9, at.imag - 6, 12, 12), 3, 3)
+            at += draw_text(painter, at + 26, name, theme.ink, -1) + 30
