@@ -25,7 +25,7 @@ from linkwork_app.scene.painting import pen
 from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row, Text
 
 FORMS = [("swing", "Swing and time ratio"), ("formula", "A formula"), ("table", "A table")]
-FIRST = {  # of each form
+FIRST: dict[str, dict[str, object]] = {  # of each form
     "swing": {"swing": 45.0, "time_ratio": 1.25},
     "formula": {"formula": "log10(x)", "over": (1.0, 2.0), "input_swing": 60.0, "swing": 60.0},
     "table": {"table": ((0.0, 0.0), (30.0, 15.0), (60.0, 35.0), (90.0, 60.0))},

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import record
+from linkwork.model.parts.links import Link
 from linkwork.model.parts.poses import PoseTarget
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
@@ -28,6 +29,9 @@ def grip_at(drawing: Drawing, pointer: Pointer, under: Callable[[], Part | None]
         return handle
     curve = CurveGrip.at(drawing, pointer)
     part = under() if curve or drawing.editor.document.targets else None
-    if part and isinstance(record(drawing.shown, part), PoseTarget):
-        return None if drawing.editor.selection[1:] else ghost_at(drawing, part, pointer)
-    return curve if part is None or part.kind == "targets" else None
+    item = part and record(drawing.shown, part)
+    if part and isinstance(item, PoseTarget) and not drawing.editor.selection[1:]:
+        return ghost_at(drawing, part, pointer)
+    # A plate has room to be held elsewhere, but a curve may lie all along a bar.
+    beneath = part is None or part.kind == "targets" or (isinstance(item, Link) and item.points[2:])
+    return curve if beneath else None

@@ -71,11 +71,17 @@ class PosesTool(PlacingTool):
             super().press(pointer)
 
     def drag(self, pointer: Pointer) -> None:
-        (self._held or super()).drag(pointer)
+        if self._held:
+            self._held.drag(pointer)
+        else:
+            super().drag(pointer)
 
     def release(self, pointer: Pointer) -> None:
         held, self._held, self._hovered = self._held, None, None
-        held.finish() if held else super().release(pointer)
+        if held:
+            held.finish()
+        else:
+            super().release(pointer)
 
     def cancel(self) -> bool:
         held, self._held, self._hovered = self._held, None, None

@@ -54,7 +54,7 @@ class FourBars:
     @cached_property
     def _angles(self) -> Floats:
         """The driving link's, from the ground: shape (..., poses)."""
-        return np.angle(self.arms[0] * (self.pivots[3] - self.pivots[0]).conj()[..., None])
+        return np.asarray(np.angle(self.arms[0] / (self.pivots[3] - self.pivots[0])[..., None]))
 
     @cached_property
     def _folds(self) -> Floats:

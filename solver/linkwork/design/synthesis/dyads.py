@@ -117,7 +117,7 @@ class Poses:
         return np.asarray(sum(terms), float)
 
 
-_SKEW = np.linalg.qr(np.sqrt([[2.0, 3, 5], [7, 1, 11], [13, 17, 1]]))[0]
+_SKEW = np.linalg.qr(np.array([[2, 3, 5], [7, 1, 11], [13, 17, 1]]) ** 0.5)[0]
 
 
 def _in_first(conic: Floats) -> tuple[Polynomial, Polynomial, Polynomial]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, NonlinearConstraint, minimize
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
@@ -68,7 +68,8 @@ def _slacks(pivots: Complexes, turns: Complexes, limits: Limits) -> Floats:
     cosines = (coupler**2 + follower**2 - np.abs(b * turns - 1) ** 2) / (2 * coupler * follower)
     most = math.cos(math.radians(max(limits.transmission, 3)))
     extremes = np.stack((most - cosines.max(axis=-1), most + cosines.min(axis=-1)), axis=-1)
-    return np.concatenate((extremes, limits.longest - lengths, lengths - SHORTEST), -1) - SPARE
+    slacks = np.concatenate((extremes, limits.longest - lengths, lengths - SHORTEST), axis=-1)
+    return np.asarray(slacks - SPARE, float)
 
 
 def _generators(target: FunctionTarget, full_turn: bool) -> Iterator[tuple[Complexes, int]]:
@@ -85,7 +86,7 @@ def _generators(target: FunctionTarget, full_turn: bool) -> Iterator[tuple[Compl
         base = b * np.exp(1j * x) - 1
         cosine = (abs(c - 1) ** 2 + abs(base) ** 2 - abs(c - b) ** 2) / (2 * abs((c - 1) * base))
         elbow = np.sign(((c - 1) / (b - 1)).imag) * np.arccos(cosine.clip(-1, 1))
-        return np.unwrap(np.angle(base * np.exp(1j * (elbow - y)) / (c - 1)))
+        return np.asarray(np.unwrap(np.angle(base * np.exp(1j * (elbow - y)) / (c - 1))), float)
 
     def conditions(rows: Floats) -> Floats:
         """Of both pivots, the zero of the output's scale, the greatest error, and the comfort."""
@@ -107,12 +108,12 @@ def _generators(target: FunctionTarget, full_turn: bool) -> Iterator[tuple[Compl
     for b, c in distinct(np.array([0 * seeds[0], *seeds, 1 + 0 * seeds[0]]), POLISHED)[1:3].T:
         error = 100 * misses(np.array([b, c]))
         found = minimize(
-            costs.__matmul__,
+            lambda row: float(costs @ row),
             np.array([b.real, b.imag, c.real, c.imag, error.mean(), np.ptp(error), 0]),
             jac=lambda _: costs,
             method="SLSQP",
-            bounds=[(None, None)] * 6 + [(0, 0.3)],
-            constraints={"type": "ineq", "fun": conditions, "jac": slopes},
+            bounds=Bounds([-np.inf] * 6 + [0], [np.inf] * 6 + [0.3]),
+            constraints=NonlinearConstraint(conditions, 0, np.inf, slopes),
             options={"maxiter": 60, "ftol": 1e-9},
         ).x
         for pivots in (found[0:4:2] + 1j * found[1:4:2], np.array([b, c])):

@@ -117,4 +117,5 @@ class Ghosts:
 
 
 def _distances(shape: shapely.Geometry, places: Complexes) -> Floats:
-    return np.nan_to_num(shapely.distance(shape, shapely.points(places.real, places.imag)), nan=1e9)
+    distances = shapely.distance(shape, shapely.points(places.real, places.imag))
+    return np.asarray(np.nan_to_num(distances, nan=1e9), float)

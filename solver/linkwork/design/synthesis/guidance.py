@@ -12,7 +12,7 @@ from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.cancellation import checkpoint
 from linkwork.design.synthesis.best_fit import corrections, polished, reached
 from linkwork.design.synthesis.defects import Defect, FourBars
-from linkwork.design.synthesis.designs import OF_A_KIND, Design, Run
+from linkwork.design.synthesis.designs import Design, Run
 from linkwork.design.synthesis.dyads import EXACT, Poses
 from linkwork.design.synthesis.four_bars import WIDEST, cranked, distinct, four_bar, kind_of
 from linkwork.design.synthesis.ghosts import Ghosts
@@ -28,6 +28,7 @@ PAIRED = 160  # links, each with every other
 POLISHED = 24
 FITTED = 16  # poses, to which more are thinned for the search
 TRIED = 20  # with the full solver, to find the few that are shown
+SHOWN = 3
 MET = 1e-4  # per cent of the diagonal: a miss that is only rounding
 
 
@@ -163,9 +164,9 @@ class _Search:
             document = guiding(self.ghosts.target, self.units, bars, self.full_turn, askew)
             if design := _judged(self.ghosts, document, askew):
                 found.append((design, askew))
-            if sum(len(design.faults) <= self._excused for design, _ in found) == OF_A_KIND:
+            if sum(len(design.faults) <= self._excused for design, _ in found) == SHOWN:
                 break
-        return sorted(found, key=lambda each: len(each[0].faults))[:OF_A_KIND]
+        return sorted(found, key=lambda each: len(each[0].faults))[:SHOWN]
 
     @property
     def _excused(self) -> bool:

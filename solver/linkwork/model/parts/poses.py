@@ -34,7 +34,8 @@ class PoseTarget(Component, Named, frozen=True, tag_field="type", tag="poses"):
     def outlines(self) -> Complexes:
         """The body's in each pose, or else its one point: shape (poses, corners)."""
         body = np.array(self.body or [(0.0, 0.0)], float).view(complex)[:, 0]
-        return self.places[:, None] + np.outer(np.exp(1j * np.radians(self.angles)), body)
+        turned = np.outer(np.exp(1j * np.radians(self.angles)), body)
+        return np.asarray(self.places[:, None] + turned, complex)
 
     def transformed(self, transform: Transform) -> Self:
         return replace(
