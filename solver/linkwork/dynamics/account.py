@@ -17,6 +17,7 @@ POINTS = -np.cos(np.linspace(0, np.pi, 12)) * (1 - 1e-4)
 SERIES = np.linalg.inv(chebyshev.chebvander(POINTS, len(POINTS) - 1))
 INTEGRAL = chebyshev.chebint(SERIES, lbnd=-1, scl=0.5)
 TOLERANCE = 1e-9  # of the energy that flows or is stored, in each piece
+MOMENT = 1e-6  # of the whole time
 CUTS, MOST_ROUNDS = 4, 12
 AT_ONCE = 1000  # pieces
 
@@ -90,7 +91,12 @@ def _pieces(forces_at: Callable[[Floats], Forces], edges: Floats) -> tuple[Float
                 scale = max(scale, float(np.median(np.nan_to_num(stored))))
         flows = np.hstack(parts).reshape(-1, *times.shape) * widths[:, None]
         scale += float(np.nansum(np.abs(flows))) / len(POINTS) * (rounds == 1)
+        # Forces that are missing for a mere moment, as in a singular pose, do no work.
+        brief = widths < MOMENT * (edges[-1] - edges[0])
+        flows[:, brief] = np.nan_to_num(flows[:, brief])
+        missing = np.isnan(flows).any(axis=0)
         rough = np.abs(flows @ SERIES[-2:].T).max(axis=(0, 2)) > TOLERANCE * scale
+        rough |= missing.any(axis=1) & ~missing.all(axis=1)
         rough &= rounds < MOST_ROUNDS
         done.append((starts[~rough], widths[~rough], flows[:, ~rough] @ INTEGRAL.T))
         if not rough.any():

@@ -95,7 +95,7 @@ def _consistent(free: Complexes, slopes: Complexes, grips: Floats, sides: Floats
     pushes, scale = np.zeros(free.shape), np.abs(grips * free).max(axis=0)
     for _ in range(ROUNDS):
         borne = free + np.einsum("bcp,cp->bp", slopes, pushes)
-        ways = grips * np.where(sides, sides, borne.conj() / (np.abs(borne) + 1e-300))
+        ways = grips * np.where(sides, sides, borne.conj() * (1 / (np.abs(borne) + 1e-300)))
         misses = pushes + (ways * borne).real
         matrices = (ways[:, None] * slopes).real.transpose(2, 0, 1) + np.eye(len(free))
         if not (unmet := np.abs(misses).max(axis=0) > 1e-11 * scale).any():

@@ -201,11 +201,11 @@ def _balanced(
     """
     coordinates, cases, poses = loads.shape
     lost = np.asarray(~np.isfinite(loads).all(axis=(0, 1)))
-    if len(shares) == coordinates <= DENSE_ROWS and not lost.any():
-        matrix = np.zeros((coordinates, coordinates, poses))
+    if len(shares) <= coordinates <= DENSE_ROWS and not lost.any():
+        matrix = np.zeros((len(shares), coordinates, poses))
         for row, column, term in zip(rows.tolist(), columns.tolist(), terms, strict=True):
             matrix[row, column : column + 3] += term
-        if (regular := _regular(matrix.T, loads.transpose(2, 0, 1))) is not None:
+        if (regular := _regular(matrix.T, loads.transpose(2, 0, 1), slack)) is not None:
             return regular.transpose(1, 2, 0)
 
     # Damped least squares, repeated, ends at the solution that is nearest to where it began.
@@ -219,15 +219,24 @@ def _balanced(
     return found
 
 
-def _regular(transposed: Floats, loads: Floats) -> Floats | None:
-    """λ, with the poses first, if an arbitrary load shows every Jᵀ to be far from singular."""
-    poses, rows, _ = transposed.shape
+def _regular(transposed: Floats, loads: Floats, slack: float) -> Floats | None:
+    """λ, with the poses first, if an arbitrary load shows every Jᵀ to be far from singular.
+
+    A group with freedoms is solved by least squares, and must be balanced along them.
+    """
+    poses, coordinates, rows = transposed.shape
     trial = np.broadcast_to(np.sin(np.arange(1.0, rows + 1) ** 2)[:, None], (poses, rows, 1))
+    matrix, sides, most = transposed, loads, 1 / REGULAR
+    if rows < coordinates:
+        jacobian = transposed.swapaxes(1, 2)
+        matrix, sides, most = jacobian @ transposed, jacobian @ loads, 100 / REGULAR
     try:
-        found = np.asarray(np.linalg.solve(transposed, np.dstack((loads, trial))), float)
+        found = np.asarray(np.linalg.solve(matrix, np.dstack((sides, trial))), float)
     except np.linalg.LinAlgError:
         return None
-    return found[:, :, :-1] if np.abs(found[:, :, -1]).max() < 1 / REGULAR else None
+    if rows < coordinates and np.abs(transposed @ found[..., :1] - loads[..., :1]).max() > slack:
+        return None
+    return found[:, :, :-1] if np.abs(found[:, :, -1]).max() < most else None
 
 
 def _sparse_rows(rows: Indices, columns: Indices, terms: Floats, height: int) -> list[Row]:

@@ -1,0 +1,181 @@
+"""Tables, and the springs, loads and motors that follow them."""
+
+import cmath
+import math
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from linkwork import (
+    Force,
+    Link,
+    LinkworkError,
+    Mechanism,
+    Rotary,
+    Slider,
+    Spring,
+    Torque,
+    quantities,
+)
+from linkwork.dynamics.linear import assumptions
+from linkwork.geometry.transforms import Transform
+from linkwork.model.base import Part
+from linkwork.model.edits.naming import rename
+from linkwork.model.edits.placing import converted, transformed
+from linkwork.model.edits.removal import delete
+from linkwork.model.scales import Scale
+from linkwork.model.validation import validated
+from linkwork.signals.piecewise import Piecewise
+from tests.solver.drawings import drawing, slider_crank
+
+G = 9.81
+ROWS = ((0, 0), (1, 2), (1, 5), (3, 4))
+
+
+def test_a_table_holds_continues_or_repeats():
+    x = np.array([-1, 0.5, 1, 2, 5.0])
+    assert Piecewise(ROWS).at(x) == pytest.approx([0, 1, 5, 4.5, 4])
+    assert Piecewise(ROWS, continued=True).at(x) == pytest.approx([-2, 1, 5, 4.5, 3])
+    assert Piecewise(ROWS, period=4).at(x) == pytest.approx([4, 1, 5, 4.5, 5])
+    assert Piecewise(ROWS, continued=True).integral(x) == pytest.approx([1, 0.25, 1, 5.75, 17])
+    assert Piecewise(((-1, 0), (0, 1), (1, 0)), period=10).at(np.array([9.5])) == pytest.approx(0.5)
+
+
+def sprung(spring, at=1.0, **parts):
+    """Two kilograms in an upright slot, on a spring from the origin. In metres."""
+    ends, slider = {"O": 0, "E": 0.01j, "F": 99j}, Slider("P", ("E", "F"))
+    links, springs = {"bead": Link(("P",), 2.0)}, (spring,) if spring else ()
+    return drawing(ends, {"P": 1j * at}, links, "m", sliders=(slider,), springs=springs, **parts)
+
+
+@pytest.mark.parametrize(
+    ("rows", "words"),
+    [
+        (
+            ((0, 0), (2, 1), (1, 3)),
+            "spring 1's force_table is out of order, since row 3 has 1 after 2",
+        ),
+        (((0, 0),), "has 1 row"),
+        (((0, 0), (0, 1), (0, 2)), "three rows at 0"),
+    ],
+)
+def test_a_bad_table_is_named(rows, words):
+    with pytest.raises(LinkworkError, match=words):
+        validated(sprung(Spring(("O", "P"), None, 1, force_table=rows)))
+
+
+def test_a_gap_is_crossed_at_constant_speed():
+    table = ((-1.1, -200), (-0.1, 0), (0.1, 0), (1.1, 200))
+    period = math.tau / 10 + 2 * 0.2 / (10 * 0.3)
+    motion = Mechanism(sprung(Spring(("O", "P"), None, 1, force_table=table), 1.4)).simulate(
+        5 * period, 10
+    )
+    assert motion.path("P").imag == pytest.approx([1.4, 0.6] * 5 + [1.4], abs=1e-7)
+
+
+def test_a_damper_differs_in_bump_and_rebound():
+    spring = Spring(("O", "P"), 200, 1, damping_table=((-1, -12), (0, 0), (1, 4)))
+    ratios = np.array([4, 12]) / 40
+    halves = math.pi / (10 * np.sqrt(1 - ratios**2))
+    read = quantities(Mechanism(sprung(spring, 1.2)).simulate(halves.sum(), 7))
+    assert read["P.y"].values[-1] == pytest.approx(1 + 0.2 * math.exp(-10 * ratios @ halves))
+    length, speed = read["spring 1.length"].values, read["P.vy"].values
+    push = 200 * (1 - length) - np.where(speed < 0, 4, 12) * speed
+    assert read["spring 1.force"].values == pytest.approx(push, abs=1e-6)
+
+
+def test_a_tyre_lets_go_before_its_damper_pulls():
+    tyre = Spring(("O", "P"), 20_000, 1, 100, tyre=True)
+    read = quantities(Mechanism(sprung(tyre, 1.5, gravity=(0, -G))).simulate(0.5, 2000))
+    force, length = read["spring 1.force"].values, read["spring 1.length"].values
+    push = 20_000 * (1 - length) - 100 * read["P.vy"].values
+    assert force == pytest.approx(np.where(length < 1, np.maximum(push, 0), 0), abs=1e-6)
+    assert ((force == 0) & (length < 0.999)).any()
+
+
+def test_modes_take_a_table_s_slope_at_rest():
+    spring = Spring(("O", "P"), None, 1, force_table=((0, 0), (0.1, 5), (0.2, 85)), tyre=True)
+    document = sprung(spring, gravity=(0, -G))
+    assert Mechanism(document).modes()[0].hz == pytest.approx(20 / math.tau)
+    assert assumptions(document) == [
+        "Tables count by their slope at rest.",
+        "Tyres stay on the road.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        Scale("t", ((0.5, 0), (0.5, 1), (0.501, 1), (0.501, 0))),
+        Scale("t", ((0, 1), (1, 1)), only_while="0.5 < t < 0.501"),
+        Scale("t", ((0, 1), (1, 1)), only_while="not (t <= 0.5 or t >= 0.501)"),
+    ],
+)
+def test_a_brief_load_is_never_stepped_over(scale):
+    motion = Mechanism(sprung(None, loads=(Force("P", (0, 2000), scale=scale),))).simulate(2.0, 1)
+    assert motion.velocity("P")[-1, 1] == pytest.approx(1.0, abs=1e-5)
+
+
+def flywheel(table, rpm, **parts):
+    wheel, motor = Link(("A", "B"), 0, 0.5), Rotary("wheel", "A", rpm, torque_table=table)
+    return drawing({"A": 0}, {"B": 1}, {"wheel": wheel}, "m", inputs=(motor,), **parts)
+
+
+def test_a_motor_runs_up_along_its_line():
+    read = quantities(Mechanism(flywheel(((0, 10), (150, 5)), 60)).simulate(5.0, 20))
+    idle = 10 * math.pi
+    omega = idle - (idle - math.tau) * np.exp(-10 / idle / 0.5 * read["t"].values)
+    assert read["wheel.omega"].values == pytest.approx(omega)
+    assert read["wheel.torque"].values == pytest.approx(10 * (1 - omega / idle))
+    assert read["wheel.power"].values == pytest.approx(10 * (1 - omega / idle) * omega)
+    assert read["work in"].values == pytest.approx(0.25 * (omega**2 - math.tau**2))
+
+
+def test_a_load_that_stalls_its_motor_ends_the_run_by_name():
+    brake = Torque("wheel", -12, scale=Scale("t", ((0, 1), (1, 1)), only_while="wheel.omega > 0"))
+    limit = Mechanism(flywheel(((0, 10), (99, 10)), 60, loads=(brake,))).simulate(5.0).limit
+    assert limit.time == pytest.approx(math.tau * 0.5 / 2, abs=1e-4)
+    assert limit.cause.startswith("load 1 stalls it")
+
+
+SCALES = [
+    Scale("C.x", ((120, 0), (130, 1), (140, 1)), only_while="C.vx > 0"),
+    Scale("AB.angle", ((30, 0), (90, 1), (200, 0.5)), 360),
+    Scale("distance(C, F)", ((370, 1), (400, 0)), only_while="AB.omega > 0 and B.y > 5"),
+    Scale("C.x + 2 * B.vy", ((0, 0), (200, 1))),
+]
+EDITS = [
+    lambda document: converted(document, "in"),
+    lambda document: rename(
+        rename(document, Part("points", "C"), "the ram"), Part("links", "AB"), "c"
+    ),
+    *(
+        lambda document, how=how: transformed(document, [part for part, _ in document.parts()], how)
+        for how in (Transform(7 + 3j), Transform(5, -1, True), Transform(2j, cmath.rect(1, 0.7)))
+    ),
+]
+
+
+@pytest.mark.parametrize("scale", SCALES)
+@pytest.mark.parametrize("edit", EDITS)
+def test_a_load_varies_alike_after_an_edit(scale, edit):
+    document = slider_crank(40, 100, 0.3, loads=(Force("C", (-200, 0), scale=scale),))
+    before, after = (
+        quantities(Mechanism(each).simulate(steps=50))["load 1.force"].values
+        for each in (document, edit(document))
+    )
+    assert np.ptp(before) > 50
+    assert after == pytest.approx(before)
+
+
+def test_a_load_goes_with_what_it_names_and_refuses_what_it_cannot_know():
+    document = slider_crank(40, 100, 0.3, loads=(Force("C", (-200, 0), scale=SCALES[1]),))
+    assert not delete(document, [Part("links", "AB")]).loads
+    for formula, words in (
+        ("C.ax", "cannot depend"),
+        ("max(C.x)", "cannot depend"),
+        ("Z.x", "point Z"),
+    ):
+        with pytest.raises(LinkworkError, match=words):
+            validated(replace(document, loads=(Force("C", (1, 0), scale=Scale(formula, ROWS)),)))
