@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from linkwork.analysis.cam_findings import pulling_cams
 from linkwork.analysis.measures import CLOSE_SAMPLES, Solution
 from linkwork.analysis.unbounded import Cause, Probe, Read, Unbounded
 from linkwork.arrays import Floats
@@ -50,6 +51,8 @@ def findings_in(solution: Solution, every: bool = False) -> list[Finding]:
     found = list(_unbounded_peaks(solution, every))
     if is_loaded(document) and document.touches_road:
         found[:0] = _pulling_wheels(_road_forces(solution))
+    if is_loaded(document) and document.cams:
+        found[:0] = pulling_cams(solution)
     if is_loaded(document) and rubs(document) and not solution.mechanism.is_free:
         found[:0] = _self_locking(solution)
     return found
@@ -128,6 +131,8 @@ def _unbounded_peaks(solution: Solution, every: bool) -> Iterator[Finding]:
         for probe, times in unbounded.causes(read, unit, locks=every):
             found.setdefault(probe, {}).setdefault(noun, times[0])
     for probe, nouns in found.items():
+        if probe.cause is Cause.JOLT and probe.parts[0].kind == "cams":
+            continue  # the cam's own finding says where
         time, (event, remedy) = min(nouns.values()), _in_words(document, probe)
         problem = f"{event} at {show(time, 's', 3)}, where {' and '.join(nouns)} are unbounded"
         yield Finding(problem, remedy, probe.parts, blocks=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 import numpy as np
 
@@ -11,7 +11,13 @@ from linkwork.dynamics import series as loads
 from linkwork.dynamics.forces import Forces
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.measures import mechanical_advantage, transmission_angles
+from linkwork.kinematics.cam_series import CamSeries
+from linkwork.kinematics.measures import (
+    mechanical_advantage,
+    transmission_angles,
+    travel,
+    virtual_velocities,
+)
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Part
@@ -19,9 +25,19 @@ from linkwork.model.following import input_name
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import SUBJECTS, Measure, Quantity
-from linkwork.table import Series
+from linkwork.signals.laws import law_of
+from linkwork.table import Series, components
 
 CLOSE_SAMPLES = 3000  # of a motion, to show what fewer could miss
+# Listed ahead of the columns of forces, which cannot be listed without solving the reactions.
+WITHOUT_REACTIONS: tuple[Measure, ...] = (
+    "effort",
+    "shaking",
+    "length",
+    "shaft",
+    "moment",
+    "handle",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +63,17 @@ class Solution:
     def series(self) -> Iterator[Series]:
         """The columns of `run`, and whatever else can be measured. Some come more than once."""
         yield from self.motion.series()
-        for measure, definition in MEASURES.items():
-            if not definition.loaded:
-                kinds = SUBJECTS.get(measure)
-                for part in parts_of(self.document, kinds) if kinds else [None]:
-                    yield from definition.series(self, Quantity(measure, part))
+        yield from self._listed(name for name, each in MEASURES.items() if not each.loaded)
         if is_loaded(self.document):
+            yield from self._listed(WITHOUT_REACTIONS)
             yield from loads.columns(self.document, self.forces)
             yield from self.account
+
+    def _listed(self, measures: Iterable[Measure]) -> Iterator[Series]:
+        for measure in measures:
+            kinds = SUBJECTS.get(measure)
+            for part in parts_of(self.document, kinds) if kinds else [None]:
+                yield from MEASURES[measure].series(self, Quantity(measure, part))
 
     @cached_property
     def account(self) -> list[Series]:
@@ -111,9 +130,71 @@ def _angular(order: int, solution: Solution, quantity: Quantity) -> list[Series]
 
 def _travel(solution: Solution, quantity: Quantity) -> list[Series]:
     document, index = solution.document, int(_part(quantity).key)
+    if (part := _part(quantity)).kind == "sliders":
+
+        def slid() -> Floats:
+            return travel(solution.motion, part) - travel(_drawn(solution), part)
+
+        return [Series(f"{document.name_of(part)}.travel", document.units, slid, "travel")]
     unit = "deg" if isinstance(document.inputs[index], Rotary) else document.units
     read = partial(solution.motion.input_values, index)
     return [Series(f"{input_name(document, index)}.travel", unit, read, "travel")]
+
+
+def _drawn(solution: Solution) -> Motion:
+    return Motion.as_drawn(solution.motion.multibody)
+
+
+def _displacement(solution: Solution, quantity: Quantity) -> list[Series]:
+    part, unit = _part(quantity), solution.document.units
+
+    def read() -> Complexes:
+        return solution.motion.location(part) - _drawn(solution).location(part)
+
+    size = Series(f"{part.key}.travel", unit, lambda: np.abs(read()), "magnitude")
+    return [*components(f"{part.key}.d", unit, read), size]
+
+
+def _turn(solution: Solution, quantity: Quantity) -> list[Series]:
+    motion, link = solution.motion, str(_part(quantity).key)
+    body = motion.multibody.carrier(link)
+    return [Series(f"{link}.turn", "deg", lambda: np.degrees(motion.turned(body)), "turn")]
+
+
+def _shaft(solution: Solution, quantity: Quantity) -> list[Series]:
+    document, link = solution.document, str(_part(quantity).key)
+    pivots = [name for name in document.links[link].points if document.points[name].anchor]
+    if len(pivots) != 1:
+        return []
+    read = partial(solution.forces.shaft_torque, link, pivots[0])
+    return [Series(f"{link}.shaft_torque", "N·m", read, "torque")]
+
+
+def _moment(solution: Solution, quantity: Quantity) -> list[Series]:
+    point = str(_part(quantity).key)
+    fixed = solution.document.points[point].anchor
+    return [loads.shaking_moment(solution.forces, point)] if fixed else []
+
+
+def _handle(solution: Solution, quantity: Quantity) -> list[Series]:
+    """By virtual work, with the first input that moves let go, and the others held."""
+    motion, document, part = solution.motion, solution.document, _part(quantity)
+    drives = sorted(range(len(document.inputs)), key=lambda k: not law_of(document.inputs[k]))
+    if not drives or document.points[str(part.key)].anchor:
+        return []
+    velocities = cache(partial(virtual_velocities, motion, Part("inputs", drives[0])))
+
+    def way() -> Complexes:
+        return np.asarray(velocities()[motion.multibody.node_of[str(part.key)]], complex)
+
+    def force() -> Floats:
+        speed = np.abs(way()) * METRES[document.units]
+        return -solution.forces.static_power(velocities()) / np.where(speed > 0, speed, np.nan)
+
+    return [
+        Series(f"{part.key}.handle", "N", force, "along its path"),
+        Series(f"{part.key}.heading", "deg", lambda: np.angle(way(), deg=True)),
+    ]
 
 
 def _advantage(solution: Solution, quantity: Quantity) -> list[Series]:
@@ -172,9 +253,19 @@ def _length(solution: Solution, quantity: Quantity) -> list[Series]:
 
 def _force(solution: Solution, quantity: Quantity) -> list[Series]:
     kind, index = _part(quantity)
-    if kind == "loads":
-        return loads.load(solution.forces, int(index))
+    if of := {"loads": loads.load, "cams": loads.contact_force, "racks": loads.rack_force}.get(
+        kind
+    ):
+        return of(solution.forces, int(index))
     return [loads.spring_force(solution.forces, int(index))]
+
+
+def _of_cam(title: str, series: Callable[[CamSeries], Series], bounded: bool = True) -> Definition:
+    def measured(solution: Solution, quantity: Quantity) -> list[Series]:
+        cam = solution.motion.cams.get(int(_part(quantity).key))
+        return [series(cam)] if cam else []
+
+    return Definition(title, measured, bounded, missing="That cam has no shape yet.")
 
 
 def _resistance(solution: Solution, quantity: Quantity) -> list[Series]:
@@ -208,9 +299,22 @@ MEASURES: dict[Measure, Definition] = {
     ),
     "shaking": Definition("Shaking force", _shaking, loaded=True),
     "energy": Definition("Energy", _energy, loaded=True),
+    "displacement": Definition("Travel from the start", _displacement, bounded=True),
+    "turn": Definition("Turn from the start", _turn, bounded=True),
+    "shaft": Definition("Shaft torque", _shaft, loaded=True, missing="It turns on no anchor."),
+    "moment": Definition("Shaking moment", _moment, loaded=True, missing="Choose an anchor."),
+    "handle": Definition(
+        "Force to hold it", _handle, loaded=True, missing="Add a motor or an actuator first."
+    ),
     "account": Definition("Work and losses", _account, bounded=True, loaded=True),
     "length": Definition("Length", _length, bounded=True, loaded=True),
     "force": Definition("Force", _force, loaded=True, missing="That load does not vary."),
+    "lift": _of_cam("Lift", lambda cam: cam.lift(0)),
+    "lift_velocity": _of_cam("Lift velocity", lambda cam: cam.lift(1), False),
+    "lift_acceleration": _of_cam("Lift acceleration", lambda cam: cam.lift(2), False),
+    "pressure_angle": _of_cam("Pressure angle", CamSeries.pressure_angle),
+    "curvature": _of_cam("Curvature", CamSeries.curvature),
+    "cam_angle": _of_cam("Cam angle", CamSeries.angle),
     "resistance": Definition(
         "Friction and stops", _resistance, loaded=True, missing="Nothing rubs or rests there."
     ),

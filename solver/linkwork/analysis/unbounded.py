@@ -13,6 +13,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linkwork.analysis.cam_findings import corner_times
 from linkwork.analysis.measures import Solution
 from linkwork.arrays import Flags, Floats, Indices
 from linkwork.kinematics.motion import Motion
@@ -51,8 +52,28 @@ class Probe:
         if self.cause is Cause.CHANGE_POINT:
             gaps, found = _poles(values, floor)
             return self.solution.motion.times[gaps[:, 1:3]].mean(axis=1), found
-        far, middle, near = (values[..., k::3] for k in range(3))
-        return self.times, np.abs(near - middle) > 1.5 * np.abs(middle - far) + floor[::3]
+        return self.times, _growth(values, floor[::3]) != 0
+
+    def ways(self, values: Floats, usual: float) -> tuple[bool, bool]:
+        """Whether some values in its poses, of a `usual` size, rise and fall without bound."""
+        if self.cause is not Cause.CHANGE_POINT:
+            return growing_ways(values, usual)
+        gaps, found = _poles(values, np.full(len(values), NOTICEABLE * usual))
+        climbs = values[gaps[found][:, 1:3]] - values[gaps[found][:, ::3]]
+        return bool((climbs > 0).any()), bool((climbs < 0).any())
+
+
+def growing_ways(values: Floats, usual: float) -> tuple[bool, bool]:
+    """The same for values in threes, each on the way to one moment."""
+    growth = _growth(values, NOTICEABLE * usual)
+    return bool((growth > 0).any()), bool((growth < 0).any())
+
+
+def _growth(values: Floats, floor: Floats | float) -> Floats:
+    """The sign of each three values that grow ever faster, or else 0."""
+    far, middle, near = (values[..., k::3] for k in range(3))
+    grows = np.abs(near - middle) > 1.5 * np.abs(middle - far) + floor
+    return np.where(grows, np.sign(near - middle), 0.0)
 
 
 class Unbounded:
@@ -90,13 +111,8 @@ class Unbounded:
     def _jolts(self) -> Iterator[Probe]:
         """The jump in speed is spread over an ever shorter time."""
         cycle, instant = self._cycle, INSTANT * self._structure.time_scale
-        for row in self._structure.multibody.constraints:
-            if not row.law:
-                continue
-            times = row.law.kinks(self._first - instant, self._last + instant)
-            before, after = (row.law.at(times + side, 1) for side in (-instant, instant))
-            usual = np.abs(after) + np.abs(before) + getattr(row.law, "top_speed", 0.0)
-            jumps = np.abs(after - before) > 1e-4 * usual
+        for part, times in self._sudden(instant):
+            jumps = np.ones(len(times), bool)
             if cycle.forward:
                 jumps &= times + instant < cycle.end
             # The speeds that it starts with are given, unless the start is also the cycle's end.
@@ -106,7 +122,19 @@ class Unbounded:
             poses = self._mechanism.continued((times[:, None] + (-instant, instant)).ravel())
             if count := len(poses.times) // 2:  # a free motion may have ended
                 probing = self._solved(_jolted(poses, count, instant))
-                yield Probe(Cause.JOLT, (row.part,), times[:count] + 0.0, probing)
+                yield Probe(Cause.JOLT, (part,), times[:count] + 0.0, probing)
+
+    def _sudden(self, instant: float) -> Iterator[tuple[Part, Floats]]:
+        """When each input, and each cam's follower, changes its speed in no time."""
+        for row in self._structure.multibody.constraints:
+            if not row.law:
+                continue
+            times = row.law.kinks(self._first - instant, self._last + instant)
+            before, after = (row.law.at(times + side, 1) for side in (-instant, instant))
+            usual = np.abs(after) + np.abs(before) + getattr(row.law, "top_speed", 0.0)
+            yield row.part, times[np.abs(after - before) > 1e-4 * usual]
+        if not self._mechanism.is_free:
+            yield from corner_times(Solution(self._mechanism, self._motion), MOST_MOMENTS)
 
     def _dead_centres(self) -> Iterator[Probe]:
         motion, cycle, time_scale = self._motion, self._cycle, self._structure.time_scale

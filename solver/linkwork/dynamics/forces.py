@@ -1,12 +1,12 @@
 """What it takes to make a motion happen: efforts, joint reactions and energy. All SI."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
 
 from linkwork import limits
-from linkwork.arrays import Complexes, Floats
+from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.dynamics.contacts import Contact, Contacts, rubs
 from linkwork.dynamics.elements import AppliedForces
 from linkwork.dynamics.elements.motors import torque_motors
@@ -61,8 +61,7 @@ class Forces:
         moving = [(n, law) for n, drive in enumerate(document.inputs) if (law := law_of(drive))]
         if len(moving) == 1 and not document.touches_road:
             index, law = moving[0]
-            top = np.abs(law.at(law.period * np.arange(4) / 4, 1)).max()
-            brisk = np.abs(law.at(times, 1)) > STANDSTILL * top
+            brisk = np.abs(law.at(times, 1)) > STANDSTILL * law.top_speed
             power = (self._needed.conj() * self._nodes[1]).real.sum(axis=0)
             efforts[index] = power / np.where(brisk, self._speed(index), np.nan)
             if len(efforts) == 1 and brisk.all():
@@ -109,8 +108,18 @@ class Forces:
     @cached_property
     def tooth_forces(self) -> dict[int, Complexes]:
         """The force of each mesh or belt on its second link, by the gear's index."""
-        teeth = self._reactions.teeth if self.motion.document.gears else {}
-        return {index: self._newtons(force) for index, force in teeth.items()}
+        return self._teeth("gears")
+
+    @cached_property
+    def rack_forces(self) -> dict[int, Complexes]:
+        """The force of each pinion on its rack, or the grip along its way on a wheel that rolls."""
+        return self._teeth("racks")
+
+    @cached_property
+    def contact_forces(self) -> dict[int, Floats]:
+        """The push of each cam on its follower, along the profile's normal. A pull is negative."""
+        rows = self._rows("cams") if self.motion.document.cams else ()
+        return {int(row.part.key): self._reactions.multipliers[n] / self._metres for n, row in rows}
 
     @cached_property
     def road_reactions(self) -> dict[str, Complexes]:
@@ -174,6 +183,37 @@ class Forces:
         momenta = self._masses.kilograms[heavy] * self._nodes[2, heavy]
         return np.asarray(-momenta.sum(axis=0) * self._metres, complex)
 
+    def shaking_moment(self, about: complex = 0j) -> Floats:
+        """−Σ (r × m a + I α) about a fixed place: the moment that goes with `shaking`."""
+        every = np.arange(len(self._multibody.drawn))
+        return -self._moment(self._masses.inertias * self._nodes[2], every, about)
+
+    def shaft_torque(self, link: str, pivot: str) -> Floats:
+        """What the other parts deliver to a link about its anchor, by pins, slots and teeth."""
+        multibody, document = self._multibody, self.motion.document
+        body = multibody.body_of[link]
+        own = [node for node in body.places if len(multibody.holders[node]) == 1]
+        nodes = np.array([*own, multibody.angle_node(body)])
+        torque = self._moment(self._needed, nodes, self.motion.path(pivot))
+        for index, drive in enumerate(document.inputs):
+            if isinstance(drive, Rotary) and not drive.torque_table:
+                sense = (drive.link == link) - (drive.against == link)
+                torque = torque - sense * self.efforts[index] if sense else torque
+        return torque
+
+    def static_power(self, velocities: Complexes) -> Floats:
+        """That of the weights, springs and loads of each pose, were its nodes to move thus."""
+        virtual = replace(self.motion, find_rates=lambda: (velocities, 0 * velocities))
+        values, v, _ = _restated(virtual, self._multibody)
+        applied = self._applied.forces(self.motion.times, values, 0 * values)
+        return np.asarray((applied.conj() * v).real.sum(axis=0), float)
+
+    def _moment(self, forces: Complexes, nodes: Indices, about: complex | Complexes) -> Floats:
+        """Of the forces on some nodes, which at an angle's node is a torque already."""
+        turning = np.isin(nodes, list(self._multibody.angle_nodes))[:, None]
+        levered = ((self._nodes[0, nodes] - about).conj() * forces[nodes]).imag
+        return np.asarray(np.where(turning, forces[nodes].real, levered).sum(axis=0), float)
+
     @cached_property
     def energy(self) -> Energy:
         return Energy(self._masses.kinetic(self._nodes[1]), self._applied.potential(self._nodes[0]))
@@ -184,6 +224,12 @@ class Forces:
         sizes = np.abs(self._needed)
         sizes[list(self._multibody.angle_nodes)] /= self._multibody.size
         return np.asarray(sizes.max(axis=0) / self._metres, float)
+
+    def _teeth(self, kind: str) -> dict[int, Complexes]:
+        teeth = self._reactions.teeth if getattr(self.motion.document, kind) else {}
+        return {
+            int(part.key): self._newtons(each) for part, each in teeth.items() if part.kind == kind
+        }
 
     def _lever(self, index: int) -> float:
         """SI units in one of an input's own."""
@@ -263,7 +309,11 @@ class Forces:
 
 def most_steps(document: Linkage) -> int:
     """The longest run whose forces fit within the limit on values."""
-    nodes = len(document.points) + 2 * (len(document.links) + len(document.sliders)) + 1
+    nodes = (
+        len(document.points)
+        + 2 * (len(document.links) + len(document.sliders) + len(document.racks))
+        + 1
+    )
     return limits.VALUES // (VALUES_PER_NODE * nodes)
 
 

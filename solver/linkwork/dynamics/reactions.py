@@ -14,11 +14,15 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.cancellation import checkpoint
 from linkwork.dynamics.least_squares import LeastSquares, Row
+from linkwork.model.base import Part
 from linkwork.multibody.blocks import split
 from linkwork.multibody.equations import Equations, Pose
 from linkwork.multibody.joints.gears import Mesh, Wrench
+from linkwork.multibody.joints.racks import RackMesh
 from linkwork.multibody.system import Multibody
 
+MESHES: dict[str, type[Mesh | RackMesh]] = {"gears": Mesh, "racks": RackMesh}
+NODES = 4  # of one row, at the most
 DENSE_ROWS = 24  # in the largest group that is quicker to solve as a dense matrix
 TERMS = 500_000  # of Jacobians held at a time
 DOUBT = 1e-5  # of an arbitrary share, which is about 1: anything less is rounding
@@ -33,7 +37,7 @@ class Reactions:
     multipliers: Floats  # by row
     on_first_nodes: Complexes  # by row: its force on its first node
     on_sites: Complexes  # by moving site: the force of the pin there on that body
-    teeth: dict[int, Complexes]  # by gear: the force on its second link
+    teeth: dict[Part, Complexes]  # the force on a gear's second link, or on a rack
 
     def agreed(self, other: "Reactions", within: Floats) -> "Reactions":
         """With NaN wherever the reactions to another share of some loads differ."""
@@ -126,7 +130,7 @@ class Statics:
     def _solve(self, times: Floats, nodes: Complexes, needed: Complexes, slack: float) -> Reactions:
         equations, values = self.equations, nodes[0]
         pose = equations.at(equations.coordinates(values), equations.given(values, times))
-        gradients = np.zeros((3, len(equations.rows), len(times)), complex)
+        gradients = np.zeros((NODES, len(equations.rows), len(times)), complex)
         for batch in equations.batches:
             gradient = batch.kind.gradient(pose.z[batch.sites], batch.weights)
             gradients[: len(gradient), batch.rows] = gradient
@@ -134,9 +138,9 @@ class Statics:
         jacobian = _generalised(pose, self._site, terms)
 
         meshes = {
-            row: Mesh(equations.multibody, int(each.part.key), nodes)
+            row: MESHES[each.part.kind](equations.multibody, int(each.part.key), nodes)
             for row, each in enumerate(equations.rows)
-            if each.part.kind == "gears"
+            if each.part.kind in MESHES
         }
         owned = np.arange(len(equations.nodes))
         loads = np.zeros((3 if meshes else 2, len(equations.bodies), 3, len(times)))
@@ -158,7 +162,7 @@ class Statics:
         _add(on_sites, self._site, terms[:, None] * multipliers[:, self._row].swapaxes(0, 1))
         on_sites[owned, 0] -= needed[equations.nodes]
         teeth = {
-            int(equations.rows[row].part.key): _decided(mesh.force(torques[row]))
+            equations.rows[row].part: _decided(mesh.force(torques[row]))
             for row, mesh in meshes.items()
         }
         return Reactions(

@@ -34,6 +34,11 @@ def columns(document: Linkage, forces: Forces) -> Iterator[Series]:
     for index in range(len(document.loads)):
         yield from load(forces, index)
     yield from resistances(forces)
+    for index in forces.rack_forces:
+        yield from rack_force(forces, index)
+    for index in forces.contact_forces:
+        yield from contact_force(forces, index)
+    yield shaking_moment(forces)
 
 
 def effort(document: Linkage, forces: Forces, index: int) -> Series:
@@ -56,7 +61,7 @@ def reactions(document: Linkage, forces: Forces, at: str | None = None) -> Itera
         slider = document.sliders[index]
         if at in (None, slider.point):
             read = partial(forces.slot_reactions.__getitem__, index)
-            of = "on the pin, from slot {}–{}".format(*slider.along)
+            of = f"on the pin, from slot {slider.curve or '–'.join(slider.along)}"
             yield from components(f"{document.name_of(Part('sliders', index))}.f", "N", read, of)
 
 
@@ -67,8 +72,25 @@ def road_reaction(forces: Forces, point: str) -> list[Series]:
     return components(f"road on {point}.f", "N", read, "from the road")
 
 
+def rack_force(forces: Forces, index: int) -> list[Series]:
+    name = forces.motion.document.name_of(Part("racks", index))
+    return components(f"{name}.f", "N", lambda: forces.rack_forces[index])
+
+
+def contact_force(forces: Forces, index: int) -> list[Series]:
+    follower = forces.motion.document.cams[index].follower
+    return [Series(f"{follower}.contact_force", "N", lambda: forces.contact_forces[index], "push")]
+
+
 def shaking(forces: Forces) -> list[Series]:
     return components("shaking.f", "N", lambda: forces.shaking)
+
+
+def shaking_moment(forces: Forces, anchor: str | None = None) -> Series:
+    """About an anchor, or else the origin."""
+    name = f"{anchor}.shaking_moment" if anchor else "shaking.moment"
+    about = forces.motion.document.at(anchor) if anchor else 0j
+    return Series(name, "N·m", partial(forces.shaking_moment, about), "moment")
 
 
 def energy(forces: Forces) -> list[Series]:

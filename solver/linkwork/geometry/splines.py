@@ -41,7 +41,11 @@ class CubicSpline(Curve):
     @cached_property
     def line(self) -> Complexes:
         """Places along it, close enough to draw. A closed one comes back to its first."""
-        return self._traced(self._samples, 0)[0]
+        return self.places(SAMPLES)
+
+    def places(self, count: int) -> Complexes:
+        """About so many along it, or more if it passes through many."""
+        return self._traced(self._sections.samples(count), 0)[0]
 
     def at(self, fraction: float) -> complex:
         wanted = np.array([fraction % 1 if self.closed else fraction]) * self.length

@@ -28,12 +28,31 @@ Measure = Literal[
     "length",
     "force",
     "resistance",
+    "displacement",
+    "turn",
+    "shaft",
+    "moment",
+    "handle",
+    "cam_angle",
+    "lift",
+    "lift_velocity",
+    "lift_acceleration",
+    "pressure_angle",
+    "curvature",
     "formula",
 ]
 
 PLACES = ("points", "links", "markers")
 BODIES = ("links", "markers")
 INPUTS = ("inputs",)
+OF_CAMS: tuple[Measure, ...] = (
+    "lift",
+    "lift_velocity",
+    "lift_acceleration",
+    "pressure_angle",
+    "curvature",
+    "cam_angle",
+)
 
 # The kinds of part that a measure can be taken against, and those that it is of.
 FRAMES: dict[Measure, tuple[str, ...]] = {
@@ -47,12 +66,18 @@ FRAMES: dict[Measure, tuple[str, ...]] = {
 }
 SUBJECTS: dict[Measure, tuple[str, ...]] = FRAMES | {
     "advantage": ("points", "links"),
-    "travel": INPUTS,
+    "travel": (*INPUTS, "sliders"),
+    "displacement": ("points",),
+    "turn": ("links",),
+    "shaft": ("links",),
+    "moment": ("points",),
+    "handle": ("points",),
     "effort": INPUTS,
     "power": INPUTS,
     "reaction": ("points",),
     "length": ("springs",),
-    "force": ("springs", "loads"),
+    "force": ("springs", "loads", "cams", "racks"),
+    **dict.fromkeys(OF_CAMS, ("cams",)),
     "resistance": ("points",),
 }
 

@@ -1,5 +1,6 @@
 """The flat parts of a linkage: each link's outline, holes and slots, where it is drawn."""
 
+import dataclasses
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,13 +9,17 @@ from functools import cached_property
 from itertools import compress
 
 import numpy as np
+from msgspec.structs import replace
 
 from linkwork import limits
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.drawing import Contour, Hole, Shape
+from linkwork.formats.making.profiles import cam_profile, encloses, groove
 from linkwork.geometry.curves import Arc, Line, between
 from linkwork.geometry.outlines import Skeleton
+from linkwork.geometry.splines import CubicSpline
+from linkwork.model.base import Part
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.parts.links import Link, Stock
 from linkwork.model.pitch_circles import PitchCircle, is_internal, pitch_circles
@@ -94,6 +99,8 @@ class Blank:
     skeleton: Skeleton
     stock: Stock | None
     gears: tuple[PitchCircle, ...]
+    grooves: tuple[CubicSpline, ...] = ()
+    profile: Contour | None = None  # a cam's, in place of the skeleton's outline
 
     def width(self, cut: Cut) -> float:
         width = self.stock.width if self.stock and cut.by_stock else cut.width
@@ -112,16 +119,21 @@ class Blank:
         return dict(compress(self.points.items(), clear))
 
     def shapes(self, cut: Cut) -> tuple[Shape, ...]:
-        rings = (zip(*ring, strict=True) for ring in self.skeleton.outline(self.width(cut) / 2))
+        edges = () if self.profile else self.skeleton.outline(self.width(cut) / 2)
+        rings = (zip(*ring, strict=True) for ring in edges)
         return (
+            *filter(None, [self.profile]),
             *(Contour("OUTLINES", np.array(at), np.array(sweeps)) for at, sweeps, _ in rings),
             *(slot.contour(cut.hole) for slot in self.slots),
+            *(edge for curve in self.grooves for edge in groove(curve, cut.hole)),
             *(Hole(at, cut.hole / 2) for at in dict.fromkeys(self.holes(cut).values())),
             *(Hole(self.points[gear.centre], gear.radius, "PITCH") for gear in self.gears),
         )
 
     def clashes(self, cut: Cut) -> Iterator[str]:
         """A sentence on each hole that would not hold its pin."""
+        if any(curve.closed for curve in self.grooves):
+            yield f"In {self.name}, a closed slot would cut out the middle: mill it as a groove."
         holes = self.holes(cut)
         names, places = list(holes), np.array(list(holes.values()), complex)
         for index, name in enumerate(names):
@@ -146,8 +158,15 @@ def blanks(document: Linkage) -> list[Blank]:
     if not links:
         raise LinkworkError("there is no link to make: draw one first.")
     anchors = tuple(name for name, point in document.points.items() if point.anchor)
-    if len(anchors) > 1 and not any({*anchors} <= {*link.points} for _, link in links):
-        links.append((GROUND, Link(anchors)))
+    base = next(
+        (name for name, link in links if anchors[1:] and {*anchors} <= {*link.points}), None
+    )
+    fixed = [name for name, spline in document.curves.items() if not spline.link]
+    if not base and anchors and (anchors[1:] or fixed):
+        links.append((base := GROUND, Link(anchors)))
+    if base and fixed:  # the plate takes in the ground's curves
+        curves = {name: replace(document.curves[name], link=base) for name in fixed}
+        document = replace(document, links=dict(links), curves=document.curves | curves)
     counts = [len(link.points) for _, link in links]
     limits.require_at_most(max(counts), limits.HOLES, "holes in one part")
     limits.require_at_most(sum(counts), limits.ALL_HOLES, "holes")
@@ -165,7 +184,7 @@ def blanks(document: Linkage) -> list[Blank]:
         gear for gear in document.gears if (gear.turns < 0 and not gear.geneva) or is_internal(gear)
     )
     toothed = [wheel for gear in meshes for wheel in pitch_circles(document, gear) if wheel.radius]
-    return [
+    plain = [
         Blank(
             name,
             {point: document.at(point) for point in link.points},
@@ -176,9 +195,31 @@ def blanks(document: Linkage) -> list[Blank]:
             skeleton(document, link),
             link.stock,
             tuple(wheel for wheel in toothed if wheel.link == name),
+            tuple(c for s in document.curves.values() if s.link == name and (c := s.curve)),
         )
         for name, link in links
     ]
+    return [part for blank in plain for part in _with_cams(document, blank)]
+
+
+def _with_cams(document: Linkage, blank: Blank) -> list[Blank]:
+    """A link and its cams. One that holds all of the link's holes takes the link's place."""
+    cams = []
+    for index, cam in enumerate(document.cams):
+        if cam.link == blank.name:
+            profile = cam_profile(document, cam)
+            holes = {name: at for name, at in blank.points.items() if encloses(profile, at)}
+            name = document.name_of(Part("cams", index))
+            cams.append(
+                Blank(name, holes, frozenset(), (), blank.skeleton, blank.stock, (), (), profile)
+            )
+    whole = next((cam for cam in cams if cam.points == blank.points and not blank.grooves), None)
+    if whole:
+        return [
+            dataclasses.replace(blank, profile=whole.profile),
+            *(c for c in cams if c is not whole),
+        ]
+    return [blank, *cams]
 
 
 def _slot(document: Linkage, ends: tuple[str, str], radius: float | None) -> Slot:

@@ -9,6 +9,7 @@ from linkwork import limits
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.blanks import Blank, Cut, blanks
 from linkwork.formats.making.drawing import Contour, Drawing, Label, Shape, box
+from linkwork.formats.making.profiles import cam_notes
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
 from linkwork.model.validation import validated
@@ -64,12 +65,18 @@ def assembled(document: Linkage, cut: Cut, time: float = 0.0, labels: bool = Tru
 
 
 def missing_gears(document: Linkage) -> tuple[str, ...]:
-    """A sentence on each pair of gears, since a drawing has at most their pitch circles."""
-    return tuple(
+    """A sentence on each pair of gears, since a drawing has at most their pitch circles, and on
+    each rack, and each cam that would not work."""
+    gears = (
         f"The gearing between {gear.links[0]} and {gear.links[1]} (ratio {gear.turns:g}) is not "
         "among the parts: buy or make it separately. Pitch circles are guides, not cuts."
         for gear in document.gears
     )
+    racks = (
+        f"The rack of {rack.link} is not among the parts: buy or make it separately."
+        for rack in document.racks
+    )
+    return *gears, *racks, *(note for cam in document.cams for note in cam_notes(document, cam))
 
 
 def parts_list(document: Linkage) -> Table:

@@ -1,0 +1,54 @@
+"""The outlines of cams and spline slots, to cut."""
+
+import numpy as np
+
+from linkwork.arrays import Complexes
+from linkwork.formats.making.drawing import Contour, Drawing, Hole
+from linkwork.geometry.splines import CubicSpline
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.cams import Cam
+from linkwork.model.validation import validated
+from linkwork.signals.cams import cam_shape, flaws
+
+ARCS = 720  # in a cam's profile
+BORE = 0.2  # its radius, as a share of the base circle's
+
+
+def cam_profile(document: Linkage, cam: Cam) -> Contour:
+    """Where it is drawn, as arcs that meet it at both ends and turn as far as it does."""
+    corners, sweeps = cam_shape(document, cam).outline(ARCS)
+    return Contour("OUTLINES", document.at(cam.about) + corners, sweeps)
+
+
+def encloses(contour: Contour, place: complex) -> bool:
+    spokes = contour.corners - place
+    return bool(abs(np.angle(np.roll(spokes, 1) * spokes.conj()).sum()) > np.pi)
+
+
+def cam_drawing(document: Linkage, index: int, hole: float | None = None) -> Drawing:
+    """One cam about the origin, with the path of its roller's centre, and a `hole` so wide."""
+    document = validated(document, Linkage)
+    cam = document.cams[int(document.require("cams", index).key)]
+    shape, profile = cam_shape(document, cam), cam_profile(document, cam)
+    pitch = shape.traced(shape.lift.samples(ARCS)[:-1])[0]
+    bore = Hole(0j, hole / 2 if hole else float(f"{BORE * abs(shape.base_radius):.1g}"))
+    shapes = profile.placed(-document.at(cam.about)), bore, Contour("PITCH", pitch, 0 * pitch.real)
+    return Drawing(document.units, shapes, cam_notes(document, cam))
+
+
+def cam_notes(document: Linkage, cam: Cam) -> tuple[str, ...]:
+    """A sentence on each way in which a cam would not work as cut."""
+    found = flaws(cam_shape(document, cam), cam.follower, document.units)
+    return tuple(f"{problem}: {remedy}." for problem, remedy in found)
+
+
+def groove(curve: CubicSpline, width: float) -> list[Contour]:
+    """The edges of a spline slot: one, or for a closed curve two."""
+    import shapely  # slow to import
+
+    line = shapely.LineString(curve.places(ARCS)[:, None].view(float))
+    rings = (
+        shapely.get_coordinates(ring) for ring in shapely.get_rings(line.buffer(width / 2, 32))
+    )
+    edges: list[Complexes] = [ring[:-1].view(complex).ravel() for ring in rings]
+    return [Contour("HOLES", edge, np.zeros(len(edge))) for edge in edges]
