@@ -6,6 +6,7 @@ FILE_BYTES = 64_000_000
 FILE_ENTRIES = 4_000_000  # numbers and names in one document
 PARTS = 20_000
 GROUP_LINKS = 200  # that must be solved together
+COPIES = 24  # of some parts, on one crank
 STEPS = 10_000_000
 FREE_STEPS = 200_000  # of the integrator, in one free motion
 FREE_COORDINATES = 1_000  # in one free motion: one for each link, and two for each loose point
