@@ -47,6 +47,7 @@ class DocumentContext(QObject, Generic[D]):
     said = Signal(str, bool)
     repaint_wanted = Signal()
     fit_wanted = Signal()
+    shelf_changed = Signal()  # see `Workspace.shelf`
 
     def __init__(self, document: D) -> None:
         super().__init__()

@@ -3,8 +3,11 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from linkwork_app.editing.delay import now
+
+T = TypeVar("T")
 
 SHARE = 0.0125  # of the time for which a brief result has been put off, that it may add to a frame
 LONGEST = 1.5  # seconds for which the last result may stand in for the next
@@ -47,3 +50,14 @@ class Pace:
         yield
         self._cost = max(now() - began, MEMORY * min(self._cost or 0.0, LONGEST))
         self._stale_since = math.inf
+
+
+def paced(results: Iterator[T], seconds: float) -> Iterator[T]:
+    """Of growing results, the last, and one now and then: a short run is only ever shown whole."""
+    due, unsent = now() + seconds, []
+    for result in results:
+        unsent = [result]
+        if now() > due:
+            yield unsent.pop()
+            due = now() + seconds
+    yield from unsent

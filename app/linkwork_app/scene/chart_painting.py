@@ -41,12 +41,12 @@ def paint_backdrop(painter: QPainter, layout: ChartLayout, look: Look) -> list[L
     if not look.transparent:
         painter.fillRect(layout.box, QColor(look.theme.paper))
     painter.setRenderHints(SMOOTH)
-    _paint_title(painter, layout, look.theme)
+    paint_title(painter, layout, look.theme)
     entries = _paint_legend(painter, layout, look.theme)
     if layout.chart.curves:
-        _paint_axes(painter, layout, look.theme)
+        paint_axes(painter, layout, look.theme)
         painter.setClipRect(layout.plot.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
-        _paint_marks(painter, layout, look.theme)
+        paint_marks(painter, layout, look.theme)
         for curve, line in zip(layout.chart.curves, layout.lines, strict=True):
             draw_curve(painter, line, _stroke(curve, look.theme))
     painter.restore()
@@ -88,7 +88,7 @@ def _named(label: str, axis: Axis) -> str:
     return f"{label} ({axis.unit})" if axis.unit else label
 
 
-def _shortened(text: str, room: float, size: int, bold: bool = False) -> str:
+def shortened(text: str, room: float, size: int, bold: bool = False) -> str:
     if text_width(text, size, bold) <= room:
         return text
     return QFontMetrics(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, int(room))
@@ -100,13 +100,13 @@ def _stroke(curve: Curve, theme: Theme) -> QPen:
     return pen(theme.tint(colour, 0.6), 1.3, style) if curve.pinned else pen(colour, 1.7, style)
 
 
-def _paint_title(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
+def paint_title(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     chart, box = layout.chart, layout.box
     at, room = complex(box.left() + INSET, box.top() + 18), box.width() - INSET - BUTTONS
-    title = _shortened(_named(chart.title, chart.y), room, 13, bold=True)
+    title = shortened(_named(chart.title, chart.y), room, 13, bold=True)
     used = draw_text(painter, at, title, theme.ink, -1, 13, bold=True) + 12
     if chart.curves:
-        draw_text(painter, at + used, _shortened(chart.note, room - used, 12), theme.muted, -1)
+        draw_text(painter, at + used, shortened(chart.note, room - used, 12), theme.muted, -1)
     else:
         painter.setFont(font(12))
         painter.setPen(QColor(theme.muted))
@@ -139,7 +139,7 @@ def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> list[
             break
     entries: list[LegendEntry] = []
     for curve, span in zip(shown, ranges, strict=True):
-        name = _shortened(curve.name, 160, 12)
+        name = shortened(curve.name, 160, 12)
         if entries and at.real + KEY + width(name) + value_width > right:
             break
         painter.setPen(_stroke(curve, theme))
@@ -160,7 +160,7 @@ def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> list[
     return entries
 
 
-def _paint_axes(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
+def paint_axes(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     plot = layout.plot
     faint = QColor(theme.tint(theme.border, 0.55))
     for value, text in layout.y_ticks:
@@ -176,7 +176,7 @@ def _paint_axes(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     draw_text(painter, complex(plot.center().x(), plot.bottom() + 26), name, theme.muted, 0, 11)
 
 
-def _paint_marks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
+def paint_marks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     plot = layout.plot
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # a smooth fill is slow
     for span in layout.chart.spans:

@@ -73,10 +73,28 @@ def _values(road: HalfSine | Step | Sine | Rough, set_road: SetRoad) -> Iterator
         yield Choice("Class", road.grade, grades, setter("grade"))
         yield Number("Seed", road.seed, "", set_seed, at_least=0)
     elif isinstance(road, Sine):
-        yield Number("Amplitude", road.amplitude, "m", setter("amplitude"), "mm")
-        yield Number("Wavelength", road.wavelength, "m", setter("wavelength"), above=0)
+        yield Number(
+            "Amplitude",
+            road.amplitude,
+            "m",
+            setter("amplitude"),
+            "mm",
+            target=("road", "amplitude"),
+        )
+        yield Number(
+            "Wavelength",
+            road.wavelength,
+            "m",
+            setter("wavelength"),
+            above=0,
+            target=("road", "wavelength"),
+        )
     else:
-        yield Number("Height", road.height, "m", setter("height"), "mm")
+        yield Number("Height", road.height, "m", setter("height"), "mm", target=("road", "height"))
         if isinstance(road, HalfSine):
-            yield Number("Length", road.length, "m", setter("length"), above=0)
-        yield Number("Run-up", road.start, "m", setter("start"), at_least=0)
+            yield Number(
+                "Length", road.length, "m", setter("length"), above=0, target=("road", "length")
+            )
+        yield Number(
+            "Run-up", road.start, "m", setter("start"), at_least=0, target=("road", "start")
+        )

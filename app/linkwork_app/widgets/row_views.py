@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -34,6 +34,7 @@ from linkwork_app.widgets.controls import (
 )
 from linkwork_app.widgets.fields import QuantityField, TextField
 from linkwork_app.widgets.icons import icon
+from linkwork_app.widgets.menus import popup
 
 R = TypeVar("R")
 Attempt = Callable[[Callable[[], object]], None]
@@ -98,6 +99,13 @@ class HeadingView(RowView[rows.Heading]):
 
 
 class NumberView(RowView[rows.Number]):
+    def __init__(self, row: rows.Number, attempt: Attempt) -> None:
+        super().__init__(row, attempt)
+        self.cell.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.cell.customContextMenuRequested.connect(self._offer_menu)
+        if row.menu:
+            self.field.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+
     def make(self) -> QWidget:
         field = QuantityField(self.row.shown or self.row.unit)
         field.entered.connect(lambda value: self.attempt(lambda: self._set(value)))
@@ -108,6 +116,11 @@ class NumberView(RowView[rows.Number]):
         row, unit = self.row, self.field.unit
         value = None if row.value is None else notation.convert(row.value, row.unit, unit)
         self.field.show_value(value)
+
+    def _offer_menu(self, at: QPoint) -> None:
+        self.field.finish()
+        commands = self.row.menu() if self.row.menu else ()
+        popup(commands, self.cell, self.cell.mapToGlobal(at), lambda each: self.attempt(each.run))
 
     def _set(self, typed: float) -> None:
         row = self.row

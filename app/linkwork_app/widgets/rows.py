@@ -27,7 +27,8 @@ class Number:
 
     It is shown in `shown` (as "km/h" for "m/s") if that is given, and a number typed without a unit
     is in the unit shown. A value of None leaves the field empty. `commands` are icon buttons at the
-    right, such as a lock.
+    right, such as a lock, and the `menu` opens at a right click. With a `target`, its place in the
+    document, it can be made a parameter.
     """
 
     label: str
@@ -39,6 +40,8 @@ class Number:
     above: float | None = None
     at_most: float | None = None
     commands: Sequence[Command] = ()
+    target: tuple[str | int, ...] = ()
+    menu: Callable[[], Sequence[Command]] | None = None
 
 
 @dataclass(frozen=True)
@@ -100,6 +103,7 @@ class Note:
 
     value: str
     level: str = "muted"
+    commands: Sequence[Command] = ()
 
 
 @dataclass(frozen=True)

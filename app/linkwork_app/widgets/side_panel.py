@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Qt, Slot
+from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QTabBar, QVBoxLayout, QWidget
 
 from linkwork_app.editing.context import DocumentContext
@@ -30,6 +30,8 @@ class SidePanel(QWidget):
     Only a tab that the user has clicked stays open then, so that it can be watched during a drag,
     and even that gives way to a part that has just been drawn.
     """
+
+    showing = Signal(str)  # the open tab's title, at each refresh
 
     def __init__(self, context: DocumentContext[Any], tabs: Sequence[Tab]) -> None:
         super().__init__()
@@ -94,6 +96,7 @@ class SidePanel(QWidget):
         self.bar.setCurrentIndex(current)
         self.bar.blockSignals(False)
         self.form.show_rows(rows if current == self._chosen else self._tabs[0].rows())
+        self.showing.emit(self.title)
 
     @Slot(int)
     def _click(self, index: int) -> None:

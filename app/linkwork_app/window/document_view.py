@@ -75,6 +75,7 @@ class DocumentView(QWidget):
         self.context.scene_changed.connect(self._show_hint)
         self.context.editor.selection_changed.connect(self._show_hint)
         self.context.editor.selection_changed.connect(self._fill_pane)
+        self.context.shelf_changed.connect(self._fill_pane)
         preferences.changed.connect(self._follow_preferences)
         self._follow_preferences()
         self._show_hint()

@@ -35,8 +35,12 @@ def document_rows(drawing: Drawing) -> Iterator[Row]:
         "Gravity", bool(x or y), lambda on: _set(drawing, gravity=GRAVITY if on else (0, 0))
     )
     if x or y:
-        yield Number("Gravity x", x, "m/s²", lambda to: _set(drawing, gravity=(to, y)))
-        yield Number("Gravity y", y, "m/s²", lambda to: _set(drawing, gravity=(x, to)))
+        yield Number(
+            "Gravity x", x, "m/s²", lambda to: _set(drawing, gravity=(to, y)), target=("gravity", 0)
+        )
+        yield Number(
+            "Gravity y", y, "m/s²", lambda to: _set(drawing, gravity=(x, to)), target=("gravity", 1)
+        )
     if document.road or document.touches_road:
         yield from travel_rows(drawing)
     if document.background:
@@ -50,7 +54,15 @@ def travel_rows(drawing: Drawing) -> Iterator[Row]:
     yield from road_rows(
         document.road, lambda road: _set(drawing, road=road), drawing.context.folder
     )
-    yield Number("Speed", document.speed, "m/s", lambda to: _set(drawing, speed=to), "km/h", 0)
+    yield Number(
+        "Speed",
+        document.speed,
+        "m/s",
+        lambda to: _set(drawing, speed=to),
+        "km/h",
+        0,
+        target=("speed",),
+    )
 
 
 def _branch_rows(drawing: Drawing) -> Iterator[Row]:

@@ -50,10 +50,19 @@ def _mass_rows(controller: VibrationController, part: Part, mass: Mass) -> Itera
         controller.editor.commit("Rename mass", renamed, select=[Part("masses", name.strip())])
 
     yield Text("Name", str(part.key), rename)
-    yield Number("Mass", mass.mass, "kg", setter("mass"), at_least=0)
-    yield Number("Starts at", mass.displacement, "m", setter("displacement"), "mm")
+    yield Number("Mass", mass.mass, "kg", setter("mass"), at_least=0, target=(*part, "mass"))
+    yield Number(
+        "Starts at",
+        mass.displacement,
+        "m",
+        setter("displacement"),
+        "mm",
+        target=(*part, "displacement"),
+    )
     if mass.mass or mass.velocity:
-        yield Number("Start velocity", mass.velocity, "m/s", setter("velocity"))
+        yield Number(
+            "Start velocity", mass.velocity, "m/s", setter("velocity"), target=(*part, "velocity")
+        )
 
 
 def _spring_rows(controller: VibrationController, part: Part, spring: Suspension) -> Iterator[Row]:
@@ -66,8 +75,17 @@ def _spring_rows(controller: VibrationController, part: Part, spring: Suspension
         )
 
     first, second = spring.between
-    yield Number("Stiffness", spring.stiffness, "N/m", setter("stiffness"), at_least=0)
-    yield Number("Damping", spring.damping, "N·s/m", setter("damping"), at_least=0)
+    yield Number(
+        "Stiffness",
+        spring.stiffness,
+        "N/m",
+        setter("stiffness"),
+        at_least=0,
+        target=(*part, "stiffness"),
+    )
+    yield Number(
+        "Damping", spring.damping, "N·s/m", setter("damping"), at_least=0, target=(*part, "damping")
+    )
     yield Choice("From", first, ends, lambda end: rejoin(end, second))
     yield Choice("To", second, ends, lambda end: rejoin(first, end))
     if first in SUPPORTS or second in SUPPORTS:
@@ -86,9 +104,13 @@ def _force_rows(controller: VibrationController, part: Part, force: Force) -> It
         controller.editor.commit("Set force", edits.put(controller.document, part, new))
 
     yield Choice("Kind", type(force), [(Pulse, "Pulse"), (Harmonic, "Harmonic")], set_kind)
-    yield Number("Force", force.value, "N", setter("value"))
+    yield Number("Force", force.value, "N", setter("value"), target=(*part, "value"))
     if isinstance(force, Pulse):
-        yield Number("Begins", force.start, "s", setter("start"), at_least=0)
-        yield Number("Lasts", force.duration, "s", setter("duration"), above=0)
+        yield Number(
+            "Begins", force.start, "s", setter("start"), at_least=0, target=(*part, "start")
+        )
+        yield Number(
+            "Lasts", force.duration, "s", setter("duration"), above=0, target=(*part, "duration")
+        )
     else:
-        yield Number("Frequency", force.hz, "Hz", setter("hz"), above=0)
+        yield Number("Frequency", force.hz, "Hz", setter("hz"), above=0, target=(*part, "hz"))

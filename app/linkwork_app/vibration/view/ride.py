@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 from msgspec import structs
@@ -20,6 +19,7 @@ from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.response import Response
 from linkwork_app.editing.delay import now
+from linkwork_app.editing.pace import paced
 from linkwork_app.modal.charts import watching_rate
 from linkwork_app.scene.chart import Axis, Chart, Curve
 from linkwork_app.scene.scene import Timeline
@@ -30,8 +30,6 @@ from linkwork_app.vibration.view.boxes import short
 from linkwork_app.vibration.view.plots import Plotter
 from linkwork_app.vibration.view.request import ViewRequest, seat
 from linkwork_app.vibration.view.scene import Figure, VibrationScene
-
-T = TypeVar("T")
 
 PATIENCE = 0.15  # seconds of the clock between one growing scene and the next
 COMFORT_PATIENCE = 0.04  # seconds for which a whole ride waits for its comfort
@@ -56,7 +54,7 @@ def release(request: ViewRequest) -> Iterator[VibrationScene]:
     name, distance = request.options.pull or ("", 0.0)
     key = request.key, name, distance
     model = request.memory.recall("released", key, lambda: request.model.released(name, distance))
-    for response in _paced(request.memory.stream("release", key, model.stream)):
+    for response in paced(request.memory.stream("release", key, model.stream), PATIENCE):
         scene = _scene(request, model, response, f"{short(name)} let go")
         figure = scene.figures[0]
         # At the scale of the pull, the mass starts from under the pointer.
@@ -79,7 +77,7 @@ def speeds(request: ViewRequest) -> Iterator[VibrationScene]:
     tried = np.union1d(np.linspace(0, top, SPEEDS + 1)[1:], critical).tolist()
     sweep = partial(model.stream_speeds, tried)
     try:
-        for table in _paced(request.memory.stream("speeds", key, sweep)):
+        for table in paced(request.memory.stream("speeds", key, sweep), PATIENCE):
             done = len(table["speed [m/s]"]) / len(tried)
             yield replace(
                 scene,
@@ -99,18 +97,7 @@ def top_speed(speed: float) -> float:
 
 
 def _responses(request: ViewRequest) -> Iterator[Response]:
-    return _paced(request.memory.stream("response", request.key, request.model.stream))
-
-
-def _paced(results: Iterator[T]) -> Iterator[T]:
-    """Of growing results, the last, and one now and then: a short run is only ever shown whole."""
-    due, unsent = now() + PATIENCE, []
-    for result in results:
-        unsent = [result]
-        if now() > due:
-            yield unsent.pop()
-            due = now() + PATIENCE
-    yield from unsent
+    return paced(request.memory.stream("response", request.key, request.model.stream), PATIENCE)
 
 
 def _speed_charts(request: ViewRequest, table: Table, shown: Response) -> tuple[Chart, ...]:

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections.abc import Callable, Iterator
 
+from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork_app.widgets.rows import Choice, Number, Row
 
@@ -17,7 +18,11 @@ class Coordinates:
         self._polar = False
 
     def rows(
-        self, shown: Linkage, place: complex, move: Callable[[complex], object]
+        self,
+        shown: Linkage,
+        place: complex,
+        move: Callable[[complex], object],
+        part: Part | None = None,
     ) -> Iterator[Row]:
         name = self._marker if self._marker in shown.markers else None
         origin, axis = 0j, 1 + 0j
@@ -37,8 +42,9 @@ class Coordinates:
                 "θ", math.degrees(angle), "°", lambda to: put(cmath.rect(radius, math.radians(to)))
             )
         else:
-            yield Number("x", x, shown.units, lambda to: put(complex(to, y)))
-            yield Number("y", y, shown.units, lambda to: put(complex(x, to)))
+            across, up = ((*part, "at", each) if part and not name else () for each in (0, 1))
+            yield Number("x", x, shown.units, lambda to: put(complex(to, y)), target=across)
+            yield Number("y", y, shown.units, lambda to: put(complex(x, to)), target=up)
         frames = [
             ((frame, polar), f"{frame or 'Global'}, {'polar' if polar else 'Cartesian'}")
             for frame in (None, *shown.markers)

@@ -54,13 +54,21 @@ class Fields:
         self, label: str, field: str, unit: str, at_least: float | None = None, shown: str = ""
     ) -> Number:
         value = getattr(self.item, field)
-        return Number(label, value, unit, self._setter(field), shown, at_least)
+        return Number(
+            label, value, unit, self._setter(field), shown, at_least, target=(*self.part, field)
+        )
 
     def phase(self) -> Number:
         """How much of an input's round trip is done at time zero."""
         percent = 100 * self.item.phase
         return Number(
-            "Starts at", percent, "%", lambda to: self.set(phase=to / 100), at_least=0, at_most=100
+            "Starts at",
+            percent,
+            "%",
+            lambda to: self.set(phase=to / 100),
+            at_least=0,
+            at_most=100,
+            target=(*self.part, "phase"),
         )
 
     def toggle(self, label: str, field: str) -> Toggle:
@@ -107,6 +115,7 @@ def length_row(fields: Fields, label: str, first: str, second: str, link: str | 
         lambda to: fields.reshape(lambda pose: refit.set_length(pose, first, second, to)),
         above=0,
         commands=locks,
+        target=("length", first, second),
     )
 
 

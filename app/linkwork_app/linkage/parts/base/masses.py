@@ -60,9 +60,16 @@ def _typed_rows(fields: Fields) -> Iterator[Row]:
         icon="arrow-counter-clockwise",
         obstacle=lambda: "" if fields.item.centre else "It is at the mean of the points.",
     )
-    x, y = xy(centre)
-    yield Number("Centre x", x, units, lambda to: fields.place(centre=(to, y)), commands=[reset])
-    yield Number("Centre y", y, units, lambda to: fields.place(centre=(x, to)))
+    (x, y), at = xy(centre), (*fields.part, "centre")
+    yield Number(
+        "Centre x",
+        x,
+        units,
+        lambda to: fields.place(centre=(to, y)),
+        commands=[reset],
+        target=(*at, 0),
+    )
+    yield Number("Centre y", y, units, lambda to: fields.place(centre=(x, to)), target=(*at, 1))
 
 
 def _stock_rows(fields: Fields, stock: Stock) -> Iterator[Row]:
@@ -70,7 +77,9 @@ def _stock_rows(fields: Fields, stock: Stock) -> Iterator[Row]:
         def put(value: float) -> None:
             fields.set(stock=replace(stock, **{field: value}))
 
-        return Number(label, getattr(stock, field), unit, put, above=0)
+        return Number(
+            label, getattr(stock, field), unit, put, above=0, target=(*fields.part, "stock", field)
+        )
 
     yield row("Density", "density", "kg/m³")
     yield row("Thickness", "thickness", fields.shown.units)
