@@ -1,6 +1,7 @@
 """A wanted function: how an output is to turn with an input, on two fixed pivots."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from linkwork.model.edits.parts import add, xy
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
 from linkwork.model.parts.function_targets import FunctionTarget
+from linkwork_app.editing.command import Command
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.parts.base.kind import PartKind, register
 from linkwork_app.linkage.snapping import Snap
@@ -22,7 +24,7 @@ from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.pose_painter import PosePainter
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.painting import pen
-from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row, Text
+from linkwork_app.widgets.rows import Buttons, Choice, Heading, Note, Number, Row, Text
 
 FORMS = [("swing", "Swing and time ratio"), ("formula", "A formula"), ("table", "A table")]
 FIRST: dict[str, dict[str, object]] = {  # of each form
@@ -78,6 +80,16 @@ def _rows(fields: Fields) -> Iterator[Row]:
     else:
         yield from _table_rows(fields, target)
     yield Number("Pivots apart", abs(second - first), fields.shown.units, space, above=0)
+    if target.is_curve and fields.shown.inputs:  # the cards take the plots' place
+        yield Buttons(
+            [
+                Command(
+                    "Show the error plot",
+                    partial(fields.drawing.editor.select, []),
+                    icon="chart-line",
+                )
+            ]
+        )
 
 
 def _formula_rows(fields: Fields, target: FunctionTarget) -> Iterator[Row]:

@@ -16,7 +16,13 @@ from linkwork.model.parts.poses import PoseTarget
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.parts.base.kind import PartKind, register
-from linkwork_app.linkage.synthesis.pose_grips import MOST_HANDLED, pose_text, reposed, tips
+from linkwork_app.linkage.synthesis.pose_grips import (
+    MOST_HANDLED,
+    guide_rows,
+    pose_text,
+    reposed,
+    tips,
+)
 from linkwork_app.linkage.synthesis.poses_tool import PosesTool
 from linkwork_app.linkage.view.areas import OnScreen, band, path_through
 from linkwork_app.linkage.view.figure import Figure
@@ -42,6 +48,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield Heading(f"{count:,} pose{'s' * (count > 1)}", commands)
     for index in range(count) if count <= MOST_LISTED else ():
         yield Text(f"Pose {index + 1}", pose_text(target, index), partial(_retype, fields, index))
+    yield from guide_rows(fields.drawing.editor.document, fields.part)
 
 
 def _last(target: PoseTarget) -> str:

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -23,6 +24,7 @@ from linkwork_app.linkage.picking import REACH
 from linkwork_app.linkage.snapping import snap, stepped_angle
 from linkwork_app.scene.painting import pen, point
 from linkwork_app.scene.viewport import Viewport
+from linkwork_app.widgets.rows import Note
 
 if TYPE_CHECKING:  # these are slow to import
     from linkwork.design.synthesis.pivots import Guide
@@ -103,6 +105,18 @@ def paint_handles(drawing: Drawing, overlay: Overlay) -> None:
             overlay.dot(tip, 3)
         for pivot in guide.pivots if guide else ():
             _ring(overlay, pivot)
+        if guide and drawing.context.shown_time:  # the rings stay in the first pose
+            overlay.line(guide.pivots.tolist(), dashed=True)
+
+
+def guide_rows(document: Linkage, part: Part) -> Iterator[Note]:
+    """How the four-bar that meets some poses does, if there is one."""
+    if guide := _guide(document, part):
+        from linkwork_app.linkage.synthesis.shading import verdict
+
+        level = "warning" if guide.defect else "muted"
+        start = f"{verdict(guide.defect)}. " if guide.defect else ""
+        yield Note(f"{start}Drag a ringed pivot or a pose, and the four-bar follows.", level)
 
 
 def _ring(overlay: Overlay, place: complex) -> None:
@@ -173,7 +187,7 @@ class PivotGrip:
         self._shading: Shading | None = None
 
     def hint(self) -> str:
-        where = FREEDOMS.get(len(self._start.ghosts.poses), "to where nothing is shaded")
+        where = FREEDOMS.get(len(self._start.ghosts.poses), "to where it is green")
         other = "fixed" if self._index in (1, 2) else "moving"
         return f"Drag this pivot {where}: its {other} pivot follows, and the poses are still met."
 
@@ -188,8 +202,6 @@ class PivotGrip:
     def finish(self) -> None:
         name = self._start.names[self._index]
         self._drawing.commit(f"Move {name}", EditState.of(self._guide.document))
-        if self._guide.defect:
-            self._drawing.context.say(f"{self._caption}.", trouble=True)
 
     def paint(self, overlay: Overlay) -> None:
         if self._shading:
@@ -198,7 +210,8 @@ class PivotGrip:
         for pivot in pivots[[self._index, self._index ^ 1]]:
             _ring(overlay, pivot)
         if self._caption:
-            overlay.tag(pivots[self._index], self._caption, 18 - 26j)
+            top = complex(overlay.viewport.centre.real, overlay.viewport.bounds.high.imag)
+            overlay.tag(top, self._caption, 60j, centred=True)
 
     def _solved(self, to: complex, viewport: Viewport) -> tuple["Guide", str, "Shading"]:
         from linkwork_app.linkage.synthesis.shading import Shading, verdict

@@ -124,7 +124,7 @@ class PosesTool(PlacingTool):
         place, way = places[0], places[1] - places[0]
         if not way:
             raise LinkworkError("A pose needs a direction: drag along the body.")
-        angle = round(math.degrees(cmath.phase(way)), 9)
+        angle = round(math.degrees(cmath.phase(way)), 2)
         if part := selected_poses(self.drawing):
             old: PoseTarget = record(self.drawing.editor.document, part)
             return replace(old, through=(*old.through, xy(place)), angles=(*old.angles, angle))

@@ -13,15 +13,15 @@ from linkwork_app.scene.look import Theme, faded, text_width
 from linkwork_app.scene.painting import draw_segments, draw_text, pen, point
 from linkwork_app.scene.viewport import Viewport
 
-CELL = 3  # pixels
-WASH = 0.2
+CELL = 2  # pixels
+WASH, GOOD = 0.14, 0.4  # of a defect's colour, and of that where it works
 
 # Each with its colour, its name, and what it means.
 DEFECTS: dict[int, tuple[int | str, str, str]] = {
-    Defect.NONE: ("good", "Works", "It moves through every pose, in order"),
+    Defect.NONE: (2, "Works", "It moves through every pose, in order"),
     Defect.CIRCUIT: ("bad", "Circuit", "it must be taken apart to get to another pose"),
-    Defect.BRANCH: (3, "Branch", "it jams at a toggle between two poses"),
-    Defect.ORDER: (0, "Order", "it meets the poses in the wrong order"),
+    Defect.BRANCH: (0, "Branch", "it jams at a toggle between two poses"),
+    Defect.ORDER: (3, "Order", "it meets the poses in the wrong order"),
     Defect.NO_FULL_TURN: (5, "No full turn", "its crank cannot go right round"),
     Defect.TRANSMISSION: (4, "Transmission", "it comes too near to a toggle"),
     Defect.REGION: ("muted", "Region", "a fixed pivot is outside its region"),
@@ -51,7 +51,6 @@ class Shading:
         return cls(viewport, places, guide.defects(index, places), len(guide.ghosts.poses) == 5)
 
     def paint(self, painter: QPainter, viewport: Viewport, theme: Theme) -> None:
-        """Where any place will do, those that work stay clear."""
         colours = {key: theme.colour(DEFECTS[key][0]) for key in np.unique(self.defects).tolist()}
         if self.places.ndim == 2:
             self._wash(painter, viewport, colours)
@@ -64,7 +63,7 @@ class Shading:
     def _wash(self, painter: QPainter, viewport: Viewport, colours: dict[int, str]) -> None:
         palette = np.zeros(len(DEFECTS), np.uint32)
         for key, colour in colours.items():
-            palette[key] = faded(colour, WASH * bool(key)).rgba()
+            palette[key] = faded(colour, WASH if key else GOOD).rgba()
         pixels, (rows, columns) = palette[self.defects], self.places.shape
         image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32)
         corners = self.viewport.to_world(np.array([0, CELL * complex(columns, rows)]))
@@ -75,12 +74,12 @@ class Shading:
     ) -> None:
         names = {key: name for key, (_, name, _) in DEFECTS.items() if key in colours}
         width = sum(text_width(name) + 30 for name in names.values()) + 6
-        at = complex((viewport.width - width) / 2, viewport.height - 22)
+        at = complex(viewport.width - width - 12, viewport.height - 22)
         painter.setPen(pen(theme.border, 1))
         painter.setBrush(QColor(theme.paper))
         painter.drawRoundedRect(QRectF(at.real, at.imag - 12, width * bool(names), 24), 6, 6)
         for key, name in names.items():
-            strength = 1 if self.places.ndim == 1 else 1.3 * WASH * bool(key)
+            strength = 1 if self.places.ndim == 1 else 1.3 * WASH if key else GOOD
             painter.setPen(pen(colours[key], 1))
             painter.setBrush(QColor(theme.tint(colours[key], strength)))
             painter.drawRoundedRect(QRectF(at.real + 9, at.imag - 6, 12, 12), 3, 3)

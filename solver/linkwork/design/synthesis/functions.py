@@ -23,6 +23,7 @@ from linkwork.model.base import Part
 from linkwork.model.linkage import Units
 from linkwork.model.parts.function_targets import FunctionTarget
 from linkwork.model.parts.targets import Limits
+from linkwork.model.plots import Plot, Quantity
 
 GRID = 40  # starting angles of each link, in half a turn
 FITTED = 41  # places on the function
@@ -43,7 +44,8 @@ def from_function(target: FunctionTarget, units: Units) -> Iterator[Design]:
     for rank, (pivots, sense) in enumerate(found):
         places = first + (second - first) * np.array([0, *pivots, 1])
         document = four_bar(units, places.tolist(), sense * turn, full_turn)
-        if run := Run.of(replace(document, targets=(target,))):
+        driver, _, follower = (Quantity("angle", Part("links", name)) for name in document.links)
+        if run := Run.of(replace(document, targets=(target,), plots=(Plot(follower, driver),))):
             error = _error(target, run)
             kind, error = kind_of(run.mechanism), error * (error > EXACT)
             design = run.design(kind, error, target.limits, abs(second - first), unit="°")

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
+from linkwork import limits
 from linkwork.arrays import Complexes, Flags, Floats
 from linkwork.design.synthesis.designs import Run, area
 from linkwork.design.synthesis.dyads import Poses
@@ -30,8 +31,9 @@ class Ghosts:
     def poses(self) -> Poses:
         """Raises if no four-bar could be sought for them."""
         places = self.target.places
-        if not 2 <= len(places) <= MOST:
-            raise LinkworkError(f"Give from 2 to {MOST:,} poses: there are {len(places):,}.")
+        if len(places) < 2:
+            raise LinkworkError("One pose is no motion: add a second.")
+        limits.require_at_most(len(places), MOST, "poses")
         angles = np.radians(self.target.angles)
         turns = np.exp(1j * (angles - angles[0]))
         size = diagonal(np.append(self.target.outlines, places))

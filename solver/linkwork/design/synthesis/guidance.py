@@ -24,7 +24,7 @@ from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.sketches import Sketch
 
 DRAWN = 1500  # pivots at random, of each kind
-PAIRED = 160  # links, each with every other
+PAIRED = 140  # links, each with every other
 POLISHED = 24
 FITTED = 16  # poses, to which more are thinned for the search
 TRIED = 20  # with the full solver, to find the few that are shown
@@ -60,23 +60,22 @@ class _Search:
     def designs(self) -> list[tuple[Design, complex]]:
         """Each with how far its body starts turned from the first pose."""
         poses, random = self.ghosts.poses, np.random.default_rng(0)
-        if len(poses) < 5:
-            best = self._best_pairs(*self._links(poses, *self._scattered(random)))
-            # Look again among the best and their neighbours.
-            near = np.tile(np.concatenate((best[1::-1, :10], best[2:, :10]), axis=1), 8)
-            jolts = random.normal(size=(*near.shape, 2)) @ [1, 1j] * 0.08 * poses.size
-            jolts[:, : near.shape[1] // 8] = 0
-            again = self._best_pairs(*self._links(poses, *(near + jolts)))
-            return self._checked(poses, np.concatenate((again, best), axis=1))
-        few = np.unique(np.linspace(0, len(poses) - 1, FITTED).round().astype(int))
-        thinned = Poses(poses.places[few], poses.turns[few], poses.size)
-        moving = thinned.burmester_points
-        exact = []
-        if len(poses) == 5:
-            exact = self._checked(poses, self._best_pairs(moving, poses.centres(moving)))
-        if any(not design.faults for design, _ in exact):
+        exact = self._checked(self._exact(random)) if len(poses) <= 5 else []
+        if any(len(design.faults) <= self._excused for design, _ in exact):
             return exact
-        return exact + self._checked(poses, self._nearest(thinned, moving, random))
+        return exact + self._checked(self._nearest(random))
+
+    def _exact(self, random: np.random.Generator) -> Complexes:
+        """The pivots of four-bars that meet the poses, best first."""
+        poses = self.ghosts.poses
+        if len(poses) == 5:
+            return self._best_pairs(poses.burmester_points, poses.centres(poses.burmester_points))
+        best = self._best_pairs(*self._links(poses, *self._scattered(random), exact=True))
+        # Look again among the best and their neighbours.
+        near = np.tile(np.concatenate((best[1::-1, :10], best[2:, :10]), axis=1), 8)
+        jolts = random.normal(size=(*near.shape, 2)) @ [1, 1j] * 0.08 * poses.size
+        jolts[:, : near.shape[1] // 8] = 0
+        return np.c_[self._best_pairs(*self._links(poses, *(near + jolts), exact=True)), best]
 
     def _scattered(self, random: np.random.Generator) -> tuple[Complexes, Complexes]:
         """Moving pivots about the body, and fixed ones about the poses and in their regions."""
@@ -94,21 +93,24 @@ class _Search:
             random.choice(np.concatenate(fixed or [about(poses.places, [0.3, 0.6, 1.5])]), DRAWN),
         )
 
-    def _links(self, poses: Poses, moving: Complexes, fixed: Complexes) -> Complexes:
+    def _links(self, poses: Poses, moving: Complexes, fixed: Complexes, exact: bool) -> Complexes:
         """Moving and fixed pivots (2, links) that suit the poses, from guesses at either."""
-        on_body, on_ground = poses.seated(moving), poses.inverse.seated(fixed)
+        on_body, on_ground = moving, fixed
+        if exact:
+            on_body, on_ground = poses.seated(moving), poses.inverse.seated(fixed)
         from_body = on_body, poses.centres(on_body, fixed)
         from_ground = poses.inverse.centres(on_ground, moving), on_ground
         links = np.stack((from_body, from_ground), axis=-1).reshape(2, -1)
-        play = poses.play(*links)
-        kept = play < (EXACT * poses.size if len(poses) < 5 else np.inf)
-        links, play = links[:, kept], play[kept]
+        links = links[:, poses.play(*links) < (EXACT * poses.size if exact else np.inf)]
         reach = np.maximum(np.abs(links[0] - links[1]), np.abs(links[0] - poses.places[0]))
         unfit = self.ghosts.strayed(links[1]) / poses.size + self.ghosts.intrudes(*links)
         unfit += np.maximum(reach / poses.size - self.ghosts.target.limits.longest, 0)
-        if len(poses) < 5:
-            return np.asarray(links[:, np.argsort(unfit, kind="stable")[:PAIRED]], complex)
-        return np.asarray(links[:, np.lexsort((play, unfit))[: 8 * PAIRED : 8]], complex)
+        order = np.lexsort((poses.play(*links) * (not exact), unfit))
+        best = order[: (1 if exact else 8) * PAIRED : 1 if exact else 8]
+        # With some of all the rest, in case no two of the best work together.
+        return np.asarray(
+            links[:, np.union1d(best, order[:: 1 + 4 * len(order) // PAIRED])], complex
+        )
 
     def _pairs(self, poses: Poses, moving: Complexes, fixed: Complexes) -> tuple[FourBars, Indices]:
         """The four-bars that move through the poses, and which two links each has."""
@@ -131,9 +133,14 @@ class _Search:
         cost += 0 if self.full_turn else np.maximum(np.abs(bars.swing) - 2, 0)
         return distinct(bars.pivots[:, np.lexsort((cost, excess))], TRIED)
 
-    def _nearest(self, poses: Poses, moving: Complexes, random: np.random.Generator) -> Complexes:
+    def _nearest(self, random: np.random.Generator) -> Complexes:
         """The pivots of the best fits, best first."""
-        links = np.c_[[moving, poses.centres(moving)], self._links(poses, *self._scattered(random))]
+        every = self.ghosts.poses
+        few = np.unique(np.linspace(0, len(every) - 1, FITTED).round().astype(int))
+        poses = Poses(every.places[few], every.turns[few], every.size)
+        links = self._links(poses, *self._scattered(random), exact=False)
+        if len(poses) >= 5:
+            links = np.c_[[poses.burmester_points, poses.centres(poses.burmester_points)], links]
         bars, lever = self._pairs(poses, *links)[0], self.ghosts.lever
         cost = (corrections(bars, lever) ** 2).sum(axis=0).mean(axis=-1) / poses.size**2
         cost += 0.01 * (self._excesses(bars) ** 2).sum(axis=0)
@@ -153,12 +160,12 @@ class _Search:
         longest = bars.longest / (limits.longest * poses.size) + spare / 100
         return np.maximum([bars.cosine(self.full_turn) - cosine, longest - 1], 0)
 
-    def _checked(self, poses: Poses, pivots: Complexes) -> list[tuple[Design, complex]]:
+    def _checked(self, pivots: Complexes) -> list[tuple[Design, complex]]:
         """The first few that the full solver passes, or else those with the fewest faults."""
         found: list[tuple[Design, complex]] = []
         for each in distinct(pivots, TRIED).T:
             checkpoint()
-            bars, askew = reached(FourBars(poses, each), self.ghosts.lever)
+            bars, askew = reached(FourBars(self.ghosts.poses, each), self.ghosts.lever)
             if bars.defects(self.full_turn) != Defect.NONE:
                 continue
             document = guiding(self.ghosts.target, self.units, bars, self.full_turn, askew)

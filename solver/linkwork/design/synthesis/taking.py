@@ -1,17 +1,18 @@
 """Putting a design into the document that holds its target."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 
 from msgspec.structs import replace
 
 from linkwork.model.base import Part
-from linkwork.model.edits.copying import paste
+from linkwork.model.edits.copying import extract, paste
 from linkwork.model.edits.naming import relabelled
 from linkwork.model.edits.parts import record
 from linkwork.model.edits.removal import delete
 from linkwork.model.linkage import Linkage
+from linkwork.model.parts.poses import PoseTarget
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,10 @@ class Taken:
 def take(document: Linkage, design: Linkage, earlier: Iterable[Taken]) -> tuple[Linkage, Taken]:
     """The document with a design's mechanism beside all that it has.
 
-    One that was taken `earlier` makes way for it, unless it has been worked on since.
+    One that was taken `earlier` makes way for it, unless it has been worked on since. So does a
+    bare four-bar that meets the same poses, wherever its pivots have been dragged.
     """
-    for old in earlier:
+    for old in (*earlier, *_guides(document, design)):
         if old.is_untouched_in(document):
             kept = {n: f for n, f in document.measures.items() if old.piece.measures.get(n) != f}
             document = replace(delete(document, old.named), measures=kept)
@@ -54,6 +56,14 @@ def take(document: Linkage, design: Linkage, earlier: Iterable[Taken]) -> tuple[
     plots = (*(document.plots or ()), *(piece.plots or ())) or None
     joined = replace(joined, measures=document.measures | measures, plots=plots)
     return joined, Taken(replace(piece, measures=measures))
+
+
+def _guides(document: Linkage, design: Linkage) -> Iterator[Taken]:
+    from linkwork.design.synthesis.pivots import Guide  # slow to import
+
+    for target in design.targets:
+        if isinstance(target, PoseTarget) and (guide := Guide.of(document, target)):
+            yield Taken(extract(document, [Part("links", name) for name in guide.links]))
 
 
 def _free(name: str, in_use: set[str]) -> str:
