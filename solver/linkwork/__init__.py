@@ -48,9 +48,11 @@ from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import Harmonic, Mass, Pulse, Suspension, Vibration
 
 if TYPE_CHECKING:
+    from linkwork.analysis.formulas.measuring import measure
     from linkwork.design.bands import Bands
     from linkwork.design.optimising import optimise
     from linkwork.design.parameters import make_parameter, parameter_values, set_parameters
+    from linkwork.design.repeating import repeat
     from linkwork.design.sweeps import sweep
     from linkwork.design.synthesis.fitting import fit
     from linkwork.design.synthesis.four_bars import add_crank
@@ -64,11 +66,13 @@ if TYPE_CHECKING:
 
 # A linkage needs none of these, so each is imported when it is first asked for.
 _LATER = {
+    "measure": "analysis.formulas.measuring",
     "Bands": "design.bands",
     "make_parameter": "design.parameters",
     "parameter_values": "design.parameters",
     "set_parameters": "design.parameters",
     "optimise": "design.optimising",
+    "repeat": "design.repeating",
     "sweep": "design.sweeps",
     "tolerance": "design.tolerances",
     "monte_carlo": "design.tolerances",
@@ -144,6 +148,7 @@ __all__ = [
     "load_target",
     "make_exact",
     "make_parameter",
+    "measure",
     "monte_carlo",
     "move_anchors",
     "move_points",
@@ -152,6 +157,7 @@ __all__ = [
     "peaks",
     "pull_curve",
     "quantities",
+    "repeat",
     "reshape_curve",
     "save",
     "save_csv",

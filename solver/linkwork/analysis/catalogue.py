@@ -42,6 +42,9 @@ class Catalogue:
     def __iter__(self) -> Iterator[str]:
         return iter(dict.fromkeys(self._list()))
 
+    def get(self, name: str) -> Series | None:
+        return self._listed[name] if name in self else None
+
     def table(self, *names: str) -> Table:
         """These quantities, or else all, by header."""
         return tabulate(self[name] for name in names or self)

@@ -10,7 +10,9 @@ from linkwork.analysis.run import Run
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.measures import velocity_ratio
+from linkwork.model.formula import quoted, written
 from linkwork.model.plots import Quantity
+from linkwork.table import Series
 
 DIRECTION = "direction"
 STEADY = 1e-6  # of the change in the other component
@@ -23,6 +25,7 @@ class Reading:
     """All the curves of a quantity. The `usual` ones, or else all, are plotted unless told.
 
     `unbounded` has the curves that have no bound, and the first few times at which they have none.
+    `formulas` has those that a formula can name.
     """
 
     unit: str
@@ -30,6 +33,7 @@ class Reading:
     usual: tuple[str, ...] = ()
     note: str = ""
     unbounded: dict[str, Floats] = field(default_factory=dict)
+    formulas: dict[str, str] = field(default_factory=dict)
 
 
 def read(run: Run, quantity: Quantity) -> Reading:
@@ -40,7 +44,8 @@ def read(run: Run, quantity: Quantity) -> Reading:
     names = [quantity.curve] if quantity.curve in every.curves else every.usual or every.curves
     hidden = run.near_limits & (not MEASURES[quantity.measure].bounded)
     curves = {name: np.where(hidden, np.nan, every.curves[name]) for name in names}
-    reading = Reading("°" if quantity.curve == DIRECTION else every.unit, curves, note=every.note)
+    unit = "°" if quantity.curve == DIRECTION else every.unit
+    reading = Reading(unit, curves, note=every.note, formulas=every.formulas)
     return _with_unbounded(reading, run, quantity) if run.progress is None else reading
 
 
@@ -63,16 +68,30 @@ def _with_unbounded(reading: Reading, run: Run, quantity: Quantity) -> Reading:
 def whole(solution: Solution, quantity: Quantity) -> Reading:
     """Every curve of a quantity: its series, and the sizes of the vectors among them."""
     definition = MEASURES[quantity.measure]
-    series = list(definition.series(solution, quantity))
+    series = [each for each in definition.series(solution, quantity) if each.curve]
     if not series:
         raise LinkworkError(definition.missing)
     unit = "°" if series[0].unit == "deg" else series[0].unit
-    reading = Reading(unit, {each.curve: each.values for each in series})
+    reading = Reading(
+        unit, {each.curve: each.values for each in series}, formulas=_formulas(series, quantity)
+    )
     if definition.loaded and any(np.isnan(each.values).all() for each in series):
         reading = replace(reading, note=UNDETERMINED)
     if quantity.measure == "advantage":
         return _without_poles(reading, solution, quantity)
     return _one_vector(reading) if "x" in reading.curves else _with_magnitudes(reading)
+
+
+def _formulas(series: list[Series], quantity: Quantity) -> dict[str, str]:
+    frame = quantity.frame
+    if frame and isinstance(frame.key, int):
+        return {}
+    form = f"relative({quoted(str(frame.key))}, " if frame else ""
+    found = {each.curve: form + written(each.name) + ")" * bool(frame) for each in series}
+    vectors = [name[1:] for name in found if name.split()[0] == "x"]
+    return found | {
+        of.strip() or "magnitude": f"hypot({found['x' + of]}, {found['y' + of]})" for of in vectors
+    }
 
 
 def _one_vector(reading: Reading) -> Reading:

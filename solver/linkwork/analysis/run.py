@@ -91,8 +91,13 @@ class Run(Solution):
             return self._poses(min(max(time, self.start), self.end) - self.delay), 0
         if not self.exact or time == self.motion.times[row]:
             return self.motion, row
-        motion = (self._original or self)._poses(min(max(time, self.start), self.end))
-        return _restyled(motion, self.document) if self._original else motion, 0
+        return self.dressed(
+            (self._original or self)._poses(min(max(time, self.start), self.end))
+        ), 0
+
+    def dressed(self, motion: Motion) -> Motion:
+        """Another motion of its mechanism, with this run's looks."""
+        return _restyled(motion, self.document) if self._original else motion
 
     def stroke(self, part: Part) -> measures.Stroke | None:
         """That of a link or a slider, in a driven motion."""

@@ -116,7 +116,7 @@ def velocity_ratio(motion: Motion, index: int, output: Part) -> Complexes:
         turns = output.kind == "links"
         return moving.omega(output).astype(complex) if turns else moving.location(output, 1)
 
-    rates = _virtual_velocities(motion, motion.document.require("inputs", index))
+    rates = virtual_velocities(motion, motion.document.require("inputs", index))
     ratio = velocity(replace(motion, find_rates=lambda: (rates, np.nan * rates)))
     law = law_of(motion.document.inputs[index])
     if law and sum(bool(row.law) for row in motion.multibody.constraints) == 1:
@@ -127,7 +127,7 @@ def velocity_ratio(motion: Motion, index: int, output: Part) -> Complexes:
     return ratio
 
 
-def _virtual_velocities(motion: Motion, drive: Part) -> Complexes:
+def virtual_velocities(motion: Motion, drive: Part) -> Complexes:
     """Every node's velocity when one input alone moves, at unit speed: shape (nodes, poses)."""
     multibody, values = motion.multibody, motion.values
     rates = np.zeros(values.shape, complex)
@@ -154,7 +154,7 @@ def stroke(mechanism: Driven, motion: Motion, part: Part) -> Stroke | None:
     `motion` samples the mechanism's cycle, and the extremes are then found between its samples.
     """
     times, turns = motion.times, motion.document.require(*part).kind == "links"
-    values = _travel(motion, part)
+    values = travel(motion, part)
     noise = ROUNDING * (1.0 if turns else mechanism.size)
     lap = 2 * np.pi if turns else _lap(motion, part)
     values = np.unwrap(values, period=lap) if lap < np.inf else values
@@ -166,7 +166,7 @@ def stroke(mechanism: Driven, motion: Motion, part: Part) -> Stroke | None:
     for _ in range(ROUNDS):
         near = when[:, None] + spacing * (2 * ZOOM - 1)
         near = near % cycle.end if cycle.closes else near.clip(times[0], times[-1])
-        change = _travel(mechanism.at(near.ravel()), part).reshape(2, -1) - extremes[:, None]
+        change = travel(mechanism.at(near.ravel()), part).reshape(2, -1) - extremes[:, None]
         change = (change + lap / 2) % lap - lap / 2 if lap < np.inf else change
         best = [0, 1], [change[0].argmin(), change[1].argmax()]
         when, extremes = near[best], extremes + change[best]
@@ -187,7 +187,7 @@ def _lap(motion: Motion, part: Part) -> float:
     return slot_curve(motion.document, slider).length if closed else np.inf
 
 
-def _travel(motion: Motion, part: Part) -> Floats:
+def travel(motion: Motion, part: Part) -> Floats:
     """A link's angle, or how far a slider is along its slot."""
     if part.kind == "links":
         return motion.angle(part)

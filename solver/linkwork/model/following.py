@@ -5,12 +5,16 @@ from typing import Any, TypeVar
 
 from linkwork.model.base import Part
 from linkwork.model.document import Document
-from linkwork.model.formula import Call, FormulaError, Name, parse, quoted, spliced, walk
+from linkwork.model.formula import Call, FormulaError, Name, Node, parse, quoted, spliced, walk
+from linkwork.model.formula_units import Units
 from linkwork.model.linkage import Linkage
 from linkwork.model.measures import has_formulas, listed_parts, reworded
+from linkwork.model.parameters import unit_of
 from linkwork.model.parts.motors import Rotary
 
 D = TypeVar("D", bound=Document)
+
+LENGTHS = ("x", "y", "vx", "vy", "ax", "ay", "dx", "dy", "length", "travel")  # or their rates
 
 # Whose a column is, where parts of different kinds share a name. Otherwise one in a list has it.
 OWNERS = {
@@ -30,6 +34,15 @@ def input_name(document: Linkage, index: int) -> str:
     return document.inputs[index].name or numbered
 
 
+def stem_of(document: Any, part: Part) -> str:
+    """What a part's columns begin with."""
+    return (
+        input_name(document, int(part.key))
+        if part.kind == "inputs"
+        else str(document.name_of(part))
+    )
+
+
 def formulas_following(before: Document, after: D, handles: Mapping[Part, Part | None]) -> D:
     """`after`, with formulas that mean what they meant `before`.
 
@@ -38,7 +51,7 @@ def formulas_following(before: Document, after: D, handles: Mapping[Part, Part |
     """
     if not has_formulas(after):
         return after
-    new = dict(_stems(after))
+    new: dict[tuple[Part | None, ...], str] = dict(_stems(after))
     taken, stems = set(new.values()), dict[str, dict[str, str]]()
     for parts, stem in _stems(before):
         now = new.get(tuple(handles.get(part, part) for part in parts))
@@ -68,6 +81,37 @@ def with_value_renamed(document: D, old: str, new: str) -> D:
     return reworded(document, lambda formula: _renamed(formula, renamed))
 
 
+def lengths_scaled(document: Linkage, scale: float) -> Linkage:
+    """For a change of units: every constant that stands beside a length is converted with it."""
+    motors = {
+        input_name(document, k) for k, e in enumerate(document.inputs) if isinstance(e, Rotary)
+    }
+
+    def leaf(node: Node) -> str:
+        if not isinstance(node, Name):
+            return ""
+        if node.column in document.parameters:
+            return "L" * (unit_of(document, node.column) == document.units)
+        stem, _, attribute = node.column.rpartition(".")
+        return "L" * (attribute in LENGTHS and not (attribute == "travel" and stem in motors))
+
+    def scaled(node: Node, factor: float) -> str:
+        try:
+            return f"{float(node.text) * factor:.12g}"
+        except ValueError:
+            return f"({node.text}) * {factor:.12g}"
+
+    def reword(formula: str) -> str:
+        units = Units(document.measures, leaf)
+        units.of(parse(formula))
+        own = {
+            n: unit["L"] for n, unit in units.adopted.items() if n.source == formula and "L" in unit
+        }
+        return spliced(formula, {node: scaled(node, scale**power) for node, power in own.items()})
+
+    return reworded(document, reword)
+
+
 def _renamed(formula: str, renamed: Callable[[Name, bool], str | None]) -> str:
     try:
         nodes = list(walk(parse(formula)))
@@ -83,8 +127,7 @@ def _stems(document: Any) -> Iterator[tuple[tuple[Part, ...], str]]:
     for kind in ("points", "markers", "links", "masses"):
         yield from (((Part(kind, name),), name) for name in getattr(document, kind, ()))
     for part, _ in listed_parts(document):
-        drives = part.kind == "inputs"
-        yield (part,), input_name(document, int(part.key)) if drives else document.name_of(part)
+        yield (part,), stem_of(document, part)
     if isinstance(document, Linkage):
         for link, held in document.links.items():
             for point in held.points:

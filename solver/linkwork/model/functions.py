@@ -29,6 +29,7 @@ FUNCTIONS = {
     "time_ratio": Function("a", "the time of the slower stroke over that of the quicker"),
     "d": Function("a, b", "the derivative of a by b"),
     "travel": Function("a", "how far a has changed since the start"),
+    "relative": Function("frame, a", "a place or an angle, as seen from a part"),
     "distance": Function("P, Q", "the distance between two points"),
     "transmission": Function("P", "the transmission angle at a pin"),
     "handle": Function("P, [degrees]", "the force at a point that holds each pose"),
@@ -52,6 +53,6 @@ FUNCTIONS = {
 }
 
 # How many of a function's first arguments name parts.
-PART_ARGUMENTS = {"distance": 2, "gain": 2} | dict.fromkeys(
+PART_ARGUMENTS = {"distance": 2, "gain": 2, "relative": 1} | dict.fromkeys(
     ("transmission", "handle", "stride", "lift", "flatness", "comfort", "vdv"), 1
 )

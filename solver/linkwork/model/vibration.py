@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from linkwork import limits
-from linkwork.model.base import XY, Finding, Name, NonNegative, Part, Positive, Record, Whole
+from linkwork.model.base import XY, Finding, Name, Named, NonNegative, Part, Positive, Record, Whole
 from linkwork.model.measures import formula_faults, name_faults
 from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.road import Road
@@ -24,7 +24,7 @@ class Mass(Record, frozen=True):
     at: XY | None = None
 
 
-class Suspension(Record, frozen=True):
+class Suspension(Named, frozen=True):
     """A spring (N/m) and a damper (N·s/m) side by side, between masses, the ground or the road.
 
     A `tyre` stands on the road or the ground, carries its share of the weight, and cannot pull.
@@ -36,7 +36,7 @@ class Suspension(Record, frozen=True):
     tyre: bool = False
 
 
-class Pulse(Record, frozen=True, tag_field="type", tag="pulse"):
+class Pulse(Named, frozen=True, tag_field="type", tag="pulse"):
     """An upward force of `value` N on a mass, for `duration` seconds from `start`."""
 
     on: Name
@@ -45,7 +45,7 @@ class Pulse(Record, frozen=True, tag_field="type", tag="pulse"):
     start: NonNegative = 0.0
 
 
-class Harmonic(Record, frozen=True, tag_field="type", tag="harmonic"):
+class Harmonic(Named, frozen=True, tag_field="type", tag="harmonic"):
     """An upward force of `value` sin(2π `hz` t) N on a mass."""
 
     on: Name

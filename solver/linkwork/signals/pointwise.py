@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linkwork.arrays import Floats
-from linkwork.model.formula import Call, FormulaError, Name, Node, Number, parse
+from linkwork.model.formula import Call, FormulaError, Name, Node, Number, is_condition, parse
 
 CONSTANTS = {"pi": math.pi}
 
@@ -58,10 +58,6 @@ def is_arithmetic(call: Call) -> bool:
     if call.function in ("min", "max") and is_condition(call.arguments[1]):
         return False
     return call.function in _OF_SEVERAL or call.function.split()[0] in _TESTS
-
-
-def is_condition(node: Node) -> bool:
-    return isinstance(node, Call) and (node.compares or node.function in ("and", "or", "not"))
 
 
 def applied(function: str, values: Sequence[ArrayLike]) -> Floats:

@@ -20,7 +20,9 @@ from linkwork.model.vibration import ROAD, Vibration
 from linkwork.table import Table
 from linkwork.vibration import diagnosis
 from linkwork.vibration.comfort import Comfort, comfort
-from linkwork.vibration.duration import default_duration, default_steps
+from linkwork.vibration.duration import MOST_VALUES, default_duration, default_steps
+from linkwork.vibration.excitation import Excitation
+from linkwork.vibration.history import History
 from linkwork.vibration.network import Network
 from linkwork.vibration.response import Response
 from linkwork.vibration.run import run
@@ -89,6 +91,16 @@ class Model:
             raise LinkworkError("the duration must be above zero, and finite.")
         steps = default_steps(self.document, self.network, duration) if steps is None else steps
         return run(self.document, self.network, duration, steps)
+
+    def history(self, multiple: int = 1) -> History:
+        """The default run at any times. Its samples, a `multiple` of so many, miss no bump."""
+        document, duration = self.document, self.duration
+        bends = len(Excitation(document).road.jumps(0.0, duration)[0])
+        steps = max(
+            default_steps(document, self.network, duration),
+            min(2 * bends, MOST_VALUES // len(document.masses)),
+        )
+        return History(document, self.network, duration, multiple * math.ceil(steps / multiple))
 
     def largest(self, response: Response, mass: str) -> Largest:
         """How far a mass moves in a run of this model, and whether that is still growing."""

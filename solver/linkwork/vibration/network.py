@@ -8,6 +8,7 @@ import numpy as np
 
 from linkwork.arrays import Floats
 from linkwork.linear.system import Contact, LinearSystem, Roots
+from linkwork.model.base import Part
 from linkwork.model.vibration import GROUND, ROAD, SUPPORTS, Suspension, Vibration
 
 GRAVITY = 9.81
@@ -25,7 +26,9 @@ class Network:
         self.on_road = np.array([ROAD in spring.between for spring in document.springs], float)
         self.incidence = np.zeros((len(document.springs), len(self.names)))
         column = {name: index for index, name in enumerate(self.names)}
-        storey = storeys(document)
+        storey, springs = storeys(document), document.springs
+        self.spring_names = [document.name_of(Part("springs", k)) for k in range(len(springs))]
+        self.upright = [storey[each.between[0]] <= storey[each.between[1]] for each in springs]
         for row, spring in zip(self.incidence, document.springs, strict=True):
             lower, upper = sorted(spring.between, key=storey.__getitem__)
             row[column[upper]] = 1.0

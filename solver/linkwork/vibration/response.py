@@ -126,15 +126,19 @@ class Response:
         return self.kinetic_energy() + self.potential_energy()
 
     def series(self) -> Iterator[Series]:
-        """Every quantity, by name: the columns of `table`, those of `spring_table`, and more."""
+        """Every quantity, by name: the columns of `table`, and more. Some come twice."""
         yield from self._mass_series()
+        yield from self._spring_columns()
         yield from self._spring_series()
         yield Series("kinetic energy", "J", self.kinetic_energy)
         yield Series("potential energy", "J", self.potential_energy)
 
     def table(self) -> Table:
         """The columns of `linkwork run`."""
-        return tabulate(self._mass_series())
+        limits.require_at_most(
+            2 * len(self.times) * len(self.network.incidence), limits.VALUES, "values"
+        )
+        return tabulate([*self._mass_series(), *self._spring_columns()])
 
     def spring_table(self) -> Table:
         """Each spring's travel, force and load, and the energy. Springs count from 1."""
@@ -150,11 +154,23 @@ class Response:
             for order, (column, unit) in enumerate((("y", "m"), ("vy", "m/s"), ("ay", "m/s²"))):
                 yield Series(f"{name}.{column}", unit, partial(self._of, name, order))
 
+    def _spring_columns(self) -> Iterator[Series]:
+        """Here a travel is the second end's less the first's, whichever of them is on top."""
+
+        def travel(spring: int) -> Floats:
+            return self.travel(spring) * (1 if self.network.upright[spring] else -1)
+
+        for spring, name in enumerate(self.network.spring_names):
+            yield Series(f"{name}.travel", "m", partial(travel, spring))
+            yield Series(f"{name}.force", "N", partial(self.force, spring))
+
     def _spring_series(self) -> Iterator[Series]:
         reads = ("travel", "m", self.travel), ("force", "N", self.force), ("load", "N", self.load)
         for spring in range(len(self.network.incidence)):
             for column, unit, read in reads:
-                yield Series(f"spring {spring + 1}.{column}", unit, partial(read, spring))
+                yield Series(
+                    f"{self.network.spring_names[spring]}.{column}", unit, partial(read, spring)
+                )
         yield Series("energy", "J", self.energy)
 
     def _stretch(self, spring: int, order: int) -> Floats:

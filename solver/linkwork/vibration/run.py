@@ -1,8 +1,9 @@
 """The time response: one contact phase after another, sampled wherever the caller asks."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,8 +23,25 @@ ROWS = 32_768  # the most that each growing result adds
 MANY = 100  # masses, from which sparse matrices can pay
 
 
-def run(document: Vibration, network: Network, duration: float, steps: int) -> Iterator[Response]:
-    """Ever longer responses. The last has `steps` + 1 rows, evenly spaced over `duration`."""
+class Stretch(NamedTuple):
+    """Some states (times, size) of one contact phase."""
+
+    phase: ContactPhase
+    times: Floats
+    states: Floats
+
+
+def run(
+    document: Vibration,
+    network: Network,
+    duration: float,
+    steps: int,
+    keep: Callable[[Stretch], None] = lambda _: None,
+) -> Iterator[Response]:
+    """Ever longer responses. The last has `steps` + 1 rows, evenly spaced over `duration`.
+
+    `keep` is given the states at the start of each contact phase, and at every row.
+    """
     if not 0 < duration <= limits.MAGNITUDE:
         raise LinkworkError("the duration must be a positive number of seconds.")
     if steps < 1:
@@ -51,6 +69,7 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
     starts = np.array([(mass.displacement, mass.velocity) for mass in document.masses.values()])
     state, time, done = phase.start(*starts.T), 0.0, 0
     chunk = min(phase.batch, ROWS)
+    keep(Stretch(phase, np.zeros(1), state[None]))
     while done <= steps:
         checkpoint()
         calm = time - flights.last_switch
@@ -65,6 +84,7 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
                 states = phase.transition.advance(reached.states[near], spans)
             else:
                 states = phase.sample(state, time, times[rows], duration / steps)
+            keep(Stretch(phase, times[rows], states))
             state, time = states[-1], times[done - 1]
             for order, matrix in enumerate(phase.motion):
                 motion[order, rows] = states @ matrix.T
@@ -76,6 +96,7 @@ def run(document: Vibration, network: Network, duration: float, steps: int) -> I
                 flights.switch(tyre, time)
                 before, phase = phase, phase_of(phase.airborne ^ {tyre})
                 state = phase.taken_over(before, state)
+                keep(Stretch(phase, np.array([time]), state[None]))
 
 
 def _is_sparse(network: Network, duration: float) -> bool:
@@ -115,8 +136,8 @@ class _Flights:
             carries = self._network.incidence[tyre] @ self._network.masses
             remedy = "make that tyre softer, or damp it" if carries else "put a mass on that tyre"
             raise LinkworkError(
-                f"at {time:.6g} s spring {tyre + 1} can neither stay on the road nor leave it: "
-                f"{remedy}."
+                f"at {time:.6g} s {self._network.spring_names[tyre]} can neither stay on the road "
+                f"nor leave it: {remedy}."
             )
         if (index := self._open.pop(tyre, None)) is None:
             self._open[tyre] = len(self._flights)

@@ -12,6 +12,7 @@ from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Reshaping, Transform
 from linkwork.model.base import XY, Part
 from linkwork.model.edits.parts import assembled, record, xy
+from linkwork.model.following import lengths_scaled
 from linkwork.model.guard import edit
 from linkwork.model.linkage import METRES, Linkage, Units
 from linkwork.model.parameters import bounds_carried
@@ -124,6 +125,8 @@ def converted(document: Linkage, units: Units) -> Linkage:
     if picture := document.background:
         picture = replace(picture, centre=transform.of(picture.centre), pixel=picture.pixel * scale)
     result = bounds_carried(document, result, transform)
+    worded = lengths_scaled(document, scale)
+    result = replace(result, measures=worded.measures, goal=worded.goal, plots=worded.plots)
     return replace(result, units=units, background=picture)
 
 

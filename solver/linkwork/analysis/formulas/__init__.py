@@ -1,0 +1,1 @@
+"""The values of formulas, for one design or for many at once."""

@@ -1,0 +1,329 @@
+"""The value of a formula: a number for each design, or a curve in time."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linkwork.analysis.formulas import expansion
+from linkwork.analysis.formulas.expansion import SLOPE, filled
+from linkwork.analysis.formulas.sampled import Sampled
+from linkwork.analysis.formulas.subject import Batch, Subject
+from linkwork.arrays import Floats
+from linkwork.errors import LinkworkError
+from linkwork.model.formula import Call, FormulaError, Name, Node, Number, parse, walk
+from linkwork.model.formula_units import Units, spelt
+from linkwork.model.measures import check, measure_named
+from linkwork.signals import panels, reductions
+from linkwork.signals.panels import Signal, Spans
+from linkwork.signals.pointwise import CONSTANTS, applied, is_arithmetic
+from linkwork.signals.reductions import Crossings
+
+Formula = str | Node
+STILL = 1e-7  # of a rate's size nearby: where two are both less, their ratio is rounding
+
+
+class _Moments(NamedTuple):
+    """Where a curve is wanted: its columns there, the design of each, and how to take a slope."""
+
+    column: Callable[[str], Floats]
+    rows: Any
+    slope: Callable[[Floats], Floats]
+
+
+class Evaluator:
+    """Formulas of one design or of many. Numbers have the shape (designs,).
+
+    NaN is no value, and ±inf is no bound. Each parameter is its values and its unit.
+    """
+
+    def __init__(
+        self,
+        subject: Subject | Sampled,
+        measures: Mapping[str, str] = {},
+        parameters: Mapping[str, tuple[ArrayLike, str]] = {},
+    ) -> None:
+        self.subject = Batch(subject) if isinstance(subject, Sampled) else subject
+        self.measures, self._parameters = measures, parameters
+        self._units = Units(measures, self._unit_of)
+        self._cores: dict[Node, Node] = {}
+        self._keyed: dict[object, Node] = {}
+        self._columns: dict[Node, frozenset[str]] = {}  # none for a number
+        self._rates: dict[Node, Node] = {}
+        self._sloped: set[Node] = set()  # curves that are worked out from a slope
+        self._numbers: dict[Node, Floats] = {}
+        self._signals: dict[Node, Signal] = {}
+
+    def is_number(self, formula: Formula) -> bool:
+        """Whether it is the same throughout the run."""
+        return not self._columns[self._compiled(formula)]
+
+    def unit(self, formula: Formula) -> str:
+        self._compiled(formula)
+        return spelt(self._units.of(parse(formula) if isinstance(formula, str) else formula))
+
+    def number(self, formula: Formula) -> Floats:
+        node = self._compiled(formula)
+        if self._columns[node]:
+            place = parse(formula) if isinstance(formula, str) else formula
+            cause = "This changes with time: take a number from it, with max, mean or the like."
+            raise FormulaError(cause, place)
+        values = self._number(node)
+        return values + np.zeros(max(len(values), self._designs))
+
+    def curve(self, formula: Formula, times: Floats) -> Floats:
+        """Of one design, closely enough to plot."""
+        signal = self._signal(self._compiled(formula))
+        return reductions.values_at(signal, np.zeros(len(times), int), times, deepest=2)
+
+    def crossings(self, formula: Formula, level: Floats | float) -> Crossings:
+        signal = self._signal(self._compiled(formula))
+        return reductions.crossings(signal, np.zeros(signal.designs) + level)
+
+    @cached_property
+    def _designs(self) -> int:
+        sizes = [np.size(values) for values, _ in self._parameters.values()]
+        return max(sizes, default=1)
+
+    def _compiled(self, formula: Formula) -> Node:
+        if isinstance(formula, str) and parse(formula) not in self._cores:
+            check(formula, self.measures)
+        return self._core(parse(formula) if isinstance(formula, str) else formula)
+
+    def _core(self, node: Node) -> Node:
+        """Without measures and short forms. Equal pieces become one, which is worked out once."""
+        if node not in self._cores:
+            core = self._cores[node] = self._expanded(node)
+            self._cores[core] = core
+        return self._cores[node]
+
+    def _expanded(self, node: Node) -> Node:
+        if name := measure_named(node, self.measures):
+            return self._core(parse(self.measures[name]))
+        columns: frozenset[str] = frozenset()
+        key: object
+        if isinstance(node, Number):
+            key = node.value
+        elif isinstance(node, Name):
+            key = node.column
+            if key not in CONSTANTS and key not in self._parameters:
+                self.subject.require(node, [*self.measures, *self._parameters])
+                columns = frozenset([node.column])
+        elif not isinstance(node, Call):
+            raise TypeError(node)
+        elif meaning := expansion.meaning(node):
+            return self._core(meaning)
+        else:
+            operands = tuple(map(self._core, node.operands))
+            if node.function == "d":
+                operands += self._rates_alike(operands)
+            key = node.function, *(part.text for part in node.parts), *operands
+            columns = self._varying(node, operands)
+            node = replace(node, arguments=node.parts + operands)
+        node = self._keyed.setdefault(key, node)
+        self._columns[node] = columns
+        if (
+            columns
+            and isinstance(node, Call)
+            and (node.function == SLOPE or self._sloped & {*node.operands})
+        ):
+            self._sloped.add(node)
+        return node
+
+    def _varying(self, call: Call, operands: tuple[Node, ...]) -> frozenset[str]:
+        """The columns that a call changes with."""
+        if call.function == "d" and not self._columns[operands[1]]:
+            raise FormulaError("This never changes, so nothing has a rate by it.", call.operands[1])
+        if is_arithmetic(call) or call.function in ("d", SLOPE):
+            return frozenset().union(*(self._columns[each] for each in operands))
+        if call.function in ("at", "rising", "falling", "hz") and self._columns[operands[-1]]:
+            raise FormulaError("This must be a number that does not change.", call.operands[-1])
+        return frozenset()
+
+    def _rates_alike(self, nodes: tuple[Node, ...]) -> tuple[Node, ...]:
+        """Exact ones, or else slopes of the values, so that both round off a corner alike."""
+        rates = tuple(map(self._rate, nodes))
+        if self._sloped.isdisjoint(rates):
+            return rates
+        return tuple(
+            self._core(expansion.slope(e)) if self._columns[e] else self._rate(e) for e in nodes
+        )
+
+    def _rate(self, node: Node) -> Node:
+        """Exact where the solver knows the columns' own rates."""
+        if node not in self._rates:
+            rate: Node
+            if not self._columns[node]:
+                rate = filled("0", node)
+            elif isinstance(node, Call):
+                rate = expansion.chain_rule(node, self._rate)
+            else:
+                assert isinstance(node, Name)
+                rate = self._column_rate(node)
+            self._rates[node] = self._core(rate)
+        return self._rates[node]
+
+    def _column_rate(self, name: Name) -> Node:
+        if name.column == "t":
+            return filled("1", name)
+        if changes_as := self.subject.changes_as(name):
+            return self._rate(self._core(parse(changes_as)))
+        if template := expansion.COLUMN_RATES.get(name.attribute):
+            rate = filled(template, name, name)
+            own = next(each for each in walk(rate) if isinstance(each, Name))
+            if self.subject.sampled.series(own.column):
+                return rate
+        return expansion.slope(name)
+
+    def _unit_of(self, node: Node) -> str:
+        if isinstance(node, Call):
+            return self.subject.unit(node)
+        assert isinstance(node, Name)
+        if node.column in self._parameters:
+            return self._parameters[node.column][1]
+        series = self.subject.sampled.series(node.column)
+        return series.unit if series else "s"
+
+    def _number(self, node: Node) -> Floats:
+        if node not in self._numbers:
+            with np.errstate(all="ignore"):
+                self._numbers[node] = np.atleast_1d(np.asarray(self._worked_out(node), float))
+        return self._numbers[node]
+
+    def _worked_out(self, node: Node) -> ArrayLike:
+        if isinstance(node, Number):
+            return node.value
+        if isinstance(node, Name):
+            return CONSTANTS.get(node.column) or self._parameters[node.column][0]
+        assert isinstance(node, Call)
+        function, operands = node.function, node.operands
+        if is_arithmetic(node):
+            return applied(function, [self._number(each) for each in operands])
+        if function == "range":
+            return self._extreme(1, *operands) - self._extreme(-1, *operands)
+        if function in ("min", "max"):
+            return self._extreme(1 if function == "max" else -1, *operands)
+        if function in ("mean", "rms"):
+            return self._mean(function == "rms", *operands)
+        if function == "at":
+            return self._at(operands[0], self._number(operands[1]))
+        if function in ("rising", "falling"):
+            return self._at(operands[0], self._passing(function == "rising", *operands[1:]))
+        if function == "time_ratio":
+            return self._time_ratio(operands[0])
+        try:
+            return self.subject.figure(node, [float(self._number(each)[0]) for each in operands])
+        except FormulaError:
+            raise
+        except LinkworkError as error:
+            raise FormulaError(str(error)[0].upper() + str(error)[1:], node) from error
+
+    def _extreme(self, way: int, node: Node, condition: Node | None = None) -> Floats:
+        signed = node if way > 0 else self._core(filled("-a", node, node))
+        if condition:  # the logarithm of false is −∞, which is left out
+            signed = self._core(filled("a + log(b != 0)", node, signed, condition))
+        key = self._core(Call(node.source, node.start, node.end, "greatest", (signed,)))
+        if key not in self._numbers:
+            found = reductions.greatest(self._signal(signed))
+            unbounded = any(rises for rises, _ in self._shocks(signed))
+            self._numbers[key] = np.where(unbounded & ~np.isnan(found), math.inf, found)
+        return way * self._numbers[key]
+
+    def _mean(self, squared: bool, node: Node, condition: Node | None = None) -> Floats:
+        """An impulse or a pole leaves a mean unknown, and an r.m.s. without bound."""
+        template = "a * a" if squared else "a"
+        if condition:
+            template += " * (b != 0)"
+        weighed = self._core(filled(template, node, node, condition or node))
+        total, steep = reductions.mean(self._signal(weighed))
+        if condition:
+            total = total / self._number(self._core(filled("mean(a != 0)", node, condition)))
+        if steep.any() or any(map(any, self._shocks(weighed))):
+            unbounded = np.isinf(self._extreme(1, self._core(filled("abs(a)", node, weighed))))
+            total = np.where(unbounded, math.inf if squared else math.nan, total)
+        return np.sqrt(total) if squared else total
+
+    def _at(self, node: Node, times: Floats) -> Floats:
+        signal = self._signal(node)
+        rows = np.arange(signal.designs)
+        return reductions.values_at(signal, rows, times + np.zeros(len(rows)))
+
+    def _passing(self, rising: bool, node: Node, level: Node) -> Floats:
+        """When each design first passes a level that way. One that locks starts before zero."""
+        found = self.crossings(node, self._number(level))
+        rows, times = (each[found.rising == rising] for each in (found.rows, found.times))
+        order = np.argsort(times < 0, kind="stable")[::-1]
+        firsts = np.full(self._signal(node).designs, np.nan)
+        firsts[rows[order]] = times[order]
+        return firsts
+
+    def _time_ratio(self, node: Node) -> Floats:
+        """Of what goes out and back once in a cycle that repeats, and never dwells."""
+        rate = self._rate(node)
+        found, signal = self.crossings(rate, 0.0), self._signal(rate)
+        sizes = np.abs(signal.first.values[1:]).reshape(panels.STEPS, signal.designs, -1)
+        still = (sizes <= STILL * np.fmax.reduce(sizes, axis=(0, 2))[:, None]).sum(axis=(0, 2))
+        out = np.abs(np.bincount(found.rows, found.times * (2 * found.rising - 1), signal.designs))
+        once = (np.bincount(found.rows, minlength=signal.designs) == 2) & (still <= 4)
+        ratio = out / (signal.duration - out)
+        return np.where(once & signal.closes, np.maximum(ratio, 1 / ratio), np.nan)
+
+    def _signal(self, node: Node) -> Signal:
+        sampled = self.subject.sampled
+
+        def read(spans: Spans) -> Floats:
+            def slope(values: Floats) -> Floats:
+                return panels.slopes(values, spans, sampled.tolerance)
+
+            moments = _Moments(lambda name: sampled.read(name, spans), spans.rows, slope)
+            with np.errstate(all="ignore"):
+                values = self._values(node, moments, {})
+            return np.broadcast_to(values, (panels.STEPS + 1, len(spans.rows)))
+
+        if node not in self._signals:
+            designs = max(sampled.designs, self._designs)
+            signal = Signal(
+                sampled.times,
+                designs,
+                read,
+                sampled.tolerance,
+                sampled.closes,
+                node in self._sloped,
+            )
+            self._signals[node] = signal
+        return self._signals[node]
+
+    def _shocks(self, node: Node) -> Iterator[tuple[bool, bool]]:
+        """Whether a curve rises, and falls, without bound at moments that no sample can show."""
+        for shock in self.subject.shocks(self._columns[node]):
+            moments, first = _Moments(shock.column, 0, np.zeros_like), self._signal(node).first
+            usual = np.abs(first.values[np.isfinite(first.values)])
+            yield shock.ways(self._values(node, moments, {}), float(np.median(np.r_[usual, 0.0])))
+
+    def _values(self, node: Node, moments: _Moments, known: dict[Node, Floats]) -> Floats:
+        if not self._columns[node]:
+            number = self._number(node)
+            return np.asarray(number[moments.rows] if len(number) > 1 else number)
+        if isinstance(node, Name):
+            return moments.column(node.column)
+        assert isinstance(node, Call)
+        if node not in known:
+            operands = node.operands[2:] if node.function == "d" else node.operands
+            values = [self._values(each, moments, known) for each in operands]
+            if node.function == SLOPE:
+                known[node] = moments.slope(values[0])
+            else:
+                known[node] = (
+                    _ratio(*values) if node.function == "d" else applied(node.function, values)
+                )
+        return known[node]
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    """Of two rates. Where both stop together the samples round about tell it."""
+    stopped = [np.abs(e) <= STILL * np.fmax.reduce(np.abs(e), axis=0) for e in (above, below)]
+    return np.where(stopped[0] & stopped[1], np.nan, above / below)

@@ -1,0 +1,193 @@
+"""A linkage as the subject of formulas."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+
+import numpy as np
+
+from linkwork.analysis.catalogue import Catalogue
+from linkwork.analysis.formulas.dynamic import natural_frequency, peak_gain
+from linkwork.analysis.formulas.expansion import WITHIN
+from linkwork.analysis.formulas.sampled import EXACT, Lookup, Sampled
+from linkwork.analysis.formulas.subject import Shock, Subject, names_in
+from linkwork.analysis.measures import MEASURES, Solution
+from linkwork.analysis.run import Run, runs
+from linkwork.analysis.unbounded import Probe
+from linkwork.arrays import Floats
+from linkwork.dynamics.loading import is_loaded
+from linkwork.errors import LinkworkError
+from linkwork.kinematics.trajectory import Limit
+from linkwork.mechanism import Mechanism
+from linkwork.model.base import Part
+from linkwork.model.following import stem_of
+from linkwork.model.formula import Call, Name, quoted
+from linkwork.model.linkage import Linkage
+from linkwork.model.measures import listed_parts
+from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.springs import Spring
+from linkwork.model.plots import SUBJECTS, Measure, Quantity
+from linkwork.signals.panels import STEPS
+from linkwork.table import Series
+
+# The measure of each column of a place or an angle, and which of that one's series it is.
+KINEMATIC: dict[str, tuple[Measure, int]] = {
+    "x": ("position", 0),
+    "y": ("position", 1),
+    "vx": ("velocity", 0),
+    "vy": ("velocity", 1),
+    "ax": ("acceleration", 0),
+    "ay": ("acceleration", 1),
+    "angle": ("angle", 0),
+    "omega": ("omega", 0),
+    "alpha": ("alpha", 0),
+}
+FORCES = ("torque", "force", "power", "fx", "fy", "handle", "moment", "shaft_torque")
+
+
+class LinkageSubject(Subject):
+    """Over a run: one cycle, the range between its locks, or the whole of a free motion."""
+
+    document: Linkage
+
+    def __init__(self, source: Mechanism | Run, tolerance: float = EXACT) -> None:
+        self._source, self._tolerance = source, tolerance
+        self._mechanism = source.mechanism if isinstance(source, Run) else source
+        self.document = source.document
+        self._lookup_in = cache(_lookup_in)
+
+    @cached_property
+    def run(self) -> Run:
+        self._mechanism.require_ready()
+        *_, run = [self._source] if isinstance(self._source, Run) else runs(self._source)
+        if run.trouble or not self._mechanism.runs:
+            raise LinkworkError(run.trouble or str(self._mechanism.findings[0]))
+        if run.limits and not run.moves:
+            raise LinkworkError("It is locked as drawn, so it has no motion to measure.")
+        return run
+
+    @cached_property
+    def sampled(self) -> Sampled:
+        run = self.run
+        count, limit = len(run.motion.times) - 1, run.motion.limit
+        end = limit.time if limit else run.end
+        steps = STEPS * max(math.ceil(count / STEPS), 4)
+        times = np.linspace(
+            run.start, end if run.moves else self._mechanism.cycle.duration, steps + 1
+        )
+        same = count == steps and np.abs(times - run.motion.times).max() <= 1e-14 * abs(end)
+        if run.delay:
+            return Sampled(times, _delayed(run, times), True, self._tolerance)
+        first = self._lookup_in(run) if same else self._solved(times)
+        return Sampled(times, first, run.closes, self._tolerance, self._solved)
+
+    def names(self) -> Iterable[str]:
+        return Catalogue(
+            Solution(self._mechanism, self.run.dressed(self._mechanism.drawn())).series
+        )
+
+    def figure(self, call: Call, numbers: Sequence[float]) -> float:
+        if call.function == "hz":
+            return natural_frequency(self._mechanism.modes(), numbers[0])
+        if call.function == "gain":
+            return peak_gain(self._mechanism, *names_in(call))
+        return super().figure(call, numbers)
+
+    def unit(self, call: Call) -> str:
+        if call.function == "gain":
+            source, output = names_in(call)
+            return self._mechanism.frequency_response(source, 1.0).unit(output)
+        return "Hz" if call.function == "hz" else ""
+
+    def shocks(self, columns: Collection[str]) -> Iterator[Shock]:
+        probes: dict[Probe, Floats] = {}
+        for name in columns if self.run.moves and not self.run.delay else ():
+
+            def read(solution: Solution, name: str = name) -> Floats:
+                return self._column(solution, name)
+
+            causes = self.run.unbounded.causes(read, self._unit(name))
+            probes |= dict(causes)
+        return (Shock(partial(self._column, each.solution), each.ways) for each in probes)
+
+    def changes_as(self, name: Name) -> str:
+        document = self.document
+        for part, each in listed_parts(document) if name.attribute in ("length", "travel") else ():
+            if name.stem != stem_of(document, part):
+                continue
+            if isinstance(each, Spring | Actuator):
+                return "distance({}, {})".format(*map(quoted, each.between))
+            if isinstance(each, Rotary):
+                return " - ".join(f"{quoted(e)}.angle" for e in (each.link, each.against) if e)
+        return ""
+
+    def locks(self) -> tuple[Limit, ...]:
+        return self.run.limits if "run" in vars(self) else ()
+
+    def missing(self, name: Name) -> str:
+        if WITHIN in name.attribute:
+            return "This needs a point, link or marker, and a place or angle such as C.x."
+        if name.attribute in FORCES and not is_loaded(self.document):
+            return "There are no forces yet: add a mass, a spring or a load."
+        if name.attribute == "transmission" and name.stem in self.document.points:
+            return (
+                f"{name.stem} has no transmission angle: choose the pin between two driven links."
+            )
+        return ""
+
+    def _unit(self, name: str) -> str:
+        return series.unit if (series := self.sampled.series(name)) else ""
+
+    def _column(self, solution: Solution, name: str) -> Floats:
+        series = self._lookup_in(solution)(name)
+        return series.values if series else np.full(len(solution.motion.times), np.nan)
+
+    def _solved(self, times: Floats) -> Lookup:
+        mechanism = self._mechanism
+        motion = mechanism.continued(times) if mechanism.is_free else mechanism.at(times)
+        return _lookup_in(Solution(mechanism, self.run.dressed(motion)))
+
+
+def _lookup_in(solution: Solution) -> Lookup:
+    """The columns, and those of places and angles in any frame."""
+    catalogue = Catalogue(solution.series)
+
+    def part(name: str, *kinds: str) -> Part | None:
+        return next(filter(solution.document.has, (Part(kind, name) for kind in kinds)), None)
+
+    def lookup(name: str) -> Series | None:
+        column, _, within = name.partition(WITHIN)
+        stem, _, attribute = column.rpartition(".")
+        frame = part(within, "markers", "links", "points")
+        if attribute not in KINEMATIC or (within and not frame):
+            return None if within else catalogue.get(name)
+        measure, index = KINEMATIC[attribute]
+        if not (own := part(stem, *SUBJECTS[measure])):
+            return None
+        return [*MEASURES[measure].series(solution, Quantity(measure, own, frame))][index]
+
+    return lookup
+
+
+def _delayed(run: Run, times: Floats) -> Lookup:
+    """The columns that a run can tell although its mechanism is drawn in mid-cycle."""
+    motion = run.mechanism.continued(times - run.delay)
+    lookup = _lookup_in(Solution(run.mechanism, motion))
+
+    def delayed(name: str) -> Series | None:
+        attribute = name.partition(WITHIN)[0].rpartition(".")[2]
+        measure = KINEMATIC.get(attribute, [None])[0]
+        of_pose = attribute in ("transmission", "length") or (
+            attribute == "angle" and WITHIN not in name
+        )
+        known = run.closes and (of_pose or (measure and run.knows(measure)))
+        if not (known and (series := lookup(name))):
+            return None
+        if attribute != "angle":
+            return series
+        turned = np.unwrap(series.values, period=360)
+        return replace(series, read=lambda: turned - 360 * np.ceil(turned[0] / 360 - 0.5))
+
+    return delayed

@@ -1,0 +1,100 @@
+"""A vibration model as the subject of formulas."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from linkwork.analysis.catalogue import Catalogue
+from linkwork.analysis.formulas.dynamic import natural_frequency, peak_gain
+from linkwork.analysis.formulas.sampled import EXACT, Sampled
+from linkwork.analysis.formulas.subject import Shock, Subject, names_in
+from linkwork.analysis.unbounded import APPROACH, SUDDEN, growing_ways
+from linkwork.errors import LinkworkError
+from linkwork.model.formula import Call
+from linkwork.model.road import Step
+from linkwork.model.vibration import ROAD, Pulse, Vibration
+from linkwork.signals.panels import STEPS
+from linkwork.vibration import Model
+from linkwork.vibration.comfort import Comfort
+from linkwork.vibration.history import History
+
+UNITS = {"hz": "Hz", "comfort": "m/s²", "vdv": "m/s^1.75"}
+INSTANT = 1e-11  # of the run, either side of a jump
+MOST_JUMPS = 64  # that are probed
+
+
+class RideSubject(Subject):
+    """Over its default run."""
+
+    document: Vibration
+
+    def __init__(self, model: Model, tolerance: float = EXACT) -> None:
+        self._model, self._tolerance, self.document = model, tolerance, model.document
+
+    @cached_property
+    def history(self) -> History:
+        return self._model.history(STEPS)
+
+    @cached_property
+    def sampled(self) -> Sampled:
+        history = self.history
+        return Sampled(
+            history.response.times,
+            Catalogue(history.response.series).get,
+            tolerance=self._tolerance,
+            solve=lambda times: Catalogue(history.at(times).series).get,
+        )
+
+    def names(self) -> Iterable[str]:
+        return Catalogue(self.history.response.series)
+
+    def figure(self, call: Call, numbers: Sequence[float]) -> float:
+        if call.function == "hz":
+            return natural_frequency(self._model.modes(), numbers[0])
+        if call.function == "gain":
+            return peak_gain(self._model, *names_in(call))
+        if call.function not in UNITS:
+            return super().figure(call, numbers)
+        if (mass := names_in(call)[0]) not in self.document.masses:
+            raise LinkworkError(f"There is no mass called {mass}.")
+        figures = self._comfort.rms if call.function == "comfort" else self._comfort.dose
+        return figures.get(mass, math.nan)
+
+    def unit(self, call: Call) -> str:
+        if call.function == "gain":
+            return "m/m" if names_in(call)[0] == ROAD else "m/N"
+        return UNITS.get(call.function, "")
+
+    def shocks(self, columns: Collection[str]) -> Iterator[Shock]:
+        if columns and self._jolted:
+            jolted = self._jolted
+            yield Shock(lambda name: jolted[name].values, growing_ways)
+
+    @cached_property
+    def _comfort(self) -> Comfort:
+        return self._model.comfort()
+
+    @cached_property
+    def _jolted(self) -> Catalogue | None:
+        """The moments after a step in the road or a pulse's edge, each thrice: with whatever
+        jumps there doing so in ever less time.
+        """
+        document, run = self.document, self.history.response
+        pulses = [each for each in document.forces if isinstance(each, Pulse)]
+        moments = [each.start + share * each.duration for each in pulses for share in (0, 1)]
+        if isinstance(road := document.road, Step) and document.rides:
+            moments.insert(0, road.start / document.speed)
+        end = run.times[-1]
+        if not len(times := np.unique([each for each in moments if each < end][:MOST_JUMPS])):
+            return None
+        before, after = (self.history.at(times.repeat(3) + s * INSTANT * end) for s in (-1, 1))
+        haste = SUDDEN / np.tile(APPROACH, len(times)) * len(run.times) / end
+        motion, heights = after.motion.copy(), after.road.copy()
+        jumps = (after.motion - before.motion)[:2]
+        usual = np.abs(run.motion[:2]).max(axis=(1, 2), keepdims=True)
+        motion[1:] += jumps * (np.abs(jumps) > 1e-6 * usual) * haste[:, None]
+        heights[1] += (after.road[0] - before.road[0]) * haste
+        return Catalogue(replace(after, motion=motion, road=heights).series)
