@@ -3,38 +3,38 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from types import SimpleNamespace
-from typing import Any
+from itertools import takewhile
+from operator import not_
 
 import numpy as np
 
 from linkwork.analysis.formulas.evaluator import Evaluator
 from linkwork.analysis.formulas.sampled import Sampled
 from linkwork.arrays import Complexes, Flags, Floats
+from linkwork.design.columns import Columns
 from linkwork.design.dimensions import Resizing, by_target, with_coordinate
 from linkwork.design.outcomes import UNASSEMBLED, Outcomes, locking
 from linkwork.errors import LinkworkError
-from linkwork.geometry.angles import nearest_turn
 from linkwork.kinematics.cycle import durations
 from linkwork.kinematics.driven import Driven
-from linkwork.kinematics.measures import transmission_angles
-from linkwork.kinematics.motion import ANGULAR
 from linkwork.kinematics.topology import STEP, Topology
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
-from linkwork.model.linkage import Linkage
+from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parameters import unit_of, value_of
 from linkwork.model.targets import Target, motor_of, value_at
 from linkwork.multibody.bodies import Size
 from linkwork.multibody.clusters import ROUNDING
-from linkwork.signals.laws import Steady, law_of
-from linkwork.table import Series
+from linkwork.signals.laws import Programmed, law_of
 
 SAMPLES = 72  # to a turn of the fastest input
-FINER = (1, 4, 16)  # times as many, for the designs that are still in doubt
+# Poses and samples, in so many times SAMPLES, for the designs that are still in doubt. Poses are
+# costly where there is no closed form, so most samples then come from Fourier series.
+IN_CLOSED_FORM, FOLLOWED = ((1, 1), (2, 2), (6, 6), (24, 24)), ((1, 6), (3, 24))
 CELLS = 400_000  # nodes × poses × designs at a time
 CLEAR = 100 * ROUNDING  # a margin nearer to zero may be a change point
-LEAP = 0.5  # radians between samples, past which a link's whole turns are unsure
+
+Grade = tuple[int, int]
 
 
 class Batches:
@@ -47,35 +47,47 @@ class Batches:
         self._end = self._mechanism.cycle.end if document.gears else durations(structure)[0]
         _require(self._mechanism.repeats or not document.gears)
         _require(bool(structure.laws) and not (structure.free or document.touches_road))
-        _require(not any(len(law.kinks(0, self._end)) for law in structure.laws))
+        _require(all(map(_is_smooth, document.inputs)))
         self._samples = 9 * math.ceil(
             SAMPLES / 9 * self._end / structure.time_scale / math.tau - 1e-9
         )
         self._cells = len(self._topology.multibody.drawn) * self._samples
-        _require(self._cells * FINER[-1] <= 10 * CELLS)
+        _require(self._cells * IN_CLOSED_FORM[-1][0] <= 10 * CELLS)
         self._culprits = self._binding_parts()
         self.in_closed_form = None not in self._culprits
         self.size = min(max(CELLS // self._cells, 16), 512)  # designs to ask for at a time
-        drawn = np.array([[value_of(document, name) for name in names]])
-        _require(all(map(self._knows, self._resizing(drawn).rest)))
-        self._numbers(drawn, np.zeros((len(self._topology.multibody.drawn), 10, 1), complex))
+        self._drawn = np.array([[value_of(document, name) for name in names]])
+        self._grades: dict[float, Sequence[Grade]] = {}  # from the first that suits the start
+        _require(all(map(self._knows, self._resizing(self._drawn).rest)))
+        still = self._topology.multibody.drawing[..., None].repeat(10, axis=1)
+        with np.errstate(all="ignore"):  # this raises for a column that it lacks
+            self._numbers(self._drawn, still, np.arange(10.0), 1.0)
 
-    def outcomes(self, rows: Floats, finely: bool = False) -> Outcomes:
+    def outcomes(self, rows: Floats, tolerance: float) -> Outcomes:
         """Those of designs (designs, names). The ones in doubt are left not `done`."""
+        if tolerance not in self._grades:
+            grades = IN_CLOSED_FORM if self.in_closed_form else FOLLOWED
+            enough = (self._graded(self._drawn, [each], tolerance).done[0] for each in grades[:-2])
+            self._grades[tolerance] = grades[sum(1 for _ in takewhile(not_, enough)) :]
+        return self._graded(rows, self._grades[tolerance], tolerance)
+
+    def _graded(self, rows: Floats, grades: Sequence[Grade], tolerance: float) -> Outcomes:
         found = Outcomes.pending(len(rows), len(self._formulas))
         with np.errstate(all="ignore"):
             candidates = self._candidates(rows)
             open_ = np.flatnonzero(np.isfinite(candidates).all(axis=1))
-            for finer in FINER[finely : None if self.in_closed_form else 2]:
-                size = max(self.size // finer, 16)
+            for grade in grades:
+                size = max(self.size // grade[0], 16)
                 for some in (open_[at : at + size] for at in range(0, len(open_), size)):
-                    found.put(some, self._sampled(rows[some], candidates[some], finer))
+                    found.put(some, self._sampled(rows[some], candidates[some], grade, tolerance))
                 open_ = open_[~found.done[open_] & (found.failures[open_] == "")]
         return found
 
-    def _sampled(self, rows: Floats, candidates: Floats, finer: int) -> Outcomes:
+    def _sampled(
+        self, rows: Floats, candidates: Floats, grade: Grade, tolerance: float
+    ) -> Outcomes:
         found = Outcomes.pending(len(rows), len(self._formulas))
-        times = np.linspace(0, self._end, finer * self._samples + 1)
+        times, samples = (np.linspace(0, self._end, each * self._samples + 1) for each in grade)
         values, (_, *each) = self._topology.survey(candidates, times)
         margins = np.array(each).reshape(len(each), len(times), len(rows))
         clear = _is_clear(margins)
@@ -90,19 +102,24 @@ class Batches:
                 and clear[:group, : row + 1, design].all()
             )
         if runs.any():
-            found.values[runs], found.done[runs] = self._numbers(rows[runs], values[..., runs])
+            numbers = self._numbers(rows[runs], values[..., runs], samples, tolerance)
+            found.values[runs], found.done[runs] = numbers
         return found
 
-    def _numbers(self, rows: Floats, values: Complexes) -> tuple[Floats, Flags]:
+    def _numbers(
+        self, rows: Floats, values: Complexes, times: Floats, tolerance: float
+    ) -> tuple[Floats, Flags]:
         """The formulas' values for some designs that run, and which of those can be trusted."""
-        document, times = self._document, np.linspace(0, self._end, values.shape[1])
+        document = self._document
         given = self._unchanging | dict(zip(self._names, rows.T, strict=True))
-        columns = _Columns(self._mechanism, self._topology, values, times)
-        sampled = Sampled(times, columns.series, closes=True, designs=len(rows))
+        columns = Columns(self._mechanism, self._topology.multibody, values, times, tolerance)
+        sampled = Sampled(times, columns.series, closes=True, tolerance=tolerance)
         parameters = {name: (held, unit_of(document, name)) for name, held in given.items()}
         evaluator = Evaluator(sampled, document.measures, parameters)
         numbers = [np.broadcast_to(evaluator.number(each), len(rows)) for each in self._formulas]
-        return np.reshape(numbers, (-1, len(rows))).T, ~(sampled.doubtful | columns.doubtful)
+        trusted = ~(sampled.doubtful | columns.doubtful)
+        vars(evaluator).clear()  # its cycles would hold all the samples until garbage is collected
+        return np.reshape(numbers, (-1, len(rows))).T, trusted
 
     @cached_property
     def _unchanging(self) -> dict[str, Size]:
@@ -127,8 +144,7 @@ class Batches:
         document = self._document
         match list(target):
             case ["turn", link]:
-                law = law_of(document.inputs[motor_of(document, link)])
-                return law is None or isinstance(law, Steady)
+                return not isinstance(law_of(document.inputs[motor_of(document, link)]), Programmed)
             case ["points", str(name), "at", _]:
                 users = [p for p, item in document.parts() if ("points", name) in item.references()]
                 link = len(users) == 1 and document.links.get(str(users[0].key))
@@ -180,74 +196,9 @@ class Batches:
         ]
 
 
-class _Columns:
-    """The columns of `run` that poses alone decide, from values (nodes, poses, designs)."""
-
-    def __init__(
-        self, mechanism: Driven, topology: Topology, values: Complexes, times: Floats
-    ) -> None:
-        self._mechanism, self._multibody = mechanism, topology.multibody
-        self._values, self._times = values, times
-        paths = values[: len(self._multibody.names)]
-        self.doubtful = np.abs(paths[:, -1] - paths[:, 0]).max(axis=0) > ROUNDING * mechanism.size
-
-    def series(self, name: str) -> Series | None:
-        document, (stem, _, quantity) = self._multibody.document, name.rpartition(".")
-        if stem in document.points and quantity in ("x", "y", "vx", "vy", "ax", "ay"):
-            order, path = ("", "v", "a").index(quantity[:-1]), self._path(stem)
-            unit = document.units + ("", "/s", "/s²")[order]
-            values = self._rate(path.real if quantity[-1] == "x" else path.imag, order)
-        elif stem in document.links and quantity in (kinds := [each[0] for each in ANGULAR]):
-            order, angle = kinds.index(quantity), self._angle(stem)
-            unit, values = (
-                ANGULAR[order][1],
-                self._rate(angle, order) if order else np.degrees(angle),
-            )
-        elif quantity == "transmission" and stem in self._transmissions:
-            unit, values = (
-                "deg",
-                np.degrees(self._transmissions[stem]).reshape(len(self._times), -1),
-            )
-        else:
-            return None
-        return Series(name, unit, lambda: values.T)
-
-    def _path(self, point: str) -> Complexes:
-        return np.asarray(self._values[self._multibody.node_of[point]], complex)
-
-    def _angle(self, link: str) -> Floats:
-        """In radians, from above −π to π at time zero."""
-        first, *others = self._multibody.document.links[link].points
-        node = self._multibody.body_of[link].angle_node
-        turned = None if node is None else self._values[node].real - self._values[node, 0].real
-        if not others and turned is not None:
-            return np.asarray(turned, float)
-        angle = np.angle(self._path(others[0]) - self._path(first))
-        angle[0] += math.tau * (angle[0] < 1e-12 - math.pi)
-        angle = (
-            np.unwrap(angle, axis=0) if turned is None else nearest_turn(angle, angle[0] + turned)
-        )
-        self.doubtful |= np.abs(np.diff(angle, axis=0)).max(axis=0) > LEAP
-        return angle
-
-    def _rate(self, values: Floats, order: int) -> Floats:
-        """By its Fourier series, since but for whole turns each cycle is like the last."""
-        if not order:
-            return values
-        period, count = self._times[-1], len(values) - 1
-        mean = (values[-1] - values[0]) / period
-        spectrum = np.fft.rfft((values - mean * self._times[:, None])[:-1], axis=0)
-        spectrum *= (1j * math.tau * np.fft.rfftfreq(count, period / count)[:, None]) ** order
-        rates = np.fft.irfft(spectrum, count, axis=0) + mean * (order == 1)
-        return np.vstack((rates, rates[:1]))
-
-    @cached_property
-    def _transmissions(self) -> dict[str, Floats]:
-        """The full solver's, whose nodes are numbered its own way past the points."""
-        own, points = self._mechanism.structure.multibody, len(self._multibody.names)
-        nodes = [own.dimensions.copies.get(node, node) % points for node in range(len(own.drawn))]
-        poses: Any = SimpleNamespace(values=self._values[nodes].reshape(len(nodes), -1))
-        return transmission_angles(self._mechanism, poses)
+def _is_smooth(drive: Input) -> bool:
+    swings = isinstance(law_of(drive), Programmed)
+    return not swings or (drive.law == "harmonic" and not drive.program)
 
 
 def _is_clear(margins: Floats) -> Flags:

@@ -10,6 +10,7 @@ import numpy as np
 from linkwork import limits
 from linkwork.analysis.formulas.evaluator import Evaluator
 from linkwork.analysis.formulas.measuring import asked, evaluator_of
+from linkwork.analysis.formulas.sampled import EXACT, ROUGH
 from linkwork.arrays import Floats, Indices
 from linkwork.cancellation import checkpoint
 from linkwork.design.batches import Batches
@@ -25,7 +26,7 @@ from linkwork.vibration import Model
 
 FEW = 2  # designs for the full solver at a time
 
-Job = tuple[Floats, str]  # rows, and how to solve them: "batch", "fine batch" or "full"
+Job = tuple[Floats, float | None]  # rows, and the tolerance of a batch or None for the full solver
 
 
 def solved(document: Document) -> Mechanism | Model:
@@ -86,10 +87,10 @@ class Designs:
     def __exit__(self, *_: object) -> None:
         self._cores.__exit__()
 
-    def outcomes(self, rows: Floats, finely: bool = False, roughly: bool = False) -> Outcomes:
+    def outcomes(self, rows: Floats, roughly: bool = False) -> Outcomes:
         """Of rows (designs, names). `roughly`, those that a batch is unsure of have no numbers."""
         found = Outcomes.pending(len(rows), len(self.formulas))
-        for _ in self.filling(found, rows.__getitem__, finely, roughly):
+        for _ in self.filling(found, rows.__getitem__, roughly):
             pass
         found.values[~found.done] = np.nan
         return found
@@ -98,13 +99,12 @@ class Designs:
         self,
         found: Outcomes,
         rows_at: Callable[[Indices], Floats],
-        finely: bool = False,
         roughly: bool = False,
     ) -> Iterator[int]:
         """Fill in the outcomes piece by piece, and yield how many are done after each."""
-        ways = [("fine batch" if finely else "batch", self.batches.size)] if self.batches else []
+        ways = [(ROUGH if roughly else EXACT, self.batches.size)] if self.batches else []
         done = 0
-        for way, size in ways if ways and roughly else [*ways, ("full", FEW)]:
+        for way, size in ways if ways and roughly else [*ways, (None, FEW)]:
             open_ = np.flatnonzero(~found.done)
             starts = range(0, len(open_), size)
             jobs = ((rows_at(open_[at : at + size]), way) for at in starts)
@@ -124,18 +124,15 @@ class _Solver:
 
     @cached_property
     def batches(self) -> Batches | None:
-        """None if they cannot serve, or are unsure even of the document's own design."""
         if isinstance(self._document, Linkage):
             with suppress(LinkworkError):
-                batches = Batches(self._document, self._names, self._formulas)
-                start = np.array([[value_of(self._document, name) for name in self._names]])
-                return batches if batches.outcomes(start).done[0] else None
+                return Batches(self._document, self._names, self._formulas)
         return None
 
     def __call__(self, job: Job) -> Outcomes:
-        rows, way = job
-        if way != "full" and self.batches:
-            return self.batches.outcomes(rows, finely=way == "fine batch")
+        rows, tolerance = job
+        if tolerance and self.batches:
+            return self.batches.outcomes(rows, tolerance)
         found = Outcomes.pending(len(rows), len(self._formulas))
         for index, row in enumerate(rows.tolist()):
             checkpoint()

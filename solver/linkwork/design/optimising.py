@@ -110,8 +110,7 @@ def optimising(document: Document, seed: int = 0, effort: float = 1.0) -> Iterat
     with task.designs as designs:
         optimum, tried = task.beginning(), None
         yield optimum
-        batches, equal = designs.batches, sum(each.sign == "==" for each in task.comparisons)
-        effort *= FULL if not batches else CLOSED_FORM if batches.in_closed_form else BATCHED
+        effort, equal = effort * task.effort, sum(each.sign == "==" for each in task.comparisons)
         bounds = task.lower, task.upper
         for trial in search(
             task.costs, designs.start, *bounds, equal=equal, seed=seed, effort=effort
@@ -149,10 +148,14 @@ class _Task:
         )
         self._measures = asked(self.designs.evaluator)
         self._senses = np.array([SENSES[each.sign] or 1 for each in self.comparisons])
+        # Batches are unsure of a change point, and then of every design that keeps it.
+        batches, self.effort = self.designs.batches, FULL
+        if batches and self.designs.outcomes(self.designs.start[None], roughly=True).done[0]:
+            self.effort = CLOSED_FORM if batches.in_closed_form else BATCHED
 
     def costs(self, rows: Floats) -> tuple[Floats, Floats]:
         """With no aim, the best design is the nearest to the start."""
-        values = self.designs.outcomes(rows, roughly=True).values
+        values = self.designs.outcomes(rows, roughly=self.effort > FULL).values
         away = (((rows - self.designs.start) / (self.upper - self.lower)) ** 2).sum(axis=1)
         aim = -values[:, 0] if self._goal.maximise else values[:, 0]
         with np.errstate(invalid="ignore"):
@@ -200,7 +203,7 @@ class _Task:
     def _conditions(self, sides: Floats, spreads: Floats) -> tuple[Condition, ...]:
         def judged(comparison: Comparison, index: int) -> Condition:
             (left, right), sense = sides[index].tolist(), SENSES[comparison.sign]
-            close = AGREES * (10 * float(spreads[index]) + max(abs(left), abs(right)))
+            close = AGREES * (float(spreads[index]) + max(abs(left), abs(right)))
             holds = abs(left - right) <= close < math.inf or sense * (left - right) > 0
             binds = holds and bool(sense) and abs(left - right) <= BINDS * float(spreads[index])
             unit = max(map(self.designs.evaluator.unit, (comparison.left, comparison.right)))

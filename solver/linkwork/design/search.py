@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,13 +14,15 @@ from linkwork.cancellation import checkpoint
 # From rows (rows, unknowns) to their costs (rows,) and slacks (rows, conditions). NaN is no design.
 Evaluate = Callable[[Floats], tuple[Floats, Floats]]
 
-MET = 1e-6  # the largest slack that counts as zero
-INSIDE = 1e-6  # the slack that a polish aims for, so that an inequality holds to the last digit
+MET = 5e-7  # the largest slack that counts as zero
+INSIDE = 1e-7  # the slack that a polish aims for, so that an inequality holds to the last digit
 PENALTY = 10.0  # for a slack of one spread, in spreads of the cost
 TIE = 1e-9  # of a spread
 NO_DESIGN = 1e6
 NUDGE = 1e-6  # of a bound's width, for derivatives
 GRAIN = 2.0**-44  # of a bound's width: places that differ by less are one
+SKETCHY, FINE = 1e-3, 1e-7  # of a spread: the least gain that a first and a last polish go on for
+PATIENCE = 20  # places that a polish tries for such a gain
 GENERATIONS = 4  # between reports
 APART = 0.15  # of the bounds' widths, between the starts of two polishes
 
@@ -75,10 +78,10 @@ def search(
             if settled:
                 break
         starts = _distinct(
-            problem.ranked(np.vstack((population, scattered))), 1 + 2 * (effort >= 1)
+            problem.ranked(np.vstack((population, scattered))), math.ceil(4 * effort**0.5)
         )
     for count, place in enumerate(starts, start=1):
-        _polish(problem, place)
+        _polish(problem, place, SKETCHY)
         yield problem.best(0.7 + 0.2 * count / len(starts))
     if explore and not problem.best(0.9).met:  # the cost may have drawn it away from the conditions
         problem.heeds_cost = False
@@ -88,9 +91,13 @@ def search(
             if settled:
                 break
         problem.heeds_cost = True
-    _polish(problem, problem.best_place())
+    _polish(problem, problem.best_place(), FINE)
     problem.restore_idle()
     yield problem.best(1.0)
+
+
+class _NoGain(Exception):
+    pass
 
 
 class _Problem:
@@ -207,8 +214,11 @@ def _distinct(ranked: Floats, most: int) -> list[Floats]:
     return found
 
 
-def _polish(problem: _Problem, start: Floats) -> None:
-    """Sequential quadratic programming, whose outcomes the problem remembers."""
+def _polish(problem: _Problem, start: Floats, gain: float) -> None:
+    """Sequential quadratic programming, whose outcomes the problem remembers.
+
+    It stops once it gains less than so much: on a ridge, where two peaks are equal, it would not.
+    """
     from scipy.optimize import minimize  # slow to import
 
     def values(place: Floats) -> Floats:
@@ -226,7 +236,13 @@ def _polish(problem: _Problem, start: Floats) -> None:
         left, right = np.where(np.isnan(found[..., 0]), place, ends.diagonal(0, 1, 2))
         return np.nan_to_num((high - low).T / np.maximum(right - left, GRAIN))
 
-    offsets = problem.outcomes(start[None])[0]
+    def cost(place: Floats) -> float:
+        merits.append(problem.merits(place[None]).item())
+        if min(merits[-PATIENCE:]) > min(merits[1:-PATIENCE], default=math.inf) - gain:
+            raise _NoGain
+        return float(values(place)[0])
+
+    offsets, merits = problem.outcomes(start[None])[0], list[float]()
     if np.isnan(offsets[0]):
         return
     offsets[1:] = INSIDE * (np.arange(len(offsets) - 1) >= problem.equal)
@@ -236,12 +252,13 @@ def _polish(problem: _Problem, start: Floats) -> None:
         for kind, own in kinds.items()
         if len(offsets[own])
     ]
-    minimize(
-        lambda place: values(place)[0],
-        start,
-        jac=lambda place: slopes(place)[0].copy(),
-        method="SLSQP",
-        bounds=[(0, 1)] * len(start),
-        constraints=conditions,
-        options={"maxiter": 20 + 5 * len(start), "ftol": 1e-9},
-    )
+    with suppress(_NoGain):
+        minimize(
+            cost,
+            start,
+            jac=lambda place: slopes(place)[0].copy(),
+            method="SLSQP",
+            bounds=[(0, 1)] * len(start),
+            constraints=conditions,
+            options={"maxiter": 20 + 5 * len(start), "ftol": gain / 100},
+        )

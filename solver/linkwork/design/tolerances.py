@@ -114,7 +114,7 @@ def tolerance(document: Document) -> dict[str, Spread]:
     with Designs(document, made.names) as designs:
         values = _nominal(document, designs.formulas)
         rows = np.vstack((made.values, made.either_side(made.steps)))
-        near = designs.outcomes(rows, finely=True).values
+        near = designs.outcomes(rows).values
         slopes = made.slopes(near[0], near[1:])
         effects = (slopes.T * made.tolerances).T
         signs = _corners(effects, CORNERS[not designs.batches])
