@@ -12,6 +12,7 @@ from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.targets import PathTarget
 
+STEPS_OF_A_MISS = 720  # of a cycle, between which a parabola is as good as exact
 NEIGHBOURS = 4  # samples that are tried for each place, since a path may cross itself
 FEW = 60  # places that decide where a timed path starts
 ZOOM = np.linspace(-1, 1, 17)
@@ -24,7 +25,7 @@ def places_of(target: PathTarget | PoseTarget) -> Complexes:
 
 def timing(target: PathTarget) -> Floats:
     """The degrees that the motor has turned since the first place, whichever way it goes."""
-    turned = np.array(target.crank) - target.crank[0]
+    turned: Floats = np.array(target.crank) - target.crank[0]
     return -turned if (np.diff(turned) <= 0).all() else turned
 
 
@@ -76,7 +77,7 @@ def timed_miss(places: Complexes, crank: Floats, path: Complexes, turned: Floats
     out = slice(turned.argmax() + 1)
     whole = turned.max() > 360 - 1e-6
 
-    def gaps(starts: Floats, chosen: slice) -> Complexes:
+    def gaps(starts: Floats, chosen: slice) -> Any:
         degrees = starts[:, None] + crank[chosen]
         rows = np.interp(degrees % 360, turned[out], np.arange(len(turned))[out])
         middles = rows.round().astype(int).clip(1, len(path) - 2)

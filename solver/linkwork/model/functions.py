@@ -36,6 +36,7 @@ FUNCTIONS = {
     "stride": Function("P", "the width of a point's trace"),
     "lift": Function("P", "the height of a point's trace"),
     "flatness": Function("P", "the rise and fall of the middle of a trace's underside"),
+    "miss": Function("P", "the r.m.s. distance of a wanted path from a point's trace"),
     "hz": Function("k", "the natural frequency of mode k"),
     "gain": Function("source, mass", "the peak of the frequency response"),
     "comfort": Function("mass", "the weighted r.m.s. acceleration"),
@@ -54,5 +55,5 @@ FUNCTIONS = {
 
 # How many of a function's first arguments name parts.
 PART_ARGUMENTS = {"distance": 2, "gain": 2, "relative": 1} | dict.fromkeys(
-    ("transmission", "handle", "stride", "lift", "flatness", "comfort", "vdv"), 1
+    ("transmission", "handle", "stride", "lift", "flatness", "miss", "comfort", "vdv"), 1
 )

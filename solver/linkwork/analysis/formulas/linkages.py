@@ -13,11 +13,13 @@ from linkwork.analysis.formulas.expansion import WITHIN
 from linkwork.analysis.formulas.sampled import EXACT, Lookup, Sampled
 from linkwork.analysis.formulas.subject import Shock, Subject, names_in
 from linkwork.analysis.measures import MEASURES, Solution
+from linkwork.analysis.misses import STEPS_OF_A_MISS, target_miss
 from linkwork.analysis.run import Run, runs
 from linkwork.analysis.unbounded import Probe
 from linkwork.arrays import Floats
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
+from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import Limit
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Part
@@ -93,13 +95,15 @@ class LinkageSubject(Subject):
             return natural_frequency(self._mechanism.modes(), numbers[0])
         if call.function == "gain":
             return peak_gain(self._mechanism, *names_in(call))
+        if call.function == "miss":
+            return target_miss(self._fine_motion(), *names_in(call))
         return super().figure(call, numbers)
 
     def unit(self, call: Call) -> str:
         if call.function == "gain":
             source, output = names_in(call)
             return self._mechanism.frequency_response(source, 1.0).unit(output)
-        return "Hz" if call.function == "hz" else ""
+        return {"hz": "Hz", "miss": "%"}.get(call.function, "")
 
     def shocks(self, columns: Collection[str]) -> Iterator[Shock]:
         probes: dict[Probe, Floats] = {}
@@ -139,6 +143,12 @@ class LinkageSubject(Subject):
 
     def _unit(self, name: str) -> str:
         return series.unit if (series := self.sampled.series(name)) else ""
+
+    def _fine_motion(self) -> Motion:
+        run, cycle = self.run, self._mechanism.cycle
+        if not (run.exact and run.moves):
+            return run.motion
+        return self._mechanism.at(np.linspace(cycle.start, cycle.end, STEPS_OF_A_MISS + 1))
 
     def _column(self, solution: Solution, name: str) -> Floats:
         series = self._lookup_in(solution)(name)

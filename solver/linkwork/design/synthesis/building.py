@@ -95,11 +95,12 @@ def _document(draft: Draft, target: PathTarget, units: Units) -> Linkage:
         gears=draft.layout.gears,
         inputs=(Rotary(link="crank", about="A", rpm=RPM * draft.sense, swing=swing),),
         targets=(target,),
+        measures={"miss": "miss(P)"},
     )
 
 
 def _times(draft: Draft) -> Floats:
-    return draft.turns.clip(0, 2 * np.pi) / (2 * np.pi) * 60 / RPM
+    return np.interp(draft.turns, (0, 2 * np.pi), (0, 60 / RPM))
 
 
 def _design(run: Run, draft: Draft, course: Course, target: PathTarget) -> Design:
