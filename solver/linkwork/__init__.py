@@ -41,10 +41,12 @@ from linkwork.model.parts.sliders import Slider
 from linkwork.model.parts.spins import Spin
 from linkwork.model.parts.splines import Spline
 from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.stops import Stop
 from linkwork.model.parts.targets import Limits, PathTarget, Region
 from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.model.programs import Segment
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
+from linkwork.model.scales import Scale
 from linkwork.model.vibration import Harmonic, Mass, Pulse, Suspension, Vibration
 
 if TYPE_CHECKING:
@@ -124,6 +126,7 @@ __all__ = [
     "Region",
     "Rotary",
     "Rough",
+    "Scale",
     "Segment",
     "Sine",
     "Sketch",
@@ -133,6 +136,7 @@ __all__ = [
     "Spring",
     "Step",
     "Stock",
+    "Stop",
     "Suspension",
     "Topology",
     "Torque",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from linkwork import Mechanism
 from linkwork.analysis.findings import examine
+from linkwork.dynamics.loading import keeps_account
 from linkwork.formats.disk import naming
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Finding, Part
@@ -63,6 +64,15 @@ def _linkage(mechanism: Mechanism) -> tuple[dict[str, object], list[tuple[str, o
         )
     if mechanism.runs and cycle.backward:
         lines.append(("Backwards", lock_text(cycle.backward)))
+    bounces = mechanism.is_free and keeps_account(mechanism.document)
+    impacts = mechanism.simulate(steps=1).impacts if bounces else ()
+    report["impacts"] = [
+        {**each._asdict(), "part": mechanism.document.name_of(each.part)} for each in impacts
+    ]
+    lines += [
+        ("Impact", f"{mechanism.document.name_of(part)} at {time:.9g} s, {speed:.6g} {unit}")
+        for time, part, speed, _, unit, _ in impacts
+    ]
     return report, [*lines, *(("Finding", finding) for finding in findings)]
 
 

@@ -3,11 +3,12 @@
 import argparse
 
 from linkwork import Mechanism
+from linkwork.dynamics.linear import assumptions
 from linkwork.formats.disk import naming
 from linkwork.linear.modes import mode_table, modes_json
 from linkwork.model.linkage import Linkage
 from linkwork.vibration import Model
-from linkwork_app.cli.opening import add_file, add_json, opened
+from linkwork_app.cli.opening import add_file, add_json, opened, tell
 from linkwork_app.cli.printing import print_json, print_table
 
 
@@ -21,6 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
     with naming(arguments.file):
         if isinstance(document, Linkage):
             found, wheel = Mechanism(document).modes(), None
+            tell(arguments.file, assumptions(document))
         else:
             found, wheel = Model(document).modes(), document.wheel_diameter
     if arguments.json:

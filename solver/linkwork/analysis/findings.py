@@ -129,7 +129,8 @@ def _unbounded_peaks(solution: Solution, every: bool) -> Iterator[Finding]:
     found: dict[Probe, dict[str, float]] = {}
     for noun, read, unit in reads:
         for probe, times in unbounded.causes(read, unit, locks=every):
-            found.setdefault(probe, {}).setdefault(noun, times[0])
+            if probe.cause is not Cause.IMPACT:  # which is no fault, and is listed anyway
+                found.setdefault(probe, {}).setdefault(noun, times[0])
     for probe, nouns in found.items():
         if probe.cause is Cause.JOLT and probe.parts[0].kind == "cams":
             continue  # the cam's own finding says where

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from linkwork.analysis.cam_findings import corner_times
 from linkwork.analysis.measures import Solution
 from linkwork.arrays import Flags, Floats, Indices
-from linkwork.kinematics.motion import Motion
+from linkwork.kinematics.motion import Motion, Regimes
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
 
@@ -32,6 +32,7 @@ Read = Callable[[Solution], ArrayLike]  # real values of shape (…, poses)
 
 class Cause(Enum):
     JOLT = "at a jump in speed"
+    IMPACT = "at an impact"
     DEAD_CENTRE = "at the dead centre"
     CHANGE_POINT = "where links fall in line"
 
@@ -106,7 +107,7 @@ class Unbounded:
     def _probes(self) -> list[Probe]:
         if len(self._motion.times) < 2 and not self._motion.limit:
             return []
-        return [*self._jolts(), *self._dead_centres()]
+        return [*self._jolts(), *self._impacts(), *self._dead_centres()]
 
     def _jolts(self) -> Iterator[Probe]:
         """The jump in speed is spread over an ever shorter time."""
@@ -135,6 +136,20 @@ class Unbounded:
             yield row.part, times[np.abs(after - before) > 1e-4 * usual]
         if not self._mechanism.is_free:
             yield from corner_times(Solution(self._mechanism, self._motion), MOST_MOMENTS)
+
+    def _impacts(self) -> Iterator[Probe]:
+        instant, impacts = INSTANT * self._structure.time_scale, self._motion.impacts
+        for part in dict.fromkeys(each.part for each in impacts):
+            own = [
+                e.time
+                for e in impacts
+                if e.part == part and instant < e.time < self._last - instant
+            ]
+            if len(times := np.array(own[:MOST_MOMENTS])):
+                poses = self._mechanism.continued((times[:, None] + (-instant, instant)).ravel())
+                yield Probe(
+                    Cause.IMPACT, (part,), times, self._solved(_jolted(poses, len(times), instant))
+                )
 
     def _dead_centres(self) -> Iterator[Probe]:
         motion, cycle, time_scale = self._motion, self._cycle, self._structure.time_scale
@@ -221,17 +236,29 @@ def _jolted(sides: Motion, count: int, instant: float) -> Motion:
     jumps = v[:, after] - v[:, after - 1] - instant * (a[:, after] + a[:, after - 1])
     lengths = np.ones((len(v), 1))
     lengths[list(multibody.angle_nodes)] = multibody.size
-    jumps *= 1 / (np.abs(jumps * lengths).max(axis=0) + 1e-300)
+    largest = np.abs(jumps * lengths).max(axis=0) + 1e-300
+    jumps *= 1 / largest
     for part in (jumps.real, jumps.imag):
         part[np.abs(part * lengths) < 1e-6] = 0  # rounding, which a heavy part would magnify
     usual = np.abs(a[:, after] * lengths).max(axis=0) + 10 / METRES[sides.document.units]
-    rates = v[:, after], a[:, after] + jumps * usual * SUDDEN / np.tile(APPROACH, count)
+    sudden = usual * SUDDEN / np.tile(APPROACH, count)
+    rates = v[:, after], a[:, after] + jumps * sudden
+
+    def regimes(times: Floats) -> Regimes:
+        """With each impulse spread over the same time."""
+        assert sides.find_regimes
+        found = sides.find_regimes(times)
+        for pushes in found.pushes.values():
+            pushes[0] += pushes[2] / largest * sudden
+        return found
+
     return replace(
         sides,
         times=sides.times[after],
         values=sides.values[:, after],
         find_rates=lambda: rates,
         find_angle=lambda body: sides.turned(body)[after],
+        find_regimes=regimes if sides.find_regimes else None,
     )
 
 

@@ -30,7 +30,8 @@ class Hindrances:
         self.pushes, self.doubts = found = np.zeros((2, len(contacts), len(times)))
         if regimes:
             for index, each in enumerate(contacts.each):
-                found[:, index] = regimes.pushes.get((each.part, each.link), 0.0) / each.lever
+                if (each.part, each.link) in regimes.pushes:
+                    found[:, index] = regimes.pushes[each.part, each.link][:2] / each.lever
         else:
             self.pushes = driven_pushes(contacts, times, nodes, needed)
         self.forces = self.on_nodes(self.pushes)

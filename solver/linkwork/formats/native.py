@@ -11,6 +11,7 @@ from linkwork import limits
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Record, spelt
 from linkwork.model.document import Document
+from linkwork.model.plots import FORMAT_2_MEASURES
 from linkwork.model.validation import REPEATED, check_values, from_tree, validated
 
 FORMAT = 2  # the newest. A document is saved in the oldest that holds it.
@@ -69,7 +70,8 @@ def _format_2_keys(value: object, path: tuple[object, ...] = ()) -> Iterator[tup
     if isinstance(value, Record):
         for key, usual in _defaults(type(value)).items():
             new_law = key == "law" and getattr(value, key) not in ("harmonic", "linear")
-            if new_law or (key in _newer(type(value)) and getattr(value, key) != usual):
+            new_plot = key == "measure" and getattr(value, key) in FORMAT_2_MEASURES
+            if new_law or new_plot or (key in _newer(type(value)) and getattr(value, key) != usual):
                 yield *path, key
             yield from _format_2_keys(getattr(value, key), (*path, key))
     elif isinstance(value, dict | tuple):

@@ -43,10 +43,14 @@ class Impact(NamedTuple):
 
 
 class Regimes(NamedTuple):
-    """What the poses of a free motion leave open. Each has the poses last."""
+    """What the poses of a free motion leave open. Each has the poses last.
+
+    `pushes` has three rows for each joint that rubs or has stops: its push, an arbitrary share of
+    any that is undetermined, and its impulse if it has just been struck.
+    """
 
     pieces: Indices  # of the tables that its forces are on
-    pushes: Mapping[tuple[Part, str | None], Floats]  # of friction and stops, and their doubts
+    pushes: Mapping[tuple[Part, str | None], Floats]
 
 
 @dataclass(frozen=True)

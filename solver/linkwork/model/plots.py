@@ -42,6 +42,8 @@ Measure = Literal[
     "formula",
 ]
 
+FORMAT_2_MEASURES = ("account", "length", "force", "resistance")
+
 PLACES = ("points", "links", "markers")
 BODIES = ("links", "markers")
 INPUTS = ("inputs",)

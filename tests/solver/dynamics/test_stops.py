@@ -6,7 +6,17 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from linkwork import Actuator, Force, Link, LinkworkError, Mechanism, Slider, Spin, quantities
+from linkwork import (
+    Actuator,
+    Force,
+    Link,
+    LinkworkError,
+    Mechanism,
+    Slider,
+    Spin,
+    peaks,
+    quantities,
+)
 from linkwork.geometry.transforms import Transform
 from linkwork.kinematics.posing import set_input
 from linkwork.model.base import Part
@@ -40,6 +50,12 @@ def test_a_bounce_dies_in_finite_time(restitution):
     assert np.abs(read["P.y"].values[11:]).max() < 1e-12
     assert read["slider 1.fy"].values[11:] == pytest.approx(2 * G)
     assert read["impact loss"].values[-1] == pytest.approx(2 * G)
+
+
+def test_an_impact_has_no_greatest_force():
+    motion = Mechanism(dropped(0.5)).simulate(1.0, 7)
+    found = peaks(motion, "P.ay", "slider 1.fy", "slider 1.along", "slider 1.fx", "P.vy")
+    assert [math.isinf(each) for each in found.values()] == [True, True, True, False, False]
 
 
 def test_a_part_leaves_its_stop_when_the_force_reverses():

@@ -12,12 +12,25 @@ from msgspec import inspect
 from msgspec.structs import replace
 
 import linkwork
-from linkwork import Actuator, Gear, Goal, Link, Parameter, Point, Rotary, Segment, Slider, limits
+from linkwork import (
+    Actuator,
+    Gear,
+    Goal,
+    Link,
+    Parameter,
+    Point,
+    Rotary,
+    Scale,
+    Segment,
+    Slider,
+    Spring,
+    Stop,
+    limits,
+)
 from linkwork.formats import native
 from linkwork.model.base import Part
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
-from linkwork.model.parts.component import Component
 from linkwork.model.parts.function_targets import FunctionTarget
 from linkwork.model.parts.links import Piece
 from linkwork.model.parts.poses import PoseTarget
@@ -25,6 +38,7 @@ from linkwork.model.parts.targets import PathTarget
 from linkwork.model.plots import Plot, Quantity
 from linkwork.model.road import Measured
 from linkwork.model.vibration import Suspension, Vibration
+from tests.solver.model.test_parts import RECORDS
 
 FROZEN = sorted((Path(__file__).parent / "frozen").glob("*.linkwork"))
 NAMES = st.text(min_size=1, max_size=5) | st.sampled_from(["=1+1", "<b>&", '"\\\n', "format"])
@@ -33,6 +47,7 @@ MEASURES = st.sampled_from([{}, {"a swing": 'range("a b".angle)', "é": '2 * "a 
 SEGMENTS = st.sampled_from(
     [Segment("cycloidal", 0.1, -2.5), Segment("measured", 3.0, table=((0.0, 1.0), (0.3, 2.0)))]
 )
+ROWS = (-0.1, 2.0), (0.3, 1.0), (0.3, -5.0)
 PARAMETERS = st.sampled_from([{}, {"a pace": Parameter((("speed",),), 1.0, 2.5, 0.1, True)}])
 
 
@@ -40,7 +55,7 @@ def keys_of(kind):
     """Every (record, key) that a type can hold."""
     if isinstance(kind, inspect.StructType):
         for field in kind.fields:
-            yield kind.cls, field.name
+            yield kind.cls, field.encode_name
             yield from keys_of(field.type)
     for inner in (*getattr(kind, "types", ()), *getattr(kind, "item_types", ())):
         yield from keys_of(inner)
@@ -52,9 +67,10 @@ def keys_of(kind):
 def keys_used(value, written):
     """Every (record, key) that a file's JSON spells out."""
     if isinstance(value, msgspec.Struct):
-        for key in written.keys() & value.__struct_fields__:
-            yield type(value), key
-            yield from keys_used(getattr(value, key), written[key])
+        for name, key in zip(value.__struct_fields__, value.__struct_encode_fields__, strict=True):
+            if key in written:
+                yield type(value), key
+                yield from keys_used(getattr(value, name), written[key])
     elif isinstance(value, dict | tuple):
         for key in value if isinstance(value, dict) else range(len(value)):
             yield from keys_used(value[key], written[key])
@@ -101,6 +117,8 @@ def values(kind, chosen):
 def field_values(field, chosen):
     if field.name == "name" and field.default is None:  # of a part in a list: no two are alike
         return st.none() | st.uuids().map(str)
+    if field.name.endswith("_table"):
+        return st.sampled_from([None, ROWS])
     if field.name not in chosen:
         return values(field.type, chosen)
     names = chosen[field.name]
@@ -148,6 +166,15 @@ def with_no_rival_keys(part):
             return replace(part, ratio=None, teeth=(20, -45), phase=0.0)
         case Gear():
             return replace(part, ratio=None, teeth=None)
+        case Point():
+            return replace(part, friction=part.friction * bool(part.pin_radius))
+        case Spring():
+            stiffness = None if part.force_table else part.stiffness or 0.0
+            return replace(
+                part, stiffness=stiffness, damping=part.damping * (not part.damping_table)
+            )
+        case Stop():
+            return replace(part, min=None if part.max is not None else part.min)
         case Slider(curve=None):
             return replace(part, along=(2 * part.along)[:2])
     return replace(part, along=(), radius=None)
@@ -158,13 +185,10 @@ def linkages(draw):
     named = {kind: draw(st.lists(NAMES, min_size=1, max_size=3)) for kind in ("points", "links")}
     places = st.sampled_from([Part(kind, name) for kind in named for name in named[kind]])
     named["curves"] = ["a curve"]
-    chosen = {
-        key: st.sampled_from(named[kind])
-        for each in Component.__subclasses__()
-        for key, kind in each.naming
-    }
+    chosen = {key: st.sampled_from(named[kind]) for each in RECORDS for key, kind in each.naming}
     chosen[Segment] = SEGMENTS
-    for kind in (Rotary, Actuator, Gear, Slider):
+    chosen[Scale] = st.sampled_from([Scale("t", ROWS), Scale("2 * t", ROWS, 0.1, "t > 1")])
+    for kind in (Rotary, Actuator, Gear, Slider, Point, Spring, Stop):
         chosen[kind] = values(inspect.type_info(kind), chosen).map(with_no_rival_keys)
     quantities = st.builds(Quantity, st.just("velocity"), places, places | st.none(), NAMES)
     quantities |= st.just(Quantity("formula", formula="2 * t"))

@@ -57,21 +57,24 @@ def _regimes(course: Course, times: Floats) -> Regimes:
     """At times in any order."""
     system, order, done = course.system, np.argsort(times), 0
     pieces = np.zeros((len(system.applied.switches), len(times)), np.intp)
-    pushes = np.full((len(system.contacts), 2, len(times)), np.nan)
+    pushes = np.full((len(system.contacts), 3, len(times)), np.nan)
+    begun = course.start
     for stretch in course:
-        if isinstance(stretch, Limit):
+        if isinstance(stretch, Limit) or isinstance(begun, Limit):
             break
         step, upto = stretch.step, int(np.searchsorted(times, stretch.last, "right", order))
         regime = step.system.regime
         assert regime
         for rows in (order[batch] for batch in _batches(step, done, upto)):
             pieces[:, rows], pushes[..., rows] = regime.pieces, 0.0
+            pushes[:, 2, rows] = np.reshape(begun.impulses, (-1, 1))
             if step.system.is_hindered:
                 balance = step.system.balance(step.at(times[rows]), times[rows])
                 pushes[:, 0, rows] = balance.pushes
                 pushes[:, 1, rows] = balance.couplings.idle(regime.held) * balance.force_scale
         if (done := max(done, upto)) == len(times):
             break
+        begun = stretch.after
     named = zip(system.contacts.each, pushes, strict=True)
     return Regimes(pieces, {(each.part, each.link): own * each.lever for each, own in named})
 

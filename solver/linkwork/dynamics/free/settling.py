@@ -28,11 +28,12 @@ MOST_TRIALS = 200
 
 
 class Settled(NamedTuple):
-    """A state, and the system in the regime that it goes on in."""
+    """A state, and the system in the regime that it goes on in. Its impacts gave `impulses`."""
 
     system: System
     state: TangentCoordinates
     impacts: tuple[Impact, ...] = ()
+    impulses: Floats | float = 0.0  # by contact
 
 
 def margins(system: System, states: States, times: Floats) -> tuple[Floats, list[Part]]:
@@ -69,7 +70,7 @@ def margins(system: System, states: States, times: Floats) -> tuple[Floats, list
 def settled(system: System, state: TangentCoordinates) -> Settled | Limit:
     """The state after any impacts, in the regime that its forces call for."""
     contacts, now, impacts = system.contacts, np.array([state.time]), tuple[Impact, ...]()
-    exits, gaps = np.zeros((2, len(contacts)))
+    exits, gaps, impulses = np.zeros((3, len(contacts)))
     touched = {}
     for end, (gap,) in zip(contacts.ends, contacts.gaps(system.values(state.q)), strict=True):
         if gap < TOUCHING * GAP * system.multibody.size:
@@ -86,7 +87,7 @@ def settled(system: System, state: TangentCoordinates) -> Settled | Limit:
             rebounds[k] = touched[k].restitution * abs(speeds[k])
         rebounds *= rebounds**2 > -2 * exits * gains * HOP * system.multibody.size
         impulses = _impulses(couplings, exits, exits * rebounds - speeds, tolerance)
-        if impulses is None:
+        if np.isnan(impulses).any():
             return _stopped(system, state, touched[int(struck.argmax())].stops.part)
         after = speeds + couplings.mobility[0] @ impulses
         lost = float(-impulses @ (speeds + after) / 2 / struck.sum())
@@ -112,7 +113,7 @@ def settled(system: System, state: TangentCoordinates) -> Settled | Limit:
         state = _moved(state, couplings, stiffest @ -gaps, stiffest @ -speeds)
     system = system.under(regime)
     accelerations = system.accelerations(state.here(), now)
-    return Settled(system, replace(state, accelerations=accelerations), impacts)
+    return Settled(system, replace(state, accelerations=accelerations), impacts, impulses)
 
 
 def locked(system: System, time: float) -> Limit:
@@ -137,12 +138,10 @@ def _spare(balance: Balance) -> Floats:
     return np.asarray(spare / (PUSH * balance.force_scale), float)
 
 
-def _impulses(
-    couplings: Couplings, exits: Floats, wanted: Floats, tolerance: float
-) -> Floats | None:
+def _impulses(couplings: Couplings, exits: Floats, wanted: Floats, tolerance: float) -> Floats:
     """Those that change the touching contacts' speeds by at least what is `wanted`, and never pull.
 
-    There are none if an input drives one into its stop.
+    They are NaN if an input drives one into its stop.
     """
     acting = exits * wanted > 0
     for _ in range(MOST_TRIALS):
@@ -152,9 +151,9 @@ def _impulses(
         excess = exits * (couplings.mobility[0] @ impulses - wanted) > tolerance
         wrong = (exits * impulses < 0) | (short & ~acting) | (excess & acting)
         if not wrong.any():
-            return None if short.any() else np.asarray(impulses, float)
+            return np.where(short, np.nan, impulses)
         acting[wrong.argmax()] ^= True
-    return None
+    return wanted * np.nan
 
 
 def _moved(

@@ -86,6 +86,8 @@ class _Writer:
         about, link = motor.about, motor.link
         if motor.program:
             self.notes.add(NO_PROGRAMS, part)
+        if motor.torque_table:
+            self.notes.add("Loses its torque-speed line, and keeps its starting speed", part)
         if motor.against not in (None, *self.ground) or about not in self.still:
             self.notes.add("Left out, since Linkage's motors turn only against the ground", part)
             return
@@ -151,6 +153,10 @@ class _Writer:
         if tag.flag("slider"):
             self.notes.add("Left out, since a point slides in only one slot in Linkage", part)
             return
+        if slider.friction:
+            self.notes.add("Loses its friction", part)
+        if slider.restitution is not None:
+            self.notes.cosmetic("Its ends no longer bounce", part)
         put(tag, slider=True, slideradius=(slider.radius or 0) * self.sheet.scale)
         tag.children = [reference("slidelimit", self.connectors[end]) for end in slider.along]
 
@@ -226,6 +232,8 @@ def _note_settings(document: Linkage, notes: Notes) -> None:
     for name, point in document.points.items():
         if point.mass:
             notes.add("Loses its mass", Part("points", name))
+        if point.friction:
+            notes.add("Loses its friction", Part("points", name))
         if point.road:
             notes.add("No longer follows the road", Part("points", name))
     for name, link in document.links.items():
