@@ -37,7 +37,7 @@ def slipping(
     pushes, trials = np.zeros((count, len(times))), np.concatenate((0 * needed[None], responses))
     tiled = np.tile(times, count + 1), np.tile(nodes, count + 1)
     # Reactions are linear in the loads, but for the push between teeth, which has only one sign.
-    for _ in range(3 if count and document.gears else 1):
+    for _ in range(3 if count and (document.gears or document.racks) else 1):
         loads = needed + np.einsum("cnp,cp->np", responses, pushes) + probe * trials
         found = contacts.bearing(*tiled, np.hstack(loads)).reshape(len(contacts), count + 1, -1)
         slopes = (found[:, 1:] - found[:, :1]) / probe

@@ -54,10 +54,14 @@ class Sectioned:
         """The value or a derivative. At a knot, it is the one just after."""
         return self.derivatives(places, order, order)[0]
 
+    def locate(self, places: Floats) -> tuple[Floats, Indices]:
+        """The whole periods before some places, and their sections."""
+        laps, within = np.divmod(places + NUDGE * self.period, self.period)
+        return laps, np.searchsorted(self.knots[1:-1], within, "right")
+
     def derivatives(self, places: Floats, first: int, last: int) -> list[Numbers]:
         """The orders from `first` to `last`."""
-        laps, within = np.divmod(places + NUDGE * self.period, self.period)
-        section = np.searchsorted(self.knots[1:-1], within, "right")
+        laps, section = self.locate(places)
         found = self.along(section, places - laps * self.period - self.knots[section], first, last)
         if self.advance and not first:
             found[0] = found[0] + laps * self.advance

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from linkwork.arrays import Complexes, Floats
+from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.geometry.curves import Curve, Offset
 from linkwork.geometry.sections import Sectioned, cubics, periodic_slopes, spline_slopes
 
@@ -63,6 +63,10 @@ class CubicSpline(Curve):
 
     def nearest(self, place: complex) -> complex:
         return complex(place - self._feet(np.array([place], complex))[1][0])
+
+    def section(self, places: Complexes) -> Indices:
+        """The number of the cubic that is nearest to each place."""
+        return np.searchsorted(self._sections.knots[1:-1], self._feet(places)[0])
 
     def offset(self, places: Complexes) -> Offset:
         _, gap, tangent, bend = (each.reshape(places.shape) for each in self._feet(places.ravel()))

@@ -1,12 +1,13 @@
 """The kinds of constraint equation, Φ(z) = target(t). Every joint is made of these."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from linkwork.arrays import Complexes, Floats
+from linkwork.arrays import Complexes, Flags, Floats, Indices
 from linkwork.geometry.curves import Arc, Curve, Line, Offset
+from linkwork.geometry.splines import CubicSpline
 from linkwork.model.base import Part
 from linkwork.signals.laws import Law
 
@@ -26,6 +27,14 @@ class Kind(Protocol):
 
     def quadratic_velocity(self, z: Complexes, v: Complexes, w: Complexes) -> Floats:
         """The part of Φ̈ that the velocities v give alone."""
+
+
+@runtime_checkable
+class Seamed(Protocol):
+    """A kind that is smooth only within each of some sections."""
+
+    def section(self, z: Complexes, w: Complexes) -> Indices:
+        """A number that changes at every seam."""
 
 
 class Linear:
@@ -111,10 +120,32 @@ class PointOnCurve:
         coriolis = -2 * sliding * (v[2] - v[1]) / chord
         return np.asarray(coriolis.real + offset.bending * sliding.imag**2, float)
 
+    def local(self, z: Complexes) -> Complexes:
+        """The place, in the curve's own coordinates."""
+        return np.asarray(
+            self.first + (z[0] - z[1]) / (z[2] - z[1]) * (self.second - self.first), complex
+        )
+
     def _seen(self, z: Complexes) -> tuple[Complexes, Offset]:
         """The place as a complex share of the way between the other two, and its offset."""
         share = (z[0] - z[1]) / (z[2] - z[1])
         return share, self.curve.offset(self.first + share * (self.second - self.first))
+
+
+class PointOnSpline(PointOnCurve):
+    """A spline has seams, and can pass close by itself."""
+
+    curve: CubicSpline
+
+    def section(self, z: Complexes, w: Complexes) -> Indices:
+        return self.curve.section(self.local(z))
+
+    def leaps(self, z: Complexes) -> Flags:
+        """From each pose to the next: whether the place has cut across to another part of it."""
+        places = self.local(z)
+        along = np.abs(np.diff(self.curve.along(places)))
+        way = np.minimum(along, 1 - along) if self.curve.closed else along
+        return np.asarray(way > 1.2 * np.abs(np.diff(places)) / self.curve.length + 1e-9)
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +170,15 @@ class Constraint:
         curve = self.kind.curve if isinstance(self.kind, PointOnCurve) else None
         return curve if type(curve) is Arc else None
 
+    @property
+    def has_seams(self) -> bool:
+        return isinstance(self.kind, Seamed)
+
+    def section(self, values: Complexes) -> Indices:
+        """That of a row with seams in each pose, given every node's value (nodes, poses)."""
+        assert isinstance(self.kind, Seamed)
+        return self.kind.section(values[list(self.nodes)], np.array(self.weights, complex)[:, None])
+
     def travel(self, times: Floats, order: int = 0) -> Floats | float:
         """How far the target has moved since time zero, or its first or second derivative."""
         return self.gain * self.law.at(times, order) if self.law else 0.0
@@ -160,4 +200,5 @@ def on_curve(curve: Curve, nodes: tuple[int, ...], part: Part, offset: float = 0
     """Keeps the first of three nodes on a curve whose ends are the other two."""
     if type(curve) is Line:  # all of these are evaluated together, with no division
         return Constraint(PointOnLine, nodes, part, offset, (1 / curve.length,))
-    return Constraint(PointOnCurve(curve, curve.start, curve.end), nodes, part, offset)
+    kind = PointOnSpline if isinstance(curve, CubicSpline) else PointOnCurve
+    return Constraint(kind(curve, curve.start, curve.end), nodes, part, offset)

@@ -7,6 +7,7 @@ import numpy as np
 from linkwork.dynamics.free.collocation import Step, collocate
 from linkwork.dynamics.free.events import Event
 from linkwork.dynamics.free.grid import Grid
+from linkwork.dynamics.free.seams import seam_in
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import TangentCoordinates
 from linkwork.multibody.newton import solve
@@ -21,6 +22,7 @@ UNKNOWNS = 200  # up to which Newton's method is quicker than Picard's
 MOST_UNKNOWNS = 1600  # of Newton's method, where dampers leave no choice
 STIFF = 2.0  # time constants of a damper in one step, past which Picard's iteration is too slow
 EASY_ROUNDS = 10
+SEAM_TRIES = 4  # each of which finds its time far more closely
 
 
 class Integrator:
@@ -29,6 +31,7 @@ class Integrator:
     def __init__(self, system: System, events: list[Event], length: float | None) -> None:
         self._system, self._events = system, events
         self._laws = [row.law for row in system.rows if row.law]
+        self._seamed = [row for row in system.rows if row.has_seams]
         usual = min(system.structure.time_scale, 1.0)
         self.length, self._shortest = length or usual, 1e-14 * usual
         if system.regime and self._laws:  # its margins follow the inputs, even if nothing else does
@@ -41,12 +44,21 @@ class Integrator:
         freedoms = start.tangent.shape[1]
         most = max(UNKNOWNS // freedoms, PICARD_ORDER)
         damped = freedoms * most > UNKNOWNS and self._fastest_decay(start)
+        seams = [math.inf]
         while self.length > 1e-11 * start.time + self._shortest:
             stiff = damped * self.length > STIFF
-            grid, decay = self._grid(start, MOST_UNKNOWNS // freedoms if stiff else most)
+            grid, decay = self._grid(start, MOST_UNKNOWNS // freedoms if stiff else most, seams[-1])
             newton = stiff or freedoms * len(grid.times) <= UNKNOWNS
             with np.errstate(invalid="ignore", over="ignore"):
                 step = collocate(self._system, start, grid, newton)
+            if (
+                step
+                and self._seamed
+                and len(seams) <= SEAM_TRIES
+                and (seam := seam_in(step, self._seamed))
+            ):
+                seams.append(seam)
+                continue
             error = step.error(decay) if step else np.inf
             growth = 0.9 * (error + 1e-30) ** (-1 / grid.order)
             if step and error <= 1:
@@ -57,11 +69,12 @@ class Integrator:
             self.length *= max(min(growth, 0.8), 0.4)
         return None
 
-    def _grid(self, start: TangentCoordinates, most: int) -> tuple[Grid, float]:
-        """Of at `most` so many points to a piece, and how the terms of its series should decay."""
+    def _grid(self, start: TangentCoordinates, most: int, seam: float) -> tuple[Grid, float]:
+        """Of at `most` so many points to a piece and no further than a `seam`, and how the terms
+        of its series should decay."""
         since, end = start.time + start.resolution, start.time + self.length
         due = min(event.due(since, end + 2 * start.resolution) for event in self._events)
-        end = due if math.isfinite(due) else end
+        end = min(due if math.isfinite(due) else end, seam)
         edges = np.append(kinks(self._laws, since, end + 2 * start.resolution), end)
         edges = np.append(start.time, edges[np.append(True, np.diff(edges) > 2 * start.resolution)])
         most = max(min(most, ORDER, start.poses_at_once), LEAST_ORDER)

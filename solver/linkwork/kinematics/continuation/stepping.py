@@ -21,7 +21,7 @@ from linkwork.kinematics.continuation.change_points import (
     noise,
 )
 from linkwork.multibody.clusters import ROUNDING
-from linkwork.multibody.constraints import PointOnLine
+from linkwork.multibody.constraints import PointOnLine, PointOnSpline
 from linkwork.multibody.equations import Equations, Pose
 from linkwork.multibody.newton import batch_size, newton, solve
 
@@ -146,6 +146,9 @@ class Continuation:
         certified = np.maximum(jacobian_rate, before) * steps < CHANGE
         moves = np.abs(np.diff(q) * equations.measure).max(axis=0)
         certified &= moves < MOVE
+        for batch in equations.batches:
+            if isinstance(batch.kind, PointOnSpline):
+                certified &= ~batch.kind.leaps(pose.z[batch.sites]).any(axis=0)
         count = _leading(certified)
         # Otherwise the guess was at fault, or Newton's method went a whole turn astray.
         self._too_coarse = count < solved and bool(moves[count] < 3 * MOVE)

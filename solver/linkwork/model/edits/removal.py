@@ -44,15 +44,14 @@ def pruned(before: Linkage, after: Linkage) -> Linkage:
     A part that was meaningless already stays, so that the user can still put it right.
     """
     excused = {item for _, item in before.parts() if not item.makes_sense(before)}
-    return assembled(
-        after,
-        (
-            (part, item)
-            for part, item in after.parts()
-            if all(after.has(mentioned) for mentioned in item.references())
-            and (item in excused or item.makes_sense(after))
-        ),
-    )
+    kept: dict[Part, Component] = {}
+    for part, item in after.parts():  # curves come before the sliders in them
+        there = (
+            each in kept if each.kind == "curves" else after.has(each) for each in item.references()
+        )
+        if all(there) and (item in excused or item.makes_sense(after)):
+            kept[part] = item
+    return assembled(after, kept.items())
 
 
 def _mentioned_points(document: Linkage) -> set[Part]:

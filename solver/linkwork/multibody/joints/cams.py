@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkwork.arrays import Complexes, Floats
+from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.errors import LinkworkError
 from linkwork.geometry.cams import CamShape
 from linkwork.model.base import Part
@@ -39,6 +39,10 @@ class OnCam:
         gap, rate, bend, velocity = (normal.conj() * each for each in vectors)
         turning = gain * gap.imag - swing**2 * gap.real - 2 * swing * rate.imag - bend.real
         return np.asarray(v[2].real * (v[2].real * turning + 2 * swing * velocity.imag), float)
+
+    def section(self, z: Complexes, w: Complexes) -> Indices:
+        laps, section = self.shape.lift.locate(self.shape.phase + np.degrees(z[2].real))
+        return section + laps.astype(int) * len(self.shape.lift.sections)
 
 
 def constrain(draft: Draft) -> None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkwork.arrays import Complexes, Floats
-from linkwork.geometry.genevas import indexed
+from linkwork.arrays import Complexes, Floats, Indices
+from linkwork.geometry.genevas import crank, indexed
 from linkwork.model.base import Part
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.constraints import Constraint
@@ -38,6 +38,10 @@ class Indexing:
     def quadratic_velocity(self, z: Complexes, v: Complexes, w: Complexes) -> Floats:
         bend = indexed(self.slots, self.phase + (w.imag * z.real).sum(axis=0))[2]
         return np.asarray(-self.gain * bend * (w.imag * v.real).sum(axis=0) ** 2, float)
+
+    def section(self, z: Complexes, w: Complexes) -> Indices:
+        angle = self.phase + (w.imag * z.real).sum(axis=0)
+        return np.asarray(np.cos(angle) > crank(self.slots), np.intp)
 
 
 def constrain(draft: Draft) -> None:
