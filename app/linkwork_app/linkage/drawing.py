@@ -1,6 +1,7 @@
 """What the tools and the inspector edit: the pose on the screen, over the editor's document."""
 
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from linkwork.analysis.edit_state import Edit, EditState
 from linkwork.kinematics.posing import starting_at
@@ -8,8 +9,10 @@ from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import with_looks
 from linkwork_app.editing.context import DocumentContext
+from linkwork_app.editing.live import Live
 from linkwork_app.linkage.view.scene import LinkageScene
 
+T = TypeVar("T")
 Addition = Callable[[Linkage], tuple[Linkage, Part]]
 
 
@@ -71,6 +74,26 @@ class Drawing:
     def amend(self, label: str, edit: Edit, select: Iterable[Part] | None = None) -> None:
         """Make an edit that means the same in every pose."""
         self.commit(label, self.still.amended(edit), select)
+
+    def live(self, label: str, edit: Callable[[Linkage, T], Linkage]) -> Live[T]:
+        """The same for a value that is dragged in a panel. The `edit` may solve."""
+        edits, begun = self.context.edits, list[EditState]()
+
+        def amended(value: T) -> Callable[[], EditState]:
+            begun[:] = begun or [self.still]
+            before = begun[0]
+            return lambda: before.amended(lambda pose: edit(pose, value))
+
+        def end(value: T) -> None:
+            solve = amended(value)
+            begun.clear()
+            self.commit(label, edits.result_of(solve))
+
+        def cancel() -> None:
+            begun.clear()
+            self.context.cancel_gesture()
+
+        return Live(lambda value: edits.follow(amended(value), self.preview), end, cancel)
 
     def reshape(self, label: str, edit: Edit) -> None:
         """Make an edit that depends on where things are."""

@@ -35,6 +35,9 @@ from linkwork_app.widgets.controls import (
 from linkwork_app.widgets.fields import QuantityField, TextField
 from linkwork_app.widgets.icons import icon
 from linkwork_app.widgets.menus import popup
+from linkwork_app.widgets.tables.editor import TableEditor
+from linkwork_app.widgets.tables.entries import Entries, TableEntries
+from linkwork_app.widgets.tables.programs import ProgramEntries
 
 R = TypeVar("R")
 Attempt = Callable[[Callable[[], object]], None]
@@ -275,6 +278,20 @@ class SlideView(RowView[rows.Slide]):
             self.attempt(self.row.done)
 
 
+class TableView(RowView[rows.Table | rows.Program]):
+    labelled = False
+
+    def make(self) -> QWidget:
+        return TableEditor(self._entries())
+
+    def fill(self) -> None:
+        self.field.show_entries(self._entries())
+
+    def _entries(self) -> Entries:
+        row = self.row
+        return TableEntries(row) if isinstance(row, rows.Table) else ProgramEntries(row)
+
+
 class ReadoutView(RowView[rows.Readout]):
     def __init__(self, row: rows.Readout, attempt: Attempt) -> None:
         super().__init__(row, attempt)
@@ -338,6 +355,8 @@ VIEWS: dict[type, type[RowView[Any]]] = {
     rows.Toggle: ToggleView,
     rows.Swatches: SwatchesView,
     rows.Slide: SlideView,
+    rows.Table: TableView,
+    rows.Program: TableView,
     rows.Readout: ReadoutView,
     rows.Note: NoteView,
     rows.Buttons: ButtonsView,

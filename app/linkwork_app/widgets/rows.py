@@ -6,11 +6,17 @@ form shows the message under the row, and the old value comes back.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from PySide6.QtWidgets import QWidget
 
+from linkwork.model import programs
+from linkwork.model.tables import Rows
 from linkwork_app.editing.command import Command
+from linkwork_app.editing.live import Live
+from linkwork_app.scene.chart import Axis
+
+Beyond = Literal["", "held", "continued"]
 
 
 @dataclass(frozen=True)
@@ -90,6 +96,35 @@ class Slide:
 
 
 @dataclass(frozen=True)
+class Table:
+    """Rows of (x, y) with their plot. `change` only ever gets them in order.
+
+    Past its ends it is drawn as it goes on `beyond` them. A `smooth` one never jumps.
+    """
+
+    label: str
+    value: Rows
+    x: Axis
+    y: Axis
+    change: Live[Rows]
+    beyond: Beyond = ""
+    smooth: bool = False
+
+
+@dataclass(frozen=True)
+class Program:
+    """Moves and dwells with their plot. They may have to last for a `total`, and to come back."""
+
+    label: str
+    value: programs.Program
+    x: Axis
+    y: Axis
+    change: Live[programs.Program]
+    total: float | None = None
+    returns: bool = False
+
+
+@dataclass(frozen=True)
 class Readout:
     """A result, which can be copied but not changed."""
 
@@ -119,5 +154,17 @@ class Custom:
 
 
 Row = (
-    Heading | Number | Text | Choice | Toggle | Swatches | Slide | Readout | Note | Buttons | Custom
+    Heading
+    | Number
+    | Text
+    | Choice
+    | Toggle
+    | Swatches
+    | Slide
+    | Table
+    | Program
+    | Readout
+    | Note
+    | Buttons
+    | Custom
 )

@@ -140,6 +140,13 @@ def _sheet(t: Theme) -> str:
     QTabBar::tab:selected {{ color: {t.ink}; border-color: {t.accent}; }}
     #tabs QTabBar::tab {{ padding: 8px 8px 7px 8px; margin-right: 4px; }}
     #tabs QTabBar::tab:hover {{ color: {t.ink}; }}
+    #sheet {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 7px; }}
+    #sheet QTableView {{ border: none; }}
+    #sheet QTableView:!focus {{ selection-background-color: {t.tint(t.accent, 0.09)}; }}
+    #sheet QTableCornerButton::section {{ background: {t.paper}; border: none; }}
+    #sheet QHeaderView::section {{ padding: 0 3px; font-size: 11px; }}
+    #sheet QHeaderView::section:vertical {{ border: none; color: {faint}; }}
+    #cell {{ padding: 0 1px; border-radius: 0; min-height: 0; }}
     #readout {{ border-bottom: 1px solid {t.tint(t.muted, 0.2)}; }}
     #card {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 10px;
         padding: 0; }}

@@ -11,9 +11,11 @@ from linkwork.model.edits.naming import rename
 from linkwork.model.edits.parts import change, links_at, record
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.command import Command
+from linkwork_app.editing.live import Live
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.parts.base.coordinates import Coordinates
-from linkwork_app.widgets.rows import Choice, Number, Row, Swatches, Text, Toggle
+from linkwork_app.scene.chart import Axis
+from linkwork_app.widgets.rows import Beyond, Choice, Number, Row, Swatches, Table, Text, Toggle
 
 MOST_LENGTHS = 15  # rows of them, for one part
 
@@ -57,6 +59,14 @@ class Fields:
         return Number(
             label, value, unit, self._setter(field), shown, at_least, target=(*self.part, field)
         )
+
+    def live(self, edit: Callable[[Linkage, Any], Linkage]) -> Live[Any]:
+        """For a table or a program, whose `edit` means the same in every pose."""
+        return self.drawing.live(f"Change {self.part}", edit)
+
+    def table(self, label: str, field: str, x: Axis, y: Axis, beyond: Beyond = "") -> Table:
+        live = self.live(lambda pose, rows: change(pose, self.part, **{field: rows}))
+        return Table(label, getattr(self.item, field), x, y, live, beyond)
 
     def phase(self) -> Number:
         """How much of an input's round trip is done at time zero."""
