@@ -74,8 +74,12 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield Heading(f"Force on {fields.item.point}")
     yield Number("Force", size, "N", lambda to: put(to, angle), at_least=0)
     yield Number("Direction", math.degrees(angle), "°", lambda to: put(size, math.radians(to)))
-    yield Number("Along x", x, "N", lambda to: fields.set(value=(to, y)))
-    yield Number("Along y", y, "N", lambda to: fields.set(value=(x, to)))
+    yield Number(
+        "Along x", x, "N", lambda to: fields.set(value=(to, y)), target=(*fields.part, "value", 0)
+    )
+    yield Number(
+        "Along y", y, "N", lambda to: fields.set(value=(x, to)), target=(*fields.part, "value", 1)
+    )
 
 
 def _towards(force: Force) -> complex:

@@ -108,7 +108,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
         fields.set(ratio=ratio)
 
     yield Heading(f"Gear from {first} to {second}")
-    yield Number("Ratio", gear.ratio, "", set_ratio)
+    yield Number("Ratio", gear.ratio, "", set_ratio, target=(*fields.part, "ratio"))
     yield Choice(
         "Kind",
         gear.ratio < 0,

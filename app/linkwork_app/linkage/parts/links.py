@@ -91,8 +91,13 @@ def _rows(fields: Fields) -> Iterator[Row]:
         yield length_row(fields, label, first, second, name)
     if len(points) > 1:
         angle = tidy(math.degrees(cmath.phase(shown.at(points[1]) - shown.at(points[0]))), 180)
+        driven = any(getattr(each, "link", None) == name for each in shown.inputs)
         yield Number(
-            "Angle", angle, "°", lambda to: fields.reshape(lambda d: refit.set_angle(d, name, to))
+            "Angle",
+            angle,
+            "°",
+            lambda to: fields.reshape(lambda d: refit.set_angle(d, name, to)),
+            target=("turn", name) if driven else (),
         )
     if len(points) > 2:
         welded = [(None, "As combined")] if fields.item.pieces else []

@@ -70,11 +70,25 @@ def _rows(fields: Fields) -> Iterator[Row]:
     reverse = Command("Reverse", lambda: fields.set(rpm=0.0 - motor.rpm), icon="arrows-clockwise")
     yield Heading(f"Motor at {motor.about}")
     label = "Mean speed" if motor.swing and motor.law != "linear" else "Speed"
-    yield Number(label, motor.rpm, "rpm", lambda rpm: fields.set(rpm=rpm), commands=[reverse])
+    yield Number(
+        label,
+        motor.rpm,
+        "rpm",
+        lambda rpm: fields.set(rpm=rpm),
+        commands=[reverse],
+        target=(*fields.part, "rpm"),
+    )
     yield from hinge_rows(fields, "Turns")
     yield Choice("Motion", motor.law if motor.swing else None, MOTIONS, set_motion)
     if motor.swing:
-        yield Number("Swing", motor.swing, "°", lambda to: fields.set(swing=to), above=0)
+        yield Number(
+            "Swing",
+            motor.swing,
+            "°",
+            lambda to: fields.set(swing=to),
+            above=0,
+            target=(*fields.part, "swing"),
+        )
         yield fields.phase()
         yield Buttons([crank_command(fields.drawing, int(fields.part.key))])
     yield Note("Anticlockwise is positive. At 0 rpm it holds the link, to be set by hand.")

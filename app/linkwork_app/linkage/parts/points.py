@@ -133,7 +133,9 @@ def _rows(fields: Fields) -> Iterator[Row]:
 
     yield Heading(f"{'Anchor' if point.anchor else 'Joint'} {name}")
     yield fields.name_row()
-    yield from fields.coordinates.rows(shown, shown.at(name), lambda to: _move(fields, to))
+    yield from fields.coordinates.rows(
+        shown, shown.at(name), lambda to: _move(fields, to), fields.part
+    )
     yield Toggle("Fixed to the ground", point.anchor, fix)
     if point.anchor and (point.road or shown.springs or shown.road):
         yield fields.toggle(ON_ROAD, "road")

@@ -128,7 +128,8 @@ def _rows(fields: Fields) -> Iterator[Row]:
 
     yield Heading(f"{slider.point} slides in {link or 'the ground'}")
     yield length_row(fields, "End to end", slider.along[0], slider.along[1], None)
-    yield Number("Radius", slider.radius or 0.0, shown.units, set_radius)
+    target = (*fields.part, "radius") if slider.radius else ()
+    yield Number("Radius", slider.radius or 0.0, shown.units, set_radius, target=target)
     yield Note("A radius of 0 is straight, and a negative one bends the other way.")
     if sum({*other.along} == {*slider.along} for other in shown.sliders) == 1:
         yield Buttons(_prismatic_commands(fields.drawing, index))

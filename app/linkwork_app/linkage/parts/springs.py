@@ -47,6 +47,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
         lambda to: fields.set(free_length=to),
         at_least=0,
         commands=[relax],
+        target=(*fields.part, "free_length"),
     )
     yield Readout("Length now", notation.show(length, shown.units))
 
