@@ -32,6 +32,7 @@ SAMPLES = 72  # to a turn of the fastest input
 # costly where there is no closed form, so most samples then come from Fourier series.
 IN_CLOSED_FORM, FOLLOWED = ((1, 1), (2, 2), (6, 6), (24, 24)), ((1, 6), (3, 24))
 CELLS = 400_000  # nodes × poses × designs at a time
+GUIDED = 64  # designs, up to which it is quicker to solve all their poses at once
 CLEAR = 100 * ROUNDING  # a margin nearer to zero may be a change point
 
 Grade = tuple[int, int]
@@ -58,6 +59,7 @@ class Batches:
         self.size = min(max(CELLS // self._cells, 16), 512)  # designs to ask for at a time
         self._drawn = np.array([[value_of(document, name) for name in names]])
         self._grades: dict[float, Sequence[Grade]] = {}  # from the first that suits the start
+        self._guides: dict[int, Complexes] = {}  # by the count of poses
         _require(all(map(self._knows, self._resizing(self._drawn).rest)))
         still = self._topology.multibody.drawing[..., None].repeat(10, axis=1)
         with np.errstate(all="ignore"):  # this raises for a column that it lacks
@@ -88,8 +90,7 @@ class Batches:
     ) -> Outcomes:
         found = Outcomes.pending(len(rows), len(self._formulas))
         times, samples = (np.linspace(0, self._end, each * self._samples + 1) for each in grade)
-        values, (_, *each) = self._topology.survey(candidates, times)
-        margins = np.array(each).reshape(len(each), len(times), len(rows))
+        values, margins = self._surveyed(candidates, times)
         clear = _is_clear(margins)
         runs = clear.all(axis=(0, 1))
         for design in np.flatnonzero(~(margins >= 0).all(axis=(0, 1))):
@@ -105,6 +106,20 @@ class Batches:
             numbers = self._numbers(rows[runs], values[..., runs], samples, tolerance)
             found.values[runs], found.done[runs] = numbers
         return found
+
+    def _surveyed(self, candidates: Floats, times: Floats) -> tuple[Complexes, Floats]:
+        """The nodes' values and the groups' margins: shapes (nodes or groups, poses, designs)."""
+        survey, guide = self._topology.survey, None
+        if not self.in_closed_form and len(candidates) <= GUIDED:
+            if len(times) not in self._guides:
+                self._guides[len(times)] = survey(self._topology.drawn[None], times)[0][..., 0]
+            guide = self._guides[len(times)]
+        values, each = survey(candidates, times, guide)
+        margins, followed = np.array(each)[1:], [parts is None for parts in self._culprits]
+        if guide is not None and (lost := (margins[followed] < 0).any(axis=(0, 1))).any():
+            values[..., lost], each = survey(candidates[lost], times)
+            margins[..., lost] = each[1:]
+        return values, margins
 
     def _numbers(
         self, rows: Floats, values: Complexes, times: Floats, tolerance: float

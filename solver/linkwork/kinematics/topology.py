@@ -152,8 +152,13 @@ class Topology:
             values[:, :, part][:, margins[wanted] < 0] = complex(np.nan, np.nan)
         return values, margin
 
-    def survey(self, rows: Floats, grid: Floats) -> tuple[Complexes, list[Floats]]:
-        """Every node's values (nodes, poses, candidates), and the margins in solving order."""
+    def survey(
+        self, rows: Floats, grid: Floats, guide: Complexes | None = None
+    ) -> tuple[Complexes, list[Floats]]:
+        """Every node's values (nodes, poses, candidates), and the margins in solving order.
+
+        The drawn design's values (nodes, poses) may `guide` the groups that have no closed form.
+        """
         multibody, times = self.sizing.resized(rows), grid[:, None]
         values = np.empty((len(multibody.drawn), len(grid), len(rows)), complex)
         for node, holders in enumerate(multibody.holders):
@@ -171,7 +176,7 @@ class Topology:
                 own = dyad.margin(values, times)
             else:
                 steps = subsystem.after_equations
-                own = follow_candidates(drawn.equations, subsystem.equations, values, grid)
+                own = follow_candidates(drawn.equations, subsystem.equations, values, grid, guide)
             margins.append(own)
             for step in steps:
                 step.fill(values, times)

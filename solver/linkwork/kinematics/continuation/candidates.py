@@ -16,12 +16,18 @@ ROWS = 3  # earlier poses, through which a parabola gives the guess
 
 
 def follow_candidates(
-    drawn: Equations, resized: Equations, values: Complexes, times: Floats
+    drawn: Equations,
+    resized: Equations,
+    values: Complexes,
+    times: Floats,
+    guide: Complexes | None = None,
 ) -> Floats:
     """Fill a group's nodes in `values` (nodes, poses, candidates), and give each pose's margin.
 
     The margin is det JᵀJ with J's columns scaled to one, which for two columns is sin² of the angle
     between them. From a lock onwards it is minus the share of the poses that are out of reach.
+    A `guide` is the drawn design's own values (nodes, poses). It is quicker, but loses the
+    candidates that move much otherwise.
     """
     ones = np.ones(values.shape[2])
     q, start = drawn.drawn() * ones, drawn.given(drawn.multibody.drawing, times[:1])
@@ -33,6 +39,10 @@ def follow_candidates(
         pose, alive = _corrected(between, q, start + share * (end - start), alive)
         q = pose.q
 
+    if guide is not None:
+        q = _corrected(resized, q, end, alive)[0].q
+        return _beside(drawn.coordinates(guide), resized, values, times, q, sense, alive)
+
     margin, recent = np.empty(values.shape[1:]), list[Floats]()
     for row, time in enumerate(times):
         checkpoint()
@@ -43,6 +53,32 @@ def follow_candidates(
         values[resized.nodes, row], recent = pose.values, [*recent[1 - ROWS :], pose.q]
         margin[row, ~alive] = np.nan
     return np.where(np.isnan(margin), -np.isnan(margin).mean(axis=0), margin)
+
+
+def _beside(
+    guide: Floats,
+    resized: Equations,
+    values: Complexes,
+    times: Floats,
+    start: Floats,
+    sense: Floats,
+    alive: Flags,
+) -> Floats:
+    """The same for all poses at once, from guesses that lead away from `start` as a guide's do."""
+    shape, flat = values.shape[1:], copy(resized)
+    flat.arm, flat.constants = (
+        np.tile(np.broadcast_to(each, (len(each), shape[1])), shape[0])
+        for each in (resized.arm, resized.constants)
+    )
+    given = flat.given(values.reshape(len(values), -1), times.repeat(shape[1]))
+    guess = ((guide - guide[:, :1])[..., None] + start[:, None]).reshape(len(start), -1)
+    pose, found = _corrected(flat, guess, given, np.tile(alive, shape[0]))
+    orientation, margin = _orientation(pose)
+    kept = (found & (orientation == sense)).reshape(shape)
+    drift = ((pose.q - guess) * resized.measure).reshape(-1, *shape)
+    kept &= np.abs(np.diff(drift, axis=1, prepend=0)).max(axis=0) < STRIDE / SHARES
+    values[resized.nodes] = pose.values.reshape(-1, *shape)
+    return np.where(np.logical_and.accumulate(kept), margin.reshape(shape), -1.0)
 
 
 def _extrapolated(times: Floats, poses: list[Floats], time: float) -> Floats:
