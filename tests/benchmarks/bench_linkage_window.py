@@ -85,13 +85,14 @@ def rocker_chain(dyads):
 def drag_times(window, frames, point, phase):
     """Seconds, of the clock and the processor, from each mouse move until the new trace is on the
     screen. The drag begins `phase` of the way through the cycle, and the plots follow each trace.
+    `point` is a joint's name, or any place.
     """
     view, handle, left = window.view, window.windowHandle(), Qt.MouseButton.LeftButton
     context, times = view.context, []
     drawing = view.workspace.drawing
     context.playback.seek(phase * context.playback.timeline.end)
     settle(context)
-    start = context.viewport.to_pixels(drawing.shown.at(point))
+    start = context.viewport.to_pixels(drawing.shown.places().get(point, point))
 
     def pixel(offset):
         place = start + offset

@@ -23,6 +23,7 @@ from linkwork_app.linkage.view.areas import OnScreen, band, path_through
 from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.pose_painter import PosePainter
 from linkwork_app.linkage.view.symbols import Layer
+from linkwork_app.scene.chart import Axis
 from linkwork_app.scene.painting import pen
 from linkwork_app.widgets.rows import Buttons, Choice, Heading, Note, Number, Row, Text
 
@@ -75,10 +76,14 @@ def _rows(fields: Fields) -> Iterator[Row]:
             179,
         )
         yield fields.number("Time ratio", "time_ratio", "", at_least=1)
-    elif form == "formula":
-        yield from _formula_rows(fields, target)
     else:
-        yield from _table_rows(fields, target)
+        if form == "formula":
+            yield from _formula_rows(fields, target)
+        else:
+            yield fields.table("Table", "table", Axis("input", "deg"), Axis("output", "deg"))
+        yield fields.number("Input swings", "input_swing", "°", at_least=0)
+        yield fields.number("Output swings", "swing", "°")
+        yield Note("A swing scales the values. With none, they are degrees already.")
     yield Number("Pivots apart", abs(second - first), fields.shown.units, space, above=0)
     if target.is_curve and fields.shown.inputs:  # the cards take the plots' place
         yield Buttons(
@@ -101,13 +106,6 @@ def _formula_rows(fields: Fields, target: FunctionTarget) -> Iterator[Row]:
     yield Text("Output, of x", target.formula or "", lambda text: put(formula=text.strip()))
     yield Number("x from", start, "", lambda to: fields.set(over=(to, end)))
     yield Number("x to", end, "", lambda to: fields.set(over=(start, to)))
-    yield fields.number("Input swings", "input_swing", "°", at_least=0)
-    yield fields.number("Output swings", "swing", "°")
-    yield Note("The swings scale x and the output. At 0°, those are degrees already.")
-
-
-def _table_rows(fields: Fields, target: FunctionTarget) -> Iterator[Row]:
-    yield Note(f"{len(target.table or ())} rows")
 
 
 def _described(target: FunctionTarget) -> str:

@@ -11,11 +11,13 @@ from linkwork import (
     Actuator,
     Background,
     Force,
+    FunctionTarget,
     Gear,
     Link,
     Marker,
     PathTarget,
     Point,
+    PoseTarget,
     Rotary,
     Sketch,
     Slider,
@@ -105,6 +107,12 @@ def every_kind_of_part():
             Sketch(((0.0, -40.0), (80.0, -40.0)), style="dimension"),
             Sketch(((-90.0, 60.0), (-20.0, 60.0)), style="guide", label="a guide"),
         ),
-        targets=(PathTarget(((-90.0, -20.0), (-60.0, -40.0), (-30.0, -30.0))),),
+        targets=(
+            PathTarget(((-90.0, -20.0), (-60.0, -40.0), (-30.0, -30.0))),
+            PoseTarget(
+                ((-90.0, 50.0), (-60.0, 60.0)), (0.0, 30.0), ((0.0, 0.0), (20.0, 0.0), (0.0, 6.0))
+            ),
+            FunctionTarget(((110.0, -40.0), (170.0, -40.0)), swing=40.0),
+        ),
         background=Background(bytes(buffer.data().data()), (230.0, 70.0), 6.0),
     )
