@@ -47,6 +47,7 @@ class DocumentContext(QObject, Generic[D]):
     said = Signal(str, bool)
     repaint_wanted = Signal()
     fit_wanted = Signal()
+    measure_wanted = Signal(object)  # the name of one to edit, "" for their tab, None for a new one
     shelf_changed = Signal()  # see `Workspace.shelf`
 
     def __init__(self, document: D) -> None:

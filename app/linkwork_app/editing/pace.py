@@ -1,10 +1,11 @@
 """Which results are quick enough to come with the picture, and which follow it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from linkwork.cancellation import Cancelled, cancel_when, checkpoint
 from linkwork_app.editing.delay import now
 
 T = TypeVar("T")
@@ -61,3 +62,14 @@ def paced(results: Iterator[T], seconds: float) -> Iterator[T]:
             yield unsent.pop()
             due = now() + seconds
     yield from unsent
+
+
+def promptly(work: Callable[[], T], seconds: float) -> T | None:
+    """Some work's result, or None if it is not done within so long."""
+    due = now() + seconds
+    try:
+        with cancel_when(lambda: now() > due):
+            return work()
+    except Cancelled:
+        checkpoint()  # it may be the whole solve that is no longer wanted
+        return None

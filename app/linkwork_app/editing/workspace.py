@@ -1,7 +1,7 @@
 """What one kind of document gives the window."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal
 
@@ -48,6 +48,14 @@ class Workspace(ABC, Generic[D]):
     def mechanics(self, document: D) -> object:
         """What decides the solve. While this stays equal, a solve that has begun carries on."""
         return document
+
+    def amend(self, label: str | None, edit: Callable[[D], D]) -> None:
+        """Make an edit that moves nothing, as one undo step. With no label it is only previewed."""
+        editor = self.context.editor
+        if label:
+            editor.commit(label, edit(editor.document))
+        else:
+            editor.preview(edit(editor.document))
 
     def unsolved(self, document: D) -> Scene | None:
         """The drawing alone, as a provisional scene. It is made on the window's thread."""

@@ -1,6 +1,6 @@
 """Puts the linkage's tools, commands, panel and views together for the window."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 
@@ -31,6 +31,8 @@ from linkwork_app.linkage.tools.picture import PictureTool
 from linkwork_app.linkage.tools.placing import PlacingTool
 from linkwork_app.linkage.tools.pose import PoseTool
 from linkwork_app.linkage.tools.select import SelectTool
+from linkwork_app.measures.commands import formula_command
+from linkwork_app.measures.tab import MeasureTab
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
@@ -48,7 +50,7 @@ class LinkageWorkspace(Workspace[Linkage]):
     def __init__(self, context: DocumentContext[Linkage]) -> None:
         super().__init__(context)
         self.drawing = Drawing(context)
-        self.analysis = AnalysisControls(self.drawing)
+        self.analysis = AnalysisControls(self.drawing, MeasureTab(self))
         self.actions = Actions(self.drawing, rename=lambda: self.inspector.focus("Name"))
         self.finder, self.preview = Finder(self.drawing), Preview(context)
         self.inspector: Inspector = Inspector(self.actions, self.analysis, self.finder)
@@ -61,6 +63,12 @@ class LinkageWorkspace(Workspace[Linkage]):
 
     def mechanics(self, document: Linkage) -> object:
         return mechanics(self.drawing.running(document))
+
+    def amend(self, label: str | None, edit: Callable[[Linkage], Linkage]) -> None:
+        if label:
+            self.drawing.amend(label, edit)
+        else:
+            self.drawing.preview(self.drawing.still.amended(edit))
 
     def unsolved(self, document: Linkage) -> Scene:
         return self.analysis.settings.unsolved(self.drawing.shown)
@@ -140,7 +148,8 @@ class LinkageWorkspace(Workspace[Linkage]):
             overlay.tag(foot, HELD, -22j, centred=True)
 
     def add_chart_menu(self) -> Sequence[Command]:
-        return self.analysis.add_chart_menu()
+        offers = self.analysis.add_chart_menu()
+        return [*offers, formula_command(self)] if offers else ()
 
     def chart_menu(self, index: int) -> Sequence[Command]:
         return self.analysis.chart_menu(index)

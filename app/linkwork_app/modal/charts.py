@@ -8,6 +8,7 @@ import numpy as np
 
 from linkwork.linear.frequency import FrequencyResponse
 from linkwork.linear.modes import Mode
+from linkwork.model.formula import quoted
 from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
 from linkwork_app.scene.chart import Axis, Chart, Curve, Mark
@@ -69,7 +70,18 @@ def response_charts(
         shown = np.where((sizes[name] > floor) & ~beside, 1.0, np.nan)
         label = f"{name} ({response.unit(name, length)})" if len(units) > 1 else name
         endless = bool(np.isinf(sizes[name]).any())
-        magnitudes.append(Curve(label, response.hz, sizes[name] * shown, colour, unbounded=endless))
+        peak = "Peak", f"peak gain of {name}", f"gain({quoted(response.source)}, {quoted(name)})"
+        magnitudes.append(
+            Curve(
+                label,
+                response.hz,
+                sizes[name] * shown,
+                colour,
+                unbounded=endless,
+                subject=name,
+                figures=(peak,),
+            )
+        )
         phase = np.where(sizes[name] > floor, response.phase(name), np.nan)
         phases.append(Curve(name, response.hz, phase, colour))
     size = Axis("magnitude", " or ".join(units), log=True)

@@ -26,6 +26,10 @@ class Curve:
 
     `colour` is what `Theme.colour` takes. A `pinned` curve is an earlier result, kept to compare.
     An `unbounded` one has no extremes, whatever its samples show.
+
+    Its `formula` lets it be measured. That gives values in `unit`, if not in the axis's, which
+    `scale` converts. Measures are named after its `subject`, or else its formula. Each of its other
+    `figures` is a title, a name and a formula.
     """
 
     name: str
@@ -35,6 +39,21 @@ class Curve:
     dashed: bool = False
     pinned: bool = False
     unbounded: bool = False
+    formula: str = ""
+    unit: str = ""
+    scale: float = 1.0
+    subject: str = ""
+    figures: tuple[tuple[str, str, str], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """A line at a `height`, which a curve crosses at each x of `crossings`."""
+
+    height: float
+    crossings: Floats
+    curve: Curve
+    formula: str
 
 
 @dataclass(frozen=True)
@@ -63,6 +82,7 @@ class Chart:
     each sample (ascending), and it is a dot on each curve; or give `cursor`, a fixed x such as the
     frequency being watched. A click on a chart with neither goes to `Workspace.chart_clicked`.
     `note` is a short result shown beside the title, or the reason why there are no curves.
+    `across` is the formula of x, if it has one, and `measure` the one that the chart is a plot of.
     """
 
     title: str
@@ -74,6 +94,9 @@ class Chart:
     spans: tuple[Span, ...] = ()
     marks: tuple[Mark, ...] = ()
     note: str = ""
+    across: str = "t"
+    measure: str = ""
+    levels: tuple[Level, ...] = ()
 
     @property
     def live(self) -> tuple[Curve, ...]:

@@ -100,8 +100,8 @@ class ChartLayout:
         low, high = (whole.low + share * (whole.high - whole.low) for share in zoom)
         self.x = Scale(low, high, whole.log)
         self._seen = [self._visible(curve) for curve in chart.curves]
-        zero = np.zeros(int(chart.y.holds_zero))
-        self.y = Scale.holding([zero, *(y for _, y in self._seen)], chart.y.log, 0.06)
+        held = np.array([0.0] * chart.y.holds_zero + [level.height for level in chart.levels])
+        self.y = Scale.holding([held, *(y for _, y in self._seen)], chart.y.log, 0.06)
         self.y_ticks = self.y.ticks((box.height() - 84) / 22, chart.y.counts)
         gutter = max([24, *(text_width(text, 11) for _, text in self.y_ticks)])
         self.plot = box.adjusted(gutter + 22, 52, -20, -36)
@@ -119,6 +119,13 @@ class ChartLayout:
 
     def down(self, y: float) -> float:
         return self.plot.bottom() - float(self.y.share(np.array(y))) * self.plot.height()
+
+    def height_at(self, pixel: float) -> float:
+        """The value of y there, rounded as far as a pixel allows."""
+        value = self.y.value((self.plot.bottom() - pixel) / self.plot.height())
+        pitch = abs(self.y.value((self.plot.bottom() - pixel + 1) / self.plot.height()) - value)
+        step = round_step(pitch / 2)
+        return float(f"{round(value / step) * step:.12g}")
 
     def share_at(self, pixel: float) -> float:
         return min(max((pixel - self.plot.left()) / self.plot.width(), 0), 1)

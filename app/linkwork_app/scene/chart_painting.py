@@ -12,7 +12,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve
-from linkwork_app.scene.chart_layout import ChartLayout
+from linkwork_app.scene.chart_layout import ChartLayout, figure
 from linkwork_app.scene.look import Look, Theme, faded, font, text_width
 from linkwork_app.scene.painting import SMOOTH, draw_curve, draw_text, pen, point
 
@@ -49,6 +49,7 @@ def paint_backdrop(painter: QPainter, layout: ChartLayout, look: Look) -> list[L
         paint_marks(painter, layout, look.theme)
         for curve, line in zip(layout.chart.curves, layout.lines, strict=True):
             draw_curve(painter, line, _stroke(curve, look.theme))
+        _paint_levels(painter, layout, look.theme)
     painter.restore()
     return entries
 
@@ -67,6 +68,10 @@ def paint_cursor(
         painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
     for entry in entries:
         if reading := chart.reading(entry.curve, time):
+            if chart.x != TIME and entry is entries[0]:
+                end = plot.center().x() + text_width(_named(chart.x.label, chart.x), 11) / 2
+                at_x = complex(end + 8, plot.bottom() + 26)
+                draw_text(painter, at_x, layout.x.reading(reading[0]), theme.ink, -1)
             if entry.pixel is not None:
                 draw_text(painter, entry.pixel, layout.y.reading(reading[1]), theme.ink, -1)
             dot = point(complex(layout.across(reading[0]), layout.down(reading[1])))
@@ -196,3 +201,34 @@ def paint_marks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
         if left > free:
             draw_text(painter, complex(left, plot.top() + 7), mark.label, theme.muted, -1, 11)
             free = left + width + 4
+
+
+def _paint_levels(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
+    """Each with its height at the right, and the x of as many crossings as there is room for."""
+    plot, taken = layout.plot, list[QRectF]()
+
+    def tag(text: str, colour: str, x: float, y: float, offsets: tuple[complex, ...]) -> None:
+        width = text_width(text, 11)
+        for offset in offsets:
+            box = QRectF(
+                x + offset.real - width * (offset.real < 0), y + offset.imag - 6, width, 12
+            )
+            if plot.adjusted(0, -1, 0, 1).contains(box) and not any(map(box.intersects, taken)):
+                taken.append(box.adjusted(-3, 0, 3, 0))
+                painter.fillRect(box.adjusted(-1, 0, 1, 0), faded(theme.paper, 0.8))
+                draw_text(painter, complex(box.left(), box.center().y()), text, colour, -1, 11)
+                return
+
+    for level in layout.chart.levels:
+        y = layout.down(level.height)
+        painter.setPen(pen(theme.muted, 1, Qt.PenStyle.DashLine))
+        painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
+    for level in layout.chart.levels:
+        y, colour = layout.down(level.height), theme.colour(level.curve.colour)
+        for value in level.crossings[np.isfinite(level.crossings)]:
+            x = layout.across(value)
+            painter.setPen(pen(colour, 1.4))
+            painter.setBrush(QColor(theme.paper))
+            painter.drawEllipse(point(complex(x, y)), 3, 3)
+            tag(layout.x.reading(value), theme.ink, x, y, (6 - 9j, -6 - 9j, 6 + 9j, -6 + 9j))
+        tag(figure(level.height, 6), theme.muted, plot.right(), y, (-1 - 8j, -1 + 8j))

@@ -1,7 +1,7 @@
 """The result of solving a document, ready to be painted at any time."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from PySide6.QtGui import QPainter
@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from linkwork.model.document import Document
 from linkwork_app.scene.chart import Chart, Mark
 from linkwork_app.scene.look import Look
+from linkwork_app.scene.value import Value
 from linkwork_app.scene.viewport import Bounds, Viewport
 
 NOT_YET = "Not solved yet."
@@ -60,6 +61,7 @@ class Scene(ABC):
     subject: str = ""
     provisional: bool = False
     awaits_rest: bool = False
+    measured: dict[str, Value] = field(default_factory=dict)  # the document's measures
 
     @property
     def solves_each_time(self) -> bool:
@@ -77,7 +79,7 @@ class Scene(ABC):
     def without_results(self) -> Self:
         """The same picture, with nothing that could be read as a result."""
         charts = tuple(Chart(each.title, each.x, each.y, (), note=NOT_YET) for each in self.charts)
-        return replace(self, charts=charts, provisional=True)
+        return replace(self, charts=charts, measured={}, provisional=True)
 
     @abstractmethod
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:

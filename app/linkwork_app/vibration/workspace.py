@@ -15,12 +15,15 @@ from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.memory import Memory
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.editing.workspace import Badge, Workspace
+from linkwork_app.measures.commands import formula_command
+from linkwork_app.measures.tab import MeasureTab
 from linkwork_app.modal.oscillation import clicked_hz
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.vibration import commands
 from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.panels.additions import additions
 from linkwork_app.vibration.panels.switch import ViewSwitch
 from linkwork_app.vibration.panels.tabs import VibrationPanel
 from linkwork_app.vibration.tools.base import paint_highlight
@@ -66,7 +69,7 @@ class VibrationWorkspace(Workspace[Vibration]):
         return list(commands.menu_commands(self.controller))
 
     def panel(self) -> QWidget:
-        return VibrationPanel(self.controller)
+        return VibrationPanel(self.controller, MeasureTab(self, partial(additions, self)))
 
     def toolbar(self) -> QWidget:
         return ViewSwitch(self.controller)
@@ -117,7 +120,9 @@ class VibrationWorkspace(Workspace[Vibration]):
         paint_highlight(painter, viewport, look, self.controller, self.context.editor.selection)
 
     def add_chart_menu(self) -> Sequence[Command]:
-        return commands.plot_switches(self.controller) if self._plots_time else ()
+        if not self._plots_time:
+            return ()
+        return [*commands.plot_switches(self.controller), formula_command(self)]
 
     def chart_menu(self, index: int) -> Sequence[Command]:
         plots = self.controller.options.plots[index:] if self._plots_time else ()

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QWheelEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPixmap, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
@@ -309,6 +309,43 @@ class ReadoutView(RowView[rows.Readout]):
         self.field.setText(breakable(self.row.value))
 
 
+class ResultView(ReadoutView):
+    row: rows.Result
+
+    def __init__(self, row: rows.Result, attempt: Attempt) -> None:
+        super().__init__(row, attempt)
+        self.cell.setProperty("clickable", True)
+        self.cell.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.cell.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.field.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.line.setContentsMargins(0, 4, 0, 5)
+        self.cell.installEventFilter(_Clicks(self.cell, self._click))
+
+    def fill(self) -> None:
+        super().fill()
+        set_role(self.field, self.row.level)
+        self.cell.setToolTip(tooltip(self.row.tip))
+
+    def _click(self, event: QMouseEvent) -> None:
+        if self.row.run and event.button() == Qt.MouseButton.LeftButton:
+            self.attempt(self.row.run)
+        else:
+            at = event.globalPosition().toPoint()
+            popup(self.row.menu(), self.cell, at, lambda each: self.attempt(each.run))
+
+
+class _Clicks(QObject):
+    def __init__(self, parent: QWidget, click: Callable[[QMouseEvent], None]) -> None:
+        super().__init__(parent)
+        self._click = click
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonPress:
+            self._click(event)
+            return True
+        return False
+
+
 class NoteView(RowView[rows.Note]):
     labelled = False
 
@@ -358,6 +395,7 @@ VIEWS: dict[type, type[RowView[Any]]] = {
     rows.Table: TableView,
     rows.Program: TableView,
     rows.Readout: ReadoutView,
+    rows.Result: ResultView,
     rows.Note: NoteView,
     rows.Buttons: ButtonsView,
     rows.Custom: CustomView,

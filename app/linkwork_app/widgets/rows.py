@@ -133,6 +133,16 @@ class Readout:
 
 
 @dataclass(frozen=True)
+class Result(Readout):
+    """One that has a `menu`. A click opens that too, unless there is something to `run`."""
+
+    level: str = "ink"
+    tip: str = ""
+    run: Callable[[], object] | None = None
+    menu: Callable[[], Sequence[Command]] = tuple
+
+
+@dataclass(frozen=True)
 class Note:
     """A wrapped sentence. `level` is "muted", "ink", "good", "warning" or "bad"."""
 

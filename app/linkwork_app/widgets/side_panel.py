@@ -67,11 +67,12 @@ class SidePanel(QWidget):
         """That of the open tab."""
         return self._tabs[self.bar.currentIndex()].title
 
-    def open(self, title: str) -> None:
-        """Show a tab, as soon as it has any rows."""
+    def open(self, title: str, keep: bool = False) -> None:
+        """Show a tab, as soon as it has any rows. With `keep`, it stays as if it was clicked."""
         index = [tab.title for tab in self._tabs].index(title)
         if index != self._chosen:
             self._chosen, self._clicked = index, False
+        self._clicked |= keep
         self.refresh()
 
     def focus(self, label: str) -> None:

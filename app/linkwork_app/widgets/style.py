@@ -148,6 +148,9 @@ def _sheet(t: Theme) -> str:
     #sheet QHeaderView::section:vertical {{ border: none; color: {faint}; }}
     #cell {{ padding: 0 1px; border-radius: 0; min-height: 0; }}
     #readout {{ border-bottom: 1px solid {t.tint(t.muted, 0.2)}; }}
+    #readout[clickable="true"]:hover {{ background: {t.tint(t.muted, 0.1)}; }}
+    #formula {{ border-radius: 6px; padding: 1px 3px; }}
+    #formula:focus {{ border-color: {t.accent}; }}
     #card {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 10px;
         padding: 0; }}
     #card:hover, #card:focus {{ border-color: {t.accent}; }}

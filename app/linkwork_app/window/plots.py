@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QToolTip, QWidget
 
@@ -15,7 +15,9 @@ from linkwork.model import notation
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.delay import Delay
 from linkwork_app.editing.workspace import Workspace
-from linkwork_app.scene.chart import TIME, Chart
+from linkwork_app.measures.commands import LevelDrag, Spot, chart_commands
+from linkwork_app.measures.levels import typed
+from linkwork_app.scene.chart import TIME, Chart, Curve, Level
 from linkwork_app.scene.chart_layout import ChartLayout
 from linkwork_app.scene.chart_painting import LegendEntry, extremes, paint_backdrop, paint_cursor
 from linkwork_app.scene.look import Look
@@ -25,6 +27,7 @@ from linkwork_app.widgets.menus import Perform, popup
 from linkwork_app.window.zoom_view import ZoomView
 
 NARROWEST, LOWEST = 310, 150
+REACH = 4  # pixels from a level line
 PUT_OFF_MS = 100  # the longest that a drag's pictures go ahead of a plot
 
 
@@ -37,6 +40,7 @@ class Plot(ZoomView):
         self.index, self.chart, self._perform = index, chart, perform
         self._backdrop: tuple[ChartLayout, QPixmap, list[LegendEntry]] | None = None
         self._last_at = QPointF()
+        self._lifting: tuple[LevelDrag, ChartLayout] | None = None
         self._look: Look | None = None  # that it was last shown in
         self._after_canvas = Delay(self, 2, self._redraw_unless_in_the_way)
         self._at_last = Delay(self, PUT_OFF_MS, self.redraw)
@@ -87,13 +91,19 @@ class Plot(ZoomView):
             self._at_last.stop()
             self.redraw()
 
-    def commands(self) -> list[Command]:
+    def commands(self, at: QPointF | None = None) -> list[Command]:
+        """Those of its menu, which was opened `at` a place or else by its button."""
         pinned = self.chart.title in self.context.pins
+        measuring = list(
+            chart_commands(self.workspace, self.chart, None if at is None else self._spot(at))
+        )
         return [
+            *(each for each in measuring if each.menu),
             Command("Pin curves", self._toggle_pin, checked=lambda: pinned),
             Command("Show the whole range", lambda: self.box.setXRange(0, 1), icon="corners-out"),
             Command("Export as CSV…", self._export, icon="table"),
             *self.workspace.chart_menu(self.index),
+            *(each for each in measuring if not each.menu),
         ]
 
     def chart_layout(self) -> ChartLayout:
@@ -127,12 +137,32 @@ class Plot(ZoomView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._last_at = event.position()
         if event.button() == Qt.MouseButton.RightButton:
-            self._open_menu(event.globalPosition().toPoint())
+            commands = self.commands(event.position())
+            popup(commands, self, event.globalPosition().toPoint(), self._perform)
+        elif event.button() == Qt.MouseButton.LeftButton and (
+            level := self._level_at(event.position())
+        ):
+            self._lifting = LevelDrag(self.workspace, level), self.chart_layout()
         else:
             self.mouseMoveEvent(event)
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if lifting := self._lifting:
+            self._lifting = None
+            with self.context.attempt():
+                lifting[0].finish()
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() & Qt.MouseButton.LeftButton and self.chart.live:
+        if self._lifting:
+            drag, layout = self._lifting  # the axis as it was, since it stretches to hold the line
+            with self.context.attempt():
+                drag.move(layout.height_at(event.position().y()))
+        elif not event.buttons():
+            over = self._level_at(event.position())
+            self.viewport().setCursor(
+                Qt.CursorShape.SizeVerCursor if over else Qt.CursorShape.ArrowCursor
+            )
+        elif event.buttons() & Qt.MouseButton.LeftButton and self.chart.live:
             self._point_at(event.position())
         elif event.buttons() & Qt.MouseButton.MiddleButton:
             self.pan(event.position() - self._last_at)
@@ -178,9 +208,32 @@ class Plot(ZoomView):
             pins[self.chart.title] = self.chart
         self.context.pin(list(pins.values()))
 
-    def _open_menu(self, at: QPoint | None = None) -> None:
+    def _level_at(self, at: QPointF) -> Level | None:
+        """The level line there, if it is one that can be dragged."""
+        for level in self.chart.levels:
+            layout = self.chart_layout()
+            near = layout.plot.contains(at) and abs(layout.down(level.height) - at.y()) <= REACH
+            if near and typed(level.formula) is not None:
+                return level
+        return None
+
+    def _spot(self, at: QPointF) -> Spot | None:
+        layout, pixel = self.chart_layout(), complex(at.x(), at.y())
+        if not (self.chart.live and layout.plot.contains(at)):
+            return None
+
+        def miss(curve: Curve) -> float:
+            return float(
+                np.fmin.reduce(abs(layout.pixels(curve.x, curve.y) - pixel), initial=np.inf)
+            )
+
+        if level := self._level_at(at):
+            return Spot(level.height, level.curve)
+        return Spot(layout.height_at(at.y()), min(self.chart.live, key=miss))
+
+    def _open_menu(self) -> None:
         below = self.more.mapToGlobal(self.more.rect().bottomLeft())
-        popup(self.commands(), self, at or below, self._perform)
+        popup(self.commands(), self, below, self._perform)
 
     def _export(self) -> None:
         table, context = self.chart.table(), self.context

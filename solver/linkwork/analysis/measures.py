@@ -96,7 +96,8 @@ class Definition:
 
 
 def parts_of(document: Linkage, kinds: tuple[str, ...]) -> list[Part]:
-    return [part for part, _ in document.parts() if part.kind in kinds]
+    found = (part for part, _ in document.parts() if part.kind in kinds)
+    return sorted(found, key=lambda part: kinds.index(part.kind))
 
 
 def driving_input(quantity: Quantity) -> int:

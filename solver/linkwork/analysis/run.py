@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from math import tau
 
 import numpy as np
@@ -13,12 +13,11 @@ from linkwork.analysis.unbounded import Unbounded
 from linkwork.arrays import Flags, Floats
 from linkwork.dynamics.forces import Forces, most_steps
 from linkwork.errors import LinkworkError
-from linkwork.kinematics import measures
 from linkwork.kinematics.cycle import Cycle
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.trajectory import STEP, Limit
 from linkwork.mechanism import Mechanism
-from linkwork.model.base import Finding, Part
+from linkwork.model.base import Finding
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import with_looks
 from linkwork.model.plots import Measure
@@ -99,10 +98,6 @@ class Run(Solution):
         """Another motion of its mechanism, with this run's looks."""
         return _restyled(motion, self.document) if self._original else motion
 
-    def stroke(self, part: Part) -> measures.Stroke | None:
-        """That of a link or a slider, in a driven motion."""
-        return (self._original or self)._strokes(part) if self.exact else None
-
     def limit_near(self, time: float) -> Limit | None:
         reach = NEAR_LIMIT * (self.end - self.start)
         return next((limit for limit in self.limits if abs(limit.time - time) <= reach), None)
@@ -132,10 +127,6 @@ class Run(Solution):
     @cached_property
     def _poses(self) -> Callable[[float], Motion]:
         return lru_cache(KEPT_POSES)(self.mechanism.at)
-
-    @cached_property
-    def _strokes(self) -> Callable[[Part], measures.Stroke | None]:
-        return cache(partial(measures.stroke, self.mechanism, self.motion))
 
 
 def unsolved(document: Linkage) -> Run:

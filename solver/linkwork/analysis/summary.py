@@ -1,43 +1,55 @@
 """The few numbers that say what kind of mechanism it is."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from linkwork.analysis.run import Run
-from linkwork.kinematics.measures import Stroke, grashof, transmission_angles
+from linkwork.kinematics.measures import grashof, transmission_angles, travel
 from linkwork.model.base import Finding, Part
+from linkwork.model.formula import quoted
+from linkwork.multibody.clusters import ROUNDING
 
-MOST_ANGLES = 4
+MOST_ANGLES = 3
 MOST_STROKES = 3
+LOW = 0.1  # of its lift: a trace that keeps so low for most of its stride could be a foot's
 
 
 @dataclass(frozen=True)
 class Summary:
-    """`strokes` are by a rocker or a slider's point. `transmission` has the least and greatest
-    angle, in degrees, at the pins where it is worst.
-    """
-
     grashof: str | None = None
-    strokes: dict[Part, Stroke] = field(default_factory=dict)
-    transmission: dict[str, tuple[float, float]] = field(default_factory=dict)
     findings: Sequence[Finding] = ()  # in the motion itself
 
 
-def summarise(run: Run, selection: Collection[Part] = ()) -> Summary:
+def summarise(run: Run) -> Summary:
+    return Summary(grashof(run.mechanism), run.findings if run.moves else ())
+
+
+def classical_measures(run: Run, selection: Collection[Part] = ()) -> dict[str, str]:
+    """Formulas for the swings, strokes, time ratios, transmission angles and strides, by name.
+
+    Those at the selection come first, and then those of the parts that were drawn last.
+    """
     if not run.moves:
-        return Summary(grashof(run.mechanism))
+        return {}
+    found = {}
+    for noun, name, curve in islice(_strokes(run, selection), MOST_STROKES if run.exact else 0):
+        found[f"{noun} of {name}"] = f"range({curve})"
+        found[f"Time ratio of {name}"] = f"time_ratio({curve})"
     angles = transmission_angles(run.mechanism, run.motion)
-    worst = sorted(angles, key=lambda name: np.sin(angles[name]).min())[:MOST_ANGLES]
-    degrees = {name: np.degrees(angles[name]) for name in sorted(worst)}
-    ranges = {name: (float(each.min()), float(each.max())) for name, each in degrees.items()}
-    return Summary(grashof(run.mechanism), _strokes(run, selection), ranges, run.findings)
+    for pin in sorted(sorted(angles, key=lambda name: np.sin(angles[name]).min())[:MOST_ANGLES]):
+        for end in ("min", "max"):
+            found[f"{end.title()} transmission at {pin}"] = f"{end}(transmission({quoted(pin)}))"
+    for point in islice(_feet(run, selection), 1):
+        for figure in ("stride", "lift", "flatness"):
+            found[f"{figure.title()} of {point}"] = f"{figure}({quoted(point)})"
+    return found
 
 
-def _strokes(run: Run, selection: Collection[Part]) -> dict[Part, Stroke]:
-    """Those of the sliders and rockers at the selection, and then of those that were drawn last."""
+def _strokes(run: Run, selection: Collection[Part]) -> Iterator[tuple[str, str, str]]:
+    """For each rocker and slider: the word for its range, its name, and its place as a formula."""
     document = run.document
     slots = {slider.slot: index for index, slider in enumerate(document.sliders)}
     points = {
@@ -50,9 +62,32 @@ def _strokes(run: Run, selection: Collection[Part]) -> dict[Part, Stroke]:
         return {part, *(Part("points", name) for name in points[part])}.isdisjoint(selection)
 
     last_first = [*points][::-1]
-    found = ((part, run.stroke(part)) for part in sorted(last_first, key=unselected))
-    moving = islice(((part, stroke) for part, stroke in found if stroke), MOST_STROKES)
-    return {
-        part if part.kind == "links" else Part("points", points[part][0]): stroke
-        for part, stroke in moving
-    }
+    for part in sorted(last_first, key=unselected):
+        extent = np.ptp(travel(run.motion, part))
+        if part.kind == "links" and ROUNDING < extent < 2 * np.pi - ROUNDING:
+            yield "Swing", str(part.key), f"{quoted(str(part.key))}.angle"
+        elif part.kind == "sliders" and extent > ROUNDING * run.mechanism.size:
+            yield "Stroke", points[part][0], _slid(run, part)
+
+
+def _slid(run: Run, part: Part) -> str:
+    """In a fixed slot that is level or upright, a coordinate says it more plainly."""
+    document = run.document
+    slider = document.sliders[int(part.key)]
+    if slider.along and not slider.radius and all(document.points[e].anchor for e in slider.along):
+        way = document.at(slider.along[1]) - document.at(slider.along[0])
+        if not (way.real and way.imag):
+            return f"{quoted(slider.point)}.{'x' if way.real else 'y'}"
+    return f"{quoted(document.name_of(part))}.travel"
+
+
+def _feet(run: Run, selection: Collection[Part]) -> Iterator[str]:
+    """The traced points that go round a loop: any that is selected, and those with a flat base."""
+    traced = [name for name, point in run.document.points.items() if point.trace and run.closes]
+    for name in sorted(traced, key=lambda name: Part("points", name) not in selection):
+        path = run.motion.path(name)
+        x, y = path.real - (path.real.max() + path.real.min()) / 2, path.imag - path.imag.min()
+        low = x[y <= LOW * y.max()]
+        loops = abs((x[1:] * np.diff(y)).sum()) > 0.05 * np.ptp(x) * y.max() > ROUNDING
+        if loops and (Part("points", name) in selection or np.ptp(low) > 0.75 * np.ptp(x)):
+            yield name

@@ -159,7 +159,7 @@ class Signal:
     @property
     def deepest(self) -> int:
         """The depth at which a jump has been found closely enough."""
-        return 5 if self.sloped else max(5, ceil(log(self.tolerance) / -log(SPLIT)) - 1)
+        return 5 if self.sloped else max(4, ceil(log(self.tolerance) / -log(SPLIT)) - 1)
 
     @cached_property
     def first(self) -> Level:

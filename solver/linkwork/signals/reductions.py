@@ -3,6 +3,7 @@
 Each gives one for every design. It is NaN where the signal has no value for a while.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.polynomial import polynomial
 
 from linkwork.arrays import Flags, Floats, Indices
 from linkwork.signals import panels
-from linkwork.signals.panels import PLACES, SPLIT, STEPS, Level, Signal
+from linkwork.signals.panels import PLACES, SPLIT, STEPS, Level, Signal, Spans
 
 MOST = 2_000  # panels of one design that are split at a time
 SUSPECTS = 40  # more that are split for being rough, in case they hide a spike
@@ -33,30 +34,38 @@ class Crossings(NamedTuple):
 
 
 @quietly
-def greatest(signal: Signal) -> Floats:
-    """Infinite where it grows without bound. Values of −∞ are left out."""
+def greatest(signal: Signal, condition: Callable[[Spans], Floats] | None = None) -> Floats:
+    """While a condition is not zero, if one is given. Infinite where it grows without bound."""
     level, designs = signal.first, signal.designs
     best, seen = np.full((2, designs), -np.inf)
     void, (wild, cut) = np.zeros(designs), np.zeros((2, designs), bool)
-    history = []  # of the second highest sample in any panel, since one may hit a pole or 0 / 0
+    history = []  # of the highest sample, or in a rough panel the second: one may hit a pole
     while True:
-        rows, settled = level.spans.rows, level.settled
-        top = np.fmax.reduce(level.values, axis=0)
-        second, doubtful = top.copy(), np.flatnonzero(~level.smooth)
-        own = level.values[:, doubtful]
+        rows, values, whole = level.spans.rows, level.values, np.True_
+        reach = np.fmax.reduce(values) + level.slack + 2 * level.rough * ~level.smooth
+        if condition:
+            holds = condition(level.spans)
+            values, whole = (
+                np.where(holds == 0, -np.inf, values + 0 * holds),
+                (holds != 0).all(axis=0),
+            )
+        settled, top = level.settled & whole, np.fmax.reduce(values)
+        second, doubtful = np.fmax(top, -np.inf), np.flatnonzero(~level.smooth)
+        own = values[:, doubtful]
         second[doubtful] = np.sort(np.where(np.isfinite(own), own, -np.inf), axis=0)[-2]
         np.maximum.at(seen, rows, second)
         history.append(seen.copy())
-        reach = top + level.slack + 2 * level.rough * ~level.smooth
         matters = reach >= seen[rows]
-        if len(peaks := np.flatnonzero(level.smooth & matters)):
+        if len(peaks := np.flatnonzero(level.smooth & whole & matters & ~np.isnan(top))):
             np.maximum.at(best, rows[peaks], _peaks(level.values[:, peaks]))
-        np.add.at(void, rows[doubtful[level.void[doubtful]]], level.spans.width)
+        np.add.at(void, rows[np.isnan(top)], level.spans.width)
         wild[rows[settled & matters & (level.rough > 1e-3 * level.sizes)]] = True
         unsure = ~settled & (top > -np.inf) & (void[rows] <= VOID * signal.duration)
         chosen = _foremost(unsure & matters, reach, MOST * designs)
         if designs == 1 and signal.tolerance < 1e-7:
-            chosen = np.r_[chosen, _foremost(unsure & ~matters, level.rough, SUSPECTS)]
+            chosen = np.r_[
+                chosen, _foremost(unsure & ~matters & ~level.smooth, level.rough, SUSPECTS)
+            ]
         if not len(chosen):
             break
         if level.spans.depth == signal.deepest:

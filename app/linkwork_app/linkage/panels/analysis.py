@@ -20,11 +20,12 @@ from linkwork_app.linkage.panels.assembly import AssemblyControls
 from linkwork_app.linkage.panels.plot_list import PlotList
 from linkwork_app.linkage.panels.settings import Settings
 from linkwork_app.linkage.panels.structure import order_rows, structure_rows
-from linkwork_app.linkage.panels.summary import measure_rows
+from linkwork_app.linkage.panels.summary import classical_rows
 from linkwork_app.linkage.panels.watching import WatchControls
 from linkwork_app.linkage.picking import part_at
 from linkwork_app.linkage.view.options import Shaking
 from linkwork_app.linkage.view.triad import group_at
+from linkwork_app.measures.tab import MeasureTab
 from linkwork_app.modal.oscillation import clicked_hz
 from linkwork_app.widgets.rows import Row
 
@@ -43,8 +44,9 @@ SWITCHES: tuple[Switch, ...] = (
 class AnalysisControls(QObject):
     tab_wanted = Signal(str)  # the title of a tab of the side panel
 
-    def __init__(self, drawing: Drawing) -> None:
+    def __init__(self, drawing: Drawing, measures: MeasureTab) -> None:
         super().__init__()
+        self.measures = measures
         self.context = context = drawing.context
         self.settings = Settings(context)
         self.plots = PlotList(self.settings, drawing)
@@ -98,8 +100,12 @@ class AnalysisControls(QObject):
         return self.watch.switch
 
     def measure_rows(self) -> Iterator[Row]:
-        if scene := self.settings.scene:
-            yield from measure_rows(scene)
+        scene = self.settings.scene
+        moves = scene and scene.editable and scene.run.moves
+        if moves or self.context.editor.document.measures or self.measures.is_open:
+            yield from self.measures.rows()
+        if scene:
+            yield from classical_rows(scene, self.measures)
             yield from self.watch.mode_rows()
 
     def structure_rows(self) -> Iterator[Row]:

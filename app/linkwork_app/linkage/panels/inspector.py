@@ -1,6 +1,7 @@
 """A linkage's side panel: its tabs, the rows of the selection, and when it looks again."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import fittings_at
@@ -21,6 +22,7 @@ from linkwork_app.widgets.rows import Buttons, Heading, Note, Row
 from linkwork_app.widgets.side_panel import SidePanel, Tab
 
 PAUSE_MS = 60  # between refreshes while things move
+MEASURED = ("springs", "sliders", "gears", "racks", "inputs", "loads")  # whose names head columns
 MOST_CONTROLS = 8
 AT_ZERO = "While it plays, these are its starting values."
 
@@ -43,6 +45,8 @@ class Inspector(SidePanel):
         self._soon = Delay(self, PAUSE_MS, self.refresh)
         finder.changed.connect(self._refresh_soon)
         analysis.tab_wanted.connect(self.open)
+        analysis.measures.attach(self)
+        self.showing.connect(analysis.settings.follow_tab)
         context.editor.history_changed.connect(self.refresh)
         for signal in (context.scene_changed, context.shown_time_changed, context.playback.changed):
             signal.connect(self._refresh_soon)
@@ -83,7 +87,10 @@ class Inspector(SidePanel):
 
     def _rows(self, fields: Fields) -> Iterator[Row]:
         """A joint's rows are followed by those of whatever is fitted at it."""
-        yield from kind_of(fields.shown, fields.part).rows(fields)
+        rows = iter(kind_of(fields.shown, fields.part).rows(fields))
+        if fields.part.kind in MEASURED and fields.part in fields.drawing.editor.selection:
+            yield from (*islice(rows, 1), fields.name_row())
+        yield from rows
         if fields.part.kind == "targets":
             yield from limit_rows(self._finder, fields)
         if isinstance(fields.item, Point):

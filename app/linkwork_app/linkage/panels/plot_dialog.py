@@ -1,13 +1,15 @@
 """Choosing what one plot shows. The plot follows each choice at once, until it is cancelled."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QVBoxLayout
 
+from linkwork.analysis.formulas.measuring import evaluator_of, formula_names
 from linkwork.analysis.measures import MEASURES, parts_of
-from linkwork.analysis.readings import whole
+from linkwork.analysis.readings import Reading, whole
 from linkwork.analysis.run import Run
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
@@ -15,10 +17,11 @@ from linkwork.model.base import Part
 from linkwork.model.plots import FRAMES, SUBJECTS, Measure, Plot, Quantity
 from linkwork_app.editing.edit_worker import EditWorker
 from linkwork_app.linkage.view.names import name_of
+from linkwork_app.measures.field import FormulaField
 from linkwork_app.widgets.controls import button
 from linkwork_app.widgets.dialogs import document_window
 from linkwork_app.widgets.form import Form
-from linkwork_app.widgets.rows import Choice, Heading, Row
+from linkwork_app.widgets.rows import Choice, Custom, Heading, Row
 
 
 class PlotDialog(QDialog):
@@ -30,7 +33,7 @@ class PlotDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(380)
         self._run, self._worker, self.plot, self._apply = run, worker, plot, apply
-        self.form = Form()
+        self.form, self._fields = Form(), dict[str, FormulaField]()
         buttons = QHBoxLayout()
         buttons.setContentsMargins(16, 0, 16, 16)
         buttons.addStretch()
@@ -66,13 +69,16 @@ class PlotDialog(QDialog):
 
         def titled(kinds: tuple[str, ...]) -> list[tuple[Part | None, str]]:
             return [
-                (part, name_of(document, part) if part.kind == "inputs" else str(part))
+                (part, name_of(document, part) if isinstance(part.key, int) else str(part))
                 for part in parts_of(document, kinds)
             ]
 
         def choose_measure(key: Measure) -> None:
             parts = parts_of(document, SUBJECTS.get(key, ()))
             hint = [part for part in (quantity.part, self.plot.y.part) if part in parts]
+            if key == "formula":
+                choose(Quantity(key, formula=self._formula_of(quantity)))
+                return
             choose(Quantity(key, next(iter([*hint, *parts]), None)))
 
         offered = [
@@ -84,7 +90,10 @@ class PlotDialog(QDialog):
                 and (key not in SUBJECTS or titled(SUBJECTS[key]))
             )
         ]
-        yield Choice(label, quantity.measure, offered, choose_measure)
+        yield Choice(label, quantity.measure, [*offered, ("formula", "A formula")], choose_measure)
+        if quantity.formula:
+            yield Custom(self._field(label, quantity.formula))
+            return
         if subjects:
             parts = titled(subjects)
             yield Choice("Of", quantity.part, parts, lambda to: choose(replace(quantity, part=to)))
@@ -105,8 +114,33 @@ class PlotDialog(QDialog):
                 "Component", quantity.curve, curves, lambda to: choose(replace(quantity, curve=to))
             )
 
+    def _field(self, label: str, formula: str) -> FormulaField:
+        def enter(typed: str) -> None:
+            new, plot = Quantity("formula", formula=typed), self.plot
+            self._change(Plot(new, plot.x) if label == "Plot" else Plot(plot.y, new))
+
+        def compiled(typed: str) -> None:
+            self._worker.result_of(lambda: evaluator_of(self._run).unit(typed))
+
+        if label not in self._fields:
+            field = self._fields[label] = FormulaField(compiled)
+            field.offer(self._worker.result_of(lambda: formula_names(self._run.document)))
+            field.entered.connect(enter)
+        self._fields[label].show_formula(formula)
+        return self._fields[label]
+
+    def _formula_of(self, quantity: Quantity) -> str:
+        """One to start from."""
+        formulas = self._reading(quantity).formulas
+        return (
+            quantity.formula or formulas.get(quantity.curve) or next(iter(formulas.values()), "t")
+        )
+
     def _curves(self, quantity: Quantity) -> list[str]:
-        try:
-            return list(self._worker.result_of(lambda: whole(self._run, quantity)).curves)
-        except LinkworkError:
-            return []
+        return list(self._reading(quantity).curves)
+
+    def _reading(self, quantity: Quantity) -> Reading:
+        with suppress(LinkworkError):
+            if not quantity.formula:
+                return self._worker.result_of(lambda: whole(self._run, quantity))
+        return Reading("", {})

@@ -9,12 +9,14 @@ from linkwork.analysis.measures import MEASURES, parts_of
 from linkwork.dynamics.loading import is_loaded
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import fittings_at
-from linkwork.model.plots import SUBJECTS, Plot, Quantity
+from linkwork.model.formula import quoted
+from linkwork.model.plots import SUBJECTS, Measure, Plot, Quantity
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.panels.plot_dialog import PlotDialog
 from linkwork_app.linkage.panels.settings import Settings
 from linkwork_app.linkage.view.charts import describe, plots_of, subject
+from linkwork_app.scene.chart import Chart
 
 Plots = tuple[Plot, ...]
 
@@ -54,14 +56,15 @@ class PlotList:
         fittings = []
         if part and part.kind == "points":
             fittings = fittings_at(self._editor.document, str(part.key))
-        return [*self._offers(part, "Plot"), *self._efforts(fittings, "Plot")]
+        return [*self._offers(part, "Plot"), *self._handles(part), *self._efforts(fittings, "Plot")]
 
     def chart_menu(self, index: int) -> list[Command]:
         scene, plots = self._settings.scene, self.plots
-        if index >= len(plots) or not (scene and scene.editable):
+        if not (scene and scene.editable) or index >= min(len(plots), len(scene.charts)):
             return []
         rest = (*plots[:index], *plots[index + 1 :])
         return [
+            *self._slopes(scene.charts[index], plots[index]),
             Command("Change…", partial(self._edit, index, plots[index]), icon="pencil-simple"),
             Command("Remove", partial(self._keep, "Remove plot", rest), icon="trash"),
         ]
@@ -79,6 +82,56 @@ class PlotList:
             for key, measure in MEASURES.items()
             if (part.kind in SUBJECTS.get(key, ()) if part else key not in (*SUBJECTS, "time"))
             and (loaded or not measure.loaded)
+            and self._suits(key, part)
+        ]
+
+    def _suits(self, measure: Measure, part: Part | None) -> bool:
+        document = self._editor.document
+        if part and measure in ("moment", "handle"):
+            return document.points[str(part.key)].anchor == (measure == "moment")
+        if part and measure == "shaft":
+            return sum(document.points[p].anchor for p in document.links[str(part.key)].points) == 1
+        return True
+
+    def _handles(self, part: Part | None) -> list[Command]:
+        """The force at a point, in each of some directions, that holds the mechanism still."""
+        if not (
+            part
+            and part.kind == "points"
+            and is_loaded(self._editor.document)
+            and self._suits("handle", part)
+        ):
+            return []
+        name = quoted(str(part.key))
+        return [
+            Command(
+                way,
+                partial(self.add, Plot(Quantity("formula", formula=f"handle({name}, {degrees})"))),
+                "Plot/Force to hold it, pushing",
+                group=str(part),
+            )
+            for way, degrees in (
+                ("Up", 90),
+                ("Down", 270),
+                ("To the right", 0),
+                ("To the left", 180),
+            )
+        ]
+
+    def _slopes(self, chart: Chart, plot: Plot) -> list[Command]:
+        """Against anything but time, a slope is a ratio such as a suspension's leverage."""
+        curves = [each for each in chart.live if each.formula and chart.across not in ("", "t")]
+        return [
+            Command(
+                "Plot the slope" + f" of {curve.name}" * (len(curves) > 1),
+                partial(
+                    self.add,
+                    Plot(
+                        Quantity("formula", formula=f"d({curve.formula}, {chart.across})"), plot.x
+                    ),
+                ),
+            )
+            for curve in curves[:3]
         ]
 
     def _efforts(self, parts: list[Part], menu: str = "") -> list[Command]:

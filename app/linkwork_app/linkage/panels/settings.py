@@ -20,7 +20,7 @@ class Settings:
         self.context = context
         self.options = ViewOptions()
         self._memory, self._pacer = Memory(), Pacer()
-        self._draft = False
+        self._draft = self._watches_measures = False
         context.editor.history_changed.connect(self._finish_draft)
 
     @property
@@ -44,6 +44,7 @@ class Settings:
 
         document = state.running
         self._draft = draft = editor.previewing
+        options = replace(options, offers=self._watches_measures or not draft)
         early = early_picture(state, options) if draft else None
 
         def steps() -> Iterator[LinkageScene]:
@@ -57,6 +58,10 @@ class Settings:
                 yield replace(scene, kept_labels=labels)
 
         return steps()
+
+    def follow_tab(self, title: str) -> None:
+        """A drag works out the classical figures only while they can be seen."""
+        self._watches_measures = title == "Measures"
 
     def unsolved(self, document: Linkage) -> LinkageScene:
         return replace(unsolved_scene(document), kept_labels=self._kept_labels())

@@ -1,25 +1,17 @@
-"""The measures of a mechanism, for the side panel."""
+"""The classical figures of a mechanism, each of which a click makes a measure."""
 
+import math
 from collections.abc import Iterator
-from math import degrees
 
-from linkwork.model.notation import show
-from linkwork_app.linkage.view.names import name_of
 from linkwork_app.linkage.view.scene import LinkageScene
-from linkwork_app.widgets.rows import Readout, Row
+from linkwork_app.measures.tab import MeasureTab
+from linkwork_app.widgets.rows import Heading, Readout, Row
 
 
-def measure_rows(scene: LinkageScene) -> Iterator[Row]:
-    summary = scene.summary
-    if summary.grashof:
-        yield Readout("Grashof type", summary.grashof)
-    for part, stroke in summary.strokes.items():
-        name = name_of(scene.document, part)
-        if part.kind == "links":
-            yield Readout(f"Swing of {name}", f"{degrees(stroke.extent):.2f}°")
-        else:
-            yield Readout(f"Stroke of {name}", show(stroke.extent, scene.unit, 5))
-        if stroke.time_ratio:
-            yield Readout(f"Time ratio of {name}", f"{stroke.time_ratio:.3f}")
-    for name, (least, most) in summary.transmission.items():
-        yield Readout(f"Transmission at {name}", f"{least:.1f}° to {most:.1f}°")
+def classical_rows(scene: LinkageScene, tab: MeasureTab) -> Iterator[Row]:
+    rows: list[Row] = [Readout("Grashof type", kind)] if (kind := scene.summary.grashof) else []
+    for name, value in scene.offered.items():
+        if not math.isnan(value.number):
+            rows += tab.offered(name, value)
+    if rows:
+        yield from (Heading("This mechanism"), *rows)

@@ -2,8 +2,9 @@
 
 from itertools import islice
 
+from linkwork.analysis.formulas.evaluator import Evaluator
 from linkwork.analysis.measures import MEASURES
-from linkwork.analysis.readings import read
+from linkwork.analysis.readings import Reading, read
 from linkwork.analysis.run import Run
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
@@ -12,6 +13,7 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import FRAMES, PLACES, Measure, Plot, Quantity
 from linkwork_app.linkage.view.names import name_of
+from linkwork_app.measures.results import formula_reading
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve, Mark
 
 MOST_CURVES = 12
@@ -54,34 +56,53 @@ def subject(document: Linkage, selection: tuple[Part, ...]) -> Part | None:
     return next(iter(points or [Part("links", name) for name in reversed(document.links)]), None)
 
 
-def chart(run: Run, plot: Plot) -> Chart:
+def chart(run: Run, plot: Plot, evaluator: Evaluator | None = None) -> Chart:
+    """A plot of a formula needs the run's `evaluator`."""
     document, timed = run.document, plot.x.measure == "time"
     title = describe(document, plot.y)
     if not timed:
-        title += f" against {_lowered(describe(document, plot.x))}"
+        title += f" against {_beside(document, plot.x)}"
     try:
-        across, up = read(run, plot.x), read(run, plot.y)
+        across, up = (_read(run, each, evaluator) for each in (plot.x, plot.y))
     except LinkworkError as error:
         return Chart(title, TIME, Axis(""), (), note=str(error))
-    x = next(iter(across.curves.values()))
+    x_name, x = next(iter(across.curves.items()))
     curves = tuple(
-        Curve(name, x, y, COLOURS.get(name, k), unbounded=name in up.unbounded)
+        Curve(
+            name,
+            x,
+            y,
+            COLOURS.get(name, k),
+            unbounded=name in up.unbounded,
+            formula=up.formulas.get(name, ""),
+        )
         for k, (name, y) in enumerate(islice(up.curves.items(), MOST_CURVES))
     )
     moments = {float(time) for times in up.unbounded.values() for time in times if timed}
     return Chart(
         title,
-        TIME if timed else Axis(_lowered(describe(document, plot.x)), across.unit),
-        Axis(MEASURES[plot.y.measure].title.lower(), up.unit),
+        TIME if timed else Axis(_beside(document, plot.x), across.unit),
+        Axis(plot.y.formula or MEASURES[plot.y.measure].title.lower(), up.unit),
         curves,
         times=None if timed else run.motion.times,
         marks=tuple(Mark(time, "∞") for time in sorted(moments)),
         note=up.note,
+        across=across.formulas.get(x_name, ""),
     )
+
+
+def _read(run: Run, quantity: Quantity, evaluator: Evaluator | None) -> Reading:
+    if not quantity.formula:
+        return read(run, quantity)
+    if not evaluator:
+        raise LinkworkError("Solving…")
+    return formula_reading(evaluator, quantity.formula, run.motion.times)
 
 
 def describe(document: Linkage, quantity: Quantity) -> str:
     """As "Velocity x of C in rocker", or for a coordinate "x of C"."""
+    if quantity.formula:
+        return quantity.formula
     title, part = MEASURES[quantity.measure].title, quantity.part
     if quantity.measure == "effort" and part:
         title = "Torque" if isinstance(document.inputs[int(part.key)], Rotary) else "Force"
@@ -89,7 +110,11 @@ def describe(document: Linkage, quantity: Quantity) -> str:
     words = [quantity.curve] if plain else [title, quantity.curve]
     if part:
         words += [
-            "at" if quantity.measure in ("reaction", "advantage") else "of",
+            "about"
+            if quantity.measure == "moment"
+            else "at"
+            if quantity.measure in ("reaction", "advantage", "handle")
+            else "of",
             name_of(document, part),
         ]
     if frame := quantity.frame:
@@ -98,5 +123,7 @@ def describe(document: Linkage, quantity: Quantity) -> str:
     return " ".join(filter(None, words))
 
 
-def _lowered(text: str) -> str:
-    return text[0].lower() + text[1:]
+def _beside(document: Linkage, quantity: Quantity) -> str:
+    """As it is described within a title."""
+    text = describe(document, quantity)
+    return quantity.formula or text[0].lower() + text[1:]

@@ -39,3 +39,4 @@ class ViewOptions:
     transmission: bool = False
     reactions: bool = False
     shaking: bool = True
+    offers: bool = False  # whether to work out the classical figures

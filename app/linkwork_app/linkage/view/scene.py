@@ -7,6 +7,7 @@ from typing import Self, TypeVar
 
 from PySide6.QtGui import QPainter
 
+from linkwork.analysis.formulas.evaluator import Evaluator
 from linkwork.analysis.run import Run
 from linkwork.analysis.summary import Summary
 from linkwork.arrays import Floats
@@ -23,6 +24,7 @@ from linkwork_app.linkage.view.vibrating import ModalAnalysis, Vibrating
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.painting import draw_curve, pen
 from linkwork_app.scene.scene import Scene
+from linkwork_app.scene.value import Value
 from linkwork_app.scene.viewport import Viewport
 
 KEPT_SCALES = 4  # the canvas, an export and its preview
@@ -34,6 +36,7 @@ T = TypeVar("T")
 class LinkageScene(Scene):
     """`rates` and `forces` are arrows, and `efforts` the inputs' torques or forces if on show.
 
+    `offered` has the classical figures. The `evaluator` is for the worker alone.
     `kept_labels` are an earlier scene's. They serve during a drag, so that none jumps about.
     A scene that is not `solved` is the drawing alone.
     """
@@ -47,6 +50,8 @@ class LinkageScene(Scene):
     forces: list[arrows.Arrows] = field(default_factory=list)
     efforts: list[Floats] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
+    offered: dict[str, Value] = field(default_factory=dict)
+    evaluator: Evaluator
     solved: bool = True
     modal_analysis: ModalAnalysis | None
     vibrating: Vibrating | None
@@ -96,7 +101,9 @@ class LinkageScene(Scene):
             self.triad.solve_at(time, stepping=self.options.step is not None)
 
     def without_results(self) -> Self:
-        return replace(super().without_results(), forces=[], efforts=[], summary=Summary())
+        return replace(
+            super().without_results(), forces=[], efforts=[], summary=Summary(), offered={}
+        )
 
     def looks_like(self, other: Scene) -> bool:
         return (

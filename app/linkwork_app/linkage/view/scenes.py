@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from math import tau
 
@@ -10,13 +11,16 @@ import numpy as np
 from msgspec import structs
 
 from linkwork.analysis.edit_state import EditState
+from linkwork.analysis.formulas.measuring import evaluator_of
+from linkwork.analysis.formulas.sampled import DRAFT, EXACT
 from linkwork.analysis.run import Run, draft_run, runs, unsolved
-from linkwork.analysis.summary import summarise
+from linkwork.analysis.summary import classical_measures, summarise
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics
+from linkwork.model.plots import Plot
 from linkwork_app.editing.memory import Memory
 from linkwork_app.editing.pace import Pace
 from linkwork_app.linkage.view.arrows import Arrows, arrows_of
@@ -29,9 +33,11 @@ from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.symbols import SYMBOLS
 from linkwork_app.linkage.view.triad import TriadView, triad_view
 from linkwork_app.linkage.view.vibrating import ModalAnalysis, Vibrating, modal_analysis, vibrating
+from linkwork_app.measures import results
 from linkwork_app.modal.charts import watching_rate
-from linkwork_app.scene.chart import Mark
+from linkwork_app.scene.chart import Chart, Mark
 from linkwork_app.scene.scene import Timeline
+from linkwork_app.scene.value import Value
 from linkwork_app.scene.viewport import Bounds
 
 LEAST_SECONDS = 4.0  # of the clock, that a free motion takes to play
@@ -53,7 +59,7 @@ def default_scenes(
 def scenes(document: Linkage, options: ViewOptions, memory: Memory) -> Iterator[LinkageScene]:
     """The scenes that `options` ask for. Where there is no such mode, those of the motion."""
     for scene in pictures(document, options, memory):
-        yield _with_summary(_with_plots(scene)) if scene.provisional else scene
+        yield _with_summary(_with_measures(_with_plots(scene))) if scene.provisional else scene
 
 
 def pictures(
@@ -77,18 +83,22 @@ def pictures(
     if driven and not memory.holds("run", key) and mechanism.repeats:
         with suppress(LinkworkError):
             run = memory.recall("draft", key, lambda: draft_run(mechanism))
-            yield _picture(document, run.restyled(document), options, None)
+            yield _picture(document, run.restyled(document), options, None, tolerance=DRAFT)
             return
     for run in memory.stream("run", key, lambda: runs(mechanism)):
         found = modes() if mechanism.is_free and run.progress != 0 else None
-        yield _picture(document, run.restyled(document), options, found)
+        scene = _picture(document, run.restyled(document), options, found)
+        # With the same run and formulas, as after a click, no measure is worked out again.
+        kept = memory.recall("evaluator", (run, document), partial(getattr, scene, "evaluator"))
+        yield replace(scene, evaluator=kept)
 
 
 class Pacer:
     """Shows a picture ahead of those of its results that would hold it up."""
 
     def __init__(self) -> None:
-        self._solving, self._plots, self._summary = Pace(), Pace(), Pace()
+        self._solving, self._early_measures = Pace(), Pace()
+        self._plots, self._measures, self._summary = Pace(), Pace(), Pace()
 
     def scenes(
         self,
@@ -105,7 +115,12 @@ class Pacer:
         for scene in pictures:
             if scene.provisional:
                 scene = self._filled(scene, last)
-                for pace, complete in ((self._plots, _with_plots), (self._summary, _with_summary)):
+                stages = [
+                    (self._plots, _with_plots),
+                    (self._measures, _with_measures),
+                    (self._summary, _with_summary),
+                ]
+                for pace, complete in stages if scene.document.measures else stages[::2]:
                     if not pace.keeps_up() and scene.progress is None:
                         yield replace(scene, awaits_rest=pace.costly)
                     with pace.timed():
@@ -119,20 +134,37 @@ class Pacer:
         if all(scene.run.knows(each.measure) for plot in plots for each in (plot.x, plot.y)):
             if last and last.editable:
                 yield replace(scene, charts=last.charts)
-            errors = last.charts[len(plots) :] if last and scene.document.targets else ()
-            scene = replace(scene, charts=(*(chart(scene.run, plot) for plot in plots), *errors))
+            others = last.charts[len(plots) :] if last and last.editable else ()
+            scene = replace(scene, charts=(*_charts(scene, plots), *others))
+        if (
+            (scene.measured or scene.offered)
+            and scene.run.closes
+            and not self._early_measures.costly
+        ):
+            yield scene
+            with self._early_measures.timed():
+                scene = replace(
+                    scene,
+                    measured=_renewed(scene, scene.measured),
+                    offered=_renewed(scene, scene.offered),
+                )
         yield replace(scene, awaits_rest=costly)
 
     def _filled(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
         """With the last scene's results, for a moment, so that they do not flicker."""
-        for pace in (self._plots, self._summary):
+        for pace in (self._plots, self._measures, self._summary):
             pace.outdate()
         if not (last and last.editable):
             return scene
         plotted = last if self._plots.recent else last.without_results()
-        summary = last.summary if self._summary.recent else scene.summary
+        summed = last if self._summary.recent else scene
         return replace(
-            scene, charts=plotted.charts, forces=_fitting(plotted, scene), summary=summary
+            scene,
+            charts=plotted.charts,
+            forces=_fitting(plotted, scene),
+            measured=last.measured if self._measures.recent and scene.document.measures else {},
+            summary=summed.summary,
+            offered=summed.offered if scene.options.offers else {},
         )
 
 
@@ -142,7 +174,7 @@ def early_picture(state: EditState, options: ViewOptions) -> Callable[[], Linkag
     # Teeth and spirals are painted from the drawn pose, so they would jump.
     if not onward or document.gears or document.torsion_springs or options.watching is not None:
         return None
-    return lambda: _picture(document, draft_run(onward, state.time), options, None)
+    return lambda: _picture(document, draft_run(onward, state.time), options, None, tolerance=DRAFT)
 
 
 def unsolved_scene(document: Linkage) -> LinkageScene:
@@ -157,7 +189,12 @@ def _vibrating_scene(
     memory: Memory,
 ) -> LinkageScene:
     watched = vibrating(mechanism, found, options, memory)
-    return _picture(document, watched.run.restyled(document), options, found, watched)
+    scene = _picture(document, watched.run.restyled(document), options, found, watched)
+    if not document.measures:
+        return scene
+    # They are still those of its own motion.
+    own = memory.recall("own evaluator", document, lambda: evaluator_of(document))
+    return _with_measures(replace(scene, evaluator=own))
 
 
 def _picture(
@@ -166,6 +203,7 @@ def _picture(
     options: ViewOptions,
     found: ModalAnalysis | None,
     watched: Vibrating | None = None,
+    tolerance: float = EXACT,
 ) -> LinkageScene:
     figure, triad = Figure(run.mechanism, run.motion, options.groups), triad_view(run, options)
     rates = replace(options, reactions=False, shaking=False)
@@ -179,6 +217,7 @@ def _picture(
         subject=watched.oscillation.subject if watched else "",
         provisional=not watched,
         run=run,
+        evaluator=evaluator_of(run, tolerance),
         options=options,
         figure=figure,
         triad=triad,
@@ -194,14 +233,54 @@ def _with_plots(scene: LinkageScene) -> LinkageScene:
     shows_efforts = options.reactions and run.moves and is_loaded(scene.document)
     return replace(
         scene,
-        charts=(*(chart(run, plot) for plot in plots), *error_charts(scene.document, run)),
+        charts=(*_charts(scene, plots), *error_charts(scene.document, run), *_curves(scene, plots)),
         forces=arrows_of(run, scene.figure, options),
         efforts=run.forces.efforts if shows_efforts else [],
     )
 
 
+def _charts(scene: LinkageScene, plots: tuple[Plot, ...]) -> Iterator[Chart]:
+    evaluator = scene.evaluator if _is_whole(scene) else None
+    for plot in plots:
+        drawn = chart(scene.run, plot, evaluator)
+        yield (
+            results.with_levels(drawn, evaluator)
+            if evaluator and scene.document.measures
+            else drawn
+        )
+
+
+def _curves(scene: LinkageScene, plots: tuple[Plot, ...]) -> Iterator[Chart]:
+    """The plots of the measures that change with time."""
+    if scene.document.measures and _is_whole(scene):
+        for each in results.curve_charts(scene.evaluator, [plot.y.formula for plot in plots]):
+            yield results.with_levels(each, scene.evaluator)
+
+
+def _is_whole(scene: LinkageScene) -> bool:
+    return scene.progress is None
+
+
+def _with_measures(scene: LinkageScene) -> LinkageScene:
+    measures = scene.document.measures if _is_whole(scene) else {}
+    return replace(scene, measured=results.values(scene.evaluator, measures))
+
+
+def _renewed(scene: LinkageScene, old: dict[str, Value]) -> dict[str, Value]:
+    """Some values anew, as far as a run that is drawn in mid-cycle can tell them."""
+    new = results.values(scene.evaluator, {name: each.formula for name, each in old.items()})
+    if scene.evaluator.subject.sampled.doubtful.any():
+        return old
+    return {name: old[name] if each.error else each for name, each in new.items()}
+
+
 def _with_summary(scene: LinkageScene) -> LinkageScene:
-    return replace(scene, summary=summarise(scene.run, scene.options.selection), provisional=False)
+    run, options = scene.run, scene.options
+    formulas = (
+        classical_measures(run, options.selection) if options.offers and _is_whole(scene) else {}
+    )
+    offered = results.values(scene.evaluator, formulas)
+    return replace(scene, summary=summarise(run), offered=offered, provisional=False)
 
 
 def _fitting(last: LinkageScene, scene: LinkageScene) -> list[Arrows]:

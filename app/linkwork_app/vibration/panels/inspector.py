@@ -6,6 +6,7 @@ from typing import Any
 
 from linkwork.model import vibration_edits as edits
 from linkwork.model.base import Part
+from linkwork.model.names import rename_listed
 from linkwork.model.vibration import SUPPORTS, Force, Harmonic, Mass, Pulse, Suspension
 from linkwork_app.editing.command import Command
 from linkwork_app.vibration.controller import VibrationController
@@ -26,10 +27,18 @@ def selection_rows(controller: VibrationController) -> Iterator[Row]:
                 yield from _mass_rows(controller, part, record)
             case Suspension():
                 yield Heading(f"{_noun(record)} {int(part.key) + 1}", remove)
+                yield _name_row(controller, part)
                 yield from _spring_rows(controller, part, record)
             case _:
                 yield Heading(f"Force on {short(record.on)}", remove)
                 yield from _force_rows(controller, part, record)
+
+
+def _name_row(controller: VibrationController, part: Part) -> Text:
+    def rename(name: str) -> None:
+        controller.editor.commit("Rename", rename_listed(controller.document, part, name))
+
+    return Text("Name", controller.document.name_of(part), rename)
 
 
 def _noun(spring: Suspension) -> str:

@@ -1,7 +1,7 @@
 """The side panel: the selection or else the road and the run, and the view's own results."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from PySide6.QtCore import Slot
@@ -13,15 +13,17 @@ from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.delay import Delay
+from linkwork_app.measures.tab import MeasureTab
 from linkwork_app.modal.charts import shape_text
 from linkwork_app.modal.oscillation import watched_hz
 from linkwork_app.modal.table import ModeTable
+from linkwork_app.scene.value import Value
 from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.vibration.panels import matrices
 from linkwork_app.vibration.panels.inspector import selection_rows
 from linkwork_app.vibration.view import request
 from linkwork_app.vibration.view.boxes import short
-from linkwork_app.vibration.view.plots import plotted_masses
+from linkwork_app.vibration.view.plots import comfort_figures, plotted_masses
 from linkwork_app.vibration.view.ride import top_speed
 from linkwork_app.vibration.view.scene import VibrationScene
 from linkwork_app.widgets.road_rows import road_rows
@@ -44,11 +46,12 @@ SCALINGS = [(False, "Unit length"), (True, "Mass-normalised")]
 
 
 class VibrationPanel(SidePanel):
-    def __init__(self, controller: VibrationController) -> None:
+    def __init__(self, controller: VibrationController, measures: MeasureTab) -> None:
         tabs = [Tab("Part", self._part_rows), Tab("Measures", self._measure_rows)]
         super().__init__(controller.context, tabs)
         self.controller, self._view = controller, controller.options.view
-        self.modes = ModeTable()
+        self.measures, self.modes = measures, ModeTable()
+        measures.attach(self)
         self.modes.setParent(self)
         self.modes.hide()
         self.modes.chosen.connect(lambda index: controller.play(view="mode", mode=index))
@@ -99,7 +102,14 @@ class VibrationPanel(SidePanel):
     def _measure_rows(self) -> Iterator[Row]:
         controller, scene = self.controller, self.controller.scene
         view = controller.options.view
-        if not (scene and scene.modes and controller.document.masses):
+        runs = scene and scene.modes and controller.document.masses
+        if (
+            controller.document.measures
+            or (runs and view in ("ride", "speed"))
+            or self.measures.is_open
+        ):
+            yield from self.measures.rows()
+        if not (scene and runs):
             return
         current = min(controller.options.mode, len(scene.modes) - 1) if view == "mode" else None
         self.modes.show_modes(scene.modes, current, controller.document.wheel_diameter)
@@ -220,15 +230,22 @@ class VibrationPanel(SidePanel):
         controller, options, comfort = self.controller, self.controller.options, scene.comfort
         seat = request.seat(controller.document, options)
         names = [(name, short(name)) for name in controller.document.masses]
+
+        def offered(index: int, number: float, title: str, text: str) -> Iterable[Row]:
+            _, name, formula = comfort_figures(seat)[index]
+            if options.weighting != "Wk":  # which is that of formulas
+                return [Readout(title, text)]
+            return self.measures.offered(name, Value(formula, number), title, text)
+
         yield Heading("Comfort (ISO 2631-1)")
         if isinstance(comfort, Comfort) and seat in comfort.rms:
             rms = show(comfort.rms[seat], "m/s²", 3)
             label = "Steady r.m.s." if comfort.steady else "Peak 1 s r.m.s."
-            yield Readout(label, f"{rms}\n{comfort.band(seat)}")
-            if (dose := comfort.dose.get(seat)) == math.inf:
-                yield Readout("Dose", "grows for ever")
-            elif dose is not None:
-                yield Readout("Dose", show(dose, "m/s¹·⁷⁵", 3))
+            yield from offered(0, comfort.rms[seat], label, rms)
+            yield Readout("Feels", comfort.band(seat))
+            if (dose := comfort.dose.get(seat)) is not None:
+                text = "grows for ever" if dose == math.inf else show(dose, "m/s¹·⁷⁵", 3)
+                yield from offered(1, dose, "Dose", text)
             if comfort.mean:
                 yield Readout("Mean r.m.s.", show(comfort.mean[seat], "m/s²", 3))
         elif isinstance(comfort, str) and comfort:

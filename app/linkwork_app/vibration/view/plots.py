@@ -1,12 +1,13 @@
 """The charts of a time response."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from linkwork.analysis.catalogue import Catalogue
+from linkwork.model.formula import quoted, written
 from linkwork.model.notation import convert, fitting_unit
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration.response import Response
@@ -32,7 +33,9 @@ def plotted_masses(document: Vibration, first: Sequence[str]) -> dict[str, int]:
 
 
 def spring_name(document: Vibration, index: int) -> str:
-    """What a spring joins, with its number if another joins the same."""
+    """A spring's own name, or else what it joins, with its number if another joins the same."""
+    if name := document.springs[index].name:
+        return name
     ends = document.springs[index].between
     twins = sum(set(other.between) == set(ends) for other in document.springs)
     return "–".join(map(short, ends)) + (f" ({index + 1})" if twins > 1 else "")
@@ -46,20 +49,34 @@ class Plotter:
     response: Response
     masses: dict[str, int]
     seat: str
+    measurable: bool = True  # whether it is the document's own run
 
     def chart(self, plot: str) -> Chart:
         shown, lines = PLOTS[plot]
         if plot in (TYRES, "Spring force"):
             # From the weight rather than the motion, so that a pinned curve keeps its axis.
             shown = fitting_unit(10 * float(self.response.network.masses.sum()), shown)
-        found = [(label, self._quantities[name], colour) for label, name, colour in lines(self)]
-        curves = tuple(
-            Curve(label, self.response.times, each.values * convert(1.0, each.unit, shown), colour)
-            for label, each, colour in found
-        )
+        curves = tuple(self._curve(*line, shown) for line in lines(self))
         title = f"Acceleration of {short(self.seat)}" if plot == SEAT else plot
         note = "" if curves else "There is no such spring to plot."
         return Chart(title, TIME, Axis(plot.lower(), shown), curves, spans=self._spans, note=note)
+
+    def _curve(self, label: str, column: str, colour: int | str, shown: str) -> Curve:
+        series, (stem, _, attribute) = self._quantities[column], column.rpartition(".")
+        scale, formula, network = (
+            convert(1.0, series.unit, shown),
+            written(column),
+            self.response.network,
+        )
+        values = series.values * scale
+        if attribute == "travel" and not network.upright[network.spring_names.index(stem)]:
+            values, formula = -values, f"-{formula}"  # it is plotted as the ends part
+        curve = Curve(label, self.response.times, values, colour, unit=series.unit, scale=scale)
+        if not self.measurable:
+            return curve
+        subject = f"{attribute} of {label}" if attribute in ("travel", "force", "load") else ""
+        figures = comfort_figures(stem) if attribute == "ay" else ()
+        return replace(curve, formula=formula, subject=subject, figures=figures)
 
     def displacements(self) -> Lines:
         yield from self.of_masses("y")
@@ -78,7 +95,11 @@ class Plotter:
             springs = enumerate(self.document.springs)
             among = [index for index, spring in springs if self.masses.keys() & set(spring.between)]
         for colour, index in enumerate(among[:MOST_CURVES]):
-            yield spring_name(self.document, index), f"spring {index + 1}.{column}", colour
+            yield (
+                spring_name(self.document, index),
+                f"{self.response.network.spring_names[index]}.{column}",
+                colour,
+            )
 
     def energies(self) -> Lines:
         yield "kinetic", "kinetic energy", 0
@@ -101,6 +122,14 @@ class Plotter:
         spans = [Span(f.lift_off, min(f.landing, end), "off the road", "warning") for f in flights]
         spans += [Span(*spell, "tyre pulls") for found in self.pulls.values() for spell in found]
         return tuple(spans[:MOST_SPANS])
+
+
+def comfort_figures(mass: str) -> tuple[tuple[str, str, str], ...]:
+    """The title, the name and the formula of each."""
+    return (
+        ("Comfort (weighted r.m.s.)", f"comfort of {mass}", f"comfort({quoted(mass)})"),
+        ("Vibration dose", f"dose of {mass}", f"vdv({quoted(mass)})"),
+    )
 
 
 def tyres(document: Vibration) -> list[int]:

@@ -42,7 +42,7 @@ def mechanics(document: Vibration) -> tuple[Vibration, list[str]]:
     Dictionaries are equal in any order, but the order of the masses is that of the results.
     """
     bare = replace(edits.unplaced(document), title="", description="", wheel_diameter=None)
-    bare = replace(bare, parameters={}, goal=None)
+    bare = replace(bare, parameters={}, measures={}, goal=None)
     return bare, list(document.masses)
 
 

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 from msgspec import structs
 
-from linkwork.cancellation import Cancelled, cancel_when, checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.notation import convert, show
@@ -18,8 +17,7 @@ from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.response import Response
-from linkwork_app.editing.delay import now
-from linkwork_app.editing.pace import paced
+from linkwork_app.editing.pace import paced, promptly
 from linkwork_app.modal.charts import watching_rate
 from linkwork_app.scene.chart import Axis, Chart, Curve
 from linkwork_app.scene.scene import Timeline
@@ -154,7 +152,7 @@ def _scene(
     if riding:
         title += f" at {show(convert(document.speed, 'm/s', 'km/h'), 'km/h', 3)}"
 
-    plotter = Plotter(document, response, request.plotted, rider)
+    plotter = Plotter(document, response, request.plotted, rider, options.view == "ride")
     return replace(
         still,
         figures=(Figure(_animation(request, model, response, rate), title, remark),),
@@ -180,14 +178,10 @@ def _with_comfort(request: ViewRequest, scene: VibrationScene) -> Iterator[Vibra
             return str(error)
 
     key = structs.replace(model.document, duration=None), request.names, weighting
-    due = now() + COMFORT_PATIENCE
-    try:
-        with cancel_when(lambda: now() > due):
-            comfort = request.memory.recall("comfort", key, solve)
-    except Cancelled:
-        checkpoint()  # it may be the whole solve that is no longer wanted
+    recall = partial(request.memory.recall, "comfort", key, solve)
+    if (comfort := promptly(recall, COMFORT_PATIENCE)) is None:
         yield replace(scene, progress=0.99)
-        comfort = request.memory.recall("comfort", key, solve)
+        comfort = recall()
     if isinstance(comfort, Comfort):
         verdict = captions.verdict(comfort, seat(request.document, request.options))
         scene = replace(

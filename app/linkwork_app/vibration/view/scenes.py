@@ -1,18 +1,24 @@
 """From a vibration document to its scenes."""
 
+import dataclasses
 from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from linkwork.analysis.formulas.measuring import evaluator_of
 from linkwork.errors import LinkworkError
 from linkwork.model.vibration import Vibration
+from linkwork.vibration import Model
 from linkwork_app.editing.memory import Memory
+from linkwork_app.editing.pace import promptly
+from linkwork_app.measures import results
 from linkwork_app.modal.oscillation import free
 from linkwork_app.vibration.view import mode_views, ride
 from linkwork_app.vibration.view.options import Options, View
 from linkwork_app.vibration.view.request import ViewRequest, diagram, is_large
 from linkwork_app.vibration.view.scene import VibrationScene
 
+PATIENCE = 0.15  # seconds for which a scene waits for its measures
 VIEWS: dict[View, Callable[[ViewRequest], Iterator[VibrationScene]]] = {
     "ride": ride.ride,
     "release": ride.release,
@@ -27,16 +33,42 @@ def scenes(document: Vibration, options: Options, memory: Memory) -> Iterator[Vi
     """Growing scenes of the view that the options choose."""
     request = ViewRequest(document, options, memory)
     if not request.model.runs:
-        yield request.still("ride")
+        yield from _measured(request, request.still("ride"))
         return
     if is_large(document) and request.is_new:
         yield diagram(document, request.layout, request.model).without_results()
     try:
-        yield from VIEWS[options.view](request)
+        for scene in VIEWS[options.view](request):
+            yield from _measured(request, scene)
     except LinkworkError:
         # The last scene was of another document, and must not stay up in place of this one's.
         yield request.still("ride")
         raise
+
+
+def _measured(request: ViewRequest, scene: VibrationScene) -> Iterator[VibrationScene]:
+    """A whole scene with the document's measures. If they are slow, it comes ahead of them."""
+    document = request.document
+    if scene.progress is not None or not document.measures:
+        yield scene
+        return
+    network = request.model.network if request.model.runs else None
+    key = request.key[:2], document.measures, document.parameters
+    evaluator = request.memory.recall(
+        "evaluator", key, lambda: evaluator_of(Model(document, network))
+    )
+
+    def complete() -> VibrationScene:
+        charts = scene.charts
+        if request.options.view == "ride":
+            charts += tuple(results.curve_charts(evaluator))
+            charts = tuple(results.with_levels(chart, evaluator) for chart in charts)
+        measured = results.values(evaluator, document.measures)
+        return dataclasses.replace(scene, charts=charts, measured=measured)
+
+    if (whole := promptly(complete, PATIENCE)) is None:
+        yield dataclasses.replace(scene, progress=0.99)
+    yield whole or complete()
 
 
 def default_scenes(

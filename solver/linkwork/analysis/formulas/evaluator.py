@@ -224,12 +224,16 @@ class Evaluator:
 
     def _extreme(self, way: int, node: Node, condition: Node | None = None) -> Floats:
         signed = node if way > 0 else self._core(filled("-a", node, node))
-        if condition:  # the logarithm of false is −∞, which is left out
-            signed = self._core(filled("a + log(b != 0)", node, signed, condition))
-        key = self._core(Call(node.source, node.start, node.end, "greatest", (signed,)))
+        # For the shocks: the logarithm of false is −∞, which grows no more.
+        masked = (
+            self._core(filled("a + log(b != 0)", node, signed, condition)) if condition else signed
+        )
+        key = self._core(Call(node.source, node.start, node.end, "greatest", (masked,)))
         if key not in self._numbers:
-            found = reductions.greatest(self._signal(signed))
-            unbounded = any(rises for rises, _ in self._shocks(signed))
+            found = reductions.greatest(
+                self._signal(signed), self._signal(condition).read if condition else None
+            )
+            unbounded = any(rises for rises, _ in self._shocks(masked, signed))
             self._numbers[key] = np.where(unbounded & ~np.isnan(found), math.inf, found)
         return way * self._numbers[key]
 
@@ -242,7 +246,7 @@ class Evaluator:
         total, steep = reductions.mean(self._signal(weighed))
         if condition:
             total = total / self._number(self._core(filled("mean(a != 0)", node, condition)))
-        if steep.any() or any(map(any, self._shocks(weighed))):
+        if steep.any() or any(map(any, self._shocks(weighed, weighed))):
             unbounded = np.isinf(self._extreme(1, self._core(filled("abs(a)", node, weighed))))
             total = np.where(unbounded, math.inf if squared else math.nan, total)
         return np.sqrt(total) if squared else total
@@ -297,10 +301,13 @@ class Evaluator:
             self._signals[node] = signal
         return self._signals[node]
 
-    def _shocks(self, node: Node) -> Iterator[tuple[bool, bool]]:
-        """Whether a curve rises, and falls, without bound at moments that no sample can show."""
+    def _shocks(self, node: Node, like: Node) -> Iterator[tuple[bool, bool]]:
+        """Whether a curve rises, and falls, without bound at moments that no sample can show.
+
+        It is of the same size as the curve that it is `like`.
+        """
         for shock in self.subject.shocks(self._columns[node]):
-            moments, first = _Moments(shock.column, 0, np.zeros_like), self._signal(node).first
+            moments, first = _Moments(shock.column, 0, np.zeros_like), self._signal(like).first
             usual = np.abs(first.values[np.isfinite(first.values)])
             yield shock.ways(self._values(node, moments, {}), float(np.median(np.r_[usual, 0.0])))
 

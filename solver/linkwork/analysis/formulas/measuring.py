@@ -1,5 +1,6 @@
 """The values of a document's measures, or of any formulas."""
 
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from linkwork.analysis.catalogue import quantities
@@ -8,9 +9,10 @@ from linkwork.analysis.formulas.linkages import LinkageSubject
 from linkwork.analysis.formulas.sampled import EXACT
 from linkwork.analysis.formulas.subject import Subject
 from linkwork.analysis.run import Run
+from linkwork.errors import LinkworkError
 from linkwork.mechanism import Mechanism
 from linkwork.model.document import Document
-from linkwork.model.formula import quoted
+from linkwork.model.formula import quoted, written
 from linkwork.model.linkage import Linkage
 from linkwork.model.parameters import unit_of, value_of
 from linkwork.model.validation import validated
@@ -42,13 +44,16 @@ def evaluator_of(
     return Evaluator(subject, document.measures, parameters)
 
 
-def column_names(document: Document) -> list[str]:
-    """Those that formulas may use. No motion is solved."""
-    if isinstance(document, Linkage):
-        return list(quantities(Mechanism(document).drawn()))
-    from linkwork.vibration import Model
+def formula_names(document: Document) -> list[str]:
+    """Its measures, parameters and columns, as formulas write them. No motion is solved."""
+    names = [*map(quoted, (*document.measures, *document.parameters))]
+    with suppress(LinkworkError):  # it may be half drawn
+        if isinstance(document, Linkage):
+            return [*names, *map(written, quantities(Mechanism(document).drawn()))]
+        from linkwork.vibration import Model
 
-    return list(quantities(Model(document).simulate(1e-6, 1)))
+        return [*names, *map(written, quantities(Model(document).simulate(1e-6, 1)))]
+    return names
 
 
 def asked(evaluator: Evaluator, *formulas: str) -> dict[str, str]:

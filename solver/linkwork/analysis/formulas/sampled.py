@@ -11,7 +11,7 @@ from linkwork.signals import panels
 from linkwork.signals.panels import STEPS, Spans
 from linkwork.table import Series
 
-EXACT, ROUGH = 1e-9, 1e-6  # tolerances: for a result, and for a search or a drag
+EXACT, ROUGH, DRAFT = 1e-9, 1e-6, 5e-5  # tolerances: for a result, a search, and a drag
 
 Lookup = Callable[[str], Series | None]
 

@@ -9,6 +9,7 @@ from linkwork.model.base import Part
 from linkwork.model.edits import joints
 from linkwork.model.edits.naming import rename
 from linkwork.model.edits.parts import change, links_at, record
+from linkwork.model.following import stem_of
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.live import Live
@@ -92,10 +93,12 @@ class Fields:
 
     def name_row(self) -> Text:
         def set_name(name: str) -> None:
-            renamed = [Part(self.part.kind, name.strip())]
+            renamed = (
+                [Part(self.part.kind, name.strip())] if isinstance(self.part.key, str) else None
+            )
             self.drawing.amend("Rename", lambda pose: rename(pose, self.part, name), renamed)
 
-        return Text("Name", self.name, set_name)
+        return Text("Name", stem_of(self.drawing.editor.document, self.part), set_name)
 
     def _setter(self, field: str) -> Callable[[Any], None]:
         return lambda value: self.set(**{field: value})

@@ -1,0 +1,43 @@
+"""The value of a measure, as plain data."""
+
+import math
+from dataclasses import dataclass
+
+from linkwork.errors import LinkworkError
+from linkwork.model.notation import convert, fitting_unit
+from linkwork_app.scene.chart_layout import figure
+
+ROUNDING = 1e-11  # what is smaller, in any unit, is shown as zero
+
+
+@dataclass(frozen=True)
+class Value:
+    """That of a formula: a number, which is NaN for a curve, or else the reason why it has none."""
+
+    formula: str
+    number: float = math.nan
+    unit: str = ""
+    is_curve: bool = False
+    error: LinkworkError | None = None
+
+    @property
+    def text(self) -> str:
+        return (
+            "error" if self.error else "plotted" if self.is_curve else shown(self.number, self.unit)
+        )
+
+
+def shown(number: float, unit: str) -> str:
+    """A result for reading, in a unit as columns write it."""
+    if not math.isfinite(number):
+        return "none" if math.isnan(number) else "unbounded"
+    if unit == "deg":
+        return f"{round(number, 2) + 0.0:.2f}°".replace("-", "−")
+    if unit in ("N", "N·m", "W", "J", "N/m") and abs(number) >= 1e4:
+        number, unit = convert(number, unit, fitting_unit(number, unit)), fitting_unit(number, unit)
+    digits = 5 if abs(number) >= 10 else 4
+    return f"{figure(number * (abs(number) > ROUNDING), digits)} {typeset(unit)}".strip()
+
+
+def typeset(unit: str) -> str:
+    return "°" if unit == "deg" else unit.replace("^1.75", "¹·⁷⁵")
