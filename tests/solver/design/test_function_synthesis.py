@@ -52,6 +52,11 @@ def test_a_swing_and_a_time_ratio_are_exact_and_the_slow_stroke_comes_first(swin
         assert x[turned.argmax()] == pytest.approx(360 * ratio / (1 + ratio), abs=0.02)
 
 
+def test_equal_angles_give_a_parallelogram():
+    a, b, c, d = pivots_of(synthesise(FunctionTarget(PIVOTS, formula="x"))[0].document)
+    assert b - a == pytest.approx(c - d, abs=0.01)
+
+
 def test_limits_are_kept_or_else_named():
     limits = Limits(full_turn=True, transmission=35, longest=2)
     best = synthesise(FunctionTarget(PIVOTS, formula="x**2 / 200", limits=limits))[0]

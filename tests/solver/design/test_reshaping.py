@@ -110,6 +110,7 @@ def test_a_parallelogram_stays_one():
     )
     motion = motion_of(pull_curve(drawn, "P", 40 + 60j, 45 + 70j))
     assert np.ptp(motion.angle("BCP")) < 1e-6 and abs(motion.path("P")[0] - 45 - 70j) < 0.3
+    assert np.ptp(motion.path("P").imag) > 61
 
 
 @pytest.mark.parametrize(

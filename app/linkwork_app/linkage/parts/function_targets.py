@@ -65,16 +65,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield Heading("Function")
     yield Choice("Given by", form, FORMS, reform)
     if form == "swing":
-        yield Number(
-            "Output swings",
-            abs(target.swing),
-            "°",
-            lambda to: fields.set(swing=to),
-            "",
-            None,
-            0,
-            179,
-        )
+        yield fields.number("Output swings", "swing", "°", at_least=1)
         yield fields.number("Time ratio", "time_ratio", "", at_least=1)
     else:
         if form == "formula":

@@ -130,9 +130,10 @@ def _freudenstein(x: Floats, y: Floats) -> Complexes:
     phi, psi = (each.reshape(-1, 1) for each in np.meshgrid(starts, starts + 0.01))
     terms = np.stack((np.cos(psi + y), -np.cos(phi + x), np.ones((len(phi), len(x)))), axis=-1)
     factors = np.linalg.pinv(terms) @ np.cos(phi + x - psi - y)[..., None]
-    seeds = np.array([np.exp(1j * phi) / factors[:, 0], 1 + np.exp(1j * psi) / factors[:, 1]])[
-        ..., 0
-    ]
+    # Plain lengths too, since for a function such as y = x the fit does not decide them.
+    lengths = np.concatenate((1 / factors[..., 0], np.full((len(phi), 3), 0.6)))
+    arms = np.tile(np.exp(1j * np.c_[phi, psi]), (2, 1)) * lengths[:, :2]
+    seeds = (arms + np.array([0, 1])).T
     return np.asarray(seeds[:, np.abs(seeds).max(axis=0) < 1e3], complex)
 
 
@@ -143,8 +144,8 @@ def _rockers(target: FunctionTarget) -> Iterator[tuple[Complexes, int]]:
     parallel as the time ratio asks. Each is drawn at the start of its slow stroke.
     """
     swing, ratio = math.radians(abs(target.swing)), target.time_ratio
-    if not 0 < swing < math.pi:
-        raise LinkworkError("Give a table, a formula, or a swing of between 0° and 180°.")
+    if not 1 <= abs(target.swing) < 180:
+        raise LinkworkError("Give a table, a formula, or a swing from 1° up to 180°.")
     skew = math.pi * (ratio - 1) / (ratio + 1)
     far, near = 1j * np.exp(-0.5j * swing), 1j * np.exp(0.5j * swing)  # the rocker, about 0
     chord = abs(far - near)

@@ -100,7 +100,7 @@ class _Search:
             on_body, on_ground = poses.seated(moving), poses.inverse.seated(fixed)
         from_body = on_body, poses.centres(on_body, fixed)
         from_ground = poses.inverse.centres(on_ground, moving), on_ground
-        links = np.stack((from_body, from_ground), axis=-1).reshape(2, -1)
+        links = np.stack((from_body, from_ground, (moving, fixed)), axis=-1).reshape(2, -1)
         links = links[:, poses.play(*links) < (EXACT * poses.size if exact else np.inf)]
         reach = np.maximum(np.abs(links[0] - links[1]), np.abs(links[0] - poses.places[0]))
         unfit = self.ghosts.strayed(links[1]) / poses.size + self.ghosts.intrudes(*links)

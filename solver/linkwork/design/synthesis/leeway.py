@@ -179,11 +179,18 @@ class _Places:
         self._pins = list(transmission_angles(mechanism, mechanism.at(0.0)))
 
     def ways(self, anchors: set[str], links: list[str]) -> Floats:
-        held = anchors.union(*(self._drawn.links[name].points for name in links))
-        free = np.repeat([name not in held for name in self._drawn.points], 2)
-        ways = np.eye(len(free))[free]
-        probes = PROBE * self._mechanism.size * ways
-        return np.asarray(ways[self._run(probes) & self._run(-probes)], float)
+        """Joints that cannot move one at a time can still be shifted, turned and scaled as one."""
+        names = anchors.union(*(self._drawn.links[name].points for name in links))
+        held = np.array([name in names for name in self._drawn.points])
+        alone = np.eye(2 * len(held))[np.repeat(~held, 2)]
+        if (harmless := self._harmless(alone)).all():
+            return np.asarray(alone, float)
+        places = np.array([*self._drawn.places().values()])
+        arms = places - (places[held][0] if held.any() else places.mean())
+        whole = np.array([arms, 1j * arms, 1 + 0 * arms, 1j + 0 * arms])
+        whole = whole[~whole[:, held].any(axis=1)].view(float)
+        whole /= np.linalg.norm(whole, axis=1, keepdims=True)
+        return np.concatenate((alone[harmless], whole[self._harmless(whole)]))
 
     def sampled(self, changes: Floats) -> Sampled:
         paths = np.full((len(self._drawn.points), len(self._times), len(changes)), np.nan, complex)
@@ -208,8 +215,9 @@ class _Places:
             self._drawn, {n: z for n, z in named if abs(z - self._drawn.at(n)) > near}
         )
 
-    def _run(self, changes: Floats) -> Flags:
-        return np.asarray(self.sampled(changes).slacks[-1, 0] > 0)
+    def _harmless(self, ways: Floats) -> Flags:
+        probes = (sign * PROBE * self._mechanism.size * ways for sign in (1, -1))
+        return np.asarray(np.minimum(*(self.sampled(each).slacks[-1, 0] for each in probes)) > 0)
 
 
 def _running_as(drawn: Mechanism, document: Linkage, times: Floats) -> Mechanism | None:
