@@ -22,6 +22,7 @@ from linkwork_app.linkage.panels.settings import Settings
 from linkwork_app.linkage.panels.structure import order_rows, structure_rows
 from linkwork_app.linkage.panels.summary import classical_rows
 from linkwork_app.linkage.panels.watching import WatchControls
+from linkwork_app.linkage.parts.base.contacts import impact_rows
 from linkwork_app.linkage.picking import part_at
 from linkwork_app.linkage.view.options import Shaking
 from linkwork_app.linkage.view.triad import group_at
@@ -106,6 +107,7 @@ class AnalysisControls(QObject):
             yield from self.measures.rows()
         if scene:
             yield from classical_rows(scene, self.measures)
+            yield from impact_rows(scene)
             yield from self.watch.mode_rows()
 
     def structure_rows(self) -> Iterator[Row]:

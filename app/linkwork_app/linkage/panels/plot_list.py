@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from linkwork.analysis.edit_state import EditState
 from linkwork.analysis.measures import MEASURES, parts_of
-from linkwork.dynamics.loading import is_loaded
+from linkwork.dynamics.loading import is_loaded, keeps_account
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import fittings_at
 from linkwork.model.formula import quoted
@@ -82,6 +82,7 @@ class PlotList:
             for key, measure in MEASURES.items()
             if (part.kind in SUBJECTS.get(key, ()) if part else key not in (*SUBJECTS, "time"))
             and (loaded or not measure.loaded)
+            and (key != "resistance" or keeps_account(self._editor.document))
             and self._suits(key, part)
         ]
 
@@ -153,6 +154,9 @@ class PlotList:
     def _compose(self, part: Part) -> None:
         x, y = (Quantity("position", part, curve=curve) for curve in "xy")
         first = Plot(Quantity("travel", part)) if part.kind == "inputs" else Plot(y, x)
+        if part.kind in SUBJECTS["force"]:
+            across = Quantity("length", part) if part.kind == "springs" else Quantity("time")
+            first = Plot(Quantity("force", part), across)
         self._settings.change(watching=None)
         self._edit(len(self.plots), first)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from linkwork.dynamics.linear import assumptions
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.panels.settings import Settings
@@ -61,6 +62,8 @@ class WatchControls:
             return
         yield Heading("Modes")
         yield Note(trouble, "warning") if trouble else Custom(self.table)
+        if not trouble and (said := assumptions(scene.document)):
+            yield Note(" ".join(said))
         if scene.vibrating:
             caveat = scene.vibrating.oscillation.caveat
             for name, amplitude in scene.vibrating.shape.items():

@@ -17,6 +17,7 @@ from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.parts.base.coordinates import tidy
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.parts.base.kind import PartKind, register
+from linkwork_app.linkage.parts.base.variation import variation_rows
 from linkwork_app.linkage.snapping import Snap
 from linkwork_app.linkage.tools.placing import (
     PlacingTool,
@@ -39,7 +40,7 @@ FORCE = 10.0  # N
 class ForceTool(PlacingTool):
     title, key, icon, group = "Force", "O", "force", "loads"
     shares = "Spring"
-    summary = "Push on a point with a constant force."
+    summary = "Push on a point with a force, which may vary."
     measured = 0
     steps = ("Drag from a joint or link, the way that the force acts.", "Click the way it acts.")
 
@@ -80,6 +81,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield Number(
         "Along y", y, "N", lambda to: fields.set(value=(x, to)), target=(*fields.part, "value", 1)
     )
+    yield from variation_rows(fields)
 
 
 def _towards(force: Force) -> complex:
@@ -93,13 +95,18 @@ def _area(on: OnScreen) -> QPainterPath:
 
 
 def _paint(pose: PosePainter) -> None:
-    for load in pose.document.loads:
+    """A load that varies fills a faint arrow as far as it is acting."""
+    for index, load in enumerate(pose.document.loads):
         if isinstance(load, Force):
             start, towards, ink = pose.at[load.point], _towards(load), pose.theme.ink
-            vector = sizes.FORCE * pose.size * towards
-            pose.arrow(start, vector, ink, 2.2)
-            size = amount(math.hypot(*load.value), "N")
-            pose.tag(start + vector + 3 * towards, size, ink, -towards)
+            vector, share = sizes.FORCE * pose.size * towards, pose.share(index)
+            if load.scale:
+                pose.arrow(start, vector, pose.theme.tint(ink, 0.25), 2.2)
+            pose.arrow(start, vector * min(max(share, -1), 1), ink, 2.2)
+            size = amount(math.hypot(*load.value) * abs(share), "N")
+            pose.tag(
+                start + vector + 3 * towards, size, ink if share else pose.theme.muted, -towards
+            )
 
 
 register(

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
 from PySide6.QtGui import QPainterPath
 
-from linkwork.model.base import MotionLaw, Part
+from linkwork.model.base import Part
 from linkwork.model.edits import drives
 from linkwork.model.edits.parts import links_at
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
+from linkwork.model.tables import Rows, rescaled
+from linkwork.signals.piecewise import Piecewise
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.parts.base.fields import Fields, hinge_rows
@@ -21,13 +24,17 @@ from linkwork_app.linkage.view.areas import OnScreen, band, circle
 from linkwork_app.linkage.view.figure import DRIVEN
 from linkwork_app.linkage.view.pose_painter import DOTTED, PosePainter
 from linkwork_app.linkage.view.symbols import Layer
+from linkwork_app.scene.chart import Axis
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import pen
 from linkwork_app.widgets.rows import Buttons, Choice, Heading, Note, Number, Row
 
 SWING = 90.0  # degrees, of a motor that has just been told to oscillate
+LINE = "torque_table"
+TORQUE = 10.0  # N·m, of a new line at a tenth below its idle speed
 MOTIONS = [
     (None, "Round and round"),
+    (LINE, "Slows under load"),
     ("harmonic", "Out and back"),
     ("linear", "Out and back, abruptly"),
 ]
@@ -61,15 +68,21 @@ class MotorTool(FittingTool):
 def _rows(fields: Fields) -> Iterator[Row]:
     motor = fields.item
 
-    def set_motion(law: MotionLaw | None) -> None:
-        if law:
-            fields.set(swing=motor.swing or SWING, law=law)
+    def set_motion(law: str | None) -> None:
+        if law and law != LINE:
+            fields.set(swing=motor.swing or SWING, law=law, torque_table=None)
         else:
-            fields.set(swing=0.0, phase=0.0, law="linear")
+            line = _first_line(motor.rpm or drives.RATE) if law else None
+            fields.set(swing=0.0, phase=0.0, law="linear", torque_table=line)
 
-    reverse = Command("Reverse", lambda: fields.set(rpm=0.0 - motor.rpm), icon="arrows-clockwise")
+    def turn_back() -> None:
+        line = motor.torque_table and rescaled(motor.torque_table, -1, -1)
+        fields.set(rpm=0.0 - motor.rpm, torque_table=line)
+
+    reverse = Command("Reverse", turn_back, icon="arrows-clockwise")
     yield Heading(f"Motor at {motor.about}")
     label = "Mean speed" if motor.swing and motor.law != "linear" else "Speed"
+    label = "Starts at" if motor.torque_table else label
     yield Number(
         label,
         motor.rpm,
@@ -79,7 +92,11 @@ def _rows(fields: Fields) -> Iterator[Row]:
         target=(*fields.part, "rpm"),
     )
     yield from hinge_rows(fields, "Turns")
-    yield Choice("Motion", motor.law if motor.swing else None, MOTIONS, set_motion)
+    motion = LINE if motor.torque_table else motor.law if motor.swing else None
+    yield Choice("Motion", motion, MOTIONS, set_motion)
+    if motor.torque_table:
+        yield fields.table("Torque", LINE, Axis("speed", "rpm"), Axis("torque", "N·m"), "continued")
+        return
     if motor.swing:
         yield Number(
             "Swing",
@@ -92,6 +109,13 @@ def _rows(fields: Fields) -> Iterator[Row]:
         yield fields.phase()
         yield Buttons([crank_command(fields.drawing, int(fields.part.key))])
     yield Note("Anticlockwise is positive. At 0 rpm it holds the link, to be set by hand.")
+
+
+def _first_line(idle: float) -> Rows:
+    """As an induction motor's: nearly level, and then falling steeply to its idle speed."""
+    shape = (0.0, 2.0), (0.7, 2.0), (0.9, 1.0), (1.0, 0.0)
+    rows = tuple((round(speed * abs(idle), 6), torque * TORQUE) for speed, torque in shape)
+    return rows if idle > 0 else rescaled(rows, -1, -1)
 
 
 def _menu(click: RightClick) -> Iterator[Command]:
@@ -126,7 +150,10 @@ def _paint_arrows(pose: PosePainter) -> None:
     colour, radius = pose.colour(DRIVEN), sizes.MOTOR * pose.size
     for motor in _motors(pose):
         centre = pose.at[motor.about]
-        if not motor.rpm:
+        if motor.torque_table:
+            forwards = motor.rpm or Piecewise(motor.torque_table, True).at(np.zeros(1))[0]
+            pose.turning_arrow(centre, radius, 130 if forwards >= 0 else -130, colour)
+        elif not motor.rpm:
             pose.use(pen(colour, pose.line_width, DOTTED))
             pose.circle(centre, radius)
         elif motor.swing:

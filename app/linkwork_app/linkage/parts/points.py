@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 from PySide6.QtGui import QPainterPath
 
+from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.kinematics import refit
 from linkwork.model import notation
@@ -14,6 +15,7 @@ from linkwork.model.edits import joints
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.joints import attach, set_anchor
 from linkwork.model.edits.parts import change, links_at, named, record
+from linkwork.model.edits.placing import extent
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.points import Point
 from linkwork_app.editing.command import Command
@@ -25,12 +27,13 @@ from linkwork_app.linkage.tools.fittings import FittingTool, Offer
 from linkwork_app.linkage.tools.placing import PlacingTool, slots_of, with_points
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.areas import LINE, OnScreen, circle
-from linkwork_app.linkage.view.pose_painter import PosePainter
+from linkwork_app.linkage.view.pose_painter import DOTTED, PosePainter
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.painting import pen, polyline
-from linkwork_app.widgets.rows import Heading, Row, Toggle
+from linkwork_app.widgets.rows import Heading, Number, Row, Toggle
 
 ON_ROAD = "Rides over a road's bumps"
+PIN_RADIUS = 0.02  # of the drawing's size, at first
 MOST_PIVOTS = 4
 NEAR = 1e-7  # of the drawing's size: a typed place counts as reached
 MASS = 1.0  # kg
@@ -141,6 +144,8 @@ def _rows(fields: Fields) -> Iterator[Row]:
         yield fields.toggle(ON_ROAD, "road")
     yield fields.toggle("Trace its path", "trace")
     yield fields.number("Point mass", "mass", "kg", at_least=0)
+    if point.friction or (is_loaded(shown) and _turns_on_something(shown, name)):
+        yield from _friction_rows(fields)
     yield fields.colour()
     others: dict[str, str | None] = {
         other: link
@@ -154,6 +159,24 @@ def _rows(fields: Fields) -> Iterator[Row]:
         yield Heading("Lengths")
     for other, link in list(others.items())[:MOST_LENGTHS]:
         yield length_row(fields, f"To {other}", other, name, link)
+
+
+def _turns_on_something(document: Linkage, name: str) -> bool:
+    slots = sum(slider.point == name for slider in document.sliders)
+    return bool(links_at(document, name)) and len(document.bodies_at(name)) + slots > 1
+
+
+def _friction_rows(fields: Fields) -> Iterator[Row]:
+    point, shown = fields.item, fields.shown
+    radius = point.pin_radius or float(f"{extent(shown.places().values()) * PIN_RADIUS:.1g}") or 1.0
+
+    def put(friction: float) -> None:
+        fields.set(friction=friction, pin_radius=radius if friction else 0.0)
+
+    target = (*fields.part, "friction")
+    yield Number("Pin friction", point.friction, "", put, at_least=0, target=target)
+    if point.friction:
+        yield fields.number("Pin radius", "pin_radius", shown.units, at_least=0)
 
 
 def _other_pivots(document: Linkage, anchor: str) -> list[str]:
@@ -266,6 +289,9 @@ def _paint_pins(pose: PosePainter) -> None:
             ring = pen(pose.colour(point.colour), pose.line_width) if point.colour else plain
             pose.use(ring, theme.paper)
             pose.circle(pose.at[name], radius)
+            if point.friction:  # a bush
+                pose.use(pen(theme.ink, pose.line_width, DOTTED))
+                pose.circle(pose.at[name], 1.55 * radius)
 
 
 register(

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QPainterPath
 
+from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.geometry.curves import Arc, Line, between, through
 from linkwork.model.base import Part
@@ -16,9 +17,11 @@ from linkwork.model.edits.joints import attach, set_anchor
 from linkwork.model.edits.parts import links_at
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.stops import RESTITUTION
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
+from linkwork_app.linkage.parts.base.contacts import bounce_row, impact_rows
 from linkwork_app.linkage.parts.base.fields import Fields, length_row
 from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
 from linkwork_app.linkage.snapping import Snap
@@ -26,13 +29,15 @@ from linkwork_app.linkage.tools.placing import PlacingTool, links_of, slots_of
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.areas import LINE, OnScreen, band, path_through
 from linkwork_app.linkage.view.pose_painter import PosePainter, direction
+from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.shapes import slot_line
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import draw_segments, pen
-from linkwork_app.widgets.rows import Buttons, Heading, Note, Number, Row
+from linkwork_app.widgets.rows import Buttons, Heading, Note, Number, Row, Toggle
 
 SLOT_PIXELS = 140  # from a joint to either end of a new slot
+TEETH = np.linspace(-10, 10, 11) + 2j * (-1) ** np.arange(11)  # pixels
 
 
 class SlotTool(PlacingTool):
@@ -61,7 +66,9 @@ class SlotTool(PlacingTool):
         carrier = None if slider.onto == ("links", link) else slider.onto
         place = slider.at if carrier else curve.nearest(slider.at)
         document, point = point_at(document, place, carrier)
-        return slots.add_slider(document, Slider(point, (names[0], names[1]), curve.radius))
+        return slots.add_slider(
+            document, Slider(point, (names[0], names[1]), curve.radius, restitution=RESTITUTION)
+        )
 
     def skipped(self, document: Linkage) -> frozenset[Part]:
         return slots_of(document)
@@ -133,6 +140,28 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield Note("A radius of 0 is straight, and a negative one bends the other way.")
     if sum({*other.along} == {*slider.along} for other in shown.sliders) == 1:
         yield Buttons(_prismatic_commands(fields.drawing, index))
+    if is_loaded(shown) or slider.friction:
+        yield from _contact_rows(fields)
+
+
+def _contact_rows(fields: Fields) -> Iterator[Row]:
+    slider, index, scene = fields.item, int(fields.part.key), fields.drawing.context.scene
+
+    def put(**keys: object) -> None:
+        fields.drawing.amend(f"Change {fields.part}", lambda d: slots.change_slot(d, index, **keys))
+
+    target = (*fields.part, "friction")
+    yield Number(
+        "Friction", slider.friction, "", lambda to: put(friction=to), at_least=0, target=target
+    )
+    if isinstance(scene, LinkageScene) and scene.mechanism.is_free:
+        bounces = slider.restitution is not None
+        yield Toggle(
+            "Bounces off its ends", bounces, lambda on: put(restitution=RESTITUTION if on else None)
+        )
+        if bounces:
+            yield bounce_row(fields, lambda to: put(restitution=to))
+        yield from impact_rows(scene, fields.part)
 
 
 def _menu(click: RightClick) -> Iterator[Command]:
@@ -150,7 +179,9 @@ def _in_fixed_slot(name: str, reach: float, document: Linkage) -> tuple[Linkage,
         document, end = point_at(document, document.at(name) + side, None)
         document = set_anchor(document, end, True)
         ends.append(end)
-    return slots.add_slider(set_anchor(document, name, False), Slider(name, (ends[0], ends[1])))
+    return slots.add_slider(
+        set_anchor(document, name, False), Slider(name, (ends[0], ends[1]), restitution=RESTITUTION)
+    )
 
 
 def _prismatic_commands(drawing: Drawing, index: int) -> list[Command]:
@@ -190,7 +221,11 @@ def _paint_fixed_slots(pose: PosePainter) -> None:
 
 
 def _paint_blocks(pose: PosePainter) -> None:
-    """The block that carries each sliding point, lying along its slot."""
+    """The block that carries each sliding point, lying along its slot.
+
+    One that rubs has rough faces, and one that can bounce has a buffer at each end.
+    """
+    free = pose.figure.mechanism.structure.free
     pose.use(
         pen(pose.theme.ink, pose.line_width),
         pose.theme.tint(pose.theme.muted, 0.3),
@@ -206,6 +241,11 @@ def _paint_blocks(pose: PosePainter) -> None:
                     (13 + 8.5j) * pose.size,
                     3 * pose.size,
                 )
+                for face in (8.5j, -8.5j) if slot.rubs else ():
+                    pose.line(*((TEETH + face) * pose.size).tolist())
+        for end, inner in (line[:2], line[:-3:-1]) if slot.bounces and free else ():
+            with pose.placed(end, direction(end - inner)):
+                pose.box((13 - 9j) * pose.size, (17 + 9j) * pose.size, 1.5 * pose.size)
 
 
 register(

@@ -11,6 +11,7 @@ from linkwork.model.parts.loads import Torque
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.parts.base.fields import Fields, bodies
 from linkwork_app.linkage.parts.base.kind import PartKind, register
+from linkwork_app.linkage.parts.base.variation import variation_rows
 from linkwork_app.linkage.tools.fittings import FittingTool, Offer, pins_meant
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.areas import OnScreen, band, circle
@@ -24,7 +25,7 @@ TORQUE = 1.0  # N·m
 class TorqueTool(FittingTool):
     title, key, icon, group = "Torque", "Q", "torque", "loads"
     shares = "Spring"
-    summary = "Twist a link with a constant torque."
+    summary = "Twist a link with a torque, which may vary."
     step = "Click the link that the torque acts on."
 
     def offer(self, document: Linkage, part: Part, pointer: Pointer) -> Offer | None:
@@ -40,8 +41,9 @@ class TorqueTool(FittingTool):
 def _rows(fields: Fields) -> Iterator[Row]:
     yield Heading(f"Torque on {fields.item.link}")
     yield fields.number("Torque", "value", "N·m")
-    yield fields.choice("Acts on", "link", bodies(fields.shown.links, ground=False))
+    yield fields.choice("On", "link", bodies(fields.shown.links, ground=False))
     yield Note("Anticlockwise is positive.")
+    yield from variation_rows(fields)
 
 
 def _area(on: OnScreen) -> QPainterPath:
@@ -50,12 +52,13 @@ def _area(on: OnScreen) -> QPainterPath:
 
 
 def _paint(pose: PosePainter) -> None:
-    ink, radius = pose.theme.ink, sizes.TORQUE * pose.size
-    for load in pose.document.loads:
+    theme, radius = pose.theme, sizes.TORQUE * pose.size
+    for index, load in enumerate(pose.document.loads):
         if isinstance(load, Torque):
-            centre = pose.middle(load.link)
-            pose.turning_arrow(centre, radius, 230 if load.value >= 0 else -230, ink)
-            pose.tag(centre - 1j * (radius + 3), amount(abs(load.value), "N·m"), ink, 1j)
+            centre, now = pose.middle(load.link), load.value * pose.share(index)
+            ink = theme.ink if now or not load.scale else theme.tint(theme.ink, 0.35)
+            pose.turning_arrow(centre, radius, 230 if (now or load.value) >= 0 else -230, ink)
+            pose.tag(centre - 1j * (radius + 3), amount(abs(now), "N·m"), ink, 1j)
 
 
 register(

@@ -6,10 +6,13 @@ from linkwork.analysis.formulas.evaluator import Evaluator
 from linkwork.analysis.measures import MEASURES
 from linkwork.analysis.readings import Reading, read
 from linkwork.analysis.run import Run
-from linkwork.dynamics.loading import is_loaded
+from linkwork.dynamics.elements.motors import torque_motors
+from linkwork.dynamics.loading import is_loaded, keeps_account
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
+from linkwork.model.edits.parts import record
 from linkwork.model.linkage import Linkage
+from linkwork.model.parts.loads import Torque
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.plots import FRAMES, PLACES, Measure, Plot, Quantity
 from linkwork_app.linkage.view.names import name_of
@@ -31,12 +34,20 @@ def plots_of(document: Linkage, run: Run, selection: tuple[Part, ...]) -> tuple[
     if part is None:
         return ()
     wanted: list[tuple[Measure, Part | None]]
-    if part.kind == "inputs":
+    lines = torque_motors(document)
+    if part in lines or (lines and part not in selection):
+        part = part if part in lines else next(iter(lines))
+        wanted = [("omega", Part("links", lines[part].link)), ("effort", part)]
+    elif part.kind == "inputs":
         wanted = [("effort", part), ("power", part)]
+    elif part.kind == "springs":
+        wanted = [("force", part), ("length", part)]
+    elif part.kind == "loads":
+        wanted = [("force", part), ("account", None)]
     elif part.kind == "links":
         wanted = [("angle", part), ("omega", part)]
     elif run.mechanism.is_free:
-        wanted = [("position", part), ("energy", None)]
+        wanted = [("position", part), ("account" if keeps_account(document) else "energy", None)]
     elif loaded and document.inputs and part not in selection:
         wanted = [("effort", Part("inputs", 0)), ("shaking", None)]
     else:
@@ -49,7 +60,9 @@ def subject(document: Linkage, selection: tuple[Part, ...]) -> Part | None:
     moving = [name for name, point in document.points.items() if not point.anchor]
     for part in reversed(selection):
         still = part.kind == "points" and part.key not in moving
-        if part.kind in (*PLACES, "inputs") and document.has(part) and not still:
+        if part.kind in (*PLACES, "inputs", "springs") and document.has(part) and not still:
+            return part
+        if part.kind == "loads" and document.has(part) and document.loads[int(part.key)].scale:
             return part
     traced = [name for name in moving if document.points[name].trace]
     points = [Part("points", name) for name in traced + moving[-1:]]
@@ -106,6 +119,8 @@ def describe(document: Linkage, quantity: Quantity) -> str:
     title, part = MEASURES[quantity.measure].title, quantity.part
     if quantity.measure == "effort" and part:
         title = "Torque" if isinstance(document.inputs[int(part.key)], Rotary) else "Force"
+    if quantity.measure == "force" and part and isinstance(record(document, part), Torque):
+        title = "Torque"
     plain = quantity.measure == "position" and quantity.curve in COLOURS
     words = [quantity.curve] if plain else [title, quantity.curve]
     if part:

@@ -1,7 +1,8 @@
 """What the drawing of a mechanism needs that stays the same from one pose to the next."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import cycle
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtGui import QPainterPath
 
-from linkwork.arrays import Complexes
+from linkwork.arrays import Complexes, Floats
 from linkwork.geometry.outlines import Skeleton
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
@@ -30,6 +31,8 @@ class Slot(NamedTuple):
     line: Complexes
     link: str | None
     riders: list[str]
+    rubs: bool
+    bounces: bool
 
 
 class Outlines(NamedTuple):
@@ -45,6 +48,7 @@ class Figure:
     mechanism: Mechanism
     motion: Motion
     by_group: bool
+    shares: Mapping[int, Floats] = field(default_factory=dict)  # of the loads that vary, by index
 
     @cached_property
     def skeletons(self) -> dict[str, Skeleton]:
@@ -84,8 +88,10 @@ class Figure:
         for slider in document.sliders:
             key = slider.along, slider.radius, slider.curve
             if key not in slots:
+                line = shapes.slot_line(document, slider)
+                bounces = slider.restitution is not None and line[0] != line[-1]
                 slots[key] = Slot(
-                    shapes.slot_line(document, slider), slot_link(document, slider), []
+                    line, slot_link(document, slider), [], bool(slider.friction), bounces
                 )
             slots[key].riders.append(slider.point)
         return list(slots.values())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
+import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
@@ -116,6 +117,13 @@ class PosePainter:
                 turn = cmath.rect(1, values[body.angle_node].real)
             self._placements[link] = values[origin] - turn * drawn[origin], turn
         return self._placements[link]
+
+    def share(self, load: int) -> float:
+        """What a load is multiplied by, at the nearest time that was sampled."""
+        if load not in self.figure.shares:
+            return 1.0
+        row = np.abs(self.figure.motion.times - self.motion.times[self.row]).argmin()
+        return float(np.nan_to_num(self.figure.shares[load][row]))
 
     def middle(self, link: str) -> complex:
         """The mean of a link's points."""

@@ -15,6 +15,7 @@ from linkwork.analysis.formulas.measuring import evaluator_of
 from linkwork.analysis.formulas.sampled import DRAFT, EXACT
 from linkwork.analysis.run import Run, draft_run, runs, unsolved
 from linkwork.analysis.summary import classical_measures, summarise
+from linkwork.dynamics.elements.varying_loads import shares
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.mechanism import Mechanism
@@ -205,7 +206,10 @@ def _picture(
     watched: Vibrating | None = None,
     tolerance: float = EXACT,
 ) -> LinkageScene:
-    figure, triad = Figure(run.mechanism, run.motion, options.groups), triad_view(run, options)
+    scales = enumerate(load.scale for load in run.document.loads) if run.moves else ()
+    varying = {index: shares(run.motion, scale) for index, scale in scales if scale}
+    figure = Figure(run.mechanism, run.motion, options.groups, varying)
+    triad = triad_view(run, options)
     rates = replace(options, reactions=False, shaking=False)
     return LinkageScene(
         document=document,

@@ -12,6 +12,7 @@ MOTOR = 21.0  # radius of its arrow
 FORCE = 50.0  # length of its arrow
 TORQUE = 17.0  # radius of its arrow
 SPIRAL = 16.0  # radius of a torsion spring
+STOP = 34.0  # from a pin to its stops
 MARKER = 26.0  # length of an axis
 WEIGHT = 12.0  # radius of a point mass
 SIGN = -15 - 15j  # from a point to a warning about it, at any size

@@ -1,7 +1,7 @@
 """Forces and torques that a table scales."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from linkwork.model.base import Part
 from linkwork.model.formula import Call, Name, Node, is_condition, parse
 from linkwork.model.linkage import METRES
 from linkwork.model.parts.loads import Torque
+from linkwork.model.scales import Scale
 from linkwork.multibody.system import Multibody
 from linkwork.signals.piecewise import Piecewise
 from linkwork.signals.pointwise import pointwise
@@ -52,10 +53,7 @@ class VaryingLoads(Tabled):
     def arguments(self, times: Floats, z: Complexes, v: Complexes) -> Floats:
         values, rates = z[1:, 0], (v[1:, 0], v[1:, 0] * np.nan)
         motion = Motion(self._multibody, times, values, lambda: rates, lambda _: times * np.nan)
-
-        def value(node: Node) -> Floats:
-            return pointwise(node, lambda name: _column(motion, name))
-
+        value = partial(pointwise, column=partial(_column, motion))
         found = np.empty((2, len(self.parts), len(times)))
         for index, condition in enumerate(self._conditions):
             found[0, index], found[1, index] = (
@@ -89,6 +87,14 @@ class VaryingLoads(Tabled):
         )
         slopes = (forces[..., 1] - forces[..., 0]) / (2 * nudge)
         return Linearisation(*np.einsum("lpi,lpjk->kpij", motions[0].conj(), slopes).real)
+
+
+def shares(motion: Motion, scale: Scale) -> Floats:
+    """What a load is multiplied by, in each pose of a motion."""
+    value = partial(pointwise, column=partial(_column, motion))
+    share = Piecewise(scale.table, period=scale.period).at(value(parse(scale.against)))
+    allowed = _truth(parse(scale.only_while or "1"), value) >= 0
+    return np.broadcast_to(share * allowed, motion.times.shape)
 
 
 def _column(motion: Motion, name: Name) -> Floats:

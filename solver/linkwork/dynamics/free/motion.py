@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from linkwork.arrays import Floats
+from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
 from linkwork.dynamics.free.collocation import Step
 from linkwork.dynamics.free.course import Course
@@ -26,7 +26,7 @@ def free_motion(course: Course, times: Floats) -> Iterator[Motion]:
     done, before, crossed, limit = 0, None, list[Motion](), None
     impacts = [] if isinstance(start, Limit) else [*start.impacts]
 
-    def motion(times: Floats, arrays: np.ndarray) -> Motion:
+    def motion(times: Floats, arrays: Complexes) -> Motion:
         regimes = partial(_regimes, course) if system.switches else None
         return replace(system.motion(times, arrays), impacts=(*impacts,), find_regimes=regimes)
 

@@ -14,6 +14,7 @@ from linkwork.formats.linkage2.reach import note_what_it_cannot_move
 from linkwork.formats.linkage2.sheet import Sheet, paint, put, reference
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
+from linkwork.model.mass import has_mass
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.gears import PRESSURE_ANGLE, Gear
 from linkwork.model.parts.motors import Rotary
@@ -155,8 +156,8 @@ class _Writer:
             return
         if slider.friction:
             self.notes.add("Loses its friction", part)
-        if slider.restitution is not None:
-            self.notes.cosmetic("Its ends no longer bounce", part)
+        if slider.restitution is not None and has_mass(self.document):
+            self.notes.add("Its ends no longer bounce", part)
         put(tag, slider=True, slideradius=(slider.radius or 0) * self.sheet.scale)
         tag.children = [reference("slidelimit", self.connectors[end]) for end in slider.along]
 

@@ -16,12 +16,14 @@ from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.spins import Spin
 from linkwork.model.parts.springs import Spring
+from linkwork.model.parts.stops import RESTITUTION, Stop
 from linkwork.model.parts.torsion_springs import TorsionSpring
 
 RATE = 30.0  # turns or round trips a minute
 STROKE = 0.25  # of a new ram's length
 STIFFNESS = 100.0  # N/m
 TORSION_STIFFNESS = 1.0  # N·m/rad
+TURN = 45.0  # degrees to either of a new pair of stops
 
 
 @edit(point="points", link="links")
@@ -46,10 +48,11 @@ def add_actuator(document: Linkage, start: str, end: str) -> tuple[Linkage, Part
 
 @edit(start="points", end="points")
 def add_spring(document: Linkage, start: str, end: str) -> tuple[Linkage, Part]:
-    """Put a spring between two points, relaxed as drawn."""
+    """Put a spring between two points, relaxed as drawn. On the road it is a tyre."""
     _require_apart(document, start, end, "a spring")
     length = abs(document.at(end) - document.at(start))
-    return add(document, "springs", Spring((start, end), STIFFNESS, length))
+    tyre = document.points[start].road or document.points[end].road
+    return add(document, "springs", Spring((start, end), STIFFNESS, length, tyre=tyre))
 
 
 @edit(point="points", link="links")
@@ -57,6 +60,15 @@ def add_torsion_spring(document: Linkage, point: str, link: str) -> tuple[Linkag
     """Put a torsion spring on a link at one of its pins, relaxed as drawn."""
     spring = TorsionSpring(link, point, TORSION_STIFFNESS, hinge(document, point, link))
     return add(document, "torsion_springs", spring)
+
+
+@edit(point="points", link="links")
+def add_stop(document: Linkage, point: str, link: str) -> tuple[Linkage, Part]:
+    """Limit a link's turn about one of its pins, both ways."""
+    stop = Stop(link, point, -TURN, TURN, hinge(document, point, link), RESTITUTION)
+    if any({old.link, old.against} == {link, stop.against} for old in document.stops):
+        raise LinkworkError(f"{link} has a stop at {point} already.")
+    return add(document, "stops", stop)
 
 
 @edit(first="links", second="links")

@@ -18,6 +18,7 @@ from linkwork.model.parts.component import Component
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.stops import Stop
 from linkwork.model.parts.torsion_springs import TorsionSpring
 
 AROUND = [complex(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)]
@@ -151,10 +152,12 @@ def hinge(document: Linkage, point: str, link: str) -> str | None:
 
 @edit(link="links")
 def set_hinge(document: Linkage, part: Part, link: str) -> Linkage:
-    """Make a motor or torsion spring act on another of the links at its pin."""
+    """Make a motor, a torsion spring or a stop act on another of the links at its pin."""
     item = record(document, part)
-    if not isinstance(item, Rotary | TorsionSpring):
-        raise LinkworkError(f"{part} is neither a motor nor a torsion spring.")
+    if not isinstance(item, Rotary | TorsionSpring | Stop):
+        raise LinkworkError(f"{part} is neither a motor, a torsion spring nor a stop.")
+    if isinstance(item, Stop) and item.against == link:  # the same stop, seen from the other side
+        document = change(document, part, min=item.max and -item.max, max=item.min and -item.min)
     against = item.link if item.against == link else item.against
     return change(document, part, link=link, against=against)
 

@@ -9,7 +9,7 @@ from linkwork.geometry.curves import Arc, Line, between
 from linkwork.geometry.splines import CubicSpline
 from linkwork.model.base import Part
 from linkwork.model.edits.joints import attach
-from linkwork.model.edits.parts import add, links_at, xy
+from linkwork.model.edits.parts import add, change, links_at, xy
 from linkwork.model.edits.placing import moved
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
@@ -87,3 +87,12 @@ def set_radius(document: Linkage, index: int, radius: float | None) -> Linkage:
             sliders[number] = replace(slider, along=slot.along, radius=new.radius)
             places[slider.point] = new.at(old.fraction(document.at(slider.point)))
     return replace(moved(document, places), sliders=tuple(sliders))
+
+
+@edit(index="sliders")
+def change_slot(document: Linkage, index: int, **fields: object) -> Linkage:
+    """Set the friction or the restitution of a slider, and of the others in its slot."""
+    for number, slider in enumerate(document.sliders):
+        if slider.slot == document.sliders[index].slot:
+            document = change(document, Part("sliders", number), **fields)
+    return document

@@ -1,6 +1,8 @@
 """Springs and dampers between points."""
 
 from collections.abc import Iterator
+from itertools import chain
+from math import isclose
 from typing import Self
 
 from msgspec.structs import replace
@@ -11,6 +13,9 @@ from linkwork.model.parts.component import Component, Layout
 from linkwork.model.tables import Rows, rescaled, table_faults
 
 MISSING = -1.0  # for a key that is needed, but follows one that is not
+PROGRESSION = 1.3  # a gas strut's push when it is shut, over that when it is fully out
+BUFFER = 0.01  # of its stroke: the give of its end stops under that push
+STRUT_SPEEDS = 0.25, 4.0  # m/s at which its damper takes that push, opening and closing
 
 
 class Spring(Component, Named, frozen=True):
@@ -31,6 +36,27 @@ class Spring(Component, Named, frozen=True):
     format_2_keys = ("force_table", "damping_table", "tyre")
     naming = (("between", "points"),)
 
+    @classmethod
+    def gas_strut(
+        cls, between: tuple[str, str], force: float, stroke: float, length: float
+    ) -> Self:
+        """It pushes with `force` N when fully out, at its `length`, and stops at both ends."""
+        give, (opening, closing) = BUFFER * stroke, STRUT_SPEEDS
+        shut = PROGRESSION * force
+        pushes = (-give, 0.0), (0.0, force), (stroke, shut), (stroke + give, shut + force)
+        return cls(between, None, length, 0.0, pushes, two_rates(force / closing, force / opening))
+
+    @property
+    def strut(self) -> tuple[float, float] | None:
+        """Its force and stroke, if it is a gas strut."""
+        if not (self.force_table and len(self.force_table) == 4) or self.tyre:
+            return None
+        force, stroke = self.force_table[1][1], self.force_table[2][0]
+        usual = self.gas_strut(self.between, force, stroke, 0.0).force_table or ()
+        return (
+            (force, stroke) if all(map(isclose, chain(*usual), chain(*self.force_table))) else None
+        )
+
     def transformed(self, transform: Transform) -> Self:
         table = self.force_table and rescaled(self.force_table, transform.scale)
         return replace(self, free_length=self.free_length * transform.scale, force_table=table)
@@ -47,3 +73,8 @@ class Spring(Component, Named, frozen=True):
 
     def makes_sense(self, layout: Layout) -> bool:
         return self.between[0] != self.between[1]
+
+
+def two_rates(bump: float, rebound: float) -> Rows:
+    """The table of a damper with so many N·s/m as it closes, and as it opens."""
+    return (-1.0, 0.0 - rebound), (0.0, 0.0), (1.0, bump)

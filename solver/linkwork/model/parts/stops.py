@@ -9,6 +9,8 @@ from linkwork.geometry.transforms import Transform
 from linkwork.model.base import Finding, Fraction, Name, Named, Part
 from linkwork.model.parts.component import Component, Displacement, Layout
 
+RESTITUTION = 0.3  # of the stops and slots that are drawn new
+
 
 class Stop(Component, Named, frozen=True):
     """It lets `link` turn from `min` to `max` degrees from the drawing, against a link or the

@@ -22,6 +22,7 @@ from linkwork import (
     Sketch,
     Slider,
     Spring,
+    Stop,
     Torque,
     TorsionSpring,
     load,
@@ -102,6 +103,7 @@ def every_kind_of_part():
         markers={"<b>tool": Marker((45.0, 48.0), 30.0, "coupler")},
         springs=(Spring(("C", "G"), 200.0, 50.0), Spring(("G", "J"), 0.0, 50.0, 5.0)),
         torsion_springs=(TorsionSpring("rocker", "D", 0.5),),
+        stops=(Stop("rocker", "D", -120, 120),),
         loads=(Force("P", (-30.0, 40.0)), Torque("rocker", -2.0)),
         sketches=(
             Sketch(((0.0, -40.0), (80.0, -40.0)), style="dimension"),
