@@ -11,11 +11,13 @@ from linkwork.model.edits import joints, removal
 from linkwork.model.edits.parts import change, links_at, named
 from linkwork.model.edits.placing import SELF_PLACED, points_of
 from linkwork.model.linkage import Linkage
+from linkwork.model.parts.motors import Rotary
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage import clipboard
 from linkwork_app.linkage.arranging import arranged, drawn_places, meeting
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.picture import choose_picture
+from linkwork_app.linkage.repeat_dialog import RepeatDialog
 from linkwork_app.scene.viewport import Bounds
 
 TURN = 15  # degrees
@@ -45,6 +47,12 @@ class Actions:
         self.join = self._joining("Join joints", self._join, "Ctrl+J", self._needs_joints)
         self.split = self._joining("Split joint", self._split, "Ctrl+Shift+J", self._needs_a_pin)
         self.combine = self._joining("Combine links", self._weld, "Ctrl+G", self._needs(2, "links"))
+        self.repeat = self._joining(
+            "Repeat round the crank…",
+            lambda: RepeatDialog(drawing).open(),
+            "Ctrl+R",
+            self._needs_a_crank,
+        )
         self.lock = Command(
             "Lock lengths",
             lambda: self.set_all("links", "Lock lengths", locked=not self._locked()),
@@ -76,7 +84,7 @@ class Actions:
         return [
             *(self.cut, self.copy, self.paste, self.duplicate, self.delete),
             *(self.select_all, self.rename, self.picture),
-            *(self.join, self.split, self.combine, self.lock, *self.transforms),
+            *(self.join, self.split, self.combine, self.repeat, self.lock, *self.transforms),
             *(self.use_as_start, self.go_to_start),
         ]
 
@@ -136,6 +144,10 @@ class Actions:
     def _needs_a_name(self) -> str:
         has_name = [isinstance(part.key, str) for part in self.editor.selection] == [True]
         return "" if has_name else "Select one joint, link or marker first."
+
+    def _needs_a_crank(self) -> str:
+        driven = any(isinstance(each, Rotary) for each in self.editor.document.inputs)
+        return "" if driven else "Add a motor first: the copies share its crank."
 
     def _needs_a_pin(self) -> str:
         return "" if self._pins() else "Select a joint that pins links together first."

@@ -10,12 +10,14 @@ from PySide6.QtWidgets import QWidget
 from linkwork.model.edits.parts import links_at
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics
+from linkwork_app.design.designer import Designer
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Pointer, Tool
 from linkwork_app.editing.workspace import Badge, Workspace
 from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.context_menu import context_commands
+from linkwork_app.linkage.designing import LinkageHost
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.panels.analysis import AnalysisControls
@@ -50,10 +52,14 @@ class LinkageWorkspace(Workspace[Linkage]):
     def __init__(self, context: DocumentContext[Linkage]) -> None:
         super().__init__(context)
         self.drawing = Drawing(context)
-        self.analysis = AnalysisControls(self.drawing, MeasureTab(self))
+        measures = MeasureTab(self, more=lambda *measure: self.designer.goals.commands(*measure))
+        self.analysis = AnalysisControls(self.drawing, measures)
         self.actions = Actions(self.drawing, rename=lambda: self.inspector.focus("Name"))
         self.finder, self.preview = Finder(self.drawing), Preview(context)
-        self.inspector: Inspector = Inspector(self.actions, self.analysis, self.finder)
+        self.designer: Designer = Designer(LinkageHost(self, self.actions, self.analysis.settings))
+        self.inspector: Inspector = Inspector(
+            self.actions, self.analysis, self.finder, self.designer
+        )
         self._playing = False
         context.playback.changed.connect(self._follow_playback)
         context.editor.history_changed.connect(self._reset_tool)
@@ -86,6 +92,7 @@ class LinkageWorkspace(Workspace[Linkage]):
         return [
             *self.actions.all(),
             *self.analysis.commands(),
+            *self.designer.commands(),
             load_command(self.drawing, "File"),
             fit_command(self.drawing, "Edit"),
         ]
@@ -97,7 +104,7 @@ class LinkageWorkspace(Workspace[Linkage]):
         return self.analysis.toolbar()
 
     def shelf(self) -> QWidget | None:
-        return self.cards if self.finder.part else None
+        return self.designer.shelf() or (self.cards if self.finder.part else None)
 
     @cached_property
     def cards(self) -> Cards:
@@ -127,6 +134,8 @@ class LinkageWorkspace(Workspace[Linkage]):
         return [*context_commands(self.actions, part, pointer), *self.analysis.menu(part)]
 
     def paint_overlay(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
+        if self.designer.paint(painter, viewport, look):
+            return
         if self.preview.offer:
             self.preview.paint(painter, viewport, look)
             return

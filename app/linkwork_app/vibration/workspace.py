@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from linkwork.model.notation import convert
 from linkwork.model.vibration import Vibration
 from linkwork.vibration import Model
+from linkwork_app.design.designer import Designer
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.memory import Memory
@@ -23,6 +24,7 @@ from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.vibration import commands
 from linkwork_app.vibration.controller import VibrationController
+from linkwork_app.vibration.designing import VibrationHost
 from linkwork_app.vibration.panels.additions import additions
 from linkwork_app.vibration.panels.switch import ViewSwitch
 from linkwork_app.vibration.panels.tabs import VibrationPanel
@@ -40,6 +42,7 @@ class VibrationWorkspace(Workspace[Vibration]):
     def __init__(self, context: DocumentContext[Vibration]) -> None:
         super().__init__(context)
         self.controller = VibrationController(context)
+        self.designer = Designer(VibrationHost(self, self.controller))
         self._memory = Memory()
 
     def scenes(self, document: Vibration) -> Iterator[Scene]:
@@ -66,10 +69,14 @@ class VibrationWorkspace(Workspace[Vibration]):
         )
 
     def commands(self) -> Sequence[Command]:
-        return list(commands.menu_commands(self.controller))
+        return [*commands.menu_commands(self.controller), *self.designer.commands()]
 
     def panel(self) -> QWidget:
-        return VibrationPanel(self.controller, MeasureTab(self, partial(additions, self)))
+        measures = MeasureTab(self, partial(additions, self), self.designer.goals.commands)
+        return VibrationPanel(self.controller, measures, self.designer)
+
+    def shelf(self) -> QWidget | None:
+        return self.designer.shelf()
 
     def toolbar(self) -> QWidget:
         return ViewSwitch(self.controller)
@@ -117,7 +124,8 @@ class VibrationWorkspace(Workspace[Vibration]):
         return list(commands.context_commands(self.controller, pointer))
 
     def paint_overlay(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
-        paint_highlight(painter, viewport, look, self.controller, self.context.editor.selection)
+        if not self.designer.paint(painter, viewport, look):
+            paint_highlight(painter, viewport, look, self.controller, self.context.editor.selection)
 
     def add_chart_menu(self) -> Sequence[Command]:
         if not self._plots_time:

@@ -95,6 +95,8 @@ def _sheet(t: Theme) -> str:
     QLineEdit, QComboBox, QAbstractSpinBox {{ background: {t.paper}; padding: 4px 7px;
         border: 1px solid {t.border}; border-radius: 6px; min-height: 18px; }}
     QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus {{ border-color: {t.accent}; }}
+    #bound {{ color: {t.muted}; font-size: 11px; padding: 0; }}
+    #bound:!hover:!focus {{ background: transparent; border-color: transparent; }}
     QLineEdit:disabled, QComboBox:disabled {{ background: {t.panel}; }}
     QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ width: 0; border: none; }}
     QComboBox {{ combobox-popup: 0; padding-left: 9px; }}

@@ -216,7 +216,7 @@ def _dimensioned(document: Linkage, parts: Collection[Part]) -> Linkage:
     for link in (str(part.key) for part in parts if part.kind == "links"):
         points, sides = document.links[link].points, [*_sides(document, link)]
         loose = {name for name in points if not document.points[name].anchor}
-        others = (at for at in targets if identity(at) not in map(frozenset, sides))
+        others = (at for at in targets if identity(at) not in {*map(frozenset, sides)})
         if not any(
             {*at[1:]} <= {*points} if at[0] == "length" else at[1] in loose and "at" in at[2:]
             for at in others

@@ -7,6 +7,7 @@ from linkwork.model.base import Part
 from linkwork.model.edits.parts import fittings_at
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.points import Point
+from linkwork_app.design.designer import Designer
 from linkwork_app.editing.delay import Delay
 from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.context_menu import removal_command
@@ -28,13 +29,16 @@ AT_ZERO = "While it plays, these are its starting values."
 
 
 class Inspector(SidePanel):
-    def __init__(self, actions: Actions, analysis: AnalysisControls, finder: Finder) -> None:
+    def __init__(
+        self, actions: Actions, analysis: AnalysisControls, finder: Finder, designer: Designer
+    ) -> None:
         context = actions.drawing.context
         super().__init__(
             context,
             [
-                Tab("Part", self._part_rows),
+                Tab("Part", lambda: map(designer.parameters.dressed, self._part_rows())),
                 Tab("Measures", analysis.measure_rows),
+                designer.tab,
                 Tab("Structure", analysis.structure_rows, analysis.concerns_structure),
             ],
         )
@@ -43,6 +47,7 @@ class Inspector(SidePanel):
         self._coordinates = Coordinates(self.refresh)
         self._hand = HandControls(self._drawing, self._refresh_soon)
         self._soon = Delay(self, PAUSE_MS, self.refresh)
+        designer.attach(self)
         finder.changed.connect(self._refresh_soon)
         analysis.tab_wanted.connect(self.open)
         analysis.measures.attach(self)
@@ -58,7 +63,7 @@ class Inspector(SidePanel):
 
     def _refresh_soon(self) -> None:
         """A drag comes first: measures keep up, but other rows wait until the mouse rests."""
-        if self._drawing.editor.previewing and self.title != "Measures":
+        if self._drawing.editor.previewing and self.title not in ("Measures", "Design"):
             self._soon.start()
         else:
             self._soon.arm()

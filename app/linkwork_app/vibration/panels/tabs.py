@@ -11,6 +11,7 @@ from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
+from linkwork_app.design.designer import Designer
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.delay import Delay
 from linkwork_app.measures.tab import MeasureTab
@@ -46,10 +47,17 @@ SCALINGS = [(False, "Unit length"), (True, "Mass-normalised")]
 
 
 class VibrationPanel(SidePanel):
-    def __init__(self, controller: VibrationController, measures: MeasureTab) -> None:
-        tabs = [Tab("Part", self._part_rows), Tab("Measures", self._measure_rows)]
+    def __init__(
+        self, controller: VibrationController, measures: MeasureTab, designer: Designer
+    ) -> None:
+        tabs = [
+            Tab("Part", lambda: map(designer.parameters.dressed, self._part_rows())),
+            Tab("Measures", self._measure_rows),
+            designer.tab,
+        ]
         super().__init__(controller.context, tabs)
         self.controller, self._view = controller, controller.options.view
+        designer.attach(self)
         self.measures, self.modes = measures, ModeTable()
         measures.attach(self)
         self.modes.setParent(self)
@@ -196,7 +204,9 @@ class VibrationPanel(SidePanel):
             controller.change("Set speed", speed=speed)
 
         yield Heading("Road")
-        yield Number("Speed", document.speed, "m/s", set_speed, "km/h", at_least=0)
+        yield Number(
+            "Speed", document.speed, "m/s", set_speed, "km/h", at_least=0, target=("speed",)
+        )
         yield from road_rows(document.road, controller.set_road, controller.context.folder)
 
     def _run_rows(self, scene: VibrationScene) -> Iterator[Row]:

@@ -1,0 +1,1 @@
+"""Parameters, goals and studies in the window, for both kinds of document."""
