@@ -21,7 +21,6 @@ from linkwork_app.design.tolerance import TolerancePage
 from linkwork_app.design.traces import paint_traces
 from linkwork_app.editing.command import Command
 from linkwork_app.scene.look import Look
-from linkwork_app.scene.value import shown
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.widgets.controls import Segments
 from linkwork_app.widgets.rows import Custom, Heading, Note, Readout, Row
@@ -116,7 +115,7 @@ class Designer(QObject):
         scene, measures = self._context.scene, self._editor.document.measures
         found = scene.measured.items() if scene else ()
         return {
-            name: (each.number, each.unit)
+            name: each
             for name, each in found
             if name in measures and not (each.is_curve or each.error)
         }
@@ -129,7 +128,7 @@ class Designer(QObject):
             yield from self.parameters.rows()
             if values := self._values():
                 yield Heading("Measures")
-                yield from (Readout(name, shown(*value)) for name, value in values.items())
+                yield from (Readout(name, value.text) for name, value in values.items())
         elif self._editor.document.parameters or self.page == "Optimise":
             yield from page.rows()
         if page and not self._editor.document.parameters:

@@ -17,12 +17,12 @@ from linkwork.model.parameters import Goal
 from linkwork.model.validation import validated
 from linkwork_app.design.host import Host
 from linkwork_app.editing.command import Command
-from linkwork_app.scene.value import typeset
+from linkwork_app.scene.value import Value, typeset
 from linkwork_app.widgets.dialogs import document_window
 from linkwork_app.widgets.menus import popup
 from linkwork_app.widgets.rows import Heading, Note, Number, Row
 
-Values = Mapping[str, tuple[float, str]]  # each measure's value and unit, by name
+Values = Mapping[str, Value]  # of the measures that are numbers, by name
 
 KEEP = {"==": "at", ">=": "above", "<=": "below"}
 WORDS = {0: "at", 1: "above", -1: "below"}
@@ -40,11 +40,10 @@ class Goals(QObject):
         super().__init__(host.context)
         self._host, self._editor, self._values = host, host.context.editor, values
 
-    def commands(self, name: str, value: float) -> list[Command]:
+    def commands(self, name: str, value: Value) -> list[Command]:
         """What can be asked of a measure."""
         values, formula = self._values(), quoted(name)
-        unit = values[name][1] if name in values else None
-        level = f"{value:.3g}" if math.isfinite(value) else "0"
+        level = f"{value.number:.3g}" if math.isfinite(value.number) else "0"
         aims = {"minimise": "arrow-line-down", "maximise": "arrow-line-up"}
         return [
             *(
@@ -66,8 +65,8 @@ class Goals(QObject):
                     "Keep equal to",
                     group="keep",
                 )
-                for other, (_, own) in values.items()
-                if other != name and own == unit
+                for other, own in values.items()
+                if other != name and own.unit == value.unit
             ),
         ]
 
@@ -102,7 +101,7 @@ class Goals(QObject):
             return
         (name, node), unit = comparison.limited, ""
         if name in values:
-            unit = typeset(values[name][1])
+            unit = typeset(values[name].unit)
         trade = Command(
             "See what other limits would gain or cost",
             partial(self.trading.emit, name),
@@ -126,7 +125,7 @@ class Goals(QObject):
                 "/".join(filter(None, (name.replace("/", "∕"), each.menu))),
                 icon=each.icon,
             )
-            for name, (value, _) in self._values().items()
+            for name, value in self._values().items()
             for each in self.commands(name, value)
         ]
         popup(commands, document_window(), QCursor.pos())

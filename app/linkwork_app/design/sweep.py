@@ -23,7 +23,7 @@ from linkwork_app.design.wording import amount
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.pace import paced
 from linkwork_app.scene.chart import Axis, Chart, Curve
-from linkwork_app.scene.value import typeset
+from linkwork_app.scene.value import Value, typeset
 from linkwork_app.widgets import dialogs
 from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row
 
@@ -107,7 +107,7 @@ class SweepPage:
         low, high = (float(f"{end:.3g}") for end in (value - reach, value + reach))
         if each is None:
             typed = self._typed.setdefault((name, "level"), {"low": low, "high": high})
-            unit = self._values().get(name, (0, ""))[1]
+            unit = self._values().get(name, Value(name)).unit
             return Range(name, typeset(unit), low, high, STEPS["level"])._replace(**typed)
         if each.min is not None and each.max is not None and each.min < each.max:
             low, high = each.min, each.max

@@ -52,14 +52,14 @@ class LinkageWorkspace(Workspace[Linkage]):
     def __init__(self, context: DocumentContext[Linkage]) -> None:
         super().__init__(context)
         self.drawing = Drawing(context)
-        measures = MeasureTab(self, more=lambda *measure: self.designer.goals.commands(*measure))
-        self.analysis = AnalysisControls(self.drawing, measures)
+        self.analysis = AnalysisControls(self.drawing, MeasureTab(self))
         self.actions = Actions(self.drawing, rename=lambda: self.inspector.focus("Name"))
         self.finder, self.preview = Finder(self.drawing), Preview(context)
-        self.designer: Designer = Designer(LinkageHost(self, self.actions, self.analysis.settings))
+        self.designer = Designer(LinkageHost(self, self.actions, self.analysis.settings))
         self.inspector: Inspector = Inspector(
             self.actions, self.analysis, self.finder, self.designer
         )
+        self.analysis.measures.more = self.designer.goals.commands
         self._playing = False
         context.playback.changed.connect(self._follow_playback)
         context.editor.history_changed.connect(self._reset_tool)

@@ -72,7 +72,8 @@ class VibrationWorkspace(Workspace[Vibration]):
         return [*commands.menu_commands(self.controller), *self.designer.commands()]
 
     def panel(self) -> QWidget:
-        measures = MeasureTab(self, partial(additions, self), self.designer.goals.commands)
+        measures = MeasureTab(self, partial(additions, self))
+        measures.more = self.designer.goals.commands
         return VibrationPanel(self.controller, measures, self.designer)
 
     def shelf(self) -> QWidget | None:
