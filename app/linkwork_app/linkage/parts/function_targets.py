@@ -27,10 +27,10 @@ from linkwork_app.scene.chart import Axis
 from linkwork_app.scene.painting import pen
 from linkwork_app.widgets.rows import Buttons, Choice, Heading, Note, Number, Row, Text
 
-FORMS = [("swing", "Swing and time ratio"), ("formula", "A formula"), ("table", "A table")]
+FORMS = [("swing", "Swing and ratio"), ("formula", "A formula"), ("table", "A table")]
 FIRST: dict[str, dict[str, object]] = {  # of each form
     "swing": {"swing": 45.0, "time_ratio": 1.25},
-    "formula": {"formula": "log10(x)", "over": (1.0, 2.0), "input_swing": 60.0, "swing": 60.0},
+    "formula": {"formula": "log10(x)", "over": (1.0, 2.0), "input_swing": 60.0, "swing": 45.0},
     "table": {"table": ((0.0, 0.0), (30.0, 15.0), (60.0, 35.0), (90.0, 60.0))},
 }
 
@@ -71,7 +71,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
         if form == "formula":
             yield from _formula_rows(fields, target)
         else:
-            yield fields.table("Table", "table", Axis("input", "deg"), Axis("output", "deg"))
+            yield fields.table("Table", "table", Axis("input", "°"), Axis("output", "°"))
         yield fields.number("Input swings", "input_swing", "°", at_least=0)
         yield fields.number("Output swings", "swing", "°")
         yield Note("A swing scales the values. With none, they are degrees already.")

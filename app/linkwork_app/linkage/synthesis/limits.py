@@ -31,9 +31,8 @@ def limit_rows(finder: Finder, fields: Fields) -> Iterator[Row]:
 
     yield Heading("Limits")
     if not isinstance(target, PathTarget):
-        yield Toggle(
-            "Crank turns fully", bool(limits.full_turn), lambda on: put(full_turn=on or None)
-        )
+        if getattr(target, "is_curve", True):  # a time ratio needs a crank anyway
+            yield Toggle("Crank turns fully", bool(limits.full_turn), lambda on: put(full_turn=on))
     else:
         yield Choice("Mechanism", finder.family, FAMILIES, finder.keep_to)
         if not target.closed:  # a crank that only rocks goes back the way it came

@@ -12,7 +12,8 @@ from linkwork.model.notation import show
 from linkwork.model.parts.function_targets import FunctionTarget
 from linkwork_app.scene.chart import Axis, Chart, Curve
 
-AXES = Axis("turn of the input", "deg"), Axis("error", "deg", holds_zero=True)
+AXES = Axis("turn of the input", "°"), Axis("error", "°", holds_zero=True)
+ROUNDING = 0.01  # degrees
 
 
 def error_charts(document: Linkage, run: Run) -> Iterator[Chart]:
@@ -20,12 +21,18 @@ def error_charts(document: Linkage, run: Run) -> Iterator[Chart]:
     for target in document.targets if run.moves and run.exact else ():
         if isinstance(target, FunctionTarget) and target.is_curve:
             try:
-                error, times = errors(target, run.mechanism), timed(target, run.mechanism)[0]
+                yield _chart(target, run)
             except LinkworkError as trouble:
                 yield Chart("Error of the output", *AXES, (), note=str(trouble))
-                continue
-            curve = Curve("error", wanted(target).inputs, np.round(error, 9))
-            title = f"Error of {ends(target, document)[1]}"
-            yield Chart(
-                title, *AXES, (curve,), times, note=f"within ±{show(curve.y.max(), '°', 2)}"
-            )
+
+
+def _chart(target: FunctionTarget, run: Run) -> Chart:
+    """All through the cycle, so that the cursor follows the input back as well."""
+    mechanism, (motor, output) = run.mechanism, ends(target, run.document)
+    (times, sense), error = timed(target, mechanism), errors(target, mechanism)
+    times, inputs = np.union1d(times, run.motion.times), wanted(target).inputs
+    turned = sense * mechanism.at(times).input_values(motor)
+    within = (turned > -ROUNDING) & (turned < inputs[-1] + ROUNDING)
+    x, y = np.where(within, [turned, np.interp(turned, inputs, error.round(9))], np.nan)
+    note = f"within ±{show(round(error.max(), 9), '°', 2)}"
+    return Chart(f"Error of {output}", *AXES, (Curve("error", x, y),), times, note=note)

@@ -68,7 +68,8 @@ def test_a_function_gives_a_four_bar_and_its_error_plot(blank, choose):
     best = cards(blank)[0]
     blank.click_on(best)
     (error,) = blank.context.charts[-1].curves
-    assert error.x[-1] == 60 and np.abs(error.y).max() == pytest.approx(best.offer.design.miss)
+    assert error.x.max() == pytest.approx(blank.document.targets[0].input_swing)
+    assert np.abs(error.y).max() == pytest.approx(best.offer.design.miss, rel=1e-3)
 
 
 @pytest.mark.parametrize("time", [0, 1.9])
