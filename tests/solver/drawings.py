@@ -7,7 +7,20 @@ import math
 import numpy as np
 from msgspec.structs import replace
 
-from linkwork import Actuator, Link, Linkage, Point, Rotary, Slider
+from linkwork import (
+    Actuator,
+    Cam,
+    Gear,
+    Link,
+    Linkage,
+    Point,
+    Rack,
+    Rotary,
+    Segment,
+    Slider,
+    Spline,
+)
+from linkwork.geometry.transforms import Transform
 
 RPM = 60 / math.tau  # one radian a second
 
@@ -65,6 +78,8 @@ def triad(crank=6.0):
 def mapped(document, factor=1, shift=0, decimals=None):
     """The same mechanism turned, scaled and moved, and rounded as a file might be."""
 
+    change = Transform(shift, factor)
+
     def point(name):
         at = document.at(name) * factor + shift
         xy = (at.real, at.imag) if decimals is None else np.round([at.real, at.imag], decimals)
@@ -73,13 +88,14 @@ def mapped(document, factor=1, shift=0, decimals=None):
     return replace(
         document,
         points={name: point(name) for name in document.points},
-        sliders=tuple(
-            replace(s, radius=s.radius and s.radius * abs(factor)) for s in document.sliders
-        ),
-        inputs=tuple(
-            replace(d, stroke=d.stroke * abs(factor)) if isinstance(d, Actuator) else d
-            for d in document.inputs
-        ),
+        curves={name: each.transformed(change) for name, each in document.curves.items()},
+        **{
+            key: tuple(
+                each.transformed(change).adapted(change, document)
+                for each in getattr(document, key)
+            )
+            for key in ("sliders", "inputs", "racks", "cams")
+        },
     )
 
 
@@ -94,6 +110,8 @@ def shuffled(document, random):
         links=dict(mixed(document.links.items())),
         sliders=tuple(mixed(document.sliders)),
         inputs=tuple(mixed(document.inputs)),
+        racks=tuple(mixed(document.racks)),
+        cams=tuple(mixed(document.cams)),
     )
 
 
@@ -124,11 +142,17 @@ class Grower:
         *("ram", "two_rams", "pushed_slider", "yoke", "block_and_yoke", "crossed_slots"),
     )
     GROUPS = (*DYADS, *TRIADS, "tetrad")
+    MACHINES = (
+        *("tappet", "cam_arm", "rack", "rolling_wheel", "wheel_on_link", "geneva"),
+        *("spline", "spline_lever", "face_cam", "programmed_ram"),
+    )
+    EVERY = (*GROUPS, *MACHINES)
 
     def __init__(self, seed):
         self.random = np.random.default_rng(seed)
         self.anchors, self.points, self.links = {}, {}, {}
         self.sliders, self.inputs = [], []
+        self.cams, self.racks, self.gears, self.curves = [], [], [], {}
         centre = self.anchor(0)
         tip = self.point(cmath.rect(self.random.uniform(3, 25), self.random.uniform(0, 7)))
         self.inputs.append(Rotary(self.link(centre, tip), centre, RPM))
@@ -136,8 +160,9 @@ class Grower:
     def grown(self, count, kinds=GROUPS):
         for kind in self.random.choice(kinds, count):
             getattr(self, kind)(str(self.random.choice(list(self.points))))
-        parts = {"sliders": tuple(self.sliders), "inputs": tuple(self.inputs)}
-        return drawing(self.anchors, self.points, self.links, **parts)
+        listed = ("sliders", "inputs", "cams", "racks", "gears")
+        parts = {key: tuple(getattr(self, key)) for key in listed}
+        return drawing(self.anchors, self.points, self.links, curves=dict(self.curves), **parts)
 
     def somewhere(self):
         return complex(*self.random.uniform(-100, 100, 2))
@@ -279,6 +304,84 @@ class Grower:
 
     def bars(self, base):
         self.triad(base, plate=lambda *c: [self.link(*two) for two in itertools.combinations(c, 2)])
+
+    def cam(self, follower, lift):
+        """On the crank, with a harmonic rise and a cycloidal return."""
+        rise, fall = self.random.uniform(80, 170, 2)
+        moves = Segment("harmonic", rise, lift), Segment("cycloidal", fall, -lift)
+        program = (*moves, Segment("dwell", 360 - rise - fall))
+        self.cams.append(Cam("L0", "P0", follower, 2.0, program, self.random.uniform(0, 360)))
+
+    def radial(self, pin):
+        """A fixed slot for a pin, that points nearly at the crank's centre."""
+        way = self.points[pin] * complex(0.9, self.random.uniform(-0.2, 0.2))
+        ends = self.anchor(self.points[pin] - way), self.anchor(self.points[pin] + way)
+        self.sliders.append(Slider(pin, ends))
+
+    def outside(self):
+        return self.point(cmath.rect(self.random.uniform(50, 90), self.random.uniform(0, 7)))
+
+    def tappet(self, base):
+        self.radial(follower := self.outside())
+        self.cam(follower, self.random.uniform(-15, 15))
+
+    def cam_arm(self, base):
+        follower = self.outside()
+        arm = self.points[follower] * complex(self.random.uniform(-0.3, 0.3), 1)
+        self.link(self.anchor(self.points[follower] + arm), follower, self.point())
+        self.cam(follower, self.random.uniform(-15, 15))
+
+    def rack(self, base):
+        self.block()
+        self.racks.append(Rack("L0", self.sliders[-1].point, self.random.uniform(-20, 20)))
+
+    def wheel(self, centre):
+        """It rolls along the slot of its centre."""
+        radius = self.random.uniform(30, 90) * self.random.choice([-1, 1])
+        self.racks.append(Rack(self.link(centre, self.point()), centre, float(radius)))
+
+    def rolling_wheel(self, base):
+        self.slider(base)
+        self.wheel(self.sliders[-1].point)
+
+    def wheel_on_link(self, base):
+        self.link(base, centre := self.point())
+        self.link(self.anchor(), centre)
+        self.lever(centre)
+        self.wheel(centre)
+
+    def geneva(self, base):
+        links, slots = ("L0", self.link(self.anchor(), self.point())), self.random.integers(3, 7)
+        self.gears.append(Gear(links, geneva=int(slots), phase=self.random.uniform(-180, 180)))
+
+    def curve(self, pin, places, closed=False, link=None):
+        name = f"C{len(self.curves)}"
+        self.curves[name] = Spline(tuple((z.real, z.imag) for z in places), closed, link)
+        self.sliders.append(Slider(pin, curve=name))
+
+    def wavy(self, pin):
+        way = cmath.rect(self.random.uniform(30, 80), self.random.uniform(0, 7))
+        waves = self.random.uniform(-0.3, 0.3, 5)
+        return [self.points[pin] + way * complex(k, waves[k] * bool(k)) for k in range(-2, 3)]
+
+    def spline(self, base):
+        self.link(base, pin := self.point())
+        self.curve(pin, self.wavy(pin))
+
+    def spline_lever(self, base):
+        self.curve(base, self.wavy(base), link=self.link(self.anchor(), self.point()))
+
+    def face_cam(self, base):
+        self.radial(pin := self.outside())
+        radii = 1, *self.random.uniform(0.8, 1.2, 5)
+        places = [self.points[pin] * cmath.rect(r, k * math.tau / 6) for k, r in enumerate(radii)]
+        self.curve(pin, places, True, "L0")
+
+    def programmed_ram(self, base):
+        self.ram(base)
+        stroke = self.inputs[-1].stroke
+        program = Segment("harmonic", 1.0, stroke), Segment("cycloidal", math.pi - 1, -stroke)
+        self.inputs[-1] = Actuator(self.inputs[-1].between, program=program, phase=0.23)
 
     def tetrad(self, base):
         a, b, c, d = (self.point() for _ in range(4))

@@ -4,6 +4,7 @@ import cmath
 import math
 
 import numpy as np
+from scipy.interpolate import CubicSpline
 
 from linkwork import Cam, Gear, Link, Rack, Rotary, Segment, Slider, Spline
 from tests.solver.drawings import RPM, drawing
@@ -66,6 +67,12 @@ def face_cam(through=GROOVE, mass=0.0, inputs=MOTOR, **parts):
 
 def spline(places, closed=False, link=None):
     return Spline(tuple((complex(z).real, complex(z).imag) for z in places), closed, link)
+
+
+def scipy_spline(places, closed):
+    places = np.array([*places, *places[:closed]])
+    chords = np.cumsum([0, *np.abs(np.diff(places))])
+    return CubicSpline(chords, places, bc_type="periodic" if closed else "natural")
 
 
 def rack(way=1, radius=12, below=15, mass=0.0, inputs=MOTOR, **parts):

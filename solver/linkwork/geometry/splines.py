@@ -12,7 +12,10 @@ from linkwork.geometry.sections import Sectioned, cubics, periodic_slopes, splin
 SAMPLES = 160  # in the whole of it, which a search for the nearest place starts from
 CELLS = 200_000  # distances to samples, held at a time
 ROUNDS = 8
+KEPT = 5_000  # places
 GAUSS = np.polynomial.legendre.leggauss(6)
+
+Feet = tuple[Floats, Complexes, Complexes, Complexes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +126,14 @@ class CubicSpline(Curve):
         section = np.searchsorted(knots[1:-1], chord, "right")
         return self._sections.along(section, chord - knots[section], 0, order)
 
-    def _feet(self, places: Complexes) -> tuple[Floats, Complexes, Complexes, Complexes]:
+    def _feet(self, places: Complexes) -> Feet:
         """Where it is nearest to each place: the chord length, the way from there to the place,
         and its own first two derivatives."""
+        if len(places) > KEPT:
+            return self._projected(places)
+        return _last_feet(self, places.astype(complex).tobytes())
+
+    def _projected(self, places: Complexes) -> Feet:
         chord, whole = self._roughly(places), self._sections.period
         stride = np.diff(self._samples).max()
         for _ in range(ROUNDS):
@@ -151,6 +159,11 @@ class CubicSpline(Curve):
             count = side + within[np.arange(len(side)), side]
             chord[first : first + batch] = np.interp(count, range(len(self.line)), self._samples)
         return chord
+
+
+@lru_cache(maxsize=4)  # an equation's value and its derivatives are asked for one after another
+def _last_feet(spline: CubicSpline, places: bytes) -> Feet:
+    return spline._projected(np.frombuffer(places, complex))
 
 
 @lru_cache(maxsize=64)  # a drag leaves most curves as they are

@@ -42,7 +42,6 @@ Measure = Literal[
     "formula",
 ]
 
-FORMAT_2_MEASURES = ("account", "length", "force", "resistance")
 
 PLACES = ("points", "links", "markers")
 BODIES = ("links", "markers")
@@ -55,6 +54,7 @@ OF_CAMS: tuple[Measure, ...] = (
     "curvature",
     "cam_angle",
 )
+FORMAT_2_MEASURES = ("account", "length", "force", "resistance", *OF_CAMS)
 
 # The kinds of part that a measure can be taken against, and those that it is of.
 FRAMES: dict[Measure, tuple[str, ...]] = {

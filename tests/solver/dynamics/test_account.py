@@ -13,13 +13,17 @@ KINDS = ("dyad", "slider", "piston", "arc", "lever", "curved_lever", "yoke")
 DURATION = 0.6
 
 
-def machine(seed):
+def machine(seed, kinds=KINDS):
     """A crank and a group or two, with every kind of force. Half of them have a loose arm."""
     grower, random = Grower(seed), np.random.default_rng([seed, 1])
-    grower.grown(random.integers(1, 3), KINDS)
+    grower.grown(random.integers(1, 3), kinds)
     stops = ()
     if loose := random.random() < 0.5:
-        pin = str(random.choice(list(grower.points)))
+        pin = str(
+            random.choice(
+                [p for p in grower.points if any(p in k.points for k in grower.links.values())]
+            )
+        )
         base = next(name for name, link in grower.links.items() if pin in link.points)
         stops = (Stop(grower.link(pin, grower.point()), pin, -20, 30, base, random.random() * 0.7),)
     document = grower.grown(0)
@@ -77,6 +81,12 @@ def test_the_energy_of_a_random_machine_balances(seed):
     other = Mechanism(shuffled(document, np.random.default_rng(seed))).simulate(DURATION, 36)
     for name in document.points:
         assert other.path(name)[::3] == pytest.approx(motion.path(name), abs=1e-2)
+
+
+@pytest.mark.parametrize("kind", ["cam_arm", "rack", "spline"])
+def test_the_energy_balances_with_a_cam_a_rack_or_a_spline(kind):
+    mechanism = Mechanism(machine(9, [kind]))
+    assert imbalance(mechanism, mechanism.simulate(DURATION / 2, 12)) < 1e-6
 
 
 def test_the_work_of_a_driven_press_is_the_area_under_its_load():

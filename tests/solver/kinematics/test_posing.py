@@ -184,7 +184,7 @@ def test_the_joints_of_a_random_mechanism_come_back(seed):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_wild_hand_stretches_nothing(seed):
-    document, random = Grower(seed).grown(3), np.random.default_rng(seed)
+    document, random = Grower(seed).grown(3, Grower.EVERY), np.random.default_rng(seed)
     point = random.choice([name for name, point in document.points.items() if not point.anchor])
     targets = random.uniform(-150, 150, (4, 2)) @ [1, 1j]
     posed = held(document, Part("points", str(point)), document.at(point), targets)

@@ -1,6 +1,7 @@
 """Properties of mechanisms grown from random groups."""
 
 import cmath
+from functools import lru_cache
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from linkwork import Actuator, Gear, Link, Mechanism, Rotary, Slider
 from linkwork.multibody.equations import Equations
 from tests.solver.drawings import RPM, Grower, mapped, paths, shuffled, stretch
+from tests.solver.machines import scipy_spline
 
 few = settings(max_examples=20)
 seeds = st.integers(0, 10**6)
@@ -28,6 +30,9 @@ def misses(document, at, time):
             gap = at[a] + shape * (at[b] - at[a]) - at[c]
             found += [gap.real, gap.imag]
     for slider in document.sliders:
+        if slider.curve:
+            found.append(off_spline(document, at, slider))
+            continue
         a, b = (at[name] for name in slider.along)
         if slider.radius:
             centre = (a + b) / 2 + 1j * (b - a) * np.sqrt(slider.radius**2 / abs(b - a) ** 2 - 0.25)
@@ -37,12 +42,92 @@ def misses(document, at, time):
     for drive in document.inputs:
         if isinstance(drive, Actuator):
             a, b = drive.between
-            out = drive.stroke * (1 - np.cos(2 * np.pi * drive.cpm * time / 60)) / 2
+            if drive.program:
+                out = travel(drive.program, drive.phase * np.pi, time)
+            else:
+                out = drive.stroke * (1 - np.cos(2 * np.pi * drive.cpm * time / 60)) / 2
             found.append(abs(at[a] - at[b]) - abs(document.at(a) - document.at(b)) - out)
         else:
             tip = document.links[drive.link].points[1]
             found.append((at[tip] * cmath.rect(1, -time) / document.at(tip)).imag * 10)
-    return np.array(found)
+    return np.array([*found, *machine_misses(document, at, time)])
+
+
+def machine_misses(document, at, time):
+    """Those of the cams, racks and Geneva wheels. The crank turns a radian a second."""
+
+    def slid(point):
+        start, end = next(s.along for s in document.sliders if s.point == point and s.along)
+        now = ((at[point] - at[start]) / (at[end] - at[start])).real
+        chord = document.at(end) - document.at(start)
+        return (
+            (now - ((document.at(point) - document.at(start)) / chord).real) * abs(chord),
+            start,
+            end,
+        )
+
+    for cam in document.cams:
+        lift = travel(cam.program, cam.phase, np.degrees(time))
+        if arm := cam.arm(document):
+            yield 50 * np.angle(turn(document, at, arm) / cmath.rect(1, np.radians(lift)))
+        else:
+            yield slid(cam.follower)[0] - lift
+    for rack in document.racks:
+        way, start, end = slid(rack.point)
+        slot = (at[end] - at[start]) / (document.at(end) - document.at(start))
+        spin = turn(document, at, rack.link) / slot
+        yield (
+            way - rack.radius * time
+            if rack.link == "L0"
+            else 50 * np.angle(spin * np.exp(-1j * way / rack.radius))
+        )
+    for gear in document.gears:
+        start, end = (geneva_angle(gear.geneva, np.radians(gear.phase) + t) for t in (0, time))
+        yield 50 * np.angle(turn(document, at, gear.links[1]) / cmath.rect(1, end - start))
+
+
+def turn(document, at, link):
+    a, b = document.links[link].points[:2]
+    return (at[b] - at[a]) / (document.at(b) - document.at(a))
+
+
+def travel(program, start, elapsed):
+    """Of a harmonic rise, a cycloidal return and perhaps a dwell."""
+    rise, fall = program[:2]
+    places = np.array([start, start + elapsed]) % sum(each.span for each in program)
+    up, down = np.clip([places / rise.span, (places - rise.span) / fall.span], 0, 1)
+    lifts = (1 - np.cos(np.pi * up)) / 2 - down + np.sin(2 * np.pi * down) / (2 * np.pi)
+    return rise.move * (lifts[1] - lifts[0])
+
+
+def geneva_angle(slots, driver):
+    laps = round(driver / (2 * np.pi))
+    half, crank = np.pi / 2 - np.pi / slots, np.sin(np.pi / slots)
+    angle = np.clip(driver - 2 * np.pi * laps, -half, half)
+    return (
+        -np.arctan(crank * np.sin(angle) / (1 - crank * np.cos(angle))) - laps * 2 * np.pi / slots
+    )
+
+
+def off_spline(document, at, slider):
+    spline, pin = document.curves[slider.curve], at[slider.point]
+    if spline.link:
+        origin = document.links[spline.link].points[0]
+        pin = document.at(origin) + (pin - at[origin]) / turn(document, at, spline.link)
+    curve, chords, places = traced(spline)
+    chord = chords[np.abs(places - pin[0]).argmin()]
+    for _ in range(5):
+        gap, tangent = pin[0] - curve(chord), curve(chord, 1)
+        chord += (gap / tangent).real / (
+            1 - (gap * curve(chord, 2).conj()).real / abs(tangent) ** 2
+        )
+    return ((pin - curve(chord)) / curve(chord, 1)).imag * abs(curve(chord, 1))
+
+
+@lru_cache(maxsize=4)
+def traced(spline):
+    curve = scipy_spline([complex(*place) for place in spline.through], spline.closed)
+    return curve, (chords := np.linspace(0, curve.x[-1], 400)), curve(chords)
 
 
 def creep(document, times):
@@ -69,7 +154,15 @@ def creep(document, times):
 @settings(max_examples=10)
 @given(seeds, st.integers(1, 3))
 def test_it_agrees_with_plain_continuation(seed, count):
-    document = Grower(seed).grown(count)
+    assert_agrees_with_plain_continuation(Grower(seed).grown(count, Grower.EVERY))
+
+
+@pytest.mark.parametrize("kind", Grower.MACHINES)
+def test_each_joint_of_a_machine_agrees_with_plain_continuation(kind):
+    assert_agrees_with_plain_continuation(Grower(3).grown(1, [kind]))
+
+
+def assert_agrees_with_plain_continuation(document):
     mechanism = Mechanism(document)
     times = np.linspace(0, min(0.97 * mechanism.cycle.end, 6.3), 300)
     ours, crept = paths(mechanism.at(times)), list(creep(document, times))
@@ -81,7 +174,7 @@ def test_it_agrees_with_plain_continuation(seed, count):
 @few
 @given(seeds, counts)
 def test_steps_order_scale_rotation_and_offset_change_nothing(seed, count):
-    document, random = Grower(seed).grown(count), np.random.default_rng(seed)
+    document, random = Grower(seed).grown(count, Grower.EVERY), np.random.default_rng(seed)
     factor = cmath.rect(10 ** random.uniform(-4, 4), random.uniform(0, 7))
     shift = factor * 1e4 * random.normal()
     one = Mechanism(document).simulate(7, 7)
@@ -99,7 +192,7 @@ def test_steps_order_scale_rotation_and_offset_change_nothing(seed, count):
 @few
 @given(seeds, counts)
 def test_nothing_stretches_from_lock_to_lock(seed, count):
-    mechanism = Mechanism(Grower(seed).grown(count))
+    mechanism = Mechanism(Grower(seed).grown(count, Grower.EVERY))
     motion = mechanism.at(np.linspace(mechanism.cycle.start, mechanism.cycle.end, 500))
     assert mechanism.runs
     assert mechanism.structure.mobility == len(mechanism.document.inputs)
@@ -109,9 +202,9 @@ def test_nothing_stretches_from_lock_to_lock(seed, count):
 @few
 @given(seeds, counts)
 def test_rates_are_the_derivatives_of_the_positions(seed, count):
-    mechanism = Mechanism(Grower(seed).grown(count))
+    mechanism = Mechanism(Grower(seed).grown(count, Grower.EVERY))
     cycle = mechanism.cycle
-    step = 1e-5 * (cycle.end - cycle.start)
+    step = 1e-5 * min(cycle.end - cycle.start, 2 * np.pi)
     motion = mechanism.at(0.6 * cycle.start + 0.4 * cycle.end + step * np.array([-1, 0, 1]))
     measures = [(motion.position, motion.velocity, motion.acceleration, n) for n in paths(motion)]
     measures += [(motion.angle, motion.omega, motion.alpha, n) for n in mechanism.document.links]
@@ -125,7 +218,7 @@ def test_rates_are_the_derivatives_of_the_positions(seed, count):
 @few
 @given(seeds, counts)
 def test_every_jacobian_and_acceleration_term_matches_finite_differences(seed, count):
-    structure = Mechanism(Grower(seed).grown(count)).structure
+    structure = Mechanism(Grower(seed).grown(count, Grower.EVERY)).structure
     multibody, random, h = structure.multibody, np.random.default_rng(seed), 1e-3
     equations = Equations(
         multibody, multibody.bodies, structure.multibody.constraints, set(multibody.ground.places)
@@ -139,8 +232,8 @@ def test_every_jacobian_and_acceleration_term_matches_finite_differences(seed, c
         return equations.at(q, equations.given(structure.drawn, time)).residual
 
     pose = equations.at(q, equations.given(structure.drawn, time))
-    nudges, times = h * np.eye(len(q)), time.repeat(len(q))
-    slopes = (residual(q + nudges, times) - residual(q - nudges, times)) / (2 * h)
+    nudges, times = 1e-5 * np.eye(len(q)), time.repeat(len(q))
+    slopes = (residual(q + nudges, times) - residual(q - nudges, times)) / 2e-5
     assert pose.jacobian[0] == pytest.approx(slopes, abs=1e-6)
 
     before, now, after = (residual(q + k * h * rates, time + k * h) for k in (-1, 0, 1))
@@ -161,7 +254,7 @@ def test_each_group_is_recognised(seed, kind):
 @settings(max_examples=60)
 @given(seeds, counts)
 def test_a_half_edited_document_gets_a_diagnosis(seed, count):
-    document = mangled(Grower(seed).grown(count), np.random.default_rng(seed))
+    document = mangled(Grower(seed).grown(count, Grower.EVERY), np.random.default_rng(seed))
     mechanism = Mechanism(document)
     for finding in mechanism.findings:
         assert finding.problem

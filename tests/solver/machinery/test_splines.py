@@ -5,22 +5,15 @@ import math
 import numpy as np
 import pytest
 from msgspec.structs import replace
-from scipy.interpolate import CubicSpline
 from scipy.optimize import brentq
 
 import linkwork
 from linkwork import Link, LinkworkError, Mechanism, Point, Rotary, Slider
 from linkwork.geometry.splines import spline_through
 from tests.solver.drawings import RPM, drawing
-from tests.solver.machines import GROOVE, face_cam, spline
+from tests.solver.machines import GROOVE, face_cam, scipy_spline, spline
 
 HILL = (-40 + 30j, -15 + 4j, 0j, 20 + 5j, 50 + 45j)
-
-
-def reference(places, closed):
-    places = np.array([*places, *places[:closed]])
-    chords = np.cumsum([0, *np.abs(np.diff(places))])
-    return CubicSpline(chords, places, bc_type="periodic" if closed else "natural")
 
 
 def bead(places, at, **parts):
@@ -32,7 +25,7 @@ def bead(places, at, **parts):
 
 @pytest.mark.parametrize(("places", "closed"), [(GROOVE, True), (HILL, False), (GROOVE[::2], True)])
 def test_it_is_the_natural_or_periodic_spline_by_chord_length(places, closed):
-    theirs, ours = reference(places, closed), spline_through(places, closed)
+    theirs, ours = scipy_spline(places, closed), spline_through(places, closed)
     chords = np.linspace(0, theirs.x[-1], 20_001)
     normals = 1j * theirs(chords, 1) / np.abs(theirs(chords, 1))
     offset = ours.offset((theirs(chords) + 2 * normals)[::200])
@@ -50,7 +43,7 @@ def test_a_first_place_that_is_repeated_at_the_end_changes_nothing():
 
 
 def test_a_face_cam_lifts_its_pin_to_where_the_groove_crosses_the_slot():
-    theirs, times = reference(GROOVE, True), np.linspace(0.1, 3, 12)
+    theirs, times = scipy_spline(GROOVE, True), np.linspace(0.1, 3, 12)
     chords = [
         brentq(lambda u, t=t: (theirs(u) * np.exp(1j * t)).real, 1e-9, theirs.x[3]) for t in times
     ]
@@ -84,7 +77,7 @@ def test_a_pin_goes_right_round_a_closed_slot_in_the_ground():
 def test_a_bead_keeps_its_energy_and_swings_by_the_curvature_at_the_bottom():
     valley = (-40 + 30j, -15 + 4j, 0j, 15 + 4j, 40 + 30j)
     theirs, mechanism = (
-        reference(valley, False),
+        scipy_spline(valley, False),
         Mechanism(bead(valley, valley[1], gravity=(0, -10))),
     )
     motion = mechanism.simulate(0.5, 40)

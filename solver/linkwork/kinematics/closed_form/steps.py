@@ -13,7 +13,7 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.geometry.angles import nearest_turn, unit
 from linkwork.multibody.bodies import Body
-from linkwork.multibody.constraints import Constraint
+from linkwork.multibody.constraints import Constraint, Linear
 from linkwork.multibody.system import Multibody
 
 REGULAR = 0.02  # a dyad's margin above which no singular pose can hide between samples
@@ -70,12 +70,47 @@ class Geared:
             total = total - weight * values[node].real
         return np.asarray(total / self.weight, float)
 
+    def rates(
+        self, values: Complexes, v: Complexes, a: Complexes, times: Floats
+    ) -> tuple[Floats, Floats]:
+        return self(v, times, 1), self(a, times, 2)
+
+
+class Indexed(Geared):
+    """That of a Geneva wheel, whose equation is linear in its own angle but not in the others."""
+
+    def __call__(self, values: Complexes, times: Floats, order: int = 0) -> Floats:
+        miss = self.row.kind.value(self._others(values), self._weights)
+        return -miss / (self.weight * self.row.gain)
+
+    def rates(
+        self, values: Complexes, v: Complexes, a: Complexes, times: Floats
+    ) -> tuple[Floats, Floats]:
+        z, speeds, gains = map(self._others, (values, v, a))
+        slopes = self.row.kind.gradient(z, self._weights) / (-self.weight * self.row.gain)
+        bend = self.row.kind.quadratic_velocity(z, speeds, self._weights) / (
+            self.weight * self.row.gain
+        )
+        return (slopes * speeds).sum(axis=0).real, (slopes * gains).sum(axis=0).real - bend
+
+    @property
+    def _weights(self) -> Complexes:
+        return np.array(self.row.weights, complex)[:, None]
+
+    def _others(self, values: Complexes) -> Complexes:
+        """The row's nodes, with its own at zero."""
+        own = np.equal(self.row.nodes, self.node)[:, None]
+        return np.where(own, 0, values[list(self.row.nodes)])
+
 
 class Turned:
     """A body on one known pin, whose angle a motor or a gear gives."""
 
     def __init__(self, multibody: Multibody, body: Body, pin: int, row: Constraint) -> None:
-        self.angle, self.pin = Geared(multibody, body, row), pin
+        self.angle, self.pin = (
+            (Geared if row.kind is Linear else Indexed)(multibody, body, row),
+            pin,
+        )
         arm = multibody.dimensions.arm
         self.arms = [(node, arm(body, pin, node)) for node in body.places if node != pin]
 
@@ -86,8 +121,9 @@ class Turned:
             np.add(values[self.pin], turn * arm, out=values[node])
 
     def fill_rates(self, values: Complexes, v: Complexes, a: Complexes, times: Floats) -> None:
-        v[self.angle.node] = omega = self.angle(v, times, 1)
-        a[self.angle.node] = alpha = self.angle(a, times, 2)
+        v[self.angle.node], a[self.angle.node] = omega, alpha = self.angle.rates(
+            values, v, a, times
+        )
         for node, _ in self.arms:
             arm = values[node] - values[self.pin]
             v[node] = v[self.pin] + 1j * omega * arm

@@ -31,7 +31,7 @@ def group_of(subsystem: Subsystem, index: int, prismatic: Mapping[Part, Part]) -
         len(block.known) == len(block.rows) == 1
         and block.bodies[0].angle_node in block.rows[0].nodes
     ):
-        return None  # a Geneva wheel, or a pinion that its rack turns
+        return None  # a wheel that rolls, or a pinion that its rack turns
     links = sorted(link for body in block.bodies for link in body.links)
     nodes = {node for body in block.bodies for node in body.places} - block.known
     points = [multibody.names[node] for node in sorted(nodes) if node < len(multibody.names)]

@@ -12,7 +12,6 @@ from linkwork.kinematics.closed_form.steps import Dyad, Step, Turned, finishing
 from linkwork.model.base import Part
 from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Body
-from linkwork.multibody.constraints import Linear
 from linkwork.multibody.equations import Equations
 from linkwork.multibody.system import Multibody
 
@@ -92,8 +91,9 @@ class Subsystem:
 def _turned(multibody: Multibody, block: Block) -> Turned | None:
     if len(block.bodies) == len(block.known) == len(block.rows) == 1:
         body, row = block.bodies[0], block.rows[0]
-        geared = row.kind is Linear and multibody.angle_nodes.issuperset(row.nodes)
-        if geared and body.angle_node in row.nodes:
+        own = body.angle_node in row.nodes and multibody.angle_nodes.issuperset(row.nodes)
+        # A Geneva wheel's driver has an imaginary weight, and no closed form.
+        if own and not row.weights[row.nodes.index(multibody.angle_node(body))].imag:
             return Turned(multibody, body, min(block.known), row)
     return None
 
