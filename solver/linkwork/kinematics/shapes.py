@@ -53,9 +53,9 @@ def shapes_for(document: Linkage, sides: Sides, anchors: Shape) -> dict[str | No
 
 
 def _triangulated(document: Linkage, points: tuple[str, ...], sides: Sides) -> Shape:
-    """A link built up from its first given side, each further point from two that are placed.
+    """A link built up from a base, each further point from two that are placed.
 
-    Those two are the far ends of its own given sides, or else the ends of the first. So the same
+    Those two are the far ends of its own given sides, or else those of the base. So the same
     distances are kept, whatever their values.
     """
     lengths = {frozenset(side): length for side, length in sides.items()}
@@ -68,7 +68,7 @@ def _triangulated(document: Linkage, points: tuple[str, ...], sides: Sides) -> S
     def partners(name: str) -> list[str]:
         return [other for other in shape if frozenset((name, other)) in lengths]
 
-    start, end = next(iter(sides))
+    start, end = _base(document, sides)
     shape: Shape = {start: 0j, end: distance(start, end) + 0j}
     while waiting := [name for name in points if name not in shape]:
         name = max(waiting, key=lambda each: len(partners(each)))
@@ -90,6 +90,17 @@ def _triangulated(document: Linkage, points: tuple[str, ...], sides: Sides) -> S
         problem = f"The other lengths of its link decide how far {one} is from {two}: free one"
         shape[start] = _where(holds, shape[start], problem)
     return shape
+
+
+def _base(document: Linkage, sides: Sides) -> Side:
+    """The first side. Where the only two sides meet in a corner, that point is to move alone."""
+    first, *others = sides
+    if len(others) == 1 and (corner := {*first} & {*others[0]}):
+        one, two = (name for name in (*first, *others[0]) if name not in corner)
+        bend = _arm(document, one, *corner).conjugate() * _arm(document, one, two)
+        if abs(bend.imag) > IN_LINE * abs(bend):
+            return one, two
+    return first
 
 
 def _heading(document: Linkage, points: tuple[str, ...]) -> Side:

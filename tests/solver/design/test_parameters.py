@@ -84,6 +84,11 @@ def test_a_plate_takes_three_sides_of_which_no_one_could_change_alone():
     )
 
 
+def test_a_point_that_is_given_two_distances_moves_alone():
+    changed = setting(designed(PLATE, p="AC", q="BC"), {"p": 50, "q": 30})
+    assert places(changed) == pytest.approx(places(PLATE) | {"C": 40 + 30j})
+
+
 def test_a_point_in_line_slides_along_its_lever():
     lever = designed(drawing({"A": 0}, {"B": 40, "C": 100}, "ABC"), p="AB", q="BC")
     assert places(setting(lever, {"p": 30})) == pytest.approx({"A": 0, "B": 30, "C": 90})
