@@ -81,6 +81,10 @@ class Workspace(ABC, Generic[D]):
         """Asked after each change of selection: what stands in place of the plots, if anything."""
         return None
 
+    def first_plot(self) -> QWidget | None:
+        """Asked after each scene: a widget of its own to go before the plots, if there is one."""
+        return None
+
     def status(self) -> Badge | None:
         """The `badge`, once there is a solution for it to speak of."""
         context = self.context

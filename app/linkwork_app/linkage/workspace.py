@@ -22,6 +22,7 @@ from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.panels.analysis import AnalysisControls
 from linkwork_app.linkage.panels.inspector import Inspector
+from linkwork_app.linkage.panels.timing import Timing
 from linkwork_app.linkage.parts.base.kind import part_tools
 from linkwork_app.linkage.picking import part_at
 from linkwork_app.linkage.synthesis.cards import Cards
@@ -111,6 +112,14 @@ class LinkageWorkspace(Workspace[Linkage]):
         cards = Cards(self.finder)
         cards.pointed.connect(self.preview.show)
         return cards
+
+    def first_plot(self) -> QWidget | None:
+        inputs = self.context.editor.committed.inputs
+        return self.timing if any(drive.program for drive in inputs) else None
+
+    @cached_property
+    def timing(self) -> Timing:
+        return Timing(self.drawing)
 
     def badge(self) -> Badge | None:
         return self.analysis.badge()

@@ -252,6 +252,7 @@ class Plots(QScrollArea):
         self.workspace, self._perform = workspace, perform
         self.plots: list[Plot] = []
         self._arranged = (0, 0)
+        self._first: QWidget | None = None
         self._reveal = Delay(self, 50, self._scroll_to_end)  # once a new plot has been laid out
         sheet = QWidget()
         sheet.setObjectName("plots")
@@ -279,6 +280,10 @@ class Plots(QScrollArea):
             if index == len(self.plots):
                 self.plots.append(Plot(self.workspace, index, chart, self._perform))
             self.plots[index].show_chart(chart)
+        if (first := self.workspace.first_plot()) is not self._first:
+            if self._first:
+                self._first.hide()
+            self._first, self._arranged = first, (-1, 0)
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -286,13 +291,18 @@ class Plots(QScrollArea):
         self._arrange()
 
     def _arrange(self) -> None:
-        count = len(self.plots)
+        cells = [*([self._first] if self._first else []), *self.plots]
+        count = len(cells)
         rows = math.ceil(count / max(self.width() // NARROWEST, 1))
         if (count, rows) != self._arranged:
             self._arranged = count, rows
             self._blank.setVisible(not count)
-            for index, plot in enumerate(self.plots):
-                self._grid.addWidget(plot, *divmod(index, math.ceil(count / rows)))
+            across = math.ceil(count / rows) if count else 0
+            for index, cell in enumerate(cells):
+                self._grid.addWidget(cell, *divmod(index, across))
+                cell.show()
+            for column in range(self._grid.columnCount()):
+                self._grid.setColumnStretch(column, int(column < across))
 
     def _scroll_to_end(self) -> None:
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())

@@ -95,17 +95,27 @@ class Reprogramming:
             program = _changed(program, heir, span=program[heir].span + max(spare, 0.0))
         return self._closed(program, -1)
 
-    def shifted(self, first: int, last: int, by: float) -> Program:
-        """With the ends of the segments from `first` to `last` later, and all other ends kept."""
-        program, after = self.program, last + 1
+    def shifted(self, index: int, by: float) -> Program:
+        """With a segment ending later, and all the others ending when they did."""
+        program, after = self.program, index + 1
         least = SHORTEST * sum(segment.span for segment in program)
-        by = max(by, min(least - program[first].span, 0.0))
+        by = max(by, min(least - program[index].span, 0.0))
         if after < len(program):
             by = min(by, max(program[after].span - least, 0.0))
             program = _changed(program, after, span=program[after].span - by)
         if not by:
             return self.program
-        return self._closed(_changed(program, first, span=program[first].span + by), -1)
+        return self._closed(_changed(program, index, span=program[index].span + by), -1)
+
+    def slid(self, index: int, by: float) -> Program:
+        """With a move later, between dwells that come and go to make room for it."""
+        before, after = list(self.program[:index]), list(self.program[index + 1 :])
+        early = before.pop().span if before and before[-1].law == "dwell" else 0.0
+        late = after.pop(0).span if after and after[0].law == "dwell" else 0.0
+        least = SHORTEST * sum(segment.span for segment in self.program)
+        by = -early if by < least - early else late if by > late - least else by
+        first, second = ([Segment("dwell", _tidy(s))] * (s > 0) for s in (early + by, late - by))
+        return self._closed((*before, *first, self.program[index], *second, *after), -1)
 
     def lifter(self, index: int) -> int | None:
         """The segment whose move sets the level at which another ends, if that can be changed."""

@@ -96,7 +96,7 @@ class HandControls:
     def _move(self, index: int, setting: float) -> Callable[[], Moved]:
         """An input that stands still, such as a reverser, can be set while the rest runs on."""
         item = self._drawing.editor.document.inputs[index]
-        runs = item.rpm if isinstance(item, Rotary) else item.cpm
+        runs = item.program or (item.rpm if isinstance(item, Rotary) else item.cpm)
         before = self._drawing.freeze() if runs else self._drawing.still
         amount = setting - self._setting(before.shown, index)
 

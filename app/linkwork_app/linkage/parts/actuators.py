@@ -1,11 +1,17 @@
 """An actuator: a ram between two points."""
 
 from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
 
 from linkwork.model.base import Part
 from linkwork.model.edits import drives
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.actuators import Actuator
+from linkwork.model.programs import Program
+from linkwork.signals.programs import travel_of
+from linkwork_app.linkage.parts.base import programs
 from linkwork_app.linkage.parts.base.fields import Fields, length_row
 from linkwork_app.linkage.parts.base.kind import PartKind, register
 from linkwork_app.linkage.tools.placing import SpanTool
@@ -14,9 +20,13 @@ from linkwork_app.linkage.view.figure import DRIVEN
 from linkwork_app.linkage.view.pose_painter import PosePainter, direction
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.painting import pen
-from linkwork_app.widgets.rows import Heading, Note, Row
+from linkwork_app.widgets.rows import Choice, Heading, Note, Row
 
-LAWS = [("harmonic", "Smooth (harmonic)"), ("linear", "Constant speed")]
+LAWS = [
+    ("harmonic", "Smooth (harmonic)"),
+    ("linear", "Constant speed"),
+    (programs.OWN, "Moves and dwells"),
+]
 
 
 class ActuatorTool(SpanTool):
@@ -30,12 +40,31 @@ class ActuatorTool(SpanTool):
 
 
 def _rows(fields: Fields) -> Iterator[Row]:
-    start, end = fields.item.between
+    ram = fields.item
+    start, end = ram.between
+
+    def set_motion(law: str) -> None:
+        if law == programs.OWN:
+            programs.begin(fields, 60 / abs(ram.cpm or drives.RATE), ram.stroke)
+        elif ram.program:
+            travel = travel_of(ram.program)
+            stroke = max(travel.highest(), -travel.highest(-1), key=abs)
+            cpm = 60 / travel.period
+            fields.set(law=law, stroke=float(f"{stroke:.6g}"), cpm=cpm, program=())
+        else:
+            fields.set(law=law)
+
+    motion = programs.OWN if ram.program else ram.law
+    choice = Choice("Motion", motion, programs.with_own_law(LAWS, motion), set_motion)
     yield Heading(f"Actuator from {start} to {end}")
     yield length_row(fields, "Length", start, end, None)
+    if ram.program:
+        yield choice
+        yield from programs.rows(fields)
+        return
     yield fields.number("Stroke", "stroke", fields.shown.units)
     yield fields.number("Rate", "cpm", "cpm")
-    yield fields.choice("Motion", "law", LAWS)
+    yield choice
     yield fields.phase()
     yield Note("A negative stroke draws in first. At 0 cpm it holds, to be set by hand.")
 
@@ -46,12 +75,20 @@ def _paint(pose: PosePainter) -> None:
             _paint_ram(pose, drive, pose.colour(DRIVEN))
 
 
+@lru_cache(maxsize=64)
+def _stroke(motion: Program | float | None) -> float:
+    if not isinstance(motion, tuple):
+        return abs(motion or 0.0)
+    travel = travel_of(motion)
+    return float(np.ptp(travel(travel.samples(24))))
+
+
 def _paint_ram(pose: PosePainter, ram: Actuator, colour: str) -> None:
     start, end = (pose.at[name] for name in ram.between)
     first, second = map(pose.document.at, ram.between)
     drawn, size = abs(second - first), pose.size
     # Wherever in its stroke the ram is drawn, it is never shorter than this.
-    shortest = max(drawn - abs(ram.stroke), 0.3 * drawn) * pose.viewport.scale
+    shortest = max(drawn - _stroke(ram.program or ram.stroke), 0.3 * drawn) * pose.viewport.scale
     barrel = min(0.95 * shortest, abs(end - start))
     with pose.placed(start, direction(end - start)):
         pose.use(

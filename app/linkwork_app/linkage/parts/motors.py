@@ -11,10 +11,13 @@ from linkwork.model.edits import drives
 from linkwork.model.edits.parts import links_at
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
+from linkwork.model.programs import Program, Segment, scaled
 from linkwork.model.tables import Rows, rescaled
 from linkwork.signals.piecewise import Piecewise
+from linkwork.signals.programs import travel_of
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
+from linkwork_app.linkage.parts.base import programs
 from linkwork_app.linkage.parts.base.fields import Fields, hinge_rows
 from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
 from linkwork_app.linkage.synthesis.commands import crank_command
@@ -30,13 +33,15 @@ from linkwork_app.scene.painting import pen
 from linkwork_app.widgets.rows import Buttons, Choice, Heading, Note, Number, Row
 
 SWING = 90.0  # degrees, of a motor that has just been told to oscillate
-LINE = "torque_table"
+LINE, RUN_UP = "torque_table", "ramp"
 TORQUE = 10.0  # N·m, of a new line at a tenth below its idle speed
 MOTIONS = [
     (None, "Round and round"),
     (LINE, "Slows under load"),
     ("harmonic", "Out and back"),
     ("linear", "Out and back, abruptly"),
+    (programs.OWN, "Moves and dwells"),
+    (RUN_UP, "Runs up to speed"),
 ]
 
 
@@ -69,18 +74,31 @@ def _rows(fields: Fields) -> Iterator[Row]:
     motor = fields.item
 
     def set_motion(law: str | None) -> None:
-        if law and law != LINE:
-            fields.set(swing=motor.swing or SWING, law=law, torque_table=None)
+        rpm = drives.RATE if motor.rpm is None else motor.rpm
+        if law == programs.OWN:
+            programs.begin(fields, 60 / abs(rpm or drives.RATE), motor.swing or SWING)
+        elif law == RUN_UP:
+            programs.give(fields, _run_up(rpm or drives.RATE), 0.0)
+        elif law and law != LINE:
+            fields.set(rpm=rpm, swing=motor.swing or SWING, law=law, torque_table=None, program=())
         else:
-            line = _first_line(motor.rpm or drives.RATE) if law else None
-            fields.set(swing=0.0, phase=0.0, law="linear", torque_table=line)
+            line = _first_line(rpm or drives.RATE) if law else None
+            fields.set(rpm=rpm, swing=0.0, phase=0.0, law="linear", torque_table=line, program=())
 
     def turn_back() -> None:
         line = motor.torque_table and rescaled(motor.torque_table, -1, -1)
-        fields.set(rpm=0.0 - motor.rpm, torque_table=line)
+        fields.set(
+            rpm=motor.rpm and -motor.rpm, torque_table=line, program=scaled(motor.program, -1)
+        )
 
     reverse = Command("Reverse", turn_back, icon="arrows-clockwise")
-    yield Heading(f"Motor at {motor.about}")
+    yield Heading(f"Motor at {motor.about}", [reverse] if motor.program else [])
+    if motor.program:
+        ramps = any(segment.law == "ramp" for segment in motor.program)
+        yield from hinge_rows(fields, "Turns")
+        yield Choice("Motion", RUN_UP if ramps else programs.OWN, MOTIONS, set_motion)
+        yield from programs.rows(fields)
+        return
     label = "Mean speed" if motor.swing and motor.law != "linear" else "Speed"
     label = "Starts at" if motor.torque_table else label
     yield Number(
@@ -93,7 +111,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
     )
     yield from hinge_rows(fields, "Turns")
     motion = LINE if motor.torque_table else motor.law if motor.swing else None
-    yield Choice("Motion", motion, MOTIONS, set_motion)
+    yield Choice("Motion", motion, programs.with_own_law(MOTIONS, motion), set_motion)
     if motor.torque_table:
         yield fields.table("Torque", LINE, Axis("speed", "rpm"), Axis("torque", "N·m"), "continued")
         return
@@ -109,6 +127,12 @@ def _rows(fields: Fields) -> Iterator[Row]:
         yield fields.phase()
         yield Buttons([crank_command(fields.drawing, int(fields.part.key))])
     yield Note("Anticlockwise is positive. At 0 rpm it holds the link, to be set by hand.")
+
+
+def _run_up(rpm: float) -> Program:
+    """Half a turn to gain speed, a whole one at speed, and half a turn to stop."""
+    ramp = Segment("ramp", 60 / abs(rpm))
+    return ramp, Segment("linear", ramp.span, 360.0 if rpm > 0 else -360.0), ramp
 
 
 def _first_line(idle: float) -> Rows:
@@ -153,10 +177,12 @@ def _paint_arrows(pose: PosePainter) -> None:
         if motor.torque_table:
             forwards = motor.rpm or Piecewise(motor.torque_table, True).at(np.zeros(1))[0]
             pose.turning_arrow(centre, radius, 130 if forwards >= 0 else -130, colour)
-        elif not motor.rpm:
+        elif motor.program and (advance := travel_of(motor.program).advance):
+            pose.turning_arrow(centre, radius, 130 if advance > 0 else -130, colour)
+        elif not (motor.rpm or motor.program):
             pose.use(pen(colour, pose.line_width, DOTTED))
             pose.circle(centre, radius)
-        elif motor.swing:
+        elif motor.swing or not motor.rpm:
             for span in (100, -100):
                 pose.turning_arrow(centre, radius, span, colour)
         else:

@@ -11,7 +11,7 @@ import numpy as np
 from PySide6.QtGui import QPainterPath
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.geometry.outlines import Skeleton
+from linkwork.geometry.outlines import Skeleton, chords
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.edits.slots import slot_link
@@ -33,6 +33,7 @@ class Slot(NamedTuple):
     riders: list[str]
     rubs: bool
     bounces: bool
+    spline: bool = False
 
 
 class Outlines(NamedTuple):
@@ -86,14 +87,22 @@ class Figure:
         document = self.motion.document
         slots: dict[object, Slot] = {}
         for slider in document.sliders:
-            key = slider.along, slider.radius, slider.curve
+            key = slider.curve or (slider.along, slider.radius)
             if key not in slots:
                 line = shapes.slot_line(document, slider)
                 bounces = slider.restitution is not None and line[0] != line[-1]
                 slots[key] = Slot(
-                    line, slot_link(document, slider), [], bool(slider.friction), bounces
+                    line,
+                    slot_link(document, slider),
+                    [],
+                    bool(slider.friction),
+                    bounces,
+                    bool(slider.curve),
                 )
             slots[key].riders.append(slider.point)
+        for name, spline in document.curves.items():
+            if name not in slots and (curve := spline.curve):
+                slots[name] = Slot(np.array(chords(curve)), spline.link, [], False, False, True)
         return list(slots.values())
 
     @cached_property
@@ -135,7 +144,9 @@ class Figure:
             for name in stands.keys() & points:
                 pulls[name] += sum(means[other] - means[name] for other in points)
         turning = {
-            drive.about for drive in document.inputs if isinstance(drive, Rotary) and drive.rpm
+            drive.about
+            for drive in document.inputs
+            if isinstance(drive, Rotary) and (drive.rpm or drive.program)
         }
         hanging = {name for name, pull in pulls.items() if -pull.imag > 1.5 * abs(pull.real)}
         return stands | dict.fromkeys(hanging - turning, -1j)

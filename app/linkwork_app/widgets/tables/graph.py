@@ -132,6 +132,7 @@ class Graph(QWidget):
                 drag.value = drag.handle.moved(*place)
                 self.dragged.emit(drag.value)
                 drag.change.preview(drag.value)
+                self._follow(drag, place[0])
             except LinkworkError as error:
                 self._end(None, str(error))
 
@@ -166,6 +167,12 @@ class Graph(QWidget):
                 refusal = str(error)
         if drag and (refusal or drag.value is not None):
             self.ended.emit(refusal)
+
+    def _follow(self, drag: _Drag, x: float) -> None:
+        """A grip's row changes as dwells come and go before it."""
+        grips = [each for each in self.lanes[drag.lane].handles if each.slides]
+        if drag.handle.slides and grips:
+            self._hovered = drag.lane, min(grips, key=lambda each: abs(each.x - x)).row, True
 
     def _hover(self, at: complex) -> tuple[int, Handle] | None:
         """Of handles that coincide, the chosen row's is taken."""

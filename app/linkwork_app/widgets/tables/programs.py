@@ -36,7 +36,7 @@ class ProgramEntries(Entries):
         return moves(self.row.value)
 
     def headings(self) -> list[str]:
-        return ["Law", named(Axis("For", self.row.x.unit)), named(Axis("Move", self.row.y.unit))]
+        return ["law", named(Axis("for", self.row.x.unit)), named(Axis("move", self.row.y.unit))]
 
     def text(self, line: int, column: int, digits: int = 6) -> str:
         segment = self.row.value[line]
@@ -118,17 +118,17 @@ def program_handles(edits: Reprogramming, chosen: int = -1) -> Iterator[Handle]:
 
     def moved(index: int, x: float, y: float) -> Program:
         lifted = replace(edits, program=edits.lifted(index, y - levels[index]))
-        return lifted.shifted(index, index, x - ends[index + 1])
+        return lifted.shifted(index, x - ends[index + 1])
 
     def slid(index: int, middle: float, x: float, y: float) -> Program:
-        return edits.shifted(index - 1, index, x - middle)
+        return edits.slid(index, x - middle) if x != middle else program
 
     for index in range(last + 1) if last < MOST_HANDLES else [chosen] * (chosen >= 0):
         across, up = index < last or edits.total is None, edits.lifter(index) is not None
         if across or up:
             yield Handle(ends[index + 1], levels[index], index, partial(moved, index), across, up)
         laws = [segment.law for segment in program[max(index - 1, 0) : index + 2]]
-        if laws[::2] == ["dwell", "dwell"] and laws[1] != "dwell":
+        if "dwell" in laws and program[index].law != "dwell":
             middle = (ends[index] + ends[index + 1]) / 2
             level = float(travel_of(program)(np.array(middle)))
             yield Handle(middle, level, index, partial(slid, index, middle), up=False, slides=True)
