@@ -60,6 +60,7 @@ class Designer(QObject):
         self._panel, self.preview = panel, Preview(context)
         self.tiles, self.switch = Shelf(panel), Segments()
         self.switch.setParent(panel)
+        self.switch.setProperty("tight", True)
         self.switch.hide()
         sweep = SweepPage(host, Runner(context, panel), self._values)
         self.pages: dict[str, Page] = {

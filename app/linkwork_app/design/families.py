@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from linkwork_app.design.host import Picture
 from linkwork_app.design.tiles import Key, Lines
 from linkwork_app.design.traces import Trace
@@ -34,9 +36,18 @@ def family_tiles(members: Sequence[Member], note: str = "") -> tuple[Lines, ...]
             _, curves, keys = found.setdefault(chart.title, (chart, [], []))
             curves.append(replace(chart.curves[0], name=member.name, colour=member.colour))
             keys.append(member.key)
-    return tuple(
+    tiles = [
         Lines(replace(chart, curves=tuple(curves), note=note), tuple(keys))
-        for chart, curves, keys in [*found.values()][:MOST_PLOTS]
+        for chart, curves, keys in found.values()
+    ]
+    return tuple(sorted(tiles, key=lambda tile: _alike(tile.chart.curves))[:MOST_PLOTS])
+
+
+def _alike(curves: Sequence[Curve]) -> bool:
+    """Whether there is nothing to compare, as with the road under each car."""
+    first, last = curves[0], curves[-1]
+    return np.allclose(
+        np.interp(first.x, last.x, last.y), first.y, 0, 1e-3 * np.ptp(np.nan_to_num(first.y))
     )
 
 

@@ -45,7 +45,7 @@ class OptimumPage:
         runner, document = self.runner, self._editor.document
         findings = runner.findings
         yield from self._goals.rows()
-        if not (runner.running or findings.study):
+        if not runner.running:
             yield Buttons([Command("Optimise", self.start, icon="play", obstacle=self._obstacle)])
         yield from runner.rows()
         if runner.outdated:

@@ -214,7 +214,8 @@ def _tiles(sweep: "Sweep") -> Iterator[Tile]:
 
 def _rows(sweep: "Sweep") -> Iterator[Row]:
     texts, counts = np.unique(sweep.failures[sweep.done].astype(str), return_counts=True)
-    yield Note(f"{np.count_nonzero(sweep.works):,} of {sweep.done.size:,} designs work.", "ink")
+    working, done = np.count_nonzero(sweep.works), np.count_nonzero(sweep.done)
+    yield Note(f"{working:,} of {done:,} designs{' so far' * (sweep.progress < 1)} work.", "ink")
     for index in [each for each in np.argsort(-counts) if texts[each]][:3]:
         yield Note(f"{counts[index]:,} × {texts[index]}.", "warning")
     if sweep.parameters.keys() != sweep.axes.keys():

@@ -122,8 +122,8 @@ class Response(Tile):
                 shade = QRectF(left, plot.top(), right - left, plot.height())
                 painter.fillRect(shade, faded(theme.colour(FAILURES[failure]), 0.18))
         draw_curve(painter, places, pen(theme.colour(0), 1.7))
-        for place in places[np.isfinite(places)].tolist() if half > 4 else ():
-            paint_dot(painter, place, theme, 0, 3)
+        painter.setPen(pen(theme.colour(0), 5 if half > 8 else 2))  # a lone design has no line
+        painter.drawPoints([point(each) for each in places[np.isfinite(places)].tolist()])
 
     def key_at(self, layout: ChartLayout, pixel: complex) -> Key | None:
         if not layout.plot.adjusted(-8, -8, 8, 20).contains(point(pixel)):

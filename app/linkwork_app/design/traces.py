@@ -73,9 +73,10 @@ def paint_ribbon(painter: QPainter, ribbon: Ribbon, colour: int | str, theme: Th
 
 
 def paint_caption(painter: QPainter, view: Viewport, theme: Theme, text: str, level: str) -> None:
-    """A line of words at the foot of the canvas."""
+    """A line of words at the left of the canvas, under its badge."""
     text, colour = shortened(text, view.width - 40, 12), theme.colour(level)
-    width, centre = text_width(text) + 16, complex(view.width / 2, view.height - 22)
+    width = text_width(text) + 16
+    centre = complex(12 + width / 2, 62)
     painter.setPen(pen(theme.tint(colour, 0.4), 1))
     painter.setBrush(QColor(theme.tint(colour, 0.08)))
     painter.drawRoundedRect(QRectF(centre.real - width / 2, centre.imag - 11, width, 22), 5, 5)

@@ -177,7 +177,7 @@ def paint_axes(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
         x = round(layout.across(value))
         painter.fillRect(QRectF(x, plot.bottom(), 1, 4), QColor(theme.border))
         draw_text(painter, complex(x, plot.bottom() + 12), text, theme.muted, 0, 11)
-    name = _named(layout.chart.x.label, layout.chart.x)
+    name = shortened(_named(layout.chart.x.label, layout.chart.x), plot.width() + 32, 11)
     draw_text(painter, complex(plot.center().x(), plot.bottom() + 26), name, theme.muted, 0, 11)
 
 

@@ -83,6 +83,8 @@ def _sheet(t: Theme) -> str:
     #segments {{ background: {t.panel}; border: 1px solid {t.border};
         border-radius: 9px; }}
     #segments QToolButton {{ padding: 3px 6px; }}
+    #segments[tight="true"] {{ margin-bottom: 6px; }}
+    #segments[tight="true"] QToolButton {{ padding: 3px 0; }}
     QPushButton {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 7px;
         padding: 6px 14px; outline: none; }}
     QPushButton:hover, QPushButton:focus {{ border-color: {t.accent}; }}
