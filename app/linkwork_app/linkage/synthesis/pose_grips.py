@@ -175,7 +175,7 @@ class GhostGrip:
 def pose_text(target: PoseTarget, index: int) -> str:
     """As it is typed: "x; y < angle"."""
     x, y = target.through[index]
-    return f"{show(x, '', 5)}; {show(y, '', 5)} < {show(target.angles[index], '°', 5)}"
+    return f"{show(x, '', 4)}; {show(y, '', 4)} < {show(target.angles[index], '°', 4)}"
 
 
 class PivotGrip:
@@ -210,8 +210,8 @@ class PivotGrip:
         for pivot in pivots[[self._index, self._index ^ 1]]:
             _ring(overlay, pivot)
         if self._caption:
-            top = complex(overlay.viewport.centre.real, overlay.viewport.bounds.high.imag)
-            overlay.tag(top, self._caption, 60j, centred=True)
+            seen = overlay.viewport.bounds  # above the legend, where it hides no pivot
+            overlay.tag(complex(seen.high.real, seen.low.imag), self._caption, -50j)
 
     def _solved(self, to: complex, viewport: Viewport) -> tuple["Guide", str, "Shading"]:
         from linkwork_app.linkage.synthesis.shading import Shading, verdict

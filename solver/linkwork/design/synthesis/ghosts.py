@@ -56,10 +56,10 @@ class Ghosts:
         return reach / 2 or self.poses.size / 4
 
     def off_body(self, pivots: Complexes) -> Floats:
-        """How far moving pivots are from the body in its first pose."""
+        """How far moving pivots are from the body in its first pose, or from a pivots' region."""
         corners = np.append(self.target.outlines[0], self.poses.places[0])
         body = shapely.convex_hull(shapely.multipoints(np.c_[corners.real, corners.imag]))
-        return _distances(body, pivots)
+        return _distances(body if self._allowed is None else body.union(self._allowed), pivots)
 
     def allows(self, pivots: Complexes) -> Flags:
         """Whether fixed pivots are in a region that is allowed them."""

@@ -128,7 +128,7 @@ class _Search:
         excess = self._excesses(bars, 0.01).sum(axis=0) + outside
         longest, shortest = bars.lengths.max(axis=0), bars.lengths.min(axis=0)
         cost = np.maximum(bars.cosine(self.full_turn), 0.7) * 3 + 0.4 * longest / size
-        cost += ghosts.off_body(moving)[pairs].sum(axis=0) / size
+        cost += 3 * ghosts.off_body(moving)[pairs].sum(axis=0) / size
         cost += 5 * np.maximum(0.25 - shortest / longest, 0)
         cost += 0 if self.full_turn else np.maximum(np.abs(bars.swing) - 2, 0)
         return distinct(bars.pivots[:, np.lexsort((cost, excess))], TRIED)
