@@ -19,7 +19,7 @@ from linkwork_app.scene.look import Look, faded, font, text_width
 from linkwork_app.scene.painting import draw_text, pen, point, polyline
 from linkwork_app.scene.viewport import Viewport
 
-CONNECTIONS = {"points": "Pin to {}", "links": "Fix to {}", "sliders": "Slide in this slot"}
+CONNECTIONS = {"points": "Pin to {}", "links": "Fix to {}"}
 DIMENSION_OFFSET = 26  # pixels
 
 
@@ -58,7 +58,9 @@ class Overlay:
         if snap.onto:
             self.highlight([snap.onto])
             if caption is None:
-                caption = CONNECTIONS[snap.onto.kind].format(snap.onto.key)
+                caption = CONNECTIONS.get(snap.onto.kind, "Slide in this slot").format(
+                    snap.onto.key
+                )
         if caption := caption or str(snap.like or ""):
             self.tag(snap.at, caption, 16 - 24j)
 

@@ -43,6 +43,7 @@ def links_under(document: Linkage, viewport: Viewport, place: complex) -> list[P
         for name, link in reversed(document.links.items())
         if (
             link.stock
+            or any(spline.link == name for spline in document.curves.values())
             or not bent.isdisjoint(link.points)
             or _in_box([*map(document.at, link.points)], place, margin)
         )

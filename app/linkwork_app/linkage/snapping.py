@@ -87,8 +87,7 @@ def snap(
     copy = _copied(viewport, pointer.at, ends, bars, others)
     if free.at in others:  # a point that was skipped: landing on it would only look like a pin
         free = Snap(pointer.at)
-    for index, slider in enumerate(document.sliders):
-        curve, slot = slot_curve(document, slider), Part("sliders", index)
+    for slot, curve in _slots(document):
         if (
             abs(curve.nearest(pointer.at) - pointer.at) * viewport.scale <= SLOT
             and slot not in skip
@@ -105,6 +104,16 @@ def snap(
 
 def stepped_angle(angle: float) -> float:
     return ANGLE_STEP * round(angle / ANGLE_STEP)
+
+
+def _slots(document: Linkage) -> Iterator[tuple[Part, Curve]]:
+    """A spline is a part of its own, with or without a slider."""
+    for index, slider in enumerate(document.sliders):
+        if not slider.curve:
+            yield Part("sliders", index), slot_curve(document, slider)
+    for name, spline in document.curves.items():
+        if curve := spline.curve:
+            yield Part("curves", name), curve
 
 
 def _onto(part: Part, curve: Curve, free: Snap, copy: Snap | None) -> Snap:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.geometry.splines import spline_through
 
 BLUR = np.hanning(25) / np.hanning(25).sum()
 FINER = 16  # samples that are blurred, to each place that is kept
@@ -38,6 +39,21 @@ def smoothed(places: Complexes, closed: bool, count: int) -> Complexes:
     share = -(-len(places) // (FINER * count))  # so that every place has its say
     once = blurred(evenly(places, closed, FINER * count * share).reshape(-1, share).mean(axis=1))
     return evenly(2 * once - blurred(once), closed, count)  # which undoes the blur's shrinking
+
+
+def meant(stroke: Complexes, spacing: float, fewest: int, most: int) -> tuple[Complexes, bool]:
+    """The places, about `spacing` apart, that a stroke stands for, and whether it is closed."""
+    trimmed = without_overlap(stroke)
+    closed = abs(stroke[-1] - stroke[0]) < NEARLY_SHUT * diagonal(stroke)
+    closed = bool(closed or len(trimmed) < len(stroke))
+    count = lengths(trimmed, closed)[-1] / spacing
+    return smoothed(trimmed, closed, int(count.clip(fewest, most))), closed
+
+
+def line_through(places: tuple[complex, ...], closed: bool, smooth: bool) -> Complexes:
+    """Places to join with straight lines. A closed line comes back to its first."""
+    spline = spline_through(places, closed) if smooth else None
+    return spline.line if spline else _ring(np.array(places, complex), closed)
 
 
 def without_repeats(places: Complexes, closed: bool) -> Complexes:

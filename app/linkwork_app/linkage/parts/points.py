@@ -86,7 +86,7 @@ class AnchorTool(PlacingTool):
     def caption(self, aim: Snap) -> str:
         if aim.onto is None:
             return "New anchor"
-        if aim.onto.kind == "sliders":
+        if aim.onto.kind in ("sliders", "curves"):
             return "Fixed pin in this slot"
         if aim.onto.kind == "links":
             return f"Pivot {aim.onto.key} here"

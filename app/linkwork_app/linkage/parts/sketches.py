@@ -1,6 +1,5 @@
 """A sketch: a line, circle or label that constrains nothing."""
 
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -12,10 +11,14 @@ from linkwork.model.edits.parts import add, record, xy
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
 from linkwork.model.parts.sketches import Sketch
+from linkwork_app.editing.command import Command
 from linkwork_app.linkage.parts.base.fields import Fields, bodies
-from linkwork_app.linkage.parts.base.kind import PartKind, register
+from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
+from linkwork_app.linkage.parts.base.outlines import closed_rows, place_rows
 from linkwork_app.linkage.snapping import Snap
-from linkwork_app.linkage.tools.placing import PlacingTool, links_of, slots_of
+from linkwork_app.linkage.tools.corners import corner_commands
+from linkwork_app.linkage.tools.lines import LineTool
+from linkwork_app.linkage.tools.placing import links_of, slots_of
 from linkwork_app.linkage.view.areas import LINE, OnScreen, band, circle, path_through
 from linkwork_app.linkage.view.artwork import NOTE, note_lines
 from linkwork_app.linkage.view.figure import Figure
@@ -23,32 +26,34 @@ from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter, directio
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import draw_text, pen
-from linkwork_app.widgets.rows import Choice, Heading, Number, Row, Text
+from linkwork_app.widgets.rows import Choice, Heading, Row, Text
 
 STYLES = [("line", "Line"), ("guide", "Dashed guide"), ("dimension", "Dimension")]
-MOST_CORNERS = 8  # that are listed
 
 
-class SketchTool(PlacingTool):
+class SketchTool(LineTool):
     title, key, icon, group = "Sketch", "N", "sketch", "notes"
     shares = "Marker"
     summary = "Draw a line, outline, circle or label. Started on a link, it moves with that link."
-    least, most = 1, sys.maxsize
+    least = 1
     steps = (
-        "Click where the line starts: on a link to move with it.",
-        "Click the next corner. Double-click or press Enter to finish.",
+        "Click its first corner, or draw free-hand. Start on a link to move with it.",
+        "Click the next corner, or the first to close it. Enter finishes.",
     )
 
     def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
         link = next(iter(links_of(document, stops[0])), None)
-        return add(document, "sketches", Sketch(tuple(xy(stop.at) for stop in stops), link=link))
+        through = tuple(xy(stop.at) for stop in stops)
+        return add(
+            document, "sketches", Sketch(through, self.closed, link=link, smooth=self.smooth)
+        )
 
     def skipped(self, document: Linkage) -> frozenset[Part]:
         return slots_of(document)
 
-    def caption(self, aim: Snap) -> str:
+    def caption(self, aim: Snap) -> str | None:
         links = [] if self.stops else links_of(self.drawing.editor.document, aim)
-        return f"Moves with {links[0]}" if links else ""
+        return f"Moves with {links[0]}" if links else super().caption(aim)
 
 
 def _rows(fields: Fields) -> Iterator[Row]:
@@ -68,36 +73,31 @@ def _rows(fields: Fields) -> Iterator[Row]:
         carriers,
         lambda carrier: fields.place(link=carrier[0], point=carrier[1]),
     )
+    yield from closed_rows(fields)
     if len(sketch.through) > 2:
-        yield fields.toggle("Closed", "closed")
+        yield fields.toggle("Smooth", "smooth")
     yield fields.toggle("Trace its first corner", "trace")
     yield fields.colour()
-    for index in range(min(len(sketch.through), MOST_CORNERS)):
-        yield from _corner_rows(fields, index)
+    yield from place_rows(fields, "Corner")
 
 
-def _corner_rows(fields: Fields, index: int) -> Iterator[Row]:
-    through, units = record(fields.shown, fields.part).through, fields.shown.units
-    x, y = through[index]
-
-    def put(x: float, y: float) -> None:
-        fields.place(through=(*through[:index], (x, y), *through[index + 1 :]))
-
-    yield Number(f"Corner {index + 1}, x", x, units, lambda to: put(to, y))
-    yield Number(f"Corner {index + 1}, y", y, units, lambda to: put(x, to))
+def _menu(click: RightClick) -> Iterator[Command]:
+    if click.part and click.part.kind == "sketches":
+        yield from corner_commands(click.drawing, click.part, click.place)
 
 
 def _area(on: OnScreen) -> QPainterPath:
     sketch = on.item
-    pixels = [on.viewport.to_pixels(complex(*at)) for at in sketch.through]
-    path = path_through(pixels + pixels[: sketch.closed])
+    pixels = on.viewport.to_pixels(sketch.line)
+    path = path_through(pixels)
     path.addPath(circle(pixels[0], max(sketch.radius * on.viewport.scale, LINE)))
     return band(path)
 
 
 def _extent(figure: Figure) -> Iterator[Complexes]:
     for sketch in figure.motion.document.sketches:
-        paths = [figure.carried(complex(*at), sketch.link, sketch.point) for at in sketch.through]
+        places = sketch.line[:: 4 if sketch.smooth and sketch.through[2:] else 1]
+        paths = [figure.carried(place, sketch.link, sketch.point) for place in places]
         yield from paths
         yield from (paths[0] + side * sketch.radius for side in (1 + 1j, -1 - 1j))
 
@@ -122,7 +122,11 @@ def _paint_sketch(pose: PosePainter, sketch: Sketch) -> None:
         pose.use(None, colour)
         pose.circle(pixels[0], 2.5)
     if len(pixels) > 1:
-        (pose.shape if sketch.closed else pose.line)(*pixels)
+        joined = pixels
+        if sketch.smooth:
+            turn = pose.turn(sketch.link) * pose.viewport.scale
+            joined = (pixels[0] + turn * (sketch.line - drawn[0]).conj()).tolist()
+        (pose.shape if sketch.closed else pose.line)(*joined)
     if sketch.style == "dimension":
         for start, end in pairwise(pixels):
             across = 5j * direction(end - start)
@@ -146,6 +150,7 @@ register(
         extent=_extent,
         corners=lambda sketch: sketch.through,
         rows=_rows,
+        menu=_menu,
         tools=[SketchTool],
     )
 )

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QPainterPath
 
+from linkwork.arrays import Complexes
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.geometry.curves import Arc, Line, between, through
@@ -27,7 +28,7 @@ from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
 from linkwork_app.linkage.snapping import Snap
 from linkwork_app.linkage.tools.placing import PlacingTool, links_of, slots_of
 from linkwork_app.linkage.view import sizes
-from linkwork_app.linkage.view.areas import LINE, OnScreen, band, path_through
+from linkwork_app.linkage.view.areas import LINE, OnScreen, band, circle, path_through
 from linkwork_app.linkage.view.pose_painter import PosePainter, direction
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.shapes import slot_line
@@ -37,6 +38,7 @@ from linkwork_app.scene.painting import draw_segments, pen
 from linkwork_app.widgets.rows import Buttons, Heading, Note, Number, Row, Toggle
 
 SLOT_PIXELS = 140  # from a joint to either end of a new slot
+ROLLER = 9.5  # pixels of radius
 TEETH = np.linspace(-10, 10, 11) + 2j * (-1) ** np.arange(11)  # pixels
 
 
@@ -134,6 +136,11 @@ def _rows(fields: Fields) -> Iterator[Row]:
         fields.reshape(lambda pose: slots.set_radius(pose, index, radius))
 
     yield Heading(f"{slider.point} slides in {link or 'the ground'}")
+    if slider.curve:
+        select = partial(fields.drawing.editor.select, [Part("curves", slider.curve)])
+        yield Buttons([Command("Reshape the slot", select, icon="spline-slot")])
+        yield from _contact_rows(fields) if is_loaded(shown) or slider.friction else ()
+        return
     yield length_row(fields, "End to end", slider.along[0], slider.along[1], None)
     target = (*fields.part, "radius") if slider.radius else ()
     yield Number("Radius", slider.radius or 0.0, shown.units, set_radius, target=target)
@@ -200,6 +207,8 @@ def _prismatic_commands(drawing: Drawing, index: int) -> list[Command]:
 
 
 def _area(on: OnScreen) -> QPainterPath:
+    if on.item.curve:  # the slot is a part of its own
+        return circle(on.at(on.item.point), ROLLER * on.size)
     return band(path_through(on.viewport.to_pixels(slot_line(on.document, on.item))), LINE + 2)
 
 
@@ -212,16 +221,26 @@ def _paint_fixed_slots(pose: PosePainter) -> None:
             pose.use(pen(theme.muted, pose.line_width), theme.tint(theme.muted, 0.14))
             with pose.placed(line[0]):
                 pose.painter.drawPath(outline)
-            line = line if line[0].real <= line[-1].real else line[::-1]
-            below = 1j * direction(line[-1] - line[0]) * (sizes.SLOT * size + 1)
-            along = np.linspace(0, len(line) - 1, sizes.hatches(abs(line[-1] - line[0]), size))
-            roots = np.interp(along, np.arange(len(line)), line) + below
+            places, below = _hatching(line, size)
+            roots = places + below * (sizes.SLOT * size + 1)
             pose.use(pen(faded(theme.muted, 0.8), 1))
-            draw_segments(pose.painter, roots, roots + direction(below) * (5 + 4j) * size)
+            draw_segments(pose.painter, roots, roots + below * (5 + 4j) * size)
+
+
+def _hatching(line: Complexes, size: float) -> tuple[Complexes, Complexes]:
+    """Even places along a slot, and the way to the ground from each: down, or out of a loop."""
+    closed = abs(line[-1] - line[0]) < 1e-6
+    area = (line[:-1].conj() * line[1:]).imag.sum()
+    line = line[::-1] if (area > 0 if closed else line[0].real > line[-1].real) else line
+    sides = np.diff(line)
+    along = np.append(0, np.abs(sides).cumsum())
+    wanted = np.linspace(0, along[-1], sizes.hatches(along[-1], size), endpoint=not closed)
+    ways = sides[np.searchsorted(along[1:-1], wanted)]
+    return np.interp(wanted, along, line), 1j * np.exp(1j * np.angle(ways))
 
 
 def _paint_blocks(pose: PosePainter) -> None:
-    """The block that carries each sliding point, lying along its slot.
+    """The block that carries each sliding point, lying along its slot, or in a spline its roller.
 
     One that rubs has rough faces, and one that can bounce has a buffer at each end.
     """
@@ -234,6 +253,9 @@ def _paint_blocks(pose: PosePainter) -> None:
         start, turn = pose.carried(slot.link, slot.line[0]), pose.turn(slot.link)
         line = start + turn * (slot.line - slot.line[0]).conj() * pose.viewport.scale
         for rider in slot.riders:
+            if slot.spline and not slot.rubs:
+                pose.circle(pose.at[rider], ROLLER * pose.size)
+                continue
             piece = np.abs((line[1:] + line[:-1]) / 2 - pose.at[rider]).argmin()
             with pose.placed(pose.at[rider], direction(line[piece + 1] - line[piece])):
                 pose.box(

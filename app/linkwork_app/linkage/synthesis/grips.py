@@ -11,6 +11,7 @@ from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.synthesis.curve_grip import CurveGrip
 from linkwork_app.linkage.synthesis.pose_grips import ghost_at, handle_at
+from linkwork_app.linkage.tools.corners import CornerGrip
 from linkwork_app.linkage.tools.gestures import Gesture
 
 
@@ -25,10 +26,13 @@ def grip_at(drawing: Drawing, pointer: Pointer, under: Callable[[], Part | None]
     """What a drag from the mouse would hold, if anything, in place of the part `under` it."""
     if pointer.alt or pointer.shift:
         return None
-    if handle := handle_at(drawing, pointer):
+    if handle := handle_at(drawing, pointer) or CornerGrip.at(drawing, pointer):
         return handle
     curve = CurveGrip.at(drawing, pointer)
-    part = under() if curve or drawing.editor.document.targets else None
+    document = drawing.editor.document
+    part = under() if curve or document.targets or document.curves else None
+    if part and part.kind == "curves" and not drawing.editor.selection[1:]:
+        return CornerGrip(drawing, part, pointer.at, None)
     item = part and record(drawing.shown, part)
     if part and isinstance(item, PoseTarget) and not drawing.editor.selection[1:]:
         return ghost_at(drawing, part, pointer)

@@ -92,11 +92,7 @@ class PathTool(Tool):
         elif grip:
             self.editor.select([grip[0]])
         elif len(stroke) and strokes.diagonal(stroke) > SHORTEST * pointer.pixel:
-            closed = abs(stroke[-1] - stroke[0]) < strokes.NEARLY_SHUT * strokes.diagonal(stroke)
-            trimmed = strokes.without_overlap(stroke)
-            closed |= len(trimmed) < len(stroke)
-            count = strokes.lengths(trimmed, closed)[-1] / pointer.pixel / SPACING
-            self._keep(strokes.smoothed(trimmed, closed, int(count.clip(FEWEST, MOST))), closed)
+            self._keep(*strokes.meant(stroke, SPACING * pointer.pixel, FEWEST, MOST))
         elif len(stroke):
             self._click(stroke[0], GRIP * pointer.pixel)
 

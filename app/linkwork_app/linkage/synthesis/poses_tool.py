@@ -130,5 +130,5 @@ class PosesTool(PlacingTool):
             return replace(old, through=(*old.through, xy(place)), angles=(*old.angles, angle))
         body = [abs(way) * corner for corner in SLAB]
         if sketch := self._sketch():
-            body = [(complex(*at) - place) * abs(way) / way for at in sketch.through]
+            body = list((sketch.line[: -1 if sketch.closed else None] - place) * abs(way) / way)
         return PoseTarget((xy(place),), (angle,), tuple(map(xy, body)), Limits(full_turn=False))

@@ -199,7 +199,7 @@ def with_points(document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, list
 
 def links_of(document: Linkage, stop: Snap) -> list[str]:
     """The links that a stop is on."""
-    if stop.onto is None or stop.onto.kind == "sliders":
+    if stop.onto is None or stop.onto.kind in ("sliders", "curves"):
         return []
     if stop.onto.kind == "links":
         return [str(stop.onto.key)]
@@ -207,4 +207,5 @@ def links_of(document: Linkage, stop: Snap) -> list[str]:
 
 
 def slots_of(document: Linkage) -> frozenset[Part]:
-    return frozenset(Part("sliders", index) for index in range(len(document.sliders)))
+    straight = (Part("sliders", index) for index in range(len(document.sliders)))
+    return frozenset([*straight, *(Part("curves", name) for name in document.curves)])

@@ -20,6 +20,7 @@ from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picking import part_at, parts_under
 from linkwork_app.linkage.synthesis.grips import Grip, grip_at
 from linkwork_app.linkage.synthesis.pose_grips import paint_handles
+from linkwork_app.linkage.tools.corners import CornerGrip, Outline
 from linkwork_app.linkage.tools.entry import Entry, is_return
 from linkwork_app.linkage.tools.gestures import Box, Frame, Gesture, Handle, Move
 from linkwork_app.scene.look import Look
@@ -111,6 +112,8 @@ class SelectTool(Tool):
     def release(self, pointer: Pointer) -> None:
         if self._gesture and self._dragged:
             self._gesture.finish()
+        elif isinstance(self._grip, CornerGrip):  # it has selected its part
+            pass
         elif self._grip:  # a click means what lies under it
             self.drawing.context.cancel_gesture()
             self.editor.select(filter(None, [self._part_at(pointer)]))
@@ -150,6 +153,8 @@ class SelectTool(Tool):
         if frame := self._frame():
             frame.paint(overlay)
         paint_handles(self.drawing, overlay)
+        if outline := Outline.selected(self.drawing):
+            outline.paint(overlay)
         if self._entry.text:
             places = drawn_places(overlay.document, self.editor.selection) or [viewport.centre]
             overlay.entry(sum(places) / len(places), self._entry.text)

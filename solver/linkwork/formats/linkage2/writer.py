@@ -208,7 +208,7 @@ class _Writer:
         return self.wheels[link, centre]
 
     def sketch(self, sketch: Sketch) -> None:
-        first, *others = (complex(*place) for place in sketch.through)
+        first, *others = sketch.line[: -1 if sketch.closed else None].tolist()
         ends = [self.sheet.connector(first, "" if others else sketch.label, drawing=True)]
         ends += [self.sheet.connector(place, drawing=True) for place in others]
         put(ends[0], draw=sketch.trace, drawcircle=sketch.radius * self.sheet.scale)

@@ -9,6 +9,8 @@ from linkwork.model.edits.slots import add_slider
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.points import Point
+from linkwork.model.parts.sliders import Slider
+from linkwork.model.parts.stops import RESTITUTION
 
 
 @edit(point="points")
@@ -20,7 +22,12 @@ def connect(document: Linkage, point: str, onto: Part | None) -> tuple[Linkage, 
         return join(document, point, str(onto.key)), str(onto.key)
     if onto.kind == "links":
         return attach(document, point, str(onto.key)), point
-    return add_slider(document, replace(record(document, onto), point=point))[0], point
+    if onto.kind == "curves":
+        first = Slider(point, curve=str(onto.key), restitution=RESTITUTION)
+        like = next((each for each in document.sliders if each.curve == onto.key), first)
+    else:
+        like = record(document, onto)
+    return add_slider(document, replace(like, point=point, name=None))[0], point
 
 
 @edit()
