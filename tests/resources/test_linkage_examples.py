@@ -4,8 +4,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from linkwork import Mechanism, load
+from linkwork import Mechanism, load, measure, quantities
 from linkwork.dynamics import Forces
 from linkwork.kinematics.assemblies import assemblies
 from linkwork.kinematics.measures import grashof
@@ -169,13 +170,35 @@ def test_andrews_squeezer_reaches_the_published_state():
     assert motion.angle("crank")[-1] == pytest.approx(15.81077119629904, abs=1e-5)
 
 
-@pytest.mark.parametrize("name", ["bounce-and-pitch-car", "four-bar-suspension"])
-def test_a_vehicle_is_drawn_at_rest_and_has_two_modes(name):
+@pytest.mark.parametrize(
+    ("name", "modes"), [("bounce-and-pitch-car", 4), ("four-bar-suspension", 2)]
+)
+def test_a_vehicle_is_drawn_at_rest_and_its_tyres_lift_at_speed(name, modes):
     vehicle = mechanism(name)
     for point in vehicle.document.points:
         drawn = vehicle.document.at(point)
         assert vehicle.rest.document.at(point) == pytest.approx(drawn, abs=1e-6 * vehicle.size)
-    assert [0.8 < mode.hz < 15 for mode in vehicle.modes()] == [True, True]
+    assert [0.8 < mode.hz < 15 for mode in vehicle.modes()] == modes * [True]
+    fast = Mechanism(replace(vehicle.document, speed=15)).simulate(0.3, 300)
+    assert Forces(fast).road_reactions["R" if modes == 2 else "F"].imag.min() == 0
+
+
+def test_the_press_s_motor_gives_the_work_of_each_stroke():
+    found = measure(load(example("crank-press")))
+    assert found["mean torque"] * 2 * np.pi == pytest.approx(50_000 * 0.01, rel=0.02)
+    assert 0.05 < found["fluctuation"] < 0.15
+
+
+def test_the_lid_stays_shut_and_stays_open():
+    hand = quantities(cycle("gas-strut-lid"))["grip.handle"].values[:360]
+    assert hand[0] > 10 and hand[300] < -5 and np.abs(hand).max() < 50
+
+
+def test_the_latch_snaps_shut_after_the_finger_lets_go():
+    motion = cycle("toggle-latch", 3000)
+    pushed = quantities(motion)["finger.torque"].values != 0
+    assert motion.impacts[0].speed > 5 * np.abs(motion.omega("lever")[pushed]).max()
+    assert motion.angle("lever")[-1] == pytest.approx(0, abs=1e-6)
 
 
 def test_the_car_pitches_nose_up_and_then_nose_down():

@@ -11,6 +11,7 @@ from linkwork import (
     Actuator,
     Cam,
     Gear,
+    HalfSine,
     Link,
     Linkage,
     Point,
@@ -19,6 +20,7 @@ from linkwork import (
     Segment,
     Slider,
     Spline,
+    Spring,
 )
 from linkwork.geometry.transforms import Transform
 
@@ -73,6 +75,30 @@ def triad(crank=6.0):
         "AB BH DG FI GHI",
         inputs=(Rotary("AB", "A", 30),),
     )
+
+
+def two_spring_car():
+    """A body that bounces and pitches on two struts, which never leave the road. It is at rest."""
+    anchors = {"F": 1.2, "R": -1.5, "S1": 0.4j, "S2": 1.15j}
+    car = drawing(
+        anchors,
+        {"front": 1.2 + 0.75j, "rear": -1.5 + 0.75j, "G": 0.75j},
+        {"body": Link(("rear", "G", "front"), 1200, 1400, (0, 0.75))},
+        "m",
+        sliders=(Slider("G", ("S1", "S2")),),
+        gravity=(0, -9.81),
+        springs=(
+            Spring(("F", "front"), 44000, 0.75 + 6540 / 44000, 2600),
+            Spring(("R", "rear"), 40000, 0.75 + 5232 / 40000, 2400),
+        ),
+        road=HalfSine(0.1, 1.5, 1.0),
+        speed=5,
+    )
+    return replace(car, points=car.points | {n: replace(car.points[n], road=True) for n in "FR"})
+
+
+def held_to_the_road(document):
+    return replace(document, springs=tuple(replace(each, tyre=False) for each in document.springs))
 
 
 def mapped(document, factor=1, shift=0, decimals=None):

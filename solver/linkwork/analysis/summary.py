@@ -7,8 +7,10 @@ from itertools import islice
 import numpy as np
 
 from linkwork.analysis.run import Run
+from linkwork.dynamics.elements.motors import torque_motors
 from linkwork.kinematics.measures import grashof, transmission_angles, travel
 from linkwork.model.base import Finding, Part
+from linkwork.model.following import input_name
 from linkwork.model.formula import quoted
 from linkwork.multibody.clusters import ROUNDING
 
@@ -34,7 +36,7 @@ def classical_measures(run: Run, selection: Collection[Part] = ()) -> dict[str, 
     """
     if not run.moves:
         return {}
-    found = {}
+    found = dict(_motor_figures(run))
     for noun, name, curve in islice(_strokes(run, selection), MOST_STROKES if run.exact else 0):
         found[f"{noun} of {name}"] = f"range({curve})"
         found[f"Time ratio of {name}"] = f"time_ratio({curve})"
@@ -46,6 +48,23 @@ def classical_measures(run: Run, selection: Collection[Part] = ()) -> dict[str, 
         for figure in ("stride", "lift", "flatness"):
             found[f"{figure.title()} of {point}"] = f"{figure}({quoted(point)})"
     return found
+
+
+def _motor_figures(run: Run) -> Iterator[tuple[str, str]]:
+    """Those of each motor with a torque-speed line, over its last turn, which is the steadiest."""
+    for part, motor in torque_motors(run.document).items():
+        name, turns = (
+            input_name(run.document, int(part.key)),
+            run.motion.input_values(int(part.key)),
+        )
+        if abs(turns[-1]) < 360:
+            continue
+        torque, turned = f"{quoted(name)}.torque", f"abs({quoted(name)}.travel)"
+        speed = " - ".join(f"{quoted(link)}.omega" for link in (motor.link, motor.against) if link)
+        last = f"{turned} > max({turned}) - 360"
+        yield f"Mean torque of {name}", f"abs(mean({torque}, {last}))"
+        yield f"R.m.s. torque of {name}", f"rms({torque}, {last})"
+        yield f"Speed fluctuation of {name}", f"range({speed}, {last}) / abs(mean({speed}, {last}))"
 
 
 def _strokes(run: Run, selection: Collection[Part]) -> Iterator[tuple[str, str, str]]:

@@ -114,9 +114,11 @@ class Contacts:
         return found
 
     def gaps(self, values: Complexes) -> Floats:
-        """To each of the `ends`: shape (ends, poses)."""
+        """To each of the `ends`: shape (ends, poses). One that is drawn overrun is that far on."""
+        values = np.hstack((self.multibody.drawing, values))
         gaps = [end.stops.clearance(values)[end.side] * end.scale for end in self.ends]
-        return np.reshape(gaps, (len(gaps), values.shape[1]))
+        gaps = [gap[1:] - min(gap[0], 0) for gap in gaps]
+        return np.reshape(gaps, (len(gaps), values.shape[1] - 1))
 
     def bearing(self, times: Floats, nodes: Complexes, needed: Complexes) -> Complexes:
         """What each bears, if it rubs: a slot's force to its left, or a pin's on its link."""

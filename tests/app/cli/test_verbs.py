@@ -10,7 +10,7 @@ from msgspec.structs import replace
 import linkwork
 from linkwork_app.cli import main
 from linkwork_resources import example
-from tests.solver.drawings import four_bar
+from tests.solver.drawings import four_bar, held_to_the_road
 
 LOCKED = math.acos(-1100 / 8000) - 1
 
@@ -123,7 +123,7 @@ def test_the_plain_verbs_import_no_qt_and_nothing_slow(verb, name):
 
 
 def test_run_and_check_say_when_a_wheel_would_lift(saved, linkwork_says):
-    suspension = linkwork.load(example("four-bar-suspension"))
+    suspension = held_to_the_road(linkwork.load(example("four-bar-suspension")))
     file = saved(replace(suspension, speed=10, duration=0.3))
     (finding,) = json.loads(linkwork_says("check", file, "--json").out)["findings"]
     assert finding["problem"].startswith("The wheel would lift") and finding["parts"] == ["R"]

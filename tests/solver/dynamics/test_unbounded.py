@@ -17,7 +17,7 @@ from linkwork.model.base import Part
 from linkwork.model.plots import Quantity
 from linkwork.model.road import HalfSine, Measured, Sine
 from linkwork_resources import example
-from tests.solver.drawings import RPM, drawing, four_bar, slider_crank
+from tests.solver.drawings import RPM, drawing, four_bar, slider_crank, two_spring_car
 from tests.solver.dynamics.test_dynamics import DOWN, G, on_slides, parallelogram, with_points
 
 
@@ -177,7 +177,7 @@ def test_a_wheel_pulls_once_the_road_falls_away_faster_than_gravity(steps):
 
 @pytest.mark.parametrize("steps", [360, 1000])
 def test_a_pull_is_found_on_a_bump_that_falls_between_the_samples(steps):
-    car = linkwork.load(example("bounce-and-pitch-car"))
+    car = two_spring_car()
     car = replace(car, road=HalfSine(0.05, 0.15, 3.1), speed=25)
     assert [problem.split()[8] for problem in said(car, 10, steps)] == ["F", "R"]
 
@@ -206,7 +206,7 @@ def test_a_torsional_train_turns_as_one_in_its_first_mode():
 
 
 def test_a_cars_wheels_meet_the_waves_in_turn():
-    car = Mechanism(linkwork.load(example("bounce-and-pitch-car")))
+    car = Mechanism(two_spring_car())
     s, levers = 2j * np.pi * 1.44, np.array([[1, 1.2], [1, -1.5]])
     struts = np.diag([44000 + 2600 * s, 40000 + 2400 * s])
     matrix = np.diag([1200, 1400]) * s**2 + levers.T @ struts @ levers

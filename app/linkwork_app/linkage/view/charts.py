@@ -128,7 +128,7 @@ def describe(document: Linkage, quantity: Quantity) -> str:
             "about"
             if quantity.measure == "moment"
             else "at"
-            if quantity.measure in ("reaction", "advantage", "handle")
+            if quantity.measure in ("reaction", "advantage", "handle", "resistance")
             else "of",
             name_of(document, part),
         ]

@@ -8,6 +8,7 @@ from linkwork.arrays import Floats
 from linkwork.signals.zeros import dips
 
 MOST_ROUNDS = 40
+EXCUSED = 20  # tolerances
 LOOKS = 4  # ever closer, into a dip between samples
 EVEN = np.linspace(0, 1, 14)[1:-1]
 NEAR = 10.0 ** -np.arange(2, 11)  # of a bracket, on either side of the likeliest time
@@ -19,10 +20,12 @@ def first_crossing(
     """The time at which one of the `margins` (rows, times) has just passed −1, and which.
 
     They are measured in their own tolerances, so "just" is by less than 1, or `within` seconds. One
-    that starts below zero counts from there.
+    that starts a little below zero counts from there.
     """
-    floor, looks = np.minimum(margins[:, :1], 0) - 1, LOOKS
+    floor, looks = np.clip(margins[:, :1], -EXCUSED, 0) - 1, LOOKS
     margins = margins - floor
+    if (margins[:, 0] < 0).any():
+        return float(times[0]), int(np.nanargmin(margins[:, 0]))
     for _ in range(MOST_ROUNDS):
         out = np.flatnonzero((margins < 0).any(axis=0))
         last = int(out[0]) if len(out) else len(times) - 1

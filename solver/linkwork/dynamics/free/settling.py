@@ -22,7 +22,7 @@ PUSH = 1e-8  # of the largest force
 
 STILL = 5  # tolerances of speed, within which a contact may stick
 DRIFT = 100  # and beyond which it has not
-TOUCHING, SNAPPED = 10, 100  # tolerances of gap
+TOUCHING = 10  # tolerances of gap
 HOP = 1e-8  # of the size: a bounce that would be lower than this is none
 MOST_TRIALS = 200
 
@@ -75,7 +75,7 @@ def settled(system: System, state: TangentCoordinates) -> Settled | Limit:
     for end, (gap,) in zip(contacts.ends, contacts.gaps(system.values(state.q)), strict=True):
         if gap < TOUCHING * GAP * system.multibody.size:
             exits[end.contact], touched[end.contact] = end.sign, end
-            gaps[end.contact] = end.sign * gap * (gap > -SNAPPED * GAP * system.multibody.size)
+            gaps[end.contact] = end.sign * gap
     here = state.here()
     couplings, tolerance = system.couplings(here), _speed_tolerance(system, here)[0]
     _, v, a = system.kinematics(state.q, state.rates, state.accelerations)

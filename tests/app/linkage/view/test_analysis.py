@@ -13,6 +13,7 @@ from linkwork.model.base import Part
 from linkwork_resources import example
 from tests.app.driver import wait_until
 from tests.app.linkage.view.samples import scene_of, without
+from tests.solver.drawings import held_to_the_road, two_spring_car
 
 
 def titles(driver):
@@ -162,7 +163,7 @@ def test_a_pinned_trace_and_plot_outlast_a_change_of_design(open_window):
 
 
 def test_a_stopped_free_motion_stays_stopped(open_window):
-    driver = open_window(replace(load(example("bounce-and-pitch-car")), road=None))
+    driver = open_window(replace(two_spring_car(), road=None))
     context = driver.context
     context.editor.commit("Change duration", replace(driver.document, duration=3000.0))
     wait_until(lambda: context.scene.progress)
@@ -202,7 +203,7 @@ def test_modes_and_frequency_response_on_the_drawing(open_window):
 
 
 def test_with_no_stable_rest_pose_the_panel_says_so(open_window):
-    driver = open_window(replace(load(example("bounce-and-pitch-car")), springs=()))
+    driver = open_window(replace(two_spring_car(), springs=()))
     notes = [getattr(row, "value", "") for row in driver.workspace.analysis.measure_rows()]
     assert any("no stable rest pose" in str(note) for note in notes)
     assert not driver.workspace.toolbar().isVisible()
@@ -266,7 +267,9 @@ def test_designing_to_a_swing_by_the_distance_between_anchors(open_window):
 
 
 def test_a_wheel_that_pulls_on_the_road_has_no_green_badge(open_window):
-    driver = open_window(replace(load(example("four-bar-suspension")), speed=10, duration=0.3))
+    driver = open_window(
+        replace(held_to_the_road(load(example("four-bar-suspension"))), speed=10, duration=0.3)
+    )
     badge = driver.workspace.badge()
     assert "The wheel would lift" in badge.text and badge.level == "warning"
 
