@@ -93,10 +93,10 @@ def comparisons(
     """Of a measure with each of the others that has its unit."""
     own = values[name]
     others = [k for k, v in values.items() if k != name and not v.error and v.unit == own.unit]
-    for menu, sign, word in (("Subtract", "-", "−"), ("Divide by", "/", "÷")):
+    for menu, sign, noun in (("Subtract", "-", "difference"), ("Divide by", "/", "ratio")):
         for other in others[:MOST_OTHERS]:
             formula = f"{quoted(name)} {sign} {quoted(other)}"
-            yield offer(workspace, other, f"{name} {word} {other}", formula, menu)
+            yield offer(workspace, other, noun, formula, menu)
 
 
 def chart_commands(workspace: Workspace[Any], chart: Chart, spot: Spot | None) -> Iterator[Command]:

@@ -15,7 +15,15 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextOption,
 )
-from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QCompleter,
+    QListView,
+    QPlainTextEdit,
+    QStyledItemDelegate,
+    QTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from linkwork.errors import LinkworkError
 from linkwork.model.formula import FormulaError
@@ -52,7 +60,10 @@ class FormulaField(QWidget):
         self.completer.setModel(choices := QStringListModel(self))
         self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completer.activated[QModelIndex].connect(self._complete)  # type: ignore[index]
-        self._choices = choices
+        self._choices, self.list = choices, QListView()
+        self.list.setObjectName("completions")
+        self.completer.setPopup(self.list)
+        self.list.setItemDelegate(QStyledItemDelegate(self.list))  # Qt's own ignores the style
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 2)
         column.setSpacing(4)
@@ -102,8 +113,7 @@ class FormulaField(QWidget):
         plain = {name: name.replace('"', "").lower() for name in self._names if word}
         found = [name for name, text in plain.items() if word in text]
         found.sort(key=lambda name: not plain[name].startswith(word))
-        popup = self.completer.popup()
-        assert popup
+        popup = self.list
         if not found or found == [self._word()]:
             popup.hide()
             return
@@ -183,8 +193,7 @@ class _Text(QPlainTextEdit):
         self._fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        field, key, popup = self._field, event.key(), self._field.completer.popup()
-        assert popup
+        field, key, popup = self._field, event.key(), self._field.list
         takes = key in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         chosen = popup.isVisible() and popup.currentIndex().isValid()
         if (chosen and (takes or key == Qt.Key.Key_Tab)) or (

@@ -24,7 +24,7 @@ from linkwork_app.widgets.rows import Custom, Heading, Note, Number, Result, Row
 from linkwork_app.widgets.side_panel import SidePanel
 
 TITLE = "Measures"
-HINT = "Right-click a plot to measure its curves."
+HINT = "Right-click a plot to measure a curve, or click a figure below to keep it."
 NEW = ""  # in place of a name, for a measure that has no formula yet
 
 

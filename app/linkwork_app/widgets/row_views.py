@@ -332,6 +332,9 @@ class ResultView(ReadoutView):
         else:
             at = event.globalPosition().toPoint()
             popup(self.row.menu(), self.cell, at, lambda each: self.attempt(each.run))
+            # The menu takes the mouse, so the row would never hear that it has left.
+            self.cell.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False)
+            self.cell.update()
 
 
 class _Clicks(QObject):

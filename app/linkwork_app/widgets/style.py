@@ -154,6 +154,9 @@ def _sheet(t: Theme) -> str:
     #readout {{ border-bottom: 1px solid {t.tint(t.muted, 0.2)}; }}
     #readout[clickable="true"]:hover {{ background: {t.tint(t.muted, 0.1)}; }}
     #formula {{ border-radius: 6px; padding: 1px 3px; }}
+    #completions {{ border-color: {edge}; }}
+    #completions::item {{ padding: 3px 6px; }}
+    #completions::item:selected {{ background: {chosen}; color: {t.ink}; }}
     #formula:focus {{ border-color: {t.accent}; }}
     #card {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 10px;
         padding: 0; }}

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QToolTip, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QScrollArea, QSizePolicy, QToolTip, QWidget
 
 from linkwork.formats.csv import save_csv
 from linkwork.model import notation
@@ -53,6 +53,7 @@ class Plot(ZoomView):
         self.box.sigXRangeChanged.connect(self.refresh)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumHeight(LOWEST)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, self.sizePolicy().verticalPolicy())
         self.pin = icon_button("push-pin", "Pin these curves, to compare", self._toggle_pin)
         self.pin.setCheckable(True)
         self.more = icon_button("dots-three-bold", "More", self._open_menu)

@@ -44,9 +44,6 @@ def classical_measures(run: Run, selection: Collection[Part] = ()) -> dict[str, 
     for pin in sorted(sorted(angles, key=lambda name: np.sin(angles[name]).min())[:MOST_ANGLES]):
         for end in ("min", "max"):
             found[f"{end.title()} transmission at {pin}"] = f"{end}(transmission({quoted(pin)}))"
-    for point in islice(_feet(run, selection), 1):
-        for figure in ("stride", "lift", "flatness"):
-            found[f"{figure.title()} of {point}"] = f"{figure}({quoted(point)})"
     return found
 
 
