@@ -292,7 +292,7 @@ class Plots(QScrollArea):
         self._arrange()
 
     def _arrange(self) -> None:
-        cells = [*([self._first] if self._first else []), *self.plots]
+        cells: list[QWidget] = [*([self._first] if self._first else []), *self.plots]
         count = len(cells)
         rows = math.ceil(count / max(self.width() // NARROWEST, 1))
         if (count, rows) != self._arranged:
