@@ -96,6 +96,7 @@ class Runner(QObject):
     def run(self, query: object, study: Callable[[Any], Iterator[Findings]]) -> None:
         """Study the document as it is. The `query` stands for what else the study depends on."""
         self._worker.cancel()
+        self._study = study
         self.query, self.trouble, self._findings = query, "", Findings()
         self._documents, self._was_current = [self._editor.committed], True
         self._worker.request(_guarded(study, self._editor.committed))
@@ -136,7 +137,9 @@ class Runner(QObject):
         elif self.current and self.trouble:
             yield Note(self.trouble, "bad")
         elif self.current and findings.progress < 1:
-            again = Command("Start again", self.forget, icon="arrow-clockwise")
+            again = Command(
+                "Start again", lambda: self.run(self.query, self._study), icon="arrow-clockwise"
+            )
             yield Note(f"Stopped at {100 * findings.progress:.0f} %.", "warning", [again])
 
     def _choose(self, title: str) -> None:

@@ -1,5 +1,6 @@
 """The Sweep page: what to vary, and each measure's curve or heat map."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -24,6 +25,7 @@ from linkwork_app.editing.command import Command
 from linkwork_app.editing.pace import paced
 from linkwork_app.scene.chart import Axis, Chart, Curve
 from linkwork_app.scene.value import Value, typeset
+from linkwork_app.scene.viewport import round_step
 from linkwork_app.widgets import dialogs
 from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Row
 
@@ -112,6 +114,10 @@ class SweepPage:
         if each.min is not None and each.max is not None and each.min < each.max:
             low, high = each.min, each.max
         unit, steps = typeset(unit_of(document, name)), STEPS["paired" if count > 1 else "alone"]
+        strides = (high - low) / round_step((high - low) / (1.5 * steps))
+        steps = (
+            round(strides) + 1 if abs(strides - round(strides)) < 1e-6 else steps
+        )  # round values
         return Range(name, unit, low, high, steps)._replace(**self._typed.get((name, unit), {}))
 
     def _range_rows(self, each: Range) -> Iterator[Row]:
@@ -200,8 +206,9 @@ def _tiles(sweep: "Sweep") -> Iterator[Tile]:
         curves or {"Which designs work": np.where(sweep.works, 1.0, np.nan)}
     ).items():
         unit, finite = typeset(units.get(name, "")), held[np.isfinite(held)]
+        own = np.where(sweep.works & np.isnan(held), "no value", failures)
         if axes[1:]:
-            yield HeatMap.over(name, axes, held.copy(), failures, unit)
+            yield HeatMap.over(name, axes, held.copy(), own, unit)
         elif curves or any(kinds.values()):
             (across, x), ends = (
                 axes[0],
@@ -209,7 +216,7 @@ def _tiles(sweep: "Sweep") -> Iterator[Tile]:
             )
             note = " to ".join(dict.fromkeys(amount(end) for end in ends))
             chart = Chart(name, across, Axis(name, unit), (Curve("", x, held.copy()),), note=note)
-            yield Response(chart, failures.tolist())
+            yield Response(chart, own.tolist())
 
 
 def _rows(sweep: "Sweep") -> Iterator[Row]:
@@ -217,10 +224,18 @@ def _rows(sweep: "Sweep") -> Iterator[Row]:
     working, done = np.count_nonzero(sweep.works), np.count_nonzero(sweep.done)
     yield Note(f"{working:,} of {done:,} designs{' so far' * (sweep.progress < 1)} work.", "ink")
     for index in [each for each in np.argsort(-counts) if texts[each]][:3]:
-        yield Note(f"{counts[index]:,} × {texts[index]}.", "warning")
+        yield Note(_counted(counts[index], texts[index]), "warning")
     if sweep.parameters.keys() != sweep.axes.keys():
         yield Note(TRADE)
     yield Note(HINT if sweep.measures else NO_MEASURES)
+
+
+def _counted(count: int, failure: str) -> str:
+    """As "6 lock, since…" or "1 does not assemble"."""
+    if failure_of(failure) == "fails":
+        return f"For {count:,}: {failure}."
+    plural = re.sub("^(lock)s|^(do)es", r"\1\2", failure)
+    return f"{count:,} {plural if count > 1 else failure}."
 
 
 def _label(sweep: "Sweep", key: Key) -> str:

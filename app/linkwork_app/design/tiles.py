@@ -18,7 +18,8 @@ from linkwork_app.scene.look import Theme, faded, text_width
 from linkwork_app.scene.painting import draw_curve, draw_text, pen, point
 
 Key = tuple[int, ...]  # one design of a study, such as its place in a sweep
-FAILURES = {"locks": "warning", "does not assemble": "bad", "fails": "muted"}  # and their colours
+# Why a design has no number, and the colour that shows it.
+FAILURES = {"locks": "warning", "does not assemble": "bad", "fails": "bad", "no value": "muted"}
 
 
 class Tile(ABC):

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from linkwork import limits
-from linkwork.design.parameters import make_parameter
+from linkwork.design.parameters import change_parameter, make_parameter
 from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
 from linkwork.kinematics.driven import Driven
@@ -21,7 +21,6 @@ from linkwork.model.edits.parts import assembled, names, record
 from linkwork.model.edits.placing import extent, points_of, transformed, within
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
-from linkwork.model.names import free_name
 from linkwork.model.parameters import identity, misfit
 from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.motors import Rotary
@@ -210,7 +209,10 @@ def _numbered(titles: Mapping[Part, str], taken: Collection[str]) -> dict[Part, 
 
 
 def _dimensioned(document: Linkage, parts: Collection[Part]) -> Linkage:
-    """With a parameter for each side of these links, unless others already shape the link."""
+    """With a parameter for each side of these links, unless others already shape the link.
+
+    Where some were chosen already, the optimiser is left with those.
+    """
     targets = [at for each in document.parameters.values() for at in each.sets]
     known = {identity(target) for target in targets}
     for link in (str(part.key) for part in parts if part.kind == "links"):
@@ -223,8 +225,8 @@ def _dimensioned(document: Linkage, parts: Collection[Part]) -> Linkage:
             if at[0] in ("length", "points")
         ):
             for side in (side for side in sides if frozenset(side) not in known):
-                name = free_name(document, f"{link} {'–'.join(side) if sides[1:] else 'length'}")
-                document = make_parameter(document, ("length", *side), name)[0]
+                document, name = make_parameter(document, ("length", *side))
+                document = change_parameter(document, name, fixed=bool(targets))
                 known.add(frozenset(side))
     return document
 

@@ -2,12 +2,17 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from linkwork import LinkworkError, Mechanism, Part, load, make_parameter, set_parameters
 from linkwork.design.repeating import repeat
 from linkwork_resources import example
 
 TIMES = np.linspace(0, 3, 37)  # one turn of the legs' cranks, 10° at a time
+
+
+def plain(name):
+    return replace(load(example(name)), parameters={}, measures={}, goal=None)
 
 
 def everything(document):
@@ -26,7 +31,7 @@ def assert_walks_in_step(walker):
 
 
 def test_six_legs_share_three_throws_and_every_length():
-    leg = load(example("jansen"))
+    leg = plain("jansen")
     walker, added, unshared = repeat(leg, everything(leg), 6, mirror="left-right")
     assert_walks_in_step(walker)
     assert [name for name in walker.links if "crank" in name] == ["crank", "crank 3", "crank 5"]
@@ -39,7 +44,7 @@ def test_six_legs_share_three_throws_and_every_length():
 
 
 def test_a_parameter_that_a_mirror_would_reverse_is_named():
-    leg = load(example("jansen"))
+    leg = plain("jansen")
     for axis in (0, 1):
         leg, _ = make_parameter(leg, ["points", "Q", "at", axis])
     pair, _, unshared = repeat(leg, everything(leg), 2, mirror="left-right")
