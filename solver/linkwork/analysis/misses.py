@@ -1,5 +1,6 @@
 """How far a point's path is from the one that is wanted."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,14 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.geometry.strokes import diagonal
 from linkwork.kinematics.motion import Motion
+from linkwork.model.linkage import Wanted
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.targets import PathTarget
 
 STEPS_OF_A_MISS = 720  # of a cycle, between which a parabola is as good as exact
 NEIGHBOURS = 4  # samples that are tried for each place, since a path may cross itself
+MANY = 400  # places, among which the few at a crossing count for nothing
 FEW = 60  # places that decide where a timed path starts
 ZOOM = np.linspace(-1, 1, 17)
 
@@ -29,12 +32,12 @@ def timing(target: PathTarget) -> Floats:
     return -turned if (np.diff(turned) <= 0).all() else turned
 
 
-def target_miss(motion: Motion, point: str) -> float:
-    """A point's miss of whichever of its document's paths or poses it comes nearest to."""
+def target_miss(motion: Motion, point: str, targets: Sequence[Wanted] = ()) -> float:
+    """A point's miss of the paths or poses that it comes nearest to, by default its document's."""
     document, path = motion.document, motion.path(point)
     motors = [index for index, drive in enumerate(document.inputs) if isinstance(drive, Rotary)]
     misses = []
-    for target in document.targets:
+    for target in targets or document.targets:
         if isinstance(target, PathTarget | PoseTarget) and diagonal(places := places_of(target)):
             if not (isinstance(target, PathTarget) and target.crank):
                 misses.append(miss(places, path))
@@ -56,11 +59,12 @@ def miss(places: Complexes, path: Complexes) -> float:
     from scipy.spatial import KDTree  # slow to import
 
     samples, wanted = (np.c_[each.real, each.imag] for each in (path, places))
-    rows = KDTree(samples).query(wanted, [*range(1, min(NEIGHBOURS, len(path)) + 1)])[1]
+    tried = 1 if len(places) > MANY else min(NEIGHBOURS, len(path))
+    rows = KDTree(samples).query(wanted, [*range(1, tried + 1)])[1]
     nearest = np.abs(path[rows] - places[:, None])
     at, slope, bend = _parabolas(path, rows.clip(1, len(path) - 2))
     at, share = at - places[:, None], np.zeros(rows.shape)
-    for _ in range(4):
+    for _ in range(3):
         gap, tangent = at + share * (slope + share * bend), slope + 2 * share * bend
         weight = np.abs(tangent) ** 2 + 2 * (gap.conj() * bend).real.clip(0) + 1e-150
         share = (share - (gap.conj() * tangent).real / weight).clip(-1, 1)

@@ -15,6 +15,7 @@ from linkwork.model.linkage import Units, Wanted
 from linkwork.model.parts.targets import PathTarget
 from linkwork_app.editing.memory import Memory
 from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.synthesis.path_tool import PathTool
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.scenes import pictures
@@ -63,6 +64,7 @@ class Finder(QObject):
         self._worker.produced.connect(self._show)
         self._editor.selection_changed.connect(self._follow)
         self._editor.history_changed.connect(self._follow)
+        drawing.context.tool_changed.connect(self._get_ready)
 
     @property
     def part(self) -> Part | None:
@@ -105,10 +107,25 @@ class Finder(QObject):
                 self._worker.request(_search(query))
         self.changed.emit()
 
+    @Slot()
+    def _get_ready(self) -> None:
+        """While the first path is being drawn."""
+        if isinstance(self.drawing.context.tool, PathTool) and not (
+            self.found.query or self._worker.busy
+        ):
+            self._worker.request(_preparation())
+
     @Slot(object)
-    def _show(self, found: Found) -> None:
-        self.found = found
-        self.changed.emit()
+    def _show(self, found: Found | None) -> None:
+        if found:
+            self.found = found
+            self.changed.emit()
+
+
+def _preparation() -> Iterator[None]:
+    from linkwork.design.synthesis.paths import prepare  # slow to import
+
+    yield from prepare()
 
 
 def _search(query: Query) -> Iterator[Found]:

@@ -19,6 +19,7 @@ PENS = 4  # tracing points on each mechanism
 POSES = 40
 HARMONICS = np.array([*range(-7, 0), *range(1, 8)])
 CLOSED_PLACES, OPEN_PLACES, SHIFTS = 32, 14, 48
+SINGLE: Any = np.complex64  # which halves an atlas
 WAYS = np.array([[1.0, 1, -1, -1], [1, -1, 1, -1]])  # flips and senses
 
 
@@ -58,7 +59,7 @@ def seeds(family: Family, course: Course, pages: range, count: int) -> Candidate
         along = shift[:, None] / SHIFTS + senses * course.along
     else:
         along = np.where(senses > 0, course.along, 1 - course.along)
-    grid = np.linspace(*windows[rows].T, POSES + 1, axis=1)
+    grid = _across(windows[rows])
     pin, far, *_ = family.pose(shapes[rows].T[..., None], np.exp(1j * grid))
     laps = np.floor(along) * course.closed
     angles = _read(_progress(pin + pens[rows, None] * (far - pin)), grid, along - laps)
@@ -73,13 +74,13 @@ def page(family: Family, closed: bool, number: int) -> Page:
     shapes = family.random(rng, PAGE // PENS * (4 if family.rocks else 1)).T
     start, span = rng.uniform(0, 2 * np.pi, len(shapes)), rng.uniform(0.8, 6, len(shapes))
     windows = np.tile([0, 2 * np.pi], (len(shapes), 1)) if closed else np.c_[start, start + span]
-    grid = np.linspace(*windows[: 1 if closed else None].T, POSES + 1, axis=1)
+    grid = _across(windows[: 1 if closed else None])
     pin, far, _, cosine = family.pose(shapes.T[..., None], np.exp(1j * grid))
     rows = np.arange(len(shapes))
     if family.rocks and cosine is not None:
         rows = rows[np.abs(cosine).max(axis=1) < np.cos(DRAWN_TOGGLE)]
     rows = np.repeat(rows, PENS)[:PAGE]
-    pens = 0.5 + rng.normal(0, 0.9, (len(rows), 2)) @ [1, 1j]
+    pens = 0.5 + rng.normal(0, 0.9, 2 * len(rows)).view(complex)
     curves = pin[rows] + pens[:, None] * (far - pin)[rows]
     signatures = _signatures(_read(_progress(curves), curves, _even(closed)), closed)
     return Page(shapes[rows], pens, windows[rows], signatures)
@@ -93,7 +94,7 @@ def _wanted(course: Course) -> Complexes:
     if not course.closed:
         return signatures
     shifts = np.exp(-2j * np.pi * np.outer(HARMONICS, np.arange(SHIFTS)) / SHIFTS)
-    return (signatures[:, :, None] * shifts[:, None]).reshape(len(shifts), -1).astype(np.complex64)
+    return (signatures[:, :, None] * shifts[:, None]).reshape(len(shifts), -1).astype(SINGLE)
 
 
 def _timed(family: Family, course: Course, pages: range, count: int) -> Candidates:
@@ -117,6 +118,10 @@ def _timed(family: Family, course: Course, pages: range, count: int) -> Candidat
     return Candidates.seeded(family, shapes, np.array([flips, senses]), angles, course.places)
 
 
+def _across(windows: Floats) -> Floats:
+    return np.linspace(windows[:, 0], windows[:, 1], POSES + 1, axis=1)
+
+
 def _even(closed: bool) -> Floats:
     return np.linspace(0, 1, CLOSED_PLACES if closed else OPEN_PLACES, endpoint=not closed)
 
@@ -124,7 +129,7 @@ def _even(closed: bool) -> Floats:
 def _signatures(places: Complexes, closed: bool) -> Complexes:
     terms = np.fft.fft(places)[:, HARMONICS] if closed else places - places.mean(1, keepdims=True)
     sizes = np.sqrt(squared(terms).sum(axis=1, keepdims=True))
-    return (terms * (1 / (sizes + 1e-30))).astype(np.complex64)
+    return np.asarray(terms * (1 / (sizes + 1e-30)), SINGLE)
 
 
 def _progress(curves: Complexes) -> Floats:

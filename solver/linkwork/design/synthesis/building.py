@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import structs
 
 from linkwork.analysis.misses import per_cent, target_miss
 from linkwork.arrays import Floats
@@ -20,6 +21,7 @@ from linkwork.model.parts.points import Point
 from linkwork.model.parts.targets import PathTarget
 
 RPM = 20.0
+UNLIKE = 15.0  # per cent: a miss at which a curve is no longer a likeness
 SLACK = 0.5  # per cent of the diagonal, within which neither order nor straying can be seen
 
 
@@ -40,11 +42,11 @@ class Draft:
 def built(one: Candidates, course: Course, target: PathTarget, units: Units) -> Iterator[Design]:
     """The design of a batch of one, and of those of its cognates that have a crank."""
     draft = _draft(one, course)
-    if not (run := Run.of(_document(draft, target, units))):
+    if not (run := Run.of(_document(draft, units))):
         return
     yield _design(run, draft, course, target)
     for cognate in _cognates(draft, run, course) if isinstance(one.family, FourBar) else ():
-        if its_run := Run.of(_document(cognate, target, units)):
+        if its_run := Run.of(_document(cognate, units)):
             yield _design(its_run, cognate, course, target)
 
 
@@ -82,7 +84,7 @@ def _cognates(draft: Draft, run: Run, course: Course) -> Iterator[Draft]:
         yield replace(draft, places=places, turns=np.abs(angles - angles[0]))
 
 
-def _document(draft: Draft, target: PathTarget, units: Units) -> Linkage:
+def _document(draft: Draft, units: Units) -> Linkage:
     swing = float(np.degrees(draft.turns[-1])) * draft.rocks
     return Linkage(
         units,
@@ -94,7 +96,6 @@ def _document(draft: Draft, target: PathTarget, units: Units) -> Linkage:
         sliders=draft.layout.sliders,
         gears=draft.layout.gears,
         inputs=(Rotary(link="crank", about="A", rpm=RPM * draft.sense, swing=swing),),
-        targets=(target,),
         measures={"miss": "miss(P)"},
     )
 
@@ -104,9 +105,12 @@ def _times(draft: Draft) -> Floats:
 
 
 def _design(run: Run, draft: Draft, course: Course, target: PathTarget) -> Design:
-    missed = target_miss(run.motion, "P")
+    missed = target_miss(run.motion, "P", [target])
     wanted = course.centre + course.size * course.places
-    in_order = per_cent(run.mechanism.at(_times(draft)).path("P") - wanted, target.places)
+    in_order = per_cent(run.mechanism.at(_times(draft)).path("P") - wanted, wanted)
     faults = ["it meets the points out of order"] * (in_order > 1.5 * missed + SLACK)
     faults += ["it strays between the points"] * bool(draft.stray > 2 * missed + SLACK)
-    return run.design(draft.layout.kind, missed, target.limits, course.size, faults)
+    faults += ["it hardly follows the path"] * (missed > UNLIKE)
+    design = run.design(draft.layout.kind, missed, target.limits, course.size, faults)
+    # Only now, since a long path would take as long to check as the mechanism takes to run.
+    return replace(design, document=structs.replace(design.document, targets=(target,)))

@@ -37,7 +37,9 @@ class Candidates:
     ) -> Self:
         """Each fitted to some places. `ways` is (2, rows): the flips and the senses."""
         rows = len(shapes)
-        loose = cls(family, shapes, *ways, angles, np.zeros((rows, 3), complex), np.zeros(rows))
+        loose = cls(
+            family, shapes, ways[0], ways[1], angles, np.zeros((rows, 3), complex), np.zeros(rows)
+        )
         basis = loose.basis(loose.turns(angles))
         placings = fitted(*basis, places)
         misses = traced(placings, *basis) - places
@@ -61,20 +63,21 @@ class Candidates:
 
     def distinct(self, count: int, grain: float) -> Self:
         """The best, with only one of those whose crank and ground agree to within `grain`."""
-        ranked = self.best(4 * count)
+        ranked = self.best(2 * count + 20)
         joints = ranked.pose(ranked.turns(ranked.angles[:, :1])).joints
         marks = np.hstack([ranked.placed(joints[name]) for name in "ABCD"])
-        gaps = np.abs(marks[:, None] - marks).max(axis=2)
-        return ranked[~np.tril(gaps < grain, -1).any(axis=1)][:count]
+        later, earlier = np.nonzero(np.tril(squared(marks[:, :1] - marks[:, 0]) < grain**2, -1))
+        twins = later[np.abs(marks[later] - marks[earlier]).max(axis=1) < grain]
+        return ranked[np.delete(np.arange(len(ranked)), twins)[:count]]
 
     @property
     def shape(self) -> Floats:
         """As a family takes it."""
-        return np.moveaxis(self.shapes, -1, 0)[..., None]
+        return self.shapes.transpose(-1, *range(self.shapes.ndim - 1))[..., None]
 
     def turns(self, angles: Floats) -> Complexes:
         """The crank's directions at some angles: (rows, angles)."""
-        return np.exp(1j * (self.senses[:, None] * angles))
+        return np.asarray(np.exp(1j * (self.senses[:, None] * angles)), complex)
 
     def pose(self, turns: Complexes) -> Pose:
         return self.family.pose(self.shape, turns)

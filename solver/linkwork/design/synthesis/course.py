@@ -15,8 +15,8 @@ from linkwork.geometry.strokes import diagonal, lengths, smoothed, without_repea
 from linkwork.model.parts.targets import Limits, PathTarget
 
 FEWEST = 3
-MOST = 160  # places that are fitted as they are
-SMOOTHED = 48  # places that stand for more than those
+MOST = 400  # places that are fitted as they are
+SMOOTHED = 36  # places that stand for more than those
 LEEWAY = 0.02  # of the diagonal, that the curve may always be from the line between two places
 
 
@@ -76,7 +76,9 @@ class Course:
         """How far the curve may be from each stretch. Nothing holds it beyond an open end."""
         spans = np.abs(self.stretches)
         usual = spans[: None if self.closed else -1].mean()
-        leeway = np.maximum((0.5 if self.crank is None else 1) * np.maximum(spans, usual), LEEWAY)
+        leeway: Floats = np.maximum(
+            (0.5 if self.crank is None else 1) * np.maximum(spans, usual), LEEWAY
+        )
         leeway[-1] += 0 if self.closed else 1e6
         return leeway
 

@@ -8,6 +8,7 @@ from itertools import combinations, islice, zip_longest
 import numpy as np
 import shapely
 
+from linkwork.errors import LinkworkError
 from linkwork.geometry.strokes import diagonal
 from linkwork.kinematics.measures import transmission_angles
 from linkwork.kinematics.motion import Motion
@@ -55,7 +56,10 @@ class Run:
         mechanism = Mechanism(document)
         if not mechanism.runs or not mechanism.repeats or mechanism.crossings:
             return None
-        return cls(mechanism, mechanism.simulate(steps=STEPS))
+        try:
+            return cls(mechanism, mechanism.simulate(steps=STEPS))
+        except LinkworkError:  # a pose failed the solver's own check
+            return None
 
     @cached_property
     def transmission(self) -> float:
@@ -109,7 +113,7 @@ class Run:
             if shapely.intersects(region, bodies).any():
                 return True
         return any(
-            region.distance(shapely.Point(document.points[wheel.centre].at)) < wheel.radius
+            shapely.distance(region, shapely.Point(document.points[wheel.centre].at)) < wheel.radius
             for gear in document.gears
             for wheel in pitch_circles(document, gear)
         )

@@ -92,7 +92,7 @@ class FourBar(Family):
         return np.array([*angles, rng.normal(0, 0.6, count), rng.random(count) < 0.35])
 
     def pose(self, shape: Floats, turn: Complexes) -> Pose:
-        joints = _four_bar(shape[:3], shape[3], turn)
+        joints, _ = _four_bar(shape[:3], shape[3], turn)
         return Pose(joints["B"], joints["C"], joints)
 
     def layout(self, shape: Floats) -> Layout:
@@ -131,7 +131,7 @@ class SliderCrank(Family):
         return [toggle - np.pi / 2] * 2, [np.pi / 2 - toggle] * 2
 
     def random(self, rng: np.random.Generator, count: int) -> Floats:
-        return (np.pi / 2 - DRAWN_TOGGLE) * rng.uniform(-1, 1, (2, count))
+        return rng.uniform(DRAWN_TOGGLE - np.pi / 2, np.pi / 2 - DRAWN_TOGGLE, (2, count))
 
     def pose(self, shape: Floats, turn: Complexes) -> Pose:
         low, high = np.sin(shape)
@@ -214,10 +214,9 @@ class SixBar(Family):
         return shapes[:, np.isfinite(shapes[7])]
 
     def pose(self, shape: Floats, turn: Complexes) -> Pose:
-        at = _four_bar(shape[:3], shape[9], turn)
-        crank, coupler, rocker, _ = _four_bar_lengths(shape[:3], shape[9])
-        for name, x, y, host in (("E", *shape[3:5], shape[11]), ("G", *shape[5:7], shape[12])):
-            length = np.choose(host.astype(int), [crank, coupler, rocker, np.ones_like(crank)])
+        at, lengths = _four_bar(shape[:3], shape[9], turn)
+        for name, (x, y), host in zip("EG", (shape[3:5], shape[5:7]), shape[11:], strict=True):
+            length = np.choose(host.astype(int), [*lengths, 1])
             at[name] = _on(host, at, (x + 1j * y) / length)
         at["F"], cosine = _dyad(at["E"], at["G"], np.exp(shape[7]), np.exp(shape[8]), shape[10])
         return Pose(at["E"], at["F"], at, cosine)
@@ -254,18 +253,16 @@ FOUR_BAR, ROCKING, SLIDER_CRANK, GEARED = (
 )
 
 
-def _four_bar_lengths(free: Floats, drag: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-    """Crank, coupler, rocker and ground."""
+def _four_bar(free: Floats, drag: Floats, turn: Complexes) -> tuple[dict[str, Any], list[Floats]]:
+    """Its joints, and the lengths of its crank, coupler and rocker."""
     coupler = np.exp(free[2] / 2)
-    short, long = np.sqrt(coupler**2 + coupler**-2 - 2 * np.cos(free[:2]))
+    rocker = 1 / coupler
+    short, long = np.sqrt(coupler**2 + rocker**2 - 2 * np.cos(free[:2]))
     less, more = (long - short) / 2 + 1e-12, (long + short) / 2
-    return np.where(drag, more, less), coupler, 1 / coupler, np.where(drag, less, more)
-
-
-def _four_bar(free: Floats, drag: Floats, turn: Complexes) -> dict[str, Any]:
-    crank, coupler, rocker, ground = _four_bar_lengths(free, drag)
+    crank, ground = np.where(drag, more, less), np.where(drag, less, more)
     pin = crank * turn
-    return {"A": 0 * ground, "B": pin, "C": _dyad(pin, ground, coupler, rocker, 1)[0], "D": ground}
+    elbow, _ = _dyad(pin, ground, coupler, rocker, 1)
+    return {"A": 0 * ground, "B": pin, "C": elbow, "D": ground}, [crank, coupler, rocker]
 
 
 def _on(host: Floats, at: dict[str, Any], share: Any) -> Any:

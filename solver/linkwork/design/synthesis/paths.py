@@ -5,13 +5,14 @@ The work is counted in steps and never in seconds, so a target always has the sa
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from importlib import import_module
 from typing import NamedTuple
 
 import msgspec
 import numpy as np
 
 from linkwork.design.synthesis import atlas
-from linkwork.design.synthesis.building import built
+from linkwork.design.synthesis.building import UNLIKE, built
 from linkwork.design.synthesis.candidates import Candidates
 from linkwork.design.synthesis.course import MOST, Course
 from linkwork.design.synthesis.designs import Design
@@ -35,7 +36,7 @@ FAMILIES = {
     "six-bar": (STEPHENSON, WATT),
 }
 GRAIN = 0.15  # of the diagonal: candidates whose joints are all this near are one
-EXACT = 0.002  # per cent: a miss that no further round tries to better
+EXACT = 0.005  # per cent: a miss that no further round tries to better
 COMPACT = 1.5  # diagonals: the longest link in a round that looks for small mechanisms
 
 
@@ -53,9 +54,15 @@ class Round(NamedTuple):
 
 
 SMALL = (Stage(48, 8, 20, 32, 3), Stage(14, 16, 40, 48, 300), Stage(4, 50, MOST, 192, 3e4))
+MEDIUM = (
+    Stage(160, 6, 16, 24, 3),
+    Stage(40, 12, 32, 32, 30),
+    Stage(10, 24, 40, 64, 1e3),
+    Stage(3, 60, MOST, 192, 3e4),
+)
 LARGE = (
-    Stage(200, 7, 20, 32, 3),
-    Stage(50, 14, 40, 48, 30),
+    Stage(240, 7, 20, 32, 3),
+    Stage(60, 14, 40, 48, 30),
     Stage(14, 30, 40, 96, 1e3),
     Stage(4, 80, MOST, 192, 3e4),
 )
@@ -64,37 +71,45 @@ FIRST = (
     Round(ROCKING, range(5), 300, SMALL),
     Round(SLIDER_CRANK, range(2), 100, SMALL[1:]),
     Round(GEARED, range(10), 400, SMALL),
-    Round(STEPHENSON, range(25), 800, LARGE),
-    Round(WATT, range(25), 800, LARGE),
+    Round(STEPHENSON, range(25), 600, MEDIUM),
+    Round(WATT, range(25), 600, MEDIUM),
 )
 FURTHER = (
     *(each._replace(longest=COMPACT, stages=SMALL) for each in FIRST),
-    Round(FOUR_BAR, range(5, 10), 1000, LARGE[:3] + SMALL[2:], np.inf),
-    Round(GEARED, range(10, 25), 800, LARGE, np.inf),
+    Round(FOUR_BAR, range(5, 10), 1000, MEDIUM, np.inf),
+    Round(ROCKING, range(5, 10), 1000, MEDIUM, np.inf),
+    Round(SLIDER_CRANK, range(2, 4), 300, SMALL, np.inf),
+    Round(GEARED, range(10, 25), 800, MEDIUM, np.inf),
     Round(STEPHENSON, range(25, 50), 800, LARGE, np.inf),
     Round(WATT, range(25, 50), 800, LARGE, np.inf),
+)
+# With the limits hardly felt, for when nothing keeps to them.
+LENIENT = tuple(
+    each._replace(stages=[stage._replace(stiffness=0.3) for stage in SMALL]) for each in FIRST
 )
 
 
 def from_path(target: PathTarget, units: Units, family: str | None = None) -> Iterator[Design]:
     """Designs as they are found, of one of the `FAMILIES` or of all."""
-    course, exact = Course.of(target), False
+    course, least = Course.of(target), np.inf  # the least miss of a design with no fault
     may_rock = target.limits.full_turn is False and not course.closed
-    for plan in (*FIRST, *FURTHER):
-        wanted = not family or plan.family in FAMILIES[family]
-        if wanted and (may_rock or not plan.family.rocks) and not (exact and plan in FURTHER):
-            best = _best_of(plan, course)
-            for row in range(len(best)):
-                for design in built(best[row : row + 1], course, target, units):
-                    exact |= design.miss < EXACT and not design.faults
-                    yield design
+    for rounds, needed_above in ((FIRST, -1), (FURTHER, EXACT), (LENIENT, UNLIKE)):
+        for plan in rounds:
+            wanted = not family or plan.family in FAMILIES[family]
+            if wanted and (may_rock or not plan.family.rocks) and least > needed_above:
+                best = _best_of(plan, course)
+                for row in range(len(best)):
+                    for design in built(best[row : row + 1], course, target, units):
+                        least = least if design.faults else min(least, design.miss)
+                        yield design
 
 
-def prepare(closed: bool) -> Iterator[None]:
-    """Draw the pages of the atlases that a search begins with, one at each step."""
+def prepare() -> Iterator[None]:
+    """Do, in short steps, what the first search for a closed path would wait for."""
+    import_module("scipy.spatial")
     for plan in FIRST:
         for number in () if plan.family.rocks else plan.pages:
-            atlas.page(plan.family, closed, number)
+            atlas.page(plan.family, True, number)
             yield
 
 

@@ -3,6 +3,7 @@
 Each limit is aimed at from just inside, so that what the penalty lets through still meets it.
 """
 
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -66,11 +67,12 @@ def _excesses(batch: Candidates, course: Course, angles: Floats) -> tuple[Floats
         pivots = [batch.placed(each)[..., :1] for each in batch.family.pivots(batch.shape, at)]
         fixed.append(SPARE_ROOM - _depth(np.concatenate(pivots, axis=-1), outlines))
     if outlines := regions.get("clear"):
-        bars = [*arms, *((batch.placed(a), batch.placed(b)) for a, b in frame.bars)]
-        probes = np.array(
-            [a + share * (b - a) for a, b in bars for share in ALONG_BARS], np.complex128
+        ends = batch.placed(
+            np.reshape(np.broadcast_arrays(pen, *chain(*frame.bars))[1:], (-1, 2, *pen.shape))
         )
-        moving.append(_depth(probes, outlines).max(axis=0) + SPARE_ROOM)
+        start, end = np.concatenate([ends, arms]).swapaxes(0, 1)
+        probes = start + np.multiply.outer(ALONG_BARS, end - start)
+        moving.append(_near_depth(probes, outlines).max(axis=(0, 1)) + SPARE_ROOM)
         fixed += [
             _depth(batch.placed(centre), outlines) + scale * radius + SPARE_ROOM
             for centre, radius in frame.wheels
@@ -81,13 +83,23 @@ def _excesses(batch: Candidates, course: Course, angles: Floats) -> tuple[Floats
 def _stray(pen: Complexes, stretch: Any, course: Course) -> Floats:
     """Beyond its leeway, from the stretch of the course that the point should then be on."""
     gap = _from_stretch(pen - course.places[stretch], course.stretches[stretch])
-    return np.sqrt(gap) - course.leeway[stretch]
+    return np.asarray(np.sqrt(gap) - course.leeway[stretch], float)
 
 
 def _from_stretch(offset: Complexes, stretch: Any) -> Floats:
     """The squared distance of a place, at `offset` from a stretch's start."""
-    local = offset * (1 / stretch)
+    local: Complexes = offset * (1 / stretch)
     return ((local.real - local.real.clip(0, 1)) ** 2 + local.imag**2) * squared(stretch)
+
+
+def _near_depth(places: Complexes, outlines: list[Complexes]) -> Floats:
+    """`_depth`, where it can matter. Most places are well outside the outlines' box."""
+    corners, near = np.concatenate(outlines), np.ones(places.shape, bool)
+    for own, theirs in ((places.real, corners.real), (places.imag, corners.imag)):
+        near &= (theirs.min() - 2 * SPARE_ROOM < own) & (own < theirs.max() + 2 * SPARE_ROOM)
+    depths = np.full(places.shape, -2 * SPARE_ROOM)
+    depths[near] = _depth(places[near], outlines)
+    return depths
 
 
 def _depth(places: Complexes, outlines: list[Complexes]) -> Floats:
@@ -100,4 +112,4 @@ def _depth(places: Complexes, outlines: list[Complexes]) -> Floats:
             if side.imag:
                 level = (offset.imag < 0) != (offset.imag < side.imag)
                 inside ^= level & (offset.real < offset.imag * (side.real / side.imag))
-    return np.sqrt(nearest) * np.where(inside, 1, -1)
+    return np.where(inside, np.sqrt(nearest), -np.sqrt(nearest))

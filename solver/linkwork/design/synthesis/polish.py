@@ -12,8 +12,8 @@ from linkwork.design.synthesis.candidates import Candidates, fitted, squared, tr
 from linkwork.design.synthesis.course import Course
 
 NUDGE = 1e-7  # for finite differences
-EXACT = 1e-6**2  # a cost that needs no improving
-STALLED = 1e-3  # a gain, as a share of the cost, in `PATIENCE` steps
+EXACT = 3e-6**2  # a cost that needs no improving
+STALLED = 4e-3  # a gain, as a share of the cost, in `PATIENCE` steps
 PATIENCE = 6
 LEAST_COST = 1e-3**2  # that the limits' weight is reckoned from
 
@@ -35,10 +35,7 @@ def polished(batch: Candidates, course: Course, stage: Stage) -> Candidates:
     """With lower costs. The batch has an angle for each of the course's places."""
     fit = _Fit(batch, course, stage)
     batch, excess, worst = fit.judged(batch)
-    damping, history = (
-        np.full(len(batch), 1e-2) * np.sqrt(batch.costs).clip(1e-4, 0.1) * 10,
-        [batch.costs],
-    )
+    damping, history = np.sqrt(batch.costs).clip(1e-4, 0.1) / 10, [batch.costs]
     for _ in range(stage.steps):
         checkpoint()
         tried, new_excess, new_worst = fit.judged(fit.stepped(batch, excess, worst, damping))
@@ -124,14 +121,15 @@ class _Fit:
 
     def _slopes(self, batch: Candidates) -> tuple[Complexes, Complexes, Complexes]:
         """The traced places, and their derivatives by the angle and by each unknown."""
-        turns = batch.turns(batch.angles)
-        nudged = np.repeat(batch.shapes[None], self.free + 1, axis=0)
-        nudged[1:, :, : self.free] += NUDGE * np.eye(self.free)[:, None]
+        turns = np.repeat(batch.turns(batch.angles)[None], self.free + 2, axis=0)
+        turns[1] *= batch.turns(np.array([NUDGE]))
+        nudged = np.repeat(batch.shapes[None], self.free + 2, axis=0)
+        nudged[2:, :, : self.free] += NUDGE * np.eye(self.free)[:, None]
         pin, arm = replace(batch, shapes=nudged).basis(turns)
         pens = traced(batch.placings, pin, arm)
-        tangent = (_pen(batch, batch.angles + NUDGE) - pens[0]) / NUDGE
+        tangent, *slopes = (pens[1:] - pens[0]) * (1 / NUDGE)
         linear = [way * each for each in (np.ones_like(arm[0]), pin[0], arm[0]) for way in (1, 1j)]
-        return pens[0], tangent, np.stack([*(pens[1:] - pens[0]) * (1 / NUDGE), *linear], axis=1)
+        return pens[0], tangent, np.stack([*slopes, *linear], axis=1)
 
     def _pressing(self, batch: Candidates, worst: Floats) -> Floats:
         """The penalties' derivatives by each unknown: (rows, unknowns, penalties)."""
@@ -148,7 +146,7 @@ class _Fit:
         free, identity = self.free, np.eye(normal.shape[1])
         normal = np.nan_to_num(normal) * (1 + 1e-13 * identity) + damping[:, None, None] * identity
         slope, numbers = np.nan_to_num(slope), batch.shapes[:, :free]
-        step = np.linalg.solve(normal, -slope[..., None])[..., 0]
+        step: Floats = np.linalg.solve(normal, -slope[..., None])[..., 0]
         stopped = np.zeros(step.shape, bool)
         for _ in range(2):
             wanted = numbers + step[:, :free]
@@ -180,7 +178,7 @@ def _slid(batch: Candidates, course: Course) -> Candidates:
 
 def _in_order(angles: Floats) -> Floats:
     """Ascending, within one turn."""
-    rising = np.maximum.accumulate(angles, axis=1)
+    rising: Floats = np.maximum.accumulate(angles, axis=1)
     rising += np.minimum.accumulate(angles[:, ::-1], axis=1)[:, ::-1]
     middle = (rising[:, :1] + rising[:, -1:]) / 4
-    return (rising / 2).clip(middle - np.pi, middle + np.pi)
+    return np.clip(rising / 2, middle - np.pi, middle + np.pi)

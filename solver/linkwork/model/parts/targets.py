@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from linkwork.arrays import Complexes
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import XY, Finding, Part, Positive, Record
+from linkwork.model.base import XY, Finding, Named, Part, Positive, Record
 from linkwork.model.parts.component import Component, Layout
 
 
@@ -40,7 +40,7 @@ class Limits(Record, frozen=True):
         return replace(self, regions=tuple(moved))
 
 
-class PathTarget(Component, frozen=True, tag_field="type", tag="path"):
+class PathTarget(Component, Named, frozen=True, tag_field="type", tag="path"):
     """Places for a point to pass `through`, in order, either way round.
 
     `crank` prescribes the timing: at each place, the degrees that the motor has turned.
