@@ -14,11 +14,11 @@ from linkwork_app.linkage.context_menu import removal_command
 from linkwork_app.linkage.panels import several, world
 from linkwork_app.linkage.panels.analysis import AnalysisControls
 from linkwork_app.linkage.panels.hand import HandControls
+from linkwork_app.linkage.panels.target_limits import limit_rows
 from linkwork_app.linkage.parts.base.coordinates import Coordinates
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.parts.base.kind import kind_of
 from linkwork_app.linkage.synthesis.finder import Finder
-from linkwork_app.linkage.synthesis.limits import limit_rows
 from linkwork_app.widgets.rows import Buttons, Heading, Note, Row
 from linkwork_app.widgets.side_panel import SidePanel, Tab
 

@@ -16,14 +16,14 @@ from linkwork.model.parts.poses import PoseTarget
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.parts.base.kind import PartKind, register
-from linkwork_app.linkage.synthesis.pose_grips import (
+from linkwork_app.linkage.synthesis.poses_tool import PosesTool
+from linkwork_app.linkage.tools.pose_grips import (
     MOST_HANDLED,
     guide_rows,
     pose_text,
     reposed,
     tips,
 )
-from linkwork_app.linkage.synthesis.poses_tool import PosesTool
 from linkwork_app.linkage.view.areas import OnScreen, band, path_through
 from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.pose_painter import PosePainter, direction

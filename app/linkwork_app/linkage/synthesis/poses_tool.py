@@ -18,14 +18,14 @@ from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.snapping import Snap
-from linkwork_app.linkage.synthesis.grips import Grip
-from linkwork_app.linkage.synthesis.pose_grips import (
+from linkwork_app.linkage.tools.grips import Grip
+from linkwork_app.linkage.tools.placing import PlacingTool
+from linkwork_app.linkage.tools.pose_grips import (
     handle_at,
     paint_handles,
     reposed,
     selected_poses,
 )
-from linkwork_app.linkage.tools.placing import PlacingTool
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Viewport
 

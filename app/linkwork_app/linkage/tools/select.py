@@ -18,11 +18,11 @@ from linkwork_app.linkage.arranging import arranged, drawn_places
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picking import part_at, parts_under
-from linkwork_app.linkage.synthesis.grips import Grip, grip_at
-from linkwork_app.linkage.synthesis.pose_grips import paint_handles
 from linkwork_app.linkage.tools.corners import CornerGrip, Outline
 from linkwork_app.linkage.tools.entry import Entry, is_return
 from linkwork_app.linkage.tools.gestures import Box, Frame, Gesture, Handle, Move
+from linkwork_app.linkage.tools.grips import Grip, grip_at
+from linkwork_app.linkage.tools.pose_grips import paint_handles
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Viewport
 

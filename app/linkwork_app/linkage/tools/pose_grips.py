@@ -28,7 +28,7 @@ from linkwork_app.widgets.rows import Note
 
 if TYPE_CHECKING:  # these are slow to import
     from linkwork.design.synthesis.pivots import Guide
-    from linkwork_app.linkage.synthesis.shading import Shading
+    from linkwork_app.linkage.tools.shading import Shading
 
 ARROW = 36  # pixels, that stand for a pose with no body
 RING = 11  # pixels
@@ -112,7 +112,7 @@ def paint_handles(drawing: Drawing, overlay: Overlay) -> None:
 def guide_rows(document: Linkage, part: Part) -> Iterator[Note]:
     """How the four-bar that meets some poses does, if there is one."""
     if guide := _guide(document, part):
-        from linkwork_app.linkage.synthesis.shading import verdict
+        from linkwork_app.linkage.tools.shading import verdict
 
         level = "warning" if guide.defect else "muted"
         start = f"{verdict(guide.defect)}. " if guide.defect else ""
@@ -214,7 +214,7 @@ class PivotGrip:
             overlay.tag(complex(seen.high.real, seen.low.imag), self._caption, -50j)
 
     def _solved(self, to: complex, viewport: Viewport) -> tuple["Guide", str, "Shading"]:
-        from linkwork_app.linkage.synthesis.shading import Shading, verdict
+        from linkwork_app.linkage.tools.shading import Shading, verdict
 
         shading = self._shading
         if not shading or shading.viewport != viewport:

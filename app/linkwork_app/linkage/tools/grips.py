@@ -9,10 +9,10 @@ from linkwork.model.parts.links import Link
 from linkwork.model.parts.poses import PoseTarget
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
-from linkwork_app.linkage.synthesis.curve_grip import CurveGrip
-from linkwork_app.linkage.synthesis.pose_grips import ghost_at, handle_at
 from linkwork_app.linkage.tools.corners import CornerGrip
+from linkwork_app.linkage.tools.curve_grip import CurveGrip
 from linkwork_app.linkage.tools.gestures import Gesture
+from linkwork_app.linkage.tools.pose_grips import ghost_at, handle_at
 
 
 class Grip(Gesture, Protocol):
