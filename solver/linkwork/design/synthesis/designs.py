@@ -130,7 +130,7 @@ def shortlist(designs: Iterable[Design]) -> list[Design]:
     After the very best, each kind has its turn to give its handiest.
     """
     ranked = sorted(designs, key=_standing)
-    equals = [design for design in ranked if bool(design.faults) == bool(ranked[0].faults)]
+    equals = [design for design in ranked if _shortfall(design) <= 4 * _shortfall(ranked[0])]
     kinds: dict[str, list[Design]] = {}
     for design in equals[:1] + sorted(equals[1:], key=_clumsiness):
         kept = kinds.setdefault(design.kind, [])
@@ -140,15 +140,20 @@ def shortlist(designs: Iterable[Design]) -> list[Design]:
     return sorted(islice(in_turn, MOST), key=_standing)
 
 
+def _shortfall(design: Design) -> float:
+    """Zero with no fault. A design that breaks two limits may be nearer than one that is lost."""
+    return len(design.faults) * round(1 + design.miss, 1)
+
+
 def _standing(design: Design) -> tuple[float, ...]:
     """Of two that miss by as much, the smaller is better."""
     miss = round(float(f"{design.miss:.3g}"), 4)
-    return len(design.faults), miss, design.rank, design.longest
+    return _shortfall(design), miss, design.rank, design.longest
 
 
 def _clumsiness(design: Design) -> tuple[float, ...]:
     """Half the size is worth twice the miss."""
-    return len(design.faults), design.rank, (design.miss + UNSEEN) * design.longest
+    return _shortfall(design), design.rank, (design.miss + UNSEEN) * design.longest
 
 
 def _alike(one: Design, other: Design) -> bool:
