@@ -20,7 +20,7 @@ class Reprogramming:
     """Each method gives `program` after one change.
 
     With a `total`, the spans keep that sum. One that `returns` must end where it began, and any
-    other that does so now is kept so by its last move, unless that is the one changed.
+    other that does so now is kept so by the move after the one changed, if there is one.
     """
 
     program: Program
@@ -138,7 +138,7 @@ class Reprogramming:
         miss = travel_of(program).advance
         if not miss or not (self.returns or not travel_of(self.program).advance):
             return program
-        movers = _movers(program, changed)[-1:]
+        movers = _movers(program, changed)[:1] if changed >= 0 else _movers(program, -1)[-1:]
         if self.returns and not movers:
             movers = [at for at in _movers(program, -1) if at != changed and program[at].move]
 

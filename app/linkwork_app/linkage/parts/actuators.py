@@ -9,7 +9,7 @@ from linkwork.model.base import Part
 from linkwork.model.edits import drives
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.actuators import Actuator
-from linkwork.model.programs import Program
+from linkwork.signals.laws import law_of
 from linkwork.signals.programs import travel_of
 from linkwork_app.linkage.parts.base import programs
 from linkwork_app.linkage.parts.base.fields import Fields, length_row
@@ -76,11 +76,10 @@ def _paint(pose: PosePainter) -> None:
 
 
 @lru_cache(maxsize=64)
-def _stroke(motion: Program | float | None) -> float:
-    if not isinstance(motion, tuple):
-        return abs(motion or 0.0)
-    travel = travel_of(motion)
-    return float(np.ptp(travel(travel.samples(24))))
+def _furthest_in(ram: Actuator) -> float:
+    if not (ram.program and (law := law_of(ram))):
+        return abs(ram.stroke or 0.0)
+    return -float(law.at(np.linspace(0, law.period, 100)).min())
 
 
 def _paint_ram(pose: PosePainter, ram: Actuator, colour: str) -> None:
@@ -88,7 +87,7 @@ def _paint_ram(pose: PosePainter, ram: Actuator, colour: str) -> None:
     first, second = map(pose.document.at, ram.between)
     drawn, size = abs(second - first), pose.size
     # Wherever in its stroke the ram is drawn, it is never shorter than this.
-    shortest = max(drawn - _stroke(ram.program or ram.stroke), 0.3 * drawn) * pose.viewport.scale
+    shortest = max(drawn - _furthest_in(ram), 0.3 * drawn) * pose.viewport.scale
     barrel = min(0.95 * shortest, abs(end - start))
     with pose.placed(start, direction(end - start)):
         pose.use(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -26,7 +26,7 @@ from linkwork_app.widgets.tables.entries import Entries
 from linkwork_app.widgets.tables.graph import Graph
 from linkwork_app.widgets.tables.grid import Grid
 
-PLOT_HEIGHT = 150
+PLOT_HEIGHT, LARGER = 150, QSize(900, 340)
 FILES = "Tables (*.csv *.tsv *.txt)", "All files (*)"
 
 
@@ -86,12 +86,15 @@ class TableEditor(QWidget):
         ]
 
     def open_larger(self) -> None:
-        """In a window of its own, which leaves the drawing in use."""
+        """In a window of its own, over the plots, which leaves the drawing in use."""
         if not self.larger:
             self.larger = TableEditor(self._given, wide=True)
             window = QDialog(self, Qt.WindowType.Tool)
             QVBoxLayout(window).addWidget(self.larger)
-            window.resize(780, 400)
+            window.resize(LARGER)
+            window.move(
+                self.window().mapToGlobal(QPoint(0, self.window().height() - LARGER.height()))
+            )
         self.larger.window().setWindowTitle(self._given.row.label)
         self.larger.window().show()
 

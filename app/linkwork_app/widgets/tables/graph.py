@@ -192,7 +192,7 @@ class Graph(QWidget):
 
     def _paint_axis(self, painter: QPainter, frames: list[Frame]) -> None:
         theme, last = current_theme(), frames[-1]
-        top, bottom = frames[0].box.top(), last.box.bottom()
+        bottom = last.box.bottom()
         for value, text in last.x.ticks(last.box.width() / 52):
             x = round(last.pixel(value, 0).real)
             painter.fillRect(QRectF(x, bottom, 1, 4), QColor(theme.border))
@@ -200,9 +200,10 @@ class Graph(QWidget):
         middle = complex(last.box.center().x(), bottom + 25)
         draw_text(painter, middle, named(self.axis), theme.muted, 0, 11)
         if self.time is not None:
-            x = last.pixel(self.time, 0).real
+            at = last.pixel(self.time, 0).real
             painter.setPen(pen(theme.muted, 1))
-            painter.drawLine(QLineF(x, top, x, bottom))
+            for frame in frames:
+                painter.drawLine(QLineF(at, frame.box.top(), at, frame.box.bottom()))
 
 
 def _pixel(event: QMouseEvent) -> complex:

@@ -1,6 +1,5 @@
 """The editor's cells, which are worked like a spreadsheet's."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import (
@@ -13,10 +12,11 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 
 from linkwork_app.scene.look import font
 from linkwork_app.widgets.fields import TextField
+from linkwork_app.widgets.icons import icon
 from linkwork_app.widgets.style import current_theme
 from linkwork_app.widgets.tables.entries import Entries
 
@@ -131,7 +132,6 @@ class _Cells(QAbstractTableModel):
     def __init__(self, grid: Grid) -> None:
         super().__init__(grid)
         self.shape: tuple[int, list[str]] = 0, []
-        self._grid: Callable[[], Any] = self.parent
 
     def rowCount(self, parent: Index | None = None) -> int:
         return self.shape[0]
@@ -140,11 +140,12 @@ class _Cells(QAbstractTableModel):
         return len(self.shape[1])
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        grid: Any = self.parent()
         if role in (Role.DisplayRole, Role.EditRole):
-            return self._grid().entries.text(index.row(), index.column())
+            return grid.entries.text(index.row(), index.column())
         if role == Role.TextAlignmentRole:
             return self._alignment(index.column())
-        if role == Role.ForegroundRole and index.row() == self._grid().faulty:
+        if role == Role.ForegroundRole and index.row() == grid.faulty:
             return QColor(current_theme().bad)
         return None
 
@@ -174,6 +175,14 @@ class _Cells(QAbstractTableModel):
 
 class _Typing(QStyledItemDelegate):
     """Cells are typed in like any other field: what is only looked at is not rounded."""
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        """A cell that cannot be typed in shows that it has choices."""
+        option.state &= ~QStyle.StateFlag.State_HasFocus
+        super().paint(painter, option, index)
+        if not index.flags() & Qt.ItemFlag.ItemIsEditable:
+            middle = option.rect.center().y()
+            icon("caret-down", "muted").paint(painter, option.rect.right() - 10, middle - 4, 10, 10)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         field, line, column = TextField(), index.row(), index.column()
