@@ -22,6 +22,7 @@ from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
 from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parameters import unit_of, value_of
+from linkwork.model.parts.links import Link
 from linkwork.model.targets import Target, motor_of, value_at
 from linkwork.multibody.bodies import Size
 from linkwork.multibody.clusters import ROUNDING
@@ -139,7 +140,7 @@ class Batches:
     @cached_property
     def _unchanging(self) -> dict[str, Size]:
         """The values of the parameters that no other parameter can move."""
-        document, found = self._document, {}
+        document, found = self._document, dict[str, Size]()
         for name, each in document.parameters.items():
             kind, *keys = each.sets[0]
             if kind == "length":
@@ -161,11 +162,10 @@ class Batches:
             case ["turn", link]:
                 return not isinstance(law_of(document.inputs[motor_of(document, link)]), Programmed)
             case ["points", str(name), "at", _]:
-                users = [p for p, item in document.parts() if ("points", name) in item.references()]
-                link = len(users) == 1 and document.links.get(str(users[0].key))
-                sides = self._resizing(np.zeros((1, len(self._names)))).sides
-                alone = not any(name in side for side in sides)
-                return bool(link and alone and not link.locked and name not in link.points[:2])
+                point, sides = Part("points", name), self._resizing(self._drawn).sides
+                match [item for _, item in document.parts() if point in item.references()]:
+                    case [Link(locked=False, points=points)]:
+                        return not any(name in side for side in (points[:2], *sides))
         return False
 
     def _candidates(self, rows: Floats) -> Floats:

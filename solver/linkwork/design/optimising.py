@@ -108,7 +108,7 @@ def optimising(document: Document, seed: int = 0, effort: float = 1.0) -> Iterat
         raise LinkworkError("The effort must be above 0, and at most 100.")
     task = _Task(document)
     with task.designs as designs:
-        optimum, tried = task.beginning(), None
+        optimum, tried = task.beginning(), np.empty(0)
         yield optimum
         effort, equal = effort * task.effort, sum(each.sign == "==" for each in task.comparisons)
         bounds = task.lower, task.upper

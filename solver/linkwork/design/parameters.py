@@ -72,7 +72,7 @@ def make_parameter(document: Kind, target: Target, name: str | None = None) -> t
     document, path = validated(document), tuple(steps_of(target))
     if cause := misfit(document, path):
         raise LinkworkError(f"{cause}.")
-    name = free_name(document, _name_for(path)) if name is None else tidied(name)
+    name = free_name(document, _name_for(document, path)) if name is None else tidied(name)
     if known := document.parameters.get(name):
         if len(units := {unit_at(document, at) or "no unit" for at in (known.sets[0], path)}) > 1:
             raise LinkworkError(f"One parameter cannot be in both {' and '.join(sorted(units))}.")
@@ -114,7 +114,7 @@ def _reassembled(document: Linkage, wanted: Wanted, refusal: str) -> Linkage:
     ]
     if any(value_at(document, at) != value for at, value in wanted.items() if at not in others):
         steps.insert(0, partial(_resized, resizing=resizing, refusal=refusal))
-    problems = []
+    problems: list[LinkworkError] = []
     for order in (steps, steps[::-1])[: 1 + (len(steps) > 1)]:
         try:
             changed = reduce(lambda linkage, step: step(linkage), order, document)
@@ -156,10 +156,13 @@ def _counting(document: Kind, target: Target, turn: float | None = None) -> Kind
     return replaced(document, path, value_at(document, target) if turn is None else turn)
 
 
-def _name_for(target: Target) -> str:
+def _name_for(document: Kind, target: Target) -> str:
     match list(target):
         case ["length", str(start), str(end)]:
-            return start + "–" * (len(start + end) > 2) + end
+            for name, link in getattr(document, "links", {}).items():
+                if {start, end} <= {*link.points}:
+                    return f"{name} {start}–{end}" if link.points[2:] else f"{name} length"
+            return f"{start}–{end}"
         case ["turn", str(link)]:
             return link
         case ["points", str(point), "at", axis]:

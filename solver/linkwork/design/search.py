@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -186,11 +187,14 @@ def _evolved(
     problem: _Problem, population: Floats, random: np.random.Generator
 ) -> tuple[Floats, bool]:
     """A population some generations on, and whether its members all but agree."""
-    from scipy.optimize import differential_evolution  # slow to import
+    from scipy.optimize import Bounds, differential_evolution  # slow to import
+
+    def merits(places: Any, /) -> Any:
+        return np.minimum(problem.merits(places.T), 1e100)
 
     result = differential_evolution(
-        lambda places: np.minimum(problem.merits(places.T), 1e100),
-        [(0, 1)] * population.shape[1],
+        merits,
+        Bounds(np.zeros(population.shape[1]), 1.0),
         strategy="currenttobest1bin",
         maxiter=GENERATIONS,
         init=population,
@@ -234,9 +238,9 @@ def _polish(problem: _Problem, start: Floats, gain: float) -> None:
         found = np.reshape(beside, (2, len(place), -1))
         low, high = np.where(np.isnan(found), here, found)
         left, right = np.where(np.isnan(found[..., 0]), place, ends.diagonal(0, 1, 2))
-        return np.nan_to_num((high - low).T / np.maximum(right - left, GRAIN))
+        return np.asarray(np.nan_to_num((high - low).T / np.maximum(right - left, GRAIN)), float)
 
-    def cost(place: Floats) -> float:
+    def cost(place: Floats, /) -> float:
         merits.append(problem.merits(place[None]).item())
         if min(merits[-PATIENCE:]) > min(merits[1:-PATIENCE], default=math.inf) - gain:
             raise _NoGain
@@ -247,13 +251,13 @@ def _polish(problem: _Problem, start: Floats, gain: float) -> None:
         return
     offsets[1:] = INSIDE * (np.arange(len(offsets) - 1) >= problem.equal)
     kinds = {"eq": slice(1, 1 + problem.equal), "ineq": slice(1 + problem.equal, None)}
-    conditions = [
+    conditions: Any = [
         {"type": kind, "fun": lambda x, s=own: values(x)[s], "jac": lambda x, s=own: slopes(x)[s]}
         for kind, own in kinds.items()
         if len(offsets[own])
     ]
     with suppress(_NoGain):
-        minimize(
+        minimize(  # type: ignore[call-overload]
             cost,
             start,
             jac=lambda place: slopes(place)[0].copy(),

@@ -61,7 +61,7 @@ class Scatter(Study):
     @property
     def failed(self) -> float:
         """The share that lock, or do not assemble."""
-        return float(np.count_nonzero(self.failures != "") / max(1, np.count_nonzero(self.done)))
+        return int((self.failures != "").sum()) / max(1, int(self.done.sum()))
 
     def statistics(self, measure: str) -> dict[str, float]:
         """A measure's mean, standard deviation, least and greatest, where it has a value."""

@@ -72,7 +72,8 @@ def _triangulated(document: Linkage, points: tuple[str, ...], sides: Sides) -> S
     shape: Shape = {start: 0j, end: distance(start, end) + 0j}
     while waiting := [name for name in points if name not in shape]:
         name = max(waiting, key=lambda each: len(partners(each)))
-        one, *others = *partners(name), start, end
+        placed = [*partners(name), start, end]
+        one, *others = placed
         two = next(other for other in others if _arm(document, one, other))
         base, reach = shape[two] - shape[one], distance(one, name)
         bearing = _arm(document, one, name) / _arm(document, one, two)

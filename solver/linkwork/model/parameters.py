@@ -170,7 +170,7 @@ def without_strays(document: W) -> W:
 
 def _with_targets(document: W, new: Callable[[Target], tuple[str | int, ...] | None]) -> W:
     """A parameter goes with its last target. One that two have come to share stays the first's."""
-    parameters, taken = {}, set()
+    parameters, taken = {}, set[object]()
     for name, each in parameters_of(document).items():
         found = {identity(target): target for target in filter(None, map(new, each.sets))}
         if sets := tuple(target for key, target in found.items() if key not in taken):

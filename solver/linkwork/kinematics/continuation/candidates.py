@@ -66,10 +66,8 @@ def _beside(
 ) -> Floats:
     """The same for all poses at once, from guesses that lead away from `start` as a guide's do."""
     shape, flat = values.shape[1:], copy(resized)
-    flat.arm, flat.constants = (
-        np.tile(np.broadcast_to(each, (len(each), shape[1])), shape[0])
-        for each in (resized.arm, resized.constants)
-    )
+    flat.arm = np.tile(resized.arm * np.ones(shape[1]), shape[0])
+    flat.constants = np.tile(resized.constants * np.ones(shape[1]), shape[0])
     given = flat.given(values.reshape(len(values), -1), times.repeat(shape[1]))
     guess = ((guide - guide[:, :1])[..., None] + start[:, None]).reshape(len(start), -1)
     pose, found = _corrected(flat, guess, given, np.tile(alive, shape[0]))
