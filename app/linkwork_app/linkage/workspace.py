@@ -30,6 +30,7 @@ from linkwork_app.linkage.synthesis.commands import fit_command
 from linkwork_app.linkage.synthesis.finder import Finder
 from linkwork_app.linkage.synthesis.path_tool import PathTool, load_command
 from linkwork_app.linkage.synthesis.preview import Preview
+from linkwork_app.linkage.tools.corners import Outline
 from linkwork_app.linkage.tools.picture import PictureTool
 from linkwork_app.linkage.tools.placing import PlacingTool
 from linkwork_app.linkage.tools.pose import PoseTool
@@ -154,7 +155,7 @@ class LinkageWorkspace(Workspace[Linkage]):
             return
         overlay = Overlay(painter, viewport, look, self.drawing.shown)
         if not self.finder.part:
-            overlay.highlight(selection)
+            overlay.highlight(selection, strong=not Outline.selected(self.drawing))
         elif len(overlay.document.targets) > 1:  # else its cards show that it is selected
             overlay.highlight(selection, strong=False)
         tool = self.context.tool

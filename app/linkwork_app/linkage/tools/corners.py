@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QColor
 
 from linkwork.analysis.edit_state import EditState
 from linkwork.errors import LinkworkError
@@ -18,6 +19,7 @@ from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.snapping import Snap, snap
+from linkwork_app.scene.painting import pen, point
 
 KINDS = ("sketches", "curves")
 GRIP = 7  # pixels from a place within which the mouse is on it
@@ -79,9 +81,12 @@ class Outline:
 
     def paint(self, overlay: Overlay) -> None:
         for middle in self.offered(overlay.viewport.scale).values():
-            overlay.dot(middle, 2)
+            overlay.dot(middle, 2.5)
+        theme = overlay.look.theme
+        overlay.painter.setPen(pen(theme.paper))
+        overlay.painter.setBrush(QColor(theme.accent))
         for place in self.places:
-            overlay.dot(place, 4)
+            overlay.painter.drawEllipse(point(overlay.viewport.to_pixels(place)), 5.5, 5.5)
 
 
 class CornerGrip:

@@ -18,7 +18,7 @@ from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Viewport
 
 WAVER, BOW = 10, 0.08  # pixels, and a share of its length, by which a straight drag may stray
-SPACING, FEWEST, MOST = 55, 5, 40  # pixels between the places kept of a stroke, and how many
+SPACING, FEWEST, MOST = 42, 5, 40  # pixels between the places kept of a stroke, and how many
 
 
 class LineTool(PlacingTool):
@@ -33,6 +33,13 @@ class LineTool(PlacingTool):
         self.closed, self.smooth = False, self.always_smooth
         self._stroke: list[complex] = []
         self._free_hand = False
+
+    def hint(self) -> str:
+        return (
+            "Let go to end it, or near its start to close it."
+            if self._free_hand
+            else super().hint()
+        )
 
     def press(self, pointer: Pointer) -> None:
         self._stroke = [] if self.stops else [pointer.at]
