@@ -91,7 +91,7 @@ class Mechanism(Driven):
         times, scale = motion.times, self.structure.time_scale
         first, last, instant = min(times.min(), 0.0), max(times.max(), 0.0), INSTANT * min(scale, 1)
         if first == last:
-            return Account(*np.zeros((4, len(times))))
+            return Account(*np.zeros((5, len(times))))
         jolts = kinks(self.structure.laws, first + instant, last - instant)
         if self.is_free:
             ends = (each.end for each in self.course if isinstance(each, Stretch))

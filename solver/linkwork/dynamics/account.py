@@ -24,12 +24,13 @@ AT_ONCE = 1000  # pieces
 
 @dataclass(frozen=True)
 class Account:
-    """Joules since time zero. `work` less the three losses is the change in the total energy.
+    """Joules since time zero. The first less all the others is the change in the total energy.
 
-    `work` is that of the inputs, the road and the loads that vary.
+    `work_in` is done by the inputs and the road, and `work_out` against the loads that vary.
     """
 
-    work: Floats
+    work_in: Floats
+    work_out: Floats
     friction: Floats
     damping: Floats
     impacts: Floats

@@ -169,12 +169,14 @@ class Forces:
 
     @cached_property
     def flows(self) -> Floats:
-        """The watts that are put in, that friction takes, and that dampers take: (3, poses)."""
+        """The watts that are put in, and that loads, friction and dampers take: (4, poses)."""
         values, v, _ = self._nodes
-        supplied, damped = self._applied.flows(self.motion.times, values, v)
+        supplied, delivered, damped = self._applied.flows(self.motion.times, values, v)
         if any(row.law for row in self._multibody.constraints):
             supplied += (self._needed.conj() * v).real.sum(axis=0)
-        return np.array((supplied, self.hindrances.lost if self.hindrances else 0 * damped, damped))
+        return np.array(
+            (supplied, delivered, self.hindrances.lost if self.hindrances else 0 * damped, damped)
+        )
 
     @cached_property
     def shaking(self) -> Complexes:

@@ -104,7 +104,8 @@ def energy(forces: Forces) -> list[Series]:
 def account(read: Callable[[], Account]) -> list[Series]:
     read = cache(read)
     return [
-        Series("work in", "J", lambda: read().work, "work in"),
+        Series("work in", "J", lambda: read().work_in, "in"),
+        Series("work out", "J", lambda: read().work_out, "out"),
         Series("friction loss", "J", lambda: read().friction, "friction"),
         Series("damping loss", "J", lambda: read().damping, "damping"),
         Series("impact loss", "J", lambda: read().impacts, "impacts"),

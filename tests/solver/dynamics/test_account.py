@@ -67,7 +67,14 @@ def imbalance(mechanism, motion):
     table = mechanism.table(motion)
     total = table["total energy [J]"]
     losses = [table[f"{kind} loss [J]"] for kind in ("friction", "damping", "impact")]
-    terms = np.array([table["work in [J]"], total[0] - total, *(-each for each in losses)])
+    terms = np.array(
+        [
+            table["work in [J]"],
+            -table["work out [J]"],
+            total[0] - total,
+            *(-each for each in losses),
+        ]
+    )
     assert np.diff(losses).min(initial=0) > -1e-9
     return np.abs(terms.sum(axis=0)).max() / (np.abs(terms).max() + 1e-12)
 
@@ -92,10 +99,9 @@ def test_the_energy_balances_with_a_cam_a_rack_or_a_spline(kind):
 def test_the_work_of_a_driven_press_is_the_area_under_its_load():
     scale = Scale("C.x", ((130, 0), (135, 1), (140, 1)), only_while="C.vx > 0")
     document = slider_crank(40, 100, 2.0, loads=(Force("C", (-5000, 0), scale=scale),))
-    read = quantities(Mechanism(document).simulate(steps=20_000))
-    assert read["AB.torque"].values.mean() * 2 * np.pi == pytest.approx(5000 * 0.0075, rel=1e-3)
-    # The load takes out all that the motor puts in.
-    assert read["work in"].values == pytest.approx(0, abs=1e-6)
+    read = quantities(Mechanism(document).simulate(steps=3))
+    for name in ("work in", "work out"):
+        assert read[name].values[-1] == pytest.approx(5000 * 0.0075)
 
 
 def test_a_motor_that_reverses_in_no_time_does_the_work_of_each_jolt():

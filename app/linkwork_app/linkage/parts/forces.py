@@ -101,9 +101,9 @@ def _paint(pose: PosePainter) -> None:
             start, towards, ink = pose.at[load.point], _towards(load), pose.theme.ink
             vector, share = sizes.FORCE * pose.size * towards, pose.share(index)
             if load.scale:
-                pose.arrow(start, vector, pose.theme.tint(ink, 0.25), 2.2)
+                pose.arrow(start, vector, pose.theme.tint(ink, 0.4), 2.2)
             pose.arrow(start, vector * min(max(share, -1), 1), ink, 2.2)
-            size = amount(math.hypot(*load.value) * abs(share), "N")
+            size = amount(math.hypot(*load.value) * (abs(share) or 1), "N") + ", off" * (not share)
             pose.tag(
                 start + vector + 3 * towards, size, ink if share else pose.theme.muted, -towards
             )

@@ -58,7 +58,12 @@ def _paint(pose: PosePainter) -> None:
             centre, now = pose.middle(load.link), load.value * pose.share(index)
             ink = theme.ink if now or not load.scale else theme.tint(theme.ink, 0.35)
             pose.turning_arrow(centre, radius, 230 if (now or load.value) >= 0 else -230, ink)
-            pose.tag(centre - 1j * (radius + 3), amount(abs(now), "N·m"), ink, 1j)
+            pose.tag(
+                centre - 1j * (radius + 3),
+                amount(abs(now or load.value), "N·m") + ", off" * (now != load.value and not now),
+                ink,
+                1j,
+            )
 
 
 register(

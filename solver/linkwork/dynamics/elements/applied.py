@@ -67,11 +67,12 @@ class AppliedForces:
         return found
 
     def flows(self, times: Floats, values: Complexes, v: Complexes) -> Floats:
-        """The watts that the elements supply, and that they lose: shape (2, poses)."""
-        total = np.zeros((2, len(times)))
+        """The watts that motors put in, that loads take out, and that dampers lose: (3, poses)."""
+        total = np.zeros((3, len(times)))
         for each in self.elements:
             state = times, values[each.nodes], v[each.nodes]
-            total += each.supplied(*state), each.lost(*state)
+            supplied, is_load = each.supplied(*state), isinstance(each, VaryingLoads)
+            total += supplied * (not is_load), -supplied * is_load, each.lost(*state)
         return total
 
     def potential(self, values: Complexes) -> Floats:
