@@ -1,12 +1,12 @@
 """Making, changing and setting the parameters of a document of either kind."""
 
-import math
 from collections.abc import Callable, Mapping
 from functools import partial, reduce
 from typing import Any
 
 from msgspec.structs import replace
 
+from linkwork.design.defaults import bounds_for, name_for
 from linkwork.design.dimensions import Resizing, Wanted, by_target
 from linkwork.design.targets import replaced, set_value
 from linkwork.errors import LinkworkError
@@ -20,7 +20,6 @@ from linkwork.model.parameters import Parameter, misfit, parameter, value_of
 from linkwork.model.targets import (
     Target,
     described,
-    is_length,
     motor_of,
     steps_of,
     unit_at,
@@ -72,13 +71,13 @@ def make_parameter(document: Kind, target: Target, name: str | None = None) -> t
     document, path = validated(document), tuple(steps_of(target))
     if cause := misfit(document, path):
         raise LinkworkError(f"{cause}.")
-    name = free_name(document, _name_for(document, path)) if name is None else tidied(name)
+    name = free_name(document, name_for(document, path)) if name is None else tidied(name)
     if known := document.parameters.get(name):
         if len(units := {unit_at(document, at) or "no unit" for at in (known.sets[0], path)}) > 1:
             raise LinkworkError(f"One parameter cannot be in both {' and '.join(sorted(units))}.")
         shared = change_parameter(document, name, sets=(*known.sets, path))
         return set_parameters(_counting(shared, path), {name: value_of(shared, name)}), name
-    parameters = document.parameters | {name: Parameter((path,), *_bounds(document, path))}
+    parameters = document.parameters | {name: Parameter((path,), *bounds_for(document, path))}
     return validated(replace(_counting(document, path), parameters=parameters)), name
 
 
@@ -154,39 +153,3 @@ def _counting(document: Kind, target: Target, turn: float | None = None) -> Kind
         return document
     path = "inputs", motor_of(document, target[1]), "turned"
     return replaced(document, path, value_at(document, target) if turn is None else turn)
-
-
-def _name_for(document: Kind, target: Target) -> str:
-    match list(target):
-        case ["length", str(start), str(end)]:
-            for name, link in getattr(document, "links", {}).items():
-                if {start, end} <= {*link.points}:
-                    return f"{name} {start}–{end}" if link.points[2:] else f"{name} length"
-            return f"{start}–{end}"
-        case ["turn", str(link)]:
-            return link
-        case ["points", str(point), "at", axis]:
-            return f"{point} {'xy'[int(axis)]}"
-        case [_, str(part), str(key)]:
-            return f"{part} {key.replace('_', ' ')}"
-        case [_, int(), str(key)]:
-            return key.replace("_", " ")
-    return described(target).replace(",", "")
-
-
-def _bounds(document: Kind, target: Target) -> tuple[float, float]:
-    """Round numbers on either side of a value: near for a dimension, and further for the rest."""
-    value = value_at(document, target)
-    if unit_at(document, target) == "deg":
-        ends = value - 30, value + 30
-    elif target[-1] == "phase":
-        ends = 0, 1
-    elif isinstance(document, Linkage) and is_length(target):
-        is_place = isinstance(target[-1], int) or not value
-        reach = 0.2 * (extent(document.places().values()) if is_place else value) or 1.0
-        ends = value - reach, value + reach
-    else:
-        ends = (value / 4, value * 4) if value else (0, 1)
-    low, high = sorted(ends)
-    step = 10.0 ** math.floor(math.log10(min((high - low) / 4, abs(low) or math.inf)))
-    return float(f"{low // step * step:.9g}"), float(f"{-(-high // step) * step:.9g}")

@@ -67,7 +67,7 @@ class Scatter(Study):
         """A measure's mean, standard deviation, least and greatest, where it has a value."""
         values = self.measures[measure][np.isfinite(self.measures[measure])]
         values = values if len(values) > 1 else np.full(2, np.nan)
-        found = values.mean(), values.std(ddof=1), values.min(), values.max()
+        found = values.mean(), (values - values[0]).std(ddof=1), values.min(), values.max()
         return dict(zip(("mean", "deviation", "min", "max"), map(float, found), strict=True))
 
 
@@ -216,5 +216,5 @@ def _doubt(changes: Floats, foreseen: Floats, value: float, far: Outcomes) -> st
         > TRUSTED * np.abs(foreseen).max() + 1e-6 * abs(value) + 1e-12
     ):
         least, most = min(changes.min(), 0), max(changes.max(), 0)
-        return f"At the limits it changes by {least:+.3g} to {most:+.3g}"
+        return f"At the limits it changes by {least:.3g} to {most:.3g}"
     return ""

@@ -23,7 +23,7 @@ W = TypeVar("W", bound=Whole)
 Steps = Annotated[tuple[str | int, ...], Meta(min_length=1)]  # a target, as it is stored
 
 # What only draws or describes a design cannot be one of its values.
-NO_TARGETS = ("parameters", "plots", "background", "target")
+NO_TARGETS = ("parameters", "plots", "background", "targets")
 
 
 class Parameter(Record, frozen=True):
@@ -109,7 +109,8 @@ def misfit(document: Whole, target: Target) -> str:
     if target[0] == "length" and target[1] == target[2]:
         return "A length needs two points"
     whole = target[-1] in ("branch", "seed", "geneva", "turned") or "teeth" in target[2:]
-    if whole or target[0] in NO_TARGETS or type(value) not in (int, float):
+    drawing = target[0] in NO_TARGETS or (target[0] == "masses" and "at" in target[2:])
+    if whole or drawing or type(value) not in (int, float):
         return f"There is no number to vary at {described(target)}"
     return ""
 
@@ -156,6 +157,8 @@ def bounds_carried(
             axis = 1j ** int(target[-1])
             sense = ((transform(axis) - transform.shift) / axis).real
         size = transform.scale if is_length(target) else 1.0
+        if old and not unit_at(after, target):  # such as a table's, which may be a length
+            size = abs(new / old)
         factor = -size if sense < 0 else size
         return each if (new, factor) == (old, 1) else each.carried(old, new, factor)
 

@@ -162,6 +162,19 @@ def test_making_sharing_and_removing():
     assert not plain.parameters and linkwork.measure(plain) == {"twice": pytest.approx(40)}
 
 
+@pytest.mark.parametrize(
+    ("name", "target", "bounds"),
+    [
+        ("subway-car", ("springs", 2, "damping"), (0, 330_000)),  # up to critical damping
+        ("geared-five-bar", ("gears", 0, "ratio"), (-6, -0.3)),
+        ("four-bar", ("inputs", 0, "swing"), (0, 30)),
+    ],
+)
+def test_the_first_bounds_are_useful_and_allowed(name, target, bounds):
+    document, name = make(linkwork.load(example(name)), target)
+    assert document.parameters[name] == at(*target, bounds=bounds)
+
+
 def test_they_follow_renames_and_deletes():
     springs = Spring(("A", "C"), 1.0, 5.0), Spring(("B", "D"), 2.0, 5.0)
     keys = {"arm": "AB DC", "k": at("springs", 1, "stiffness"), "turn": at("turn", "AB")}

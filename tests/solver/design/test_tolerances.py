@@ -53,7 +53,7 @@ def test_first_order_is_doubted_near_a_toggle_and_where_it_sees_nothing():
         "Within the tolerances a design locks"
     )
     level = replace(set_parameters(ENGINE, {"e": 0}), parameters={"e": ENGINE.parameters["e"]})
-    assert tolerance(level)["outer"].doubt.startswith("At the limits it changes by -0.000154 to +0")
+    assert tolerance(level)["outer"].doubt.startswith("At the limits it changes by -0.000154 to 0")
 
 
 def test_monte_carlo_has_the_spread_of_the_root_sum_square_and_is_seeded():

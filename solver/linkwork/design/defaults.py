@@ -1,0 +1,81 @@
+"""The name and the bounds that a new parameter is given."""
+
+import math
+from contextlib import suppress
+from typing import Any
+
+from linkwork.design.targets import replaced
+from linkwork.errors import LinkworkError
+from linkwork.model.edits.placing import extent
+from linkwork.model.linkage import Linkage
+from linkwork.model.mass import mass_properties
+from linkwork.model.targets import Target, described, is_length, unit_at, value_at
+from linkwork.model.validation import Kind, validated
+
+# For a value that is zero, by its unit.
+USUAL = {"m/s": 20.0, "m/s²": 10.0, "rpm": 60.0, "N": 100.0, "N/m": 1e4, "m": 0.1}
+
+
+def name_for(document: Kind, target: Target) -> str:
+    match list(target):
+        case ["length", str(start), str(end)]:
+            for name, link in getattr(document, "links", {}).items():
+                if {start, end} <= {*link.points}:
+                    return f"{name} {start}–{end}" if link.points[2:] else f"{name} length"
+            return f"{start}–{end}"
+        case ["turn", str(link)]:
+            return link
+        case ["points", str(point), "at", axis]:
+            return f"{point} {'xy'[int(axis)]}"
+        case [_, str(part), str(key)]:
+            return f"{part} {key.replace('_', ' ')}"
+        case [_, int(), str(key)]:
+            return key.replace("_", " ")
+    return described(target).replace(",", "")
+
+
+def bounds_for(document: Kind, target: Target) -> tuple[float, float]:
+    """Round numbers on either side of a value: near for a dimension, and further for the rest."""
+    value = value_at(document, target)
+    if unit_at(document, target) == "deg":
+        ends = value - 30, value + 30
+    elif isinstance(document, Linkage) and is_length(target):
+        is_place = isinstance(target[-1], int) or not value
+        reach = 0.2 * (extent(document.places().values()) if is_place else value) or 1.0
+        ends = value - reach, value + reach
+    else:
+        ends = (value / 4, value * 4) if value else (0, _usual(document, target))
+    low, high = sorted(ends)
+    nearest = min(abs(low), abs(high)) if low * high > 0 else math.inf
+    step = 10.0 ** math.floor(math.log10(min((high - low) / 4, nearest)))
+    low, high = (
+        float(f"{way * math.ceil(way * end / step - 1e-9) * step:.9g}")
+        for way, end in ((-1, low), (1, high))
+    )
+    return _allowed(document, target, low), _allowed(document, target, high)
+
+
+def _usual(document: Any, target: Target) -> float:
+    """A size for a value that is zero. For a damper it is critical damping."""
+    if target[0] == "springs" and target[2:] == ("damping",):
+        spring = document.springs[target[1]]
+        if isinstance(document, Linkage):
+            masses = [mass_properties(document, link).mass for link in document.links]
+            masses += [point.mass for point in document.points.values()]
+        else:
+            masses = [document.masses[end].mass for end in spring.between if end in document.masses]
+        return 2 * math.sqrt((spring.stiffness or 0) * max(masses, default=0)) or 100.0
+    return USUAL.get(unit_at(document, target), 1.0)
+
+
+def _allowed(document: Kind, target: Target, bound: float) -> float:
+    """The bound, or else the nearest of 0, 1 and the value itself that a file may hold."""
+    if target[0] in ("length", "turn"):
+        return bound + 0.0
+    value = float(value_at(document, target))
+    between = [each for each in (bound, 0.0, 1.0) if min(bound, value) <= each <= max(bound, value)]
+    for each in sorted(between, key=lambda each: abs(each - bound)):
+        with suppress(LinkworkError):
+            validated(replaced(document, target, each))
+            return each + 0.0
+    return value
