@@ -6,13 +6,14 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QPainterPath
 
+from linkwork.analysis.motor_sizing import with_torque_line
 from linkwork.model.base import Part
 from linkwork.model.edits import drives
 from linkwork.model.edits.parts import links_at
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.programs import Program, Segment, scaled
-from linkwork.model.tables import Rows, rescaled
+from linkwork.model.tables import rescaled
 from linkwork.signals.piecewise import Piecewise
 from linkwork.signals.programs import travel_of
 from linkwork_app.editing.command import Command
@@ -34,7 +35,6 @@ from linkwork_app.widgets.rows import Buttons, Choice, Heading, Note, Number, Ro
 
 SWING = 90.0  # degrees, of a motor that has just been told to oscillate
 LINE, RUN_UP = "torque_table", "ramp"
-TORQUE = 10.0  # N·m, of a new line at a tenth below its idle speed
 MOTIONS = [
     (None, "Round and round"),
     (LINE, "Slows under load"),
@@ -79,11 +79,12 @@ def _rows(fields: Fields) -> Iterator[Row]:
             programs.begin(fields, 60 / abs(rpm or drives.RATE), motor.swing or SWING)
         elif law == RUN_UP:
             programs.give(fields, _run_up(rpm or drives.RATE), 0.0)
-        elif law and law != LINE:
+        elif law == LINE:
+            fields.reshape(partial(with_torque_line, index=int(fields.part.key)))
+        elif law:
             fields.set(rpm=rpm, swing=motor.swing or SWING, law=law, torque_table=None, program=())
         else:
-            line = _first_line(rpm or drives.RATE) if law else None
-            fields.set(rpm=rpm, swing=0.0, phase=0.0, law="linear", torque_table=line, program=())
+            fields.set(rpm=rpm, swing=0.0, phase=0.0, law="linear", torque_table=None, program=())
 
     def turn_back() -> None:
         line = motor.torque_table and rescaled(motor.torque_table, -1, -1)
@@ -113,7 +114,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
     motion = LINE if motor.torque_table else motor.law if motor.swing else None
     yield Choice("Motion", motion, programs.with_own_law(MOTIONS, motion), set_motion)
     if motor.torque_table:
-        yield fields.table("Torque", LINE, Axis("speed", "rpm"), Axis("torque", "N·m"), "continued")
+        yield from _line_rows(fields)
         return
     if motor.swing:
         yield Number(
@@ -135,11 +136,11 @@ def _run_up(rpm: float) -> Program:
     return ramp, Segment("linear", ramp.span, 360.0 if rpm > 0 else -360.0), ramp
 
 
-def _first_line(idle: float) -> Rows:
-    """As an induction motor's: nearly level, and then falling steeply to its idle speed."""
-    shape = (0.0, 2.0), (0.7, 2.0), (0.9, 1.0), (1.0, 0.0)
-    rows = tuple((round(speed * abs(idle), 6), torque * TORQUE) for speed, torque in shape)
-    return rows if idle > 0 else rescaled(rows, -1, -1)
+def _line_rows(fields: Fields) -> Iterator[Row]:
+    link = fields.of(Part("links", fields.item.link))
+    if not link.item.stock:
+        yield link.number("Flywheel", "inertia", "kg·m²", at_least=0)
+    yield fields.table("Torque", LINE, Axis("speed", "rpm"), Axis("torque", "N·m"), "continued")
 
 
 def _menu(click: RightClick) -> Iterator[Command]:

@@ -244,7 +244,7 @@ def _paint_blocks(pose: PosePainter) -> None:
 
     One that rubs has rough faces, and one that can bounce has a buffer at each end.
     """
-    free = pose.figure.mechanism.structure.free
+    free = pose.figure.mechanism.is_free
     pose.use(
         pen(pose.theme.ink, pose.line_width),
         pose.theme.tint(pose.theme.muted, 0.3),
