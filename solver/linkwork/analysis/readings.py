@@ -77,6 +77,10 @@ def whole(solution: Solution, quantity: Quantity) -> Reading:
     )
     if definition.loaded and any(np.isnan(each.values).all() for each in series):
         reading = replace(reading, note=UNDETERMINED)
+    if quantity.measure == "cam_angle":
+        return replace(
+            reading, curves={name: _within_a_turn(each) for name, each in reading.curves.items()}
+        )
     if quantity.measure == "advantage":
         return _without_poles(reading, solution, quantity)
     return _one_vector(reading) if "x" in reading.curves else _with_magnitudes(reading)
@@ -92,6 +96,13 @@ def _formulas(series: list[Series], quantity: Quantity) -> dict[str, str]:
     return found | {
         of.strip() or "magnitude": f"hypot({found['x' + of]}, {found['y' + of]})" for of in vectors
     }
+
+
+def _within_a_turn(degrees: Floats) -> Floats:
+    """From 0 to 360, with a gap where they start again. Each end goes with its neighbour."""
+    inner = np.pad(degrees[1:-1], 1, "edge") if len(degrees) > 2 else degrees
+    laps = np.floor(inner / 360)
+    return np.where(np.diff(laps, prepend=laps[0]), np.nan, degrees - 360 * laps)
 
 
 def _one_vector(reading: Reading) -> Reading:

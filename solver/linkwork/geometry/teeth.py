@@ -9,6 +9,7 @@ from linkwork.arrays import Complexes, Floats
 
 ADDENDUM, DEDENDUM = 1.0, 1.25  # in modules
 RING_ADDENDUM = 0.7  # a whole one would foul the root of a small pinion
+LONGEST = 10_000  # modules of a rack, beyond which its teeth are too fine to give
 FLANK = 7  # places on each
 
 
@@ -52,6 +53,8 @@ def rack_edge(first: float, last: float, pressure_angle: float) -> Complexes:
         DEDENDUM, math.pi / 4 / (slope or 1e-9)
     )
     tip = math.pi / 4 + min(ADDENDUM * slope, math.pi / 4) + 1j * min(ADDENDUM, -root.imag)
+    if last - first > LONGEST:
+        return np.array([first, last], complex)
     gaps = math.pi * np.arange(math.floor(first / math.pi), math.ceil(last / math.pi))
     tooth = np.array([root, tip, math.pi - tip.conjugate(), math.pi - root.conjugate()])
     return np.concatenate(

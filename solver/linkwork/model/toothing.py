@@ -78,11 +78,16 @@ def toothed_wheels(document: Linkage) -> dict[Part, tuple[Wheel, ...]]:
 
 def rack_outline(document: Linkage, rack: Rack, wheel: Wheel, travel: Sequence[float]) -> Complexes:
     """A rack as drawn, with teeth for its pinion's `wheel` wherever a `travel` takes it."""
-    way, pin = pinion_of(document, rack).way, document.at(rack.point)
+    pinion = pinion_of(document, rack)
+    way, pin = pinion.way, document.at(rack.point)
     along = way * math.copysign(1, rack.radius) * wheel.module  # a module, anticlockwise
     pitch_point = document.at(wheel.circle.centre) - 1j * way * rack.radius
     gap = pitch_point - along * math.pi * wheel.pitches_to(-1j * along)
     own = [(pin - gap) / along, *((pitch_point - way * each - gap) / along for each in travel)]
+    pins = (each.point for each in document.sliders if each.slot == pinion.slot.slot)
+    own += [
+        (document.at(name) - gap) / along for name in pins if pinion.bar in document.bodies_at(name)
+    ]
     reach = [place.real for place in own]
     edge = rack_edge(min(reach) - RUN_OUT, max(reach) + RUN_OUT, rack.pressure_angle)
     back = edge[[-1, 0]].real + 1j * min(own[0].imag, -BACK)

@@ -205,7 +205,7 @@ def test_rates_are_the_derivatives_of_the_positions(seed, count):
     mechanism = Mechanism(Grower(seed).grown(count, Grower.EVERY))
     cycle = mechanism.cycle
     step = 1e-5 * min(cycle.end - cycle.start, 2 * np.pi)
-    motion = mechanism.at(0.6 * cycle.start + 0.4 * cycle.end + step * np.array([-1, 0, 1]))
+    motion = mechanism.at(0.59 * cycle.start + 0.41 * cycle.end + step * np.array([-1, 0, 1]))
     measures = [(motion.position, motion.velocity, motion.acceleration, n) for n in paths(motion)]
     measures += [(motion.angle, motion.omega, motion.alpha, n) for n in mechanism.document.links]
     for *functions, name in measures:

@@ -1,123 +1,163 @@
-"""A pair of gears, or a belt."""
+"""A pair of gears, a belt, or a Geneva wheel and its driver."""
 
-import cmath
 import math
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from functools import partial
 
-import numpy as np
 from PySide6.QtGui import QPainterPath
 
+from linkwork import limits
 from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
+from linkwork.geometry import genevas
 from linkwork.model.base import Part
-from linkwork.model.edits import drives
-from linkwork.model.edits.connecting import point_at
-from linkwork.model.edits.joints import set_anchor
-from linkwork.model.edits.parts import add, links_at
+from linkwork.model.edits import drives, gearing
+from linkwork.model.edits.parts import add
 from linkwork.model.linkage import Linkage
-from linkwork.model.parts.gears import Gear
+from linkwork.model.notation import show
+from linkwork.model.parts.gears import FEWEST_TEETH, MOST_SLOTS, Gear
 from linkwork.model.parts.links import Link
 from linkwork.model.pitch_circles import PitchCircle, is_internal, pitch_circles
+from linkwork.model.toothing import teeth_of
 from linkwork_app.editing.command import Command
-from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.parts.base.fields import Fields, bodies
 from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
 from linkwork_app.linkage.snapping import Snap
-from linkwork_app.linkage.tools.placing import (
-    PlacingTool,
-    slots_of,
-)
+from linkwork_app.linkage.tools.wheels import WheelTool, bar_meant, wheel_at
 from linkwork_app.linkage.view.areas import LINE, OnScreen, band, circle
 from linkwork_app.linkage.view.figure import Figure
-from linkwork_app.linkage.view.pose_painter import PosePainter, direction
-from linkwork_app.linkage.view.shapes import polygon
+from linkwork_app.linkage.view.pose_painter import PosePainter
 from linkwork_app.linkage.view.symbols import Layer
-from linkwork_app.scene.look import faded
-from linkwork_app.scene.painting import pen
-from linkwork_app.widgets.rows import (
-    Choice,
-    Heading,
-    Note,
-    Number,
-    Row,
-)
+from linkwork_app.linkage.view.wheels import paint_belt, paint_geneva, paint_teeth
+from linkwork_app.widgets.rows import Choice, Heading, Note, Number, Readout, Row
 
-FEWEST_TEETH = 16
-MOST_TEETH = 300
-TOOTH = np.array([-0.36, -0.14, 0.14, 0.36])  # its corners, in pitches from its middle
+KINDS = EXTERNAL, RING, BELT, GENEVA = "External mesh", "Ring and pinion", "Belt", "Geneva wheel"
 
 
-class GearTool(PlacingTool):
-    title, key, icon, group = "Gear", "W", "gear", "gearing"
-    summary = "Make two links turn in a fixed ratio, as gears or a belt do."
-    measured = 0
+class GearTool(WheelTool):
+    title, key, icon = "Gear", "W", "gear"
+    summary = (
+        "Make two links turn in a fixed ratio, as gears or a belt do. One that slides is a rack."
+    )
     steps = (
         "Click the first link, or a joint or empty place for a wheel.",
         "Click the second link, or a joint or empty place for a wheel.",
     )
 
     def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
-        document, first = _wheel(document, stops[0])
-        document, second = _wheel(document, stops[1])
+        for stop, other in (stops, stops[::-1]):
+            if bar := bar_meant(document, stop):
+                return gearing.add_rack(*wheel_at(document, other), bar)
+        document, first = wheel_at(document, stops[0])
+        document, second = wheel_at(document, stops[1])
         return drives.add_gear(document, first, second)
 
-    def skipped(self, document: Linkage) -> frozenset[Part]:
-        return slots_of(document)
+    def caption(self, aim: Snap) -> str:
+        bar = bar_meant(self.drawing.editor.document, aim)
+        return f"Rack on {bar}" if bar else super().caption(aim)
+
+
+class GenevaTool(WheelTool):
+    title, key, icon, shares = "Geneva wheel", "Shift+V", "geneva", "Gear"
+    summary = "Turn a link by one step for each turn of another, and hold it still between."
+    steps = (
+        "Click the link that drives, or an empty place for a new one.",
+        "Click the link that is stepped on, or an empty place for a new one.",
+    )
+
+    def build(self, document: Linkage, stops: Sequence[Snap]) -> tuple[Linkage, Part]:
+        document, driver = wheel_at(document, stops[0])
+        document, wheel = wheel_at(document, stops[1])
+        return gearing.add_geneva(document, driver, wheel)
 
     def caption(self, aim: Snap) -> str:
-        if link := _link_meant(self.drawing.editor.document, aim):
-            return f"Gear on {link}"
-        return f"New wheel on {aim.onto.key if aim.onto else 'a new anchor'}"
-
-    def paint_ghost(self, overlay: Overlay, places: Sequence[complex]) -> None:
-        overlay.highlight(stop.onto for stop in self.stops if stop.onto)
-        overlay.line(places, dashed=True)
+        caption = super().caption(aim)
+        return caption if self.stops else caption.replace(self.title, "Driver")
 
 
-def _link_meant(document: Linkage, stop: Snap) -> str | None:
-    """The link clicked, or at a joint its wheel, or else the only link on an anchor."""
-    if stop.onto is None:
-        return None
-    name = str(stop.onto.key)
-    if stop.onto.kind == "links":
-        return name
-    links = links_at(document, name)
-    wheels = [link for link in links if len(document.links[link].points) == 1]
-    alone = links if len(links) == 1 and document.points[name].anchor else []
-    return next(iter(wheels or alone), None)
+def _kind(gear: Gear) -> str:
+    if gear.turns < 0:
+        return GENEVA if gear.geneva else EXTERNAL
+    return RING if is_internal(gear) else BELT
 
 
-def _wheel(document: Linkage, stop: Snap) -> tuple[Linkage, str]:
-    if link := _link_meant(document, stop):
-        return document, link
-    document, centre = point_at(document, stop.at, stop.onto)
-    if stop.onto is None:
-        document = set_anchor(document, centre, True)
-    document, wheel = add(document, "links", Link((centre,)))
-    return document, str(wheel.key)
+def _set_kind(fields: Fields, kind: str) -> None:
+    gear = fields.item
+    if kind == GENEVA:
+        return fields.reshape(lambda pose: gearing.as_geneva(pose, int(fields.part.key)))
+    first, second = map(abs, teeth_of(Gear(gear.links, -abs(gear.turns) or -1.0)) or ())
+    first, second = map(abs, gear.teeth or (first, second))
+    ratio, teeth = abs(gear.turns) * (1 if kind == BELT else -1), None
+    if kind == RING:
+        teeth = (
+            (-first, second) if first > second else (first, -second * (1 + 2 * (first == second)))
+        )
+    elif kind == EXTERNAL and gear.teeth:
+        teeth = first, second
+    return fields.set(ratio=None if teeth else ratio, teeth=teeth, geneva=None, phase=0.0)
 
 
 def _rows(fields: Fields) -> Iterator[Row]:
     gear = fields.item
     first, second = gear.links
+    yield Heading(f"{'Geneva drive' if gear.geneva else 'Gear'} from {first} to {second}")
+    yield Choice("Kind", _kind(gear), [(kind, kind) for kind in KINDS], partial(_set_kind, fields))
+    yield from _geneva_rows(fields) if gear.geneva else _mesh_rows(fields)
+    others = [name for name in fields.shown.links if name not in gear.links]
+    yield fields.choice("Carrier", "carrier", bodies(others))
+
+
+def _mesh_rows(fields: Fields) -> Iterator[Row]:
+    gear = fields.item
 
     def set_ratio(ratio: float) -> None:
         if not ratio:
             raise LinkworkError("A ratio cannot be zero: delete the gear instead.")
-        fields.set(ratio=ratio)
+        fields.set(ratio=ratio, teeth=None)
 
-    yield Heading(f"Gear from {first} to {second}")
-    yield Number("Ratio", gear.ratio, "", set_ratio, target=(*fields.part, "ratio"))
-    yield Choice(
-        "Kind",
-        gear.ratio < 0,
-        [(True, "External mesh"), (False, "Belt or internal gear")],
-        lambda _: fields.set(ratio=-gear.ratio),
+    def set_teeth(counts: list[int], side: int, count: float) -> None:
+        counts[side] = int(math.copysign(round(count), counts[side]))
+        fields.set(ratio=None, teeth=tuple(counts))
+
+    yield Number(
+        "Ratio", gear.turns, "", set_ratio, target=() if gear.teeth else (*fields.part, "ratio")
     )
-    others = [name for name in fields.shown.links if name not in gear.links]
-    yield fields.choice("Carrier", "carrier", bodies(others))
-    yield Note(f"Turns of {second} to one of {first}. Tooth counts will do, as in -20/45.")
+    yield Note(f"Turns of {gear.links[1]} to one of {gear.links[0]}.")
+    if not (counts := teeth_of(gear)):
+        return
+    for side, link in enumerate(gear.links):
+        change = partial(set_teeth, [*counts], side)
+        yield Number(
+            f"Teeth on {link}",
+            abs(counts[side]),
+            "",
+            change,
+            at_least=FEWEST_TEETH,
+            at_most=limits.TEETH,
+        )
+    yield fields.number("Pressure angle", "pressure_angle", "°", 0)
+    module = 2 * pitch_circles(fields.shown, gear)[0].radius / abs(counts[0])
+    yield Readout("Module", show(module, fields.shown.units, 4))
+    if abs(counts[0] / counts[1] / gear.turns + 1) > 1e-9:
+        yield Note("These counts are only near that ratio. Type one to make it exact.")
+
+
+def _geneva_rows(fields: Fields) -> Iterator[Row]:
+    slots, shown = fields.item.geneva, fields.shown.gears[int(fields.part.key)]
+    yield Number(
+        "Slots", slots, "", lambda to: fields.set(geneva=round(to)), at_least=3, at_most=MOST_SLOTS
+    )
+    yield Number(
+        "Pin angle",
+        shown.phase,
+        "°",
+        lambda to: fields.place(phase=to),
+        target=(*fields.part, "phase"),
+    )
+    step, during = (show(angle, "°", 4) for angle in (360 / slots, 180 - 360 / slots))
+    yield Note(
+        f"It steps {step} while its driver turns {during}, and is half way with the pin at 0°."
+    )
 
 
 def _menu(click: RightClick) -> Iterator[Command]:
@@ -125,77 +165,42 @@ def _menu(click: RightClick) -> Iterator[Command]:
         yield click.adding("Add a wheel", "gear", lambda shown: add(shown, "links", Link((name,))))
 
 
+def _rims(document: Linkage, gear: Gear) -> Sequence[PitchCircle]:
+    first, second = pitch_circles(document, gear)
+    if not gear.geneva:
+        return first, second
+    apart, crank = first.radius + second.radius, genevas.crank(gear.geneva)
+    return first._replace(radius=apart * crank), second._replace(
+        radius=apart * (1 - crank**2) ** 0.5
+    )
+
+
 def _area(on: OnScreen) -> QPainterPath:
     rims = QPainterPath()
-    for wheel in pitch_circles(on.document, on.item):
+    for wheel in _rims(on.document, on.item):
         rims.addPath(circle(on.at(wheel.centre), wheel.radius * on.viewport.scale))
-    return band(rims, LINE + 2)
+    return rims.simplified() if on.item.geneva else band(rims, LINE + 2)
 
 
 def _extent(figure: Figure) -> Iterator[Complexes]:
     document = figure.motion.document
     for gear in document.gears:
-        for wheel in pitch_circles(document, gear):
+        for wheel in _rims(document, gear):
             for side in (1 + 1j, -1 - 1j):
-                yield figure.motion.path(wheel.centre) + side * 1.1 * wheel.radius
+                yield figure.motion.path(wheel.centre) + side * 1.15 * wheel.radius
 
 
 def _paint(pose: PosePainter) -> None:
+    """The pinions of racks are painted here too, since one may also be in a mesh."""
+    if not (pose.document.gears or pose.document.racks):
+        return
+    for wheel in dict.fromkeys(wheel for mesh in pose.figure.wheels.values() for wheel in mesh):
+        paint_teeth(pose, wheel)
     for gear in pose.document.gears:
-        pair = pitch_circles(pose.document, gear)
-        if min(wheel.radius for wheel in pair) * pose.viewport.scale < 1:
-            continue
-        if gear.ratio < 0 or is_internal(gear):
-            _paint_mesh(pose, gear, pair)
-        else:
-            _paint_belt(pose, gear, pair)
-
-
-def _paint_mesh(pose: PosePainter, gear: Gear, pair: tuple[PitchCircle, PitchCircle]) -> None:
-    small, large = sorted(pair, key=lambda wheel: wheel.radius)
-    ratio = Fraction(large.radius / small.radius).limit_denominator(2 * FEWEST_TEETH)
-    count = ratio.denominator * math.ceil(FEWEST_TEETH / ratio.denominator)
-    outwards = (pose.document.at(small.centre) - pose.document.at(large.centre)).conjugate()
-    ring = gear.ratio > 0
-    # As drawn, a tooth of the small wheel points along the line of centres into a gap of the large.
-    for wheel, teeth, contact, shift in (
-        (large, int(count * ratio), outwards, 0.0 if ring else 0.5),
-        (small, count, outwards if ring else -outwards, 0.0),
-    ):
-        radius = wheel.radius * pose.viewport.scale
-        colour = pose.colour(pose.figure.colours[wheel.link])
-        depth = 1.8 * radius / teeth
-        corners = (np.arange(min(teeth, MOST_TEETH))[:, None] + shift + TOOTH) / teeth
-        rim = (radius + depth * np.array([-1, 1, 1, -1])) * np.exp(2j * np.pi * corners)
-        turn = pose.turn(wheel.link) * direction(contact)
-        with pose.placed(pose.at[wheel.centre], turn):
-            hollow = ring and wheel is large
-            pose.use(pen(faded(colour, 0.75), 1), None if hollow else faded(colour, 0.08))
-            if teeth > MOST_TEETH:
-                pose.circle(0j, radius)
-            else:
-                pose.painter.drawPolygon(polygon(rim.ravel()))
-            if hollow:
-                pose.use(pen(faded(colour, 0.16), 3 * depth))
-                pose.circle(0j, radius + 2.5 * depth)
-
-
-def _paint_belt(pose: PosePainter, gear: Gear, pair: tuple[PitchCircle, PitchCircle]) -> None:
-    centres = [pose.at[wheel.centre] for wheel in pair]
-    radii = [wheel.radius * pose.viewport.scale for wheel in pair]
-    for wheel, centre, radius in zip(pair, centres, radii, strict=True):
-        colour = pose.colour(pose.figure.colours[wheel.link])
-        pose.use(pen(colour, pose.line_width), faded(colour, 0.08))
-        pose.circle(centre, radius)
-        pose.use(pen(faded(colour, 0.4), 1))
-        for spoke in (pose.turn(wheel.link) * radius * side for side in (1, 1j)):
-            pose.line(centre - spoke, centre + spoke)
-    between = centres[1] - centres[0]
-    if abs(between) > abs(radii[0] - radii[1]):
-        slant = math.acos((radii[0] - radii[1]) / abs(between))
-        pose.use(pen(pose.theme.muted, 2))
-        for side in (direction(between) * cmath.rect(1, angle) for angle in (slant, -slant)):
-            pose.line(centres[0] + radii[0] * side, centres[1] + radii[1] * side)
+        if gear.geneva:
+            paint_geneva(pose, gear, gear.geneva)
+        elif _kind(gear) == BELT:
+            paint_belt(pose, gear)
 
 
 register(
@@ -208,6 +213,6 @@ register(
         extent=_extent,
         rows=_rows,
         menu=_menu,
-        tools=[GearTool],
+        tools=[GearTool, GenevaTool],
     )
 )

@@ -9,6 +9,7 @@ from linkwork.model.parts.links import Link
 from linkwork.model.parts.poses import PoseTarget
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.tools.cam_grip import CamGrip
 from linkwork_app.linkage.tools.corners import CornerGrip
 from linkwork_app.linkage.tools.curve_grip import CurveGrip
 from linkwork_app.linkage.tools.gestures import Gesture
@@ -28,6 +29,8 @@ def grip_at(drawing: Drawing, pointer: Pointer, under: Callable[[], Part | None]
         return None
     if handle := handle_at(drawing, pointer) or CornerGrip.at(drawing, pointer):
         return handle
+    if (edge := CamGrip.at(drawing, pointer)) and under() in (None, edge.part):
+        return edge
     curve = CurveGrip.at(drawing, pointer)
     document = drawing.editor.document
     part = under() if curve or document.targets or document.curves else None

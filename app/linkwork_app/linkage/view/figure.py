@@ -14,10 +14,13 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.geometry.outlines import Skeleton, chords
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
+from linkwork.model.base import Part
 from linkwork.model.edits.slots import slot_link
 from linkwork.model.mass import mass_properties
 from linkwork.model.parts.motors import Rotary
+from linkwork.model.pinions import pinion_of
 from linkwork.model.skeletons import local_skeleton
+from linkwork.model.toothing import Wheel, rack_outline, toothed_wheels
 from linkwork_app.linkage.view import shapes, sizes
 
 BAR, DRIVEN = 0, 1  # places in a theme's series
@@ -106,12 +109,31 @@ class Figure:
         return list(slots.values())
 
     @cached_property
+    def wheels(self) -> dict[Part, tuple[Wheel, ...]]:
+        return toothed_wheels(self.motion.document)
+
+    @cached_property
+    def racks(self) -> dict[int, tuple[str, Complexes]]:
+        """Each toothed rack's link, and its outline as drawn, long enough for the whole motion."""
+        document, found = self.motion.document, {}
+        for index, rack in enumerate(document.racks):
+            for wheel in self.wheels.get(Part("racks", index), ()):
+                pinion = pinion_of(document, rack)
+                shift, turn = self.motion.placement(pinion.carrier)
+                slid = (self.motion.path(rack.point) - shift) / turn - document.at(rack.point)
+                travel = np.append((slid / pinion.way).real, 0)
+                outline = rack_outline(document, rack, wheel, (travel.min(), travel.max()))
+                found[index] = str(pinion.bar), outline
+        return found
+
+    @cached_property
     def bodies(self) -> Counter[str]:
         """How many links, springs, rams and sliding blocks meet at each point."""
         document = self.motion.document
         lists = [link.points for link in document.links.values()]
         lists += [getattr(part, "between", ()) for part in (*document.springs, *document.inputs)]
         lists += [(slider.point,) for slider in document.sliders]
+        lists += [(cam.follower,) for cam in document.cams]
         return Counter(point for points in lists for point in points)
 
     @cached_property

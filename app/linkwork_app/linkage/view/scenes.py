@@ -173,7 +173,13 @@ def early_picture(state: EditState, options: ViewOptions) -> Callable[[], Linkag
     """A way to show an edit in mid-cycle from the solve that it has had already."""
     onward, document = state.onward, state.running
     # Teeth and spirals are painted from the drawn pose, so they would jump.
-    if not onward or document.gears or document.torsion_springs or options.watching is not None:
+    if (
+        not onward
+        or document.gears
+        or document.racks
+        or document.torsion_springs
+        or options.watching is not None
+    ):
         return None
     return lambda: _picture(document, draft_run(onward, state.time), options, None, tolerance=DRAFT)
 

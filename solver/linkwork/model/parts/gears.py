@@ -13,6 +13,7 @@ from linkwork.model.parts.component import Component, Displacement, Layout, woun
 from linkwork.model.programs import replacement_faults
 
 FEWEST_TEETH = 6
+MOST_SLOTS = 20  # of a Geneva wheel, whose whole cycle must be followed
 PRESSURE_ANGLE = 20.0  # degrees
 
 Teeth = Annotated[int, Meta(ge=FEWEST_TEETH, le=limits.TEETH)]
@@ -32,7 +33,7 @@ class Gear(Component, Named, frozen=True):
     carrier: Name | None = None
     teeth: tuple[SignedTeeth, SignedTeeth] | None = None
     pressure_angle: PressureAngle = PRESSURE_ANGLE
-    geneva: Annotated[int, Meta(ge=3, le=20)] | None = None
+    geneva: Annotated[int, Meta(ge=3, le=MOST_SLOTS)] | None = None
     phase: float = 0.0
 
     format_2_keys = ("teeth", "pressure_angle", "geneva", "phase")

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 from linkwork import (
     Actuator,
     Background,
+    Cam,
     Force,
     FunctionTarget,
     Gear,
@@ -18,6 +19,7 @@ from linkwork import (
     PathTarget,
     Point,
     PoseTarget,
+    Rack,
     Rotary,
     Sketch,
     Slider,
@@ -35,6 +37,7 @@ from linkwork_app.scene.look import Look
 from linkwork_app.scene.painting import paint_frame
 from linkwork_app.scene.viewport import Viewport
 from linkwork_resources import example
+from tests.solver.machines import rise_and_return
 
 WIDTH, HEIGHT = 1100, 520
 
@@ -88,8 +91,12 @@ def every_kind_of_part():
     points |= {"N": Point((190, -20), anchor=True), "O": Point((135, 30))}
     links = {"pulley": Link(("E", "M")), "arm": Link(("F", "L"), mass=0.3, locked=True)}
     links |= {"planet": Link(("L",)), "ring": Link(("F", "O"), colour="#000000")}
+    points |= {"S": Point((-70, -16)), "T": Point((-110, -16), True)}
+    links |= {"lever": Link(("T", "S")), "roller": Link(("J",))}
     return replace(
         four_bar,
+        cams=(Cam("pulley", "E", "S", 3.0, rise_and_return(-6)),),
+        racks=(Rack("roller", "J", -12.0),),
         points=four_bar.points | points,
         links=four_bar.links | links,
         sliders=(Slider("J", ("H", "K")),),

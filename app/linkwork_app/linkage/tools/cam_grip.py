@@ -1,0 +1,82 @@
+"""Dragging a cam by its edge, which cuts it larger or smaller."""
+
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from linkwork.analysis.edit_state import EditState
+from linkwork.errors import LinkworkError
+from linkwork.kinematics.recutting import set_base_radius
+from linkwork.model.base import Part
+from linkwork.model.notation import show
+from linkwork.signals.cams import cam_shape, worst_pressure_angle
+from linkwork_app.editing.tool import Pointer
+from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.overlay import Overlay
+
+REACH = 6  # pixels from a profile within which the mouse is on it
+STEPS = 10  # of the base radius, to a step of the grid
+
+
+class CamGrip:
+    """A hold on the edge of one cam, which lies `beyond` its base circle there."""
+
+    def __init__(self, drawing: Drawing, index: int, place: complex, beyond: float) -> None:
+        self._drawing, self._index, self._place, self._beyond = drawing, index, place, beyond
+        self._after: EditState | None = None
+        self._caption, self.part = "", Part("cams", index)
+
+    @classmethod
+    def at(cls, drawing: Drawing, pointer: Pointer) -> "CamGrip | None":
+        """On the edge that is under the mouse, if one is."""
+        shown = drawing.shown if drawing.editor.document.cams else drawing.editor.document
+        for index, cam in enumerate(shown.cams):
+            with suppress(LinkworkError):
+                shape, spoke = cam_shape(shown, cam), pointer.at - shown.at(cam.about)
+                edge = shape.outline()[0]
+                radius = (
+                    np.interp(np.angle(spoke), np.angle(edge), np.abs(edge), period=2 * np.pi)
+                    if len(edge)
+                    else np.inf
+                )
+                if abs(abs(spoke) - radius) < REACH * pointer.pixel:
+                    return cls(drawing, index, pointer.at, abs(spoke) - shape.base_radius)
+        return None
+
+    def hint(self) -> str:
+        return "Drag the edge to resize the cam.   Ctrl: no snapping   Esc: cancel"
+
+    def begin(self) -> None:
+        self._before = self._drawing.state
+        self._drawing.editor.select([self.part])
+
+    def drag(self, pointer: Pointer) -> None:
+        shown, self._place = self._before.shown, pointer.at
+        radius = abs(pointer.at - shown.at(shown.cams[self._index].about)) - self._beyond
+        step = self._drawing.context.viewport.grid_step / STEPS
+        radius = radius if pointer.ctrl else round(radius / step) * step
+        self._drawing.context.edits.follow(partial(self._solved, radius), self._show)
+
+    def finish(self) -> None:
+        self._drawing.commit("Resize the cam", self._after or self._before)
+
+    def paint(self, overlay: Overlay) -> None:
+        overlay.dot(self._place, 4)
+        if self._caption:
+            overlay.tag(self._place, self._caption, 16 - 24j)
+
+    def _solved(self, radius: float) -> tuple[EditState | None, str]:
+        try:
+            edited = set_base_radius(self._before.shown, self._index, radius)
+            steepest = worst_pressure_angle(cam_shape(edited, edited.cams[self._index])).value
+            caption = f"Base {show(radius, edited.units, 4)}, pressure angle {steepest:.0f}°"
+            return self._before.showing(edited), caption
+        except LinkworkError:  # the last good size stands, and the drag goes on
+            return None, "Its follower can go no further"
+
+    def _show(self, result: tuple[EditState | None, str]) -> None:
+        state, self._caption = result
+        if state:
+            self._after = state
+            self._drawing.preview(state)
