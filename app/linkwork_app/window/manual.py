@@ -13,6 +13,7 @@ FIRST = (
     "first-linkage",
     "editor",
     "understanding",
+    "design",
     "synthesis",
     "dynamics",
     "vibration",

@@ -69,11 +69,12 @@ def _usual(document: Any, target: Target) -> float:
 
 
 def _allowed(document: Kind, target: Target, bound: float) -> float:
-    """The bound, or else the nearest of 0, 1 and the value itself that a file may hold."""
+    """The bound, or else a number on the way from it to the value that a file may hold."""
     if target[0] in ("length", "turn"):
         return bound + 0.0
     value = float(value_at(document, target))
-    between = [each for each in (bound, 0.0, 1.0) if min(bound, value) <= each <= max(bound, value)]
+    options = bound, 0.0, 1.0, (bound + value) / 2
+    between = [each for each in options if min(bound, value) <= each <= max(bound, value)]
     for each in sorted(between, key=lambda each: abs(each - bound)):
         with suppress(LinkworkError):
             validated(replaced(document, target, each))

@@ -152,13 +152,13 @@ def test_bad_input_is_named(document, given, error, words):
 
 def test_making_sharing_and_removing():
     document, name = make(four_bar(20, 80, 25, 80, 1), ["length", "A", "B"])
-    assert document.parameters == {"AB": side("AB", 16, 24)}
+    assert document.parameters == {"AB length": side("AB", 16, 24)}
     shared, _ = make(document, ["length", "D", "C"], name)
     assert length(shared, "DC") == pytest.approx(20)
     with pytest.raises(LinkworkError, match="both mm and rpm"):
         make(shared, ["inputs", 0, "rpm"], name)
     assert change_parameter(shared, name, tolerance=0.1).parameters[name].tolerance == 0.1
-    plain = remove_parameter(replace(shared, measures={"twice": "2 * AB"}), name)
+    plain = remove_parameter(replace(shared, measures={"twice": '2 * "AB length"'}), name)
     assert not plain.parameters and linkwork.measure(plain) == {"twice": pytest.approx(40)}
 
 
