@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from linkwork.dynamics.elements.motors import torque_motors
 from linkwork.dynamics.linear import assumptions
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
@@ -60,6 +61,8 @@ class WatchControls:
         trouble = scene and scene.modal_analysis and scene.modal_analysis.trouble
         if not (scene and scene.mechanism.is_free and (trouble or self.table.rowCount())):
             return
+        if scene.mechanism.structure.free <= len(torque_motors(scene.document)):
+            return  # nothing could swing with its motors held
         yield Heading("Modes")
         yield Note(trouble, "warning") if trouble else Custom(self.table)
         if not trouble and (said := assumptions(scene.document)):
