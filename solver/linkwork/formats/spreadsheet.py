@@ -22,6 +22,7 @@ NUMBER = re.compile(
     r" ?(?P<unit>[kcmμµ]?m|ft|in)?"
 )
 UNIT_WORDS = "|".join(headings.UNITS)
+MISWRITTEN = re.compile(r"\W*\d[\d\W]*")  # 3.5- or (3.5), which are no headings
 EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # 1,234
 
 
@@ -128,6 +129,8 @@ def _headers(above: list[Row], first: Row, delimiter: str) -> tuple[int, dict[in
     heads = [row for row in above if row.filled > 1 or row.numbers()][-2:]
     if heads and set(heads[-1].numbers()) & set(numeric):
         raise LinkworkError(f"line {heads[-1].line} has only one number: complete or remove it.")
+    if heads and all(MISWRITTEN.fullmatch(cell := heads[-1].cell(at)) for at in numeric):
+        raise LinkworkError(f"line {heads[-1].line}: {cell!r} is not a number: correct it.")
     if len(heads) == 2:
         upper, lower = ([row.cell(column) for column in numeric[-2:]] for row in heads)
         if not (
@@ -140,7 +143,9 @@ def _headers(above: list[Row], first: Row, delimiter: str) -> tuple[int, dict[in
 
 
 def _all_units(cells: list[str]) -> bool:
-    return all(re.fullmatch(rf"(?i)(in )?({UNIT_WORDS})|[\[(].*", cell) for cell in cells)
+    return all(
+        re.fullmatch(rf"(?i)(in )?({UNIT_WORDS}|deg\w*|rad\w*|°|-)|[\[(].*", cell) for cell in cells
+    )
 
 
 def _names_quantity(cell: str) -> bool:

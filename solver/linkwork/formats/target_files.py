@@ -69,12 +69,21 @@ def _from_csv(text: str, metres: float, closed: bool) -> Read:
 
 def _columns(sheet: Sheet) -> tuple[dict[str, int], list[str]]:
     """The column for each of the `ROLES` that has one, and a remark on any others."""
+    first = sheet.data[0]
+    for row in (row for row in sheet.above if row.line == sheet.line and sheet.delimiter != " "):
+        for column, header in enumerate(row.cells):
+            if column not in sheet.headers and (role := _role(header)) and role != "z":
+                fault = (
+                    f"{first.cell(column)!r} is not a number"
+                    if first.cell(column)
+                    else "is missing"
+                )
+                raise LinkworkError(f"line {first.line}: the {role} {fault}: correct the line.")
     columns: dict[str, int] = {}
     others = []
     for column, header in sheet.headers.items():
-        words = headings.words(header)
-        if not (role := next((role for role in ROLES if role in words), None)):
-            others += [] if COUNTERS.fullmatch(" ".join(words)) else [repr(header)]
+        if not (role := _role(header)):
+            others += [] if COUNTERS.fullmatch(" ".join(headings.words(header))) else [repr(header)]
         elif columns.setdefault(role, column) != column:
             raise LinkworkError(f"line {sheet.line}: two columns are headed {role!r}: keep one.")
     if not columns and len(sheet.headers) == 2:
@@ -84,13 +93,12 @@ def _columns(sheet: Sheet) -> tuple[dict[str, int], list[str]]:
             f"line {sheet.line}: head one column of numbers 'x' and one 'y', and a third either "
             "'crank' or 'angle'. With decimal commas, put semicolons between the columns."
         )
-    first = sheet.data[0]
-    for row in sheet.above[-1:]:  # a column with no number in its first row is no less meant
-        for column, cell in enumerate(row.cells):
-            if column not in sheet.headers and {"crank", "angle"} & {*headings.words(cell)}:
-                raise LinkworkError(f"line {first.line}: {cell!r} has no number: give it one.")
     left_out = f"Left out, since it is not x, y, crank or angle: {', '.join(others)}."
     return columns, [left_out] * bool(others)
+
+
+def _role(header: str) -> str | None:
+    return next((role for role in ROLES if role in headings.words(header)), None)
 
 
 def _unit(sheet: Sheet, column: int) -> float | None:

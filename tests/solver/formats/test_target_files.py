@@ -39,7 +39,7 @@ def test_a_third_column_is_the_timing_or_the_poses_and_any_other_is_reported(sav
     rows = "0,0,0,9\n25.4,-12.7,{},9\n50.8,127,{},9\n"
     timed, notes = read_target(saved("x,y,Crank angle,t\n" + rows.format("90°", 180)), "mm", True)
     assert timed == PathTarget(THROUGH, True, (0, 90, 180)) and "'t'" in notes[0]
-    poses = load_target(saved("x,y,angle [rad],id\n" + rows.format(np.pi / 2, np.pi)))
+    poses = load_target(saved("x,y,angle,id\nmm,mm,rad,-\n" + rows.format(np.pi / 2, np.pi)))
     assert poses.angles == pytest.approx((0, 90, 180))
 
 
@@ -49,7 +49,8 @@ def test_a_third_column_is_the_timing_or_the_poses_and_any_other_is_reported(sav
         ("", "a.csv", "no line holds two numbers: give an x and a y"),
         ("1,2,3\n4,5,6\n", "a.csv", "head one column of numbers 'x'"),
         ("x,y\n1,2\n3,oops\n5,6\n", "a.csv", "line 3: the y 'oops' is not a number"),
-        ("x,y,crank\n1,2,\n3,4,20\n", "a.csv", "line 2: 'crank' has no number"),
+        ("x,y,crank\n1,2,\n3,4,20\n", "a.csv", "line 2: the crank is missing"),
+        ("x,y,crank\nNaN,2,0\n3,4,20\n", "a.csv", "line 2: the x 'NaN' is not a number"),
         ("x,y,z\n1,2,0\n3,4,1\n", "a.csv", "z varies"),
         ("x [furlong],y\n1,2\n3,4\n", "a.csv", "unit in 'x .furlong.' is not understood"),
         (SVG + "<path", "a.svg", "cannot be read as SVG"),

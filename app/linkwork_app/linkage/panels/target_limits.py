@@ -45,13 +45,11 @@ def limit_rows(finder: Finder, fields: Fields) -> Iterator[Row]:
         limits.transmission,
         "°",
         lambda to: put(transmission=to),
-        "",
-        0,
-        None,
-        80,
+        at_least=0,
+        at_most=80,
     )
     yield Number("Longest link", limits.longest, "", lambda to: put(longest=to), above=0)
-    yield Note("In diagonals of the target.")
+    yield Note("That is in diagonals of the box round the target.")
     yield Buttons(
         [Command(t.title, partial(context.use_tool, t.title), icon=t.icon) for t in REGION_TOOLS]
     )
@@ -75,4 +73,4 @@ def _progress(found: Found) -> Note:
         return Note(
             f"Nothing keeps to the limits. In the nearest, {' and '.join(faults)}.", "warning"
         )
-    return Note("Point at a card to watch it, and click to take it.")
+    return Note("Point at a card to watch it. Click to take it.")

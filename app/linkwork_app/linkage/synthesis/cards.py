@@ -2,17 +2,17 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal, Slot
-from PySide6.QtGui import QColor, QEnterEvent, QImage, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QEnterEvent, QImage, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
 
 from linkwork.model.notation import show
 from linkwork_app.linkage.synthesis.finder import Finder, Offer
-from linkwork_app.scene.look import Look, text_width
+from linkwork_app.scene.look import Look
 from linkwork_app.scene.painting import SMOOTH, draw_text, pen, picture
 from linkwork_app.widgets.controls import discard, label, set_role
 from linkwork_app.widgets.style import current_theme
 
-WIDTH, WORDS, GAP = 172, 56, 8  # WORDS is the height under the picture
+WIDTH, WORDS, GAP = 180, 54, 8  # WORDS is the height under the picture
 SHRINK = 0.5  # of lines and symbols in a picture
 LOOKING = "Looking for mechanisms…"
 NEAREST = "Nothing keeps to the limits. These come nearest."
@@ -28,7 +28,7 @@ def described(offer: Offer) -> str:
     """All that its card says, and its faults, as a sentence."""
     design = offer.design
     longest = show(design.longest, design.document.units, 3)
-    figures = f"transmission {design.transmission:.0f}° or more, longest link {longest}"
+    figures = f"transmission {int(design.transmission + 1e-3)}° or more, longest link {longest}"
     faults = f", but {' and '.join(design.faults)}" if design.faults else ""
     return f"{design.kind}: miss {miss_text(offer)}, {figures}{faults}"
 
@@ -56,20 +56,20 @@ class Card(QPushButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         theme, design, foot = current_theme(), self.offer.design, self.height() - WORDS
-        figures = (
-            ("Transmission", f"≥ {design.transmission:.0f}°"),
-            ("Longest link", show(design.longest, design.document.units, 3)),
-        )
+        size = show(design.longest, design.document.units, 3)
+        verdict = theme.warning if design.faults else theme.good
         with QPainter(self) as painter:
             painter.setRenderHints(SMOOTH)
             painter.drawImage(QRectF(0, 2, WIDTH, foot), self._drawn(max(foot, 12)))
-            draw_text(painter, complex(10, foot + 9), design.kind, theme.ink, -1, 12, bold=True)
-            for line, (name, value) in enumerate(figures):
-                draw_text(painter, complex(10, foot + 27 + 15 * line), name, theme.muted, -1, 11)
-                draw_text(
-                    painter, complex(WIDTH - 10, foot + 27 + 15 * line), value, theme.ink, 1, 11
-                )
-            _chip(painter, f"Miss {miss_text(self.offer)}", "warning" if design.faults else "good")
+
+            def write(line: int, side: int, text: str, colour: str, bold: bool = False) -> None:
+                at = complex(WIDTH / 2 + side * (WIDTH / 2 - 10), foot + 9 + 16 * line)
+                draw_text(painter, at, text, colour, side, 11 if line else 12, bold)
+
+            write(0, -1, design.kind, theme.ink, bold=True)
+            write(1, -1, f"Miss {miss_text(self.offer)}", verdict, bold=True)
+            write(1, 1, f"Size {size}", theme.muted)
+            write(2, -1, f"Transmission ≥ {int(design.transmission + 1e-3)}°", theme.muted)
             if self.taken:
                 painter.setPen(pen(theme.accent, 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -83,15 +83,6 @@ class Card(QPushButton):
             image = picture(self.offer.scene, *size, look, SHRINK * ratio)
             self._picture = (look, ratio, height), image
         return self._picture[1]
-
-
-def _chip(painter: QPainter, text: str, level: str) -> None:
-    theme = current_theme()
-    box = QRectF(6, 6, text_width(text, 11, True) + 12, 18)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(theme.tint(theme.colour(level), 0.12)))
-    painter.drawRoundedRect(box, 6, 6)
-    draw_text(painter, complex(*box.center().toTuple()), text, theme.colour(level), 0, 11, True)
 
 
 class Cards(QScrollArea):
@@ -116,7 +107,6 @@ class Cards(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         finder.changed.connect(self.refresh)
         self.refresh()
 
@@ -139,6 +129,10 @@ class Cards(QScrollArea):
                 self._row.insertWidget(index, card)
             card.taken = self._finder.is_taken(card.offer)
             card.update()
+        bar = Qt.ScrollBarPolicy  # always there under cards, whose height then never jumps
+        self.setHorizontalScrollBarPolicy(
+            bar.ScrollBarAlwaysOn if offers else bar.ScrollBarAlwaysOff
+        )
         nearest = found.done and bool(offers) and all(offer.design.faults for offer in offers)
         self.note.setText(NEAREST if nearest else found.trouble or LOOKING)
         set_role(self.note, "warning" if found.done else "muted")

@@ -17,6 +17,7 @@ from linkwork_app.scene.viewport import Bounds, Viewport
 
 FRAME_MS = 30
 GLIDE = 0.25  # seconds that the view takes to make room
+EDGE = 20  # pixels, for the symbols at its outermost joints
 VEIL = 0.8  # of paper, over the drawing
 
 
@@ -65,7 +66,8 @@ class Preview(QObject):
 
 def _making_room(view: Viewport, bounds: Bounds) -> Viewport:
     """The same view if it shows all of some bounds, or else one that does and is no closer."""
-    if Bounds.around([view.bounds.low, view.bounds.high, bounds.low, bounds.high]) == view.bounds:
+    seen = replace(view, width=view.width - 2 * EDGE, height=view.height - 2 * EDGE).bounds
+    if Bounds.around([seen.low, seen.high, bounds.low, bounds.high]) == seen:
         return view
     fitted = Viewport.fitting(bounds, view.width, view.height)
     return replace(fitted, scale=min(fitted.scale, view.scale))

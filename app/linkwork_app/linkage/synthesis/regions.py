@@ -87,6 +87,8 @@ class PivotsTool(Tool):
         return busy
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Look) -> None:
+        if self._mouse is None and not self._corners:
+            return
         overlay = Overlay(painter, viewport, look, self.editor.document)
         if outline := self._outline():
             overlay.line([*outline, outline[0]])

@@ -19,7 +19,7 @@ from linkwork.model.pitch_circles import pitch_circles
 
 STEPS = 720
 SWEPT = slice(None, None, 3)  # the poses that are held against a region
-ALIKE = 0.12  # of their size: two designs whose joints are all this near are one
+ALIKE = 0.08  # of their size: two designs whose joints are this near on average are one
 UNSEEN = 0.05  # a miss that is as good as none
 MOST = 10
 
@@ -159,4 +159,4 @@ def _clumsiness(design: Design) -> tuple[float, ...]:
 def _alike(one: Design, other: Design) -> bool:
     first, second = (np.array([*each.document.places().values()]) for each in (one, other))
     gaps = np.abs(first[:, None] - second)
-    return bool(max(gaps.min(0).max(), gaps.min(1).max()) < ALIKE * diagonal(first))
+    return bool(max(gaps.min(0).mean(), gaps.min(1).mean()) < ALIKE * diagonal(first))
