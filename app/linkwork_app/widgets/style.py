@@ -146,7 +146,6 @@ def _sheet(t: Theme) -> str:
     #tabs QTabBar::tab:hover {{ color: {t.ink}; }}
     #sheet {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 7px; }}
     #sheet QTableView {{ border: none; }}
-    #sheet QTableView:!focus {{ selection-background-color: {t.tint(t.accent, 0.09)}; }}
     #sheet QTableCornerButton::section {{ background: {t.paper}; border: none; }}
     #sheet QHeaderView::section {{ padding: 0 3px; font-size: 11px; }}
     #sheet QHeaderView::section:vertical {{ border: none; color: {faint}; }}

@@ -90,12 +90,16 @@ def _unit_in(heading: str) -> str:
 
 
 def _numbers(sheet: Sheet, samples: Samples, column: int, unit: str) -> list[float]:
+    upper = (row.cell(column) for row in reversed(sheet.above) if row.filled > 1)
     heading = sheet.headers[column]
+    if not (_measures(heading, ("", unit)) or BRACKETED.search(heading)):
+        heading = next((cell for cell in upper if BRACKETED.search(cell)), heading)
     given = _unit_in(heading)
     factor = _factor(given, unit)
     if factor is None:
         other_kind = given[1:] and _factor(given, given + "·1") is not None
-        if other_kind or (BRACKETED.search(heading) and given not in ("-", "1")):
+        prefixed = unit and re.fullmatch(rf"(?i)\w\w?{re.escape(unit)}", given)  # as in daN
+        if other_kind or prefixed or (BRACKETED.search(heading) and given not in ("-", "1")):
             remedy = f"give one such as {unit}" if unit else "these are plain numbers"
             raise LinkworkError(f"line {sheet.line}: the unit in {heading!r} is wrong: {remedy}.")
     if metres := _factor(unit, "m"):

@@ -38,7 +38,7 @@ class Reprogramming:
         excess = sum(segment.span for segment in program) - self.total
         for givers in (others[-1:], others[index:], others):
             held = sum(program[at].span for at in givers)
-            if held - excess > SHORTEST * self.total:
+            if givers and held - excess > SHORTEST * self.total:
                 for at in givers:
                     program = _changed(program, at, span=program[at].span * (1 - excess / held))
                 return self._closed(program, index)

@@ -62,9 +62,11 @@ class LineTool(PlacingTool):
         places, self.closed = strokes.meant(stroke, SPACING * pointer.pixel, FEWEST, MOST)
         viewport, first = self.drawing.context.viewport, self.stops[0]
         digits = -int(np.floor(np.log10(0.5 / viewport.scale)))
-        self.stops = [first, *(Snap(complex(place)) for place in places[1:].round(digits))]
-        if not self.closed:
-            self.stops[-1] = snap(self.drawing.shown, viewport, pointer)
+        self.stops = [Snap(complex(place)) for place in places.round(digits)]
+        if self.closed:  # snapping would put a kink in it
+            self.stops[0] = Snap(self.stops[0].at, first.onto)
+        else:
+            self.stops[0], self.stops[-1] = first, snap(self.drawing.shown, viewport, pointer)
         self.smooth = True
         self.finish()
 
