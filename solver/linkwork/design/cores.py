@@ -60,7 +60,7 @@ class Cores(Generic[Job, Result]):
         """The results of so many jobs, in order. Only a few jobs are held at a time."""
         waiting: deque[Future[Result]] = deque()
         for index, job in enumerate(jobs):
-            if self._threads and count > 1 and any(each.done() for each in self._greetings):
+            if self._threads and count > 1 and self._ready():
                 waiting.append(self._threads.submit(self._delegated, job))
                 if len(waiting) > 2 * self._count:
                     yield _awaited(waiting.popleft())
@@ -74,6 +74,9 @@ class Cores(Generic[Job, Result]):
             yield result
         while waiting:
             yield _awaited(waiting.popleft())
+
+    def _ready(self) -> bool:
+        return all(each.done() and not each.exception() for each in self._greetings)
 
     def _start(self) -> None:
         settings = dict.fromkeys(ONE_THREAD, "1") | {"PYTHONPATH": os.pathsep.join(sys.path)}
