@@ -15,6 +15,7 @@ FIRST = (
     "understanding",
     "design",
     "synthesis",
+    "machines",
     "dynamics",
     "vibration",
     "subway-car",

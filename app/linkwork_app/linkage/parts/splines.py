@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath
 
 from linkwork.errors import LinkworkError
@@ -25,8 +26,10 @@ from linkwork_app.linkage.tools.entry import is_return
 from linkwork_app.linkage.tools.lines import LineTool
 from linkwork_app.linkage.tools.placing import slots_of
 from linkwork_app.linkage.view.areas import LINE, OnScreen, band, path_through
+from linkwork_app.linkage.view.pose_painter import PosePainter
 from linkwork_app.linkage.view.symbols import Layer
-from linkwork_app.scene.look import Look
+from linkwork_app.scene.look import Look, faded
+from linkwork_app.scene.painting import draw_curve, pen
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.widgets.rows import Choice, Heading, Note, Row
 
@@ -171,10 +174,21 @@ def _area(on: OnScreen) -> QPainterPath:
     return band(path_through(on.viewport.to_pixels(line)), LINE + 2)
 
 
+def _paint_centre_lines(pose: PosePainter) -> None:
+    """The slot itself is painted with the ground, or with the link that it is cut in."""
+    for spline in () if pose.look.draft else pose.document.curves.values():
+        if curve := spline.curve:
+            turn = pose.turn(spline.link) * pose.viewport.scale
+            line = pose.carried(spline.link, curve.start) + turn * (curve.line - curve.start).conj()
+            stroke = pen(faded(pose.theme.muted, 0.55), 1, Qt.PenStyle.DashDotLine)
+            draw_curve(pose.painter, line, stroke)
+
+
 register(
     PartKind(
         record=Spline,
         noun="spline slot",
+        painters={Layer.SLOTS: _paint_centre_lines},
         layer=Layer.SLOTS,
         area=_area,
         corners=lambda spline: spline.through,

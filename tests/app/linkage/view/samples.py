@@ -30,6 +30,7 @@ from linkwork import (
     load,
 )
 from linkwork.model.linkage import Linkage
+from linkwork.model.parts.splines import Spline
 from linkwork_app.editing.memory import Memory
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.scenes import scenes
@@ -96,6 +97,7 @@ def every_kind_of_part():
     return replace(
         four_bar,
         cams=(Cam("pulley", "E", "S", 3.0, rise_and_return(-6)),),
+        curves={"track": Spline(((200.0, -40.0), (230.0, -25.0), (260.0, -40.0)))},
         racks=(Rack("roller", "J", -12.0),),
         points=four_bar.points | points,
         links=four_bar.links | links,
