@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from linkwork import Mechanism, load, synthesise
 from linkwork.design.synthesis.pulling import Pull
 from linkwork_app.application import Program
+from linkwork_app.linkage.picking import part_at
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
 from tests.benchmarks.bench_linkage_window import MOVES, Frames, drag_times, settle
@@ -58,25 +59,36 @@ def five_poses():
 
 
 def curve_drags(program):
-    """The top of each curve is taken round a small circle."""
+    """The highest bare place on each curve is taken round a small circle."""
     for name, pen in (("four-bar", "P"), ("jansen", "F"), ("pinwheel-triad", "I")):
-        document = load(example(name))
-        curve = Mechanism(document).simulate().path(pen)
-        top = complex(curve[curve.imag.argmax()])
+        window = program.add_window(document := load(example(name)), Origin())
+        window.resize(1440, 900)
+        settle(context := window.view.context)
+        curve, frames = Mechanism(document).simulate().path(pen), Frames(window.view)
+        gc.freeze()
+        for where, phase in (("at the start", 0), ("in mid-cycle", 0.37)):
+            shown = context.scene.document_at(phase * context.playback.timeline.end)
+            view = context.viewport
+            around = [2 * 1j**side / view.scale for side in range(4)]
+            bare = (z for z in curve if not any(part_at(shown, view, z + way) for way in around))
+            if (top := max(bare, key=np.imag, default=None)) is None:
+                continue  # links cover all of it
+            wall, used = np.transpose(drag_times(window, frames, top, phase))
+            assert context.editor.redo_label.startswith("Pull the curve")
+            print(
+                f"Pulling {name}, {where}: move to repaint {spread(wall)}, processor {spread(used)}"
+            )
+        top = curve[curve.imag.argmax()]
         pull, solves = Pull(document, pen, top), []
         for move in range(MOVES):
             start = time.process_time()
             pull.to(top + 0.05 * diagonal(curve) * np.exp(0.5j * move))
             solves.append(time.process_time() - start)
-        window = program.add_window(document, Origin())
-        window.resize(1440, 900)
-        settle(window.view.context)
-        gc.freeze()
-        wall, used = np.transpose(drag_times(window, Frames(window.view), top, 0))
-        figures = [1000 * np.percentile(each, [50, 95]) for each in (solves, wall, used)]
-        solved, shown, processor = (f"{median:.1f} ms ({most:.1f})" for median, most in figures)
-        print(f"Pulling {name}: solved in {solved}, move to repaint {shown}, processor {processor}")
-    print("Those are medians, with the 95th percentile in brackets.")
+        print(f"  the solver alone: {spread(solves)}", flush=True)
+
+
+def spread(seconds):
+    return "{:.1f} ms (95th percentile {:.1f})".format(*1000 * np.percentile(seconds, [50, 95]))
 
 
 if __name__ == "__main__":

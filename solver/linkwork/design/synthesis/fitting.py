@@ -5,7 +5,6 @@ from itertools import combinations
 
 import numpy as np
 import shapely
-from scipy.interpolate import CubicSpline
 
 from linkwork.analysis.misses import miss, timed_miss, timing
 from linkwork.arrays import Complexes, Floats
@@ -121,6 +120,8 @@ def _room(leeway: Leeway, target: Wanted, paths: Complexes) -> Floats:
 
 
 def _cost(leeway: Leeway, target: Wanted) -> Cost:
+    from scipy.interpolate import CubicSpline  # slow to import
+
     mechanism, times = leeway.mechanism, leeway.times
     document, fine = mechanism.document, np.linspace(times[0], times[-1], FINE + 1)
     between = CubicSpline(times, np.eye(len(times)))  # from the samples to any times

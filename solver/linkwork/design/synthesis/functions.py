@@ -7,10 +7,10 @@ at the start.
 import dataclasses
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
-from scipy.optimize import Bounds, NonlinearConstraint, minimize
 
 from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
@@ -76,6 +76,8 @@ def _slacks(pivots: Complexes, turns: Complexes, limits: Limits) -> Floats:
 
 def _generators(target: FunctionTarget, full_turn: bool) -> Iterator[tuple[Complexes, int]]:
     """Those with the least greatest error, from the best of Freudenstein's on a grid."""
+    from scipy.optimize import minimize  # slow to import
+
     x, y = np.radians(wanted(target))
     rows = np.unique(np.linspace(0, len(x) - 1, FITTED).round().astype(int))
     x, y = x[rows], y[rows]
@@ -107,17 +109,17 @@ def _generators(target: FunctionTarget, full_turn: bool) -> Iterator[tuple[Compl
         excess = np.maximum(-_slacks(seeds, swept[::10], target.limits), 0).sum(axis=-1)
         seeds = seeds[:, np.argsort(np.ptp(misses(seeds), axis=-1) + excess)]
     costs = np.array([0, 0, 0, 0, 0, 1, -100 * comfort])
+    problem: dict[str, Any] = {
+        "jac": lambda _: costs,
+        "method": "SLSQP",
+        "bounds": [(None, None)] * 6 + [(0, 0.3)],
+        "constraints": {"type": "ineq", "fun": conditions, "jac": slopes},
+        "options": {"maxiter": 60, "ftol": 1e-9},
+    }
     for b, c in distinct(np.array([0 * seeds[0], *seeds, 1 + 0 * seeds[0]]), POLISHED)[1:3].T:
         error = 100 * misses(np.array([b, c]))
-        found = minimize(
-            lambda row: float(costs @ row),
-            np.array([b.real, b.imag, c.real, c.imag, error.mean(), np.ptp(error), 0]),
-            jac=lambda _: costs,
-            method="SLSQP",
-            bounds=Bounds([-np.inf] * 6 + [0], [np.inf] * 6 + [0.3]),
-            constraints=NonlinearConstraint(conditions, 0, np.inf, slopes),
-            options={"maxiter": 60, "ftol": 1e-9},
-        ).x
+        start = np.array([b.real, b.imag, c.real, c.imag, error.mean(), np.ptp(error), 0])
+        found = minimize(costs.dot, start, **problem).x
         for pivots in (found[0:4:2] + 1j * found[1:4:2], np.array([b, c])):
             yield pivots, 1
             if _slacks(pivots, swept, target.limits).min() > -SPARE:

@@ -75,7 +75,8 @@ class _Search:
         near = np.tile(np.concatenate((best[1::-1, :10], best[2:, :10]), axis=1), 8)
         jolts = random.normal(size=(*near.shape, 2)) @ [1, 1j] * 0.08 * poses.size
         jolts[:, : near.shape[1] // 8] = 0
-        return np.c_[self._best_pairs(*self._links(poses, *(near + jolts), exact=True)), best]
+        moving, fixed = near + jolts
+        return np.hstack((self._best_pairs(*self._links(poses, moving, fixed, exact=True)), best))
 
     def _scattered(self, random: np.random.Generator) -> tuple[Complexes, Complexes]:
         """Moving pivots about the body, and fixed ones about the poses and in their regions."""
