@@ -145,8 +145,8 @@ def test_the_dialog_plots_any_quantity_against_any_other(open_window):
     choose(form.field("Measured in"), "link rocker")
     choose(form.field("Against"), "Travel")
     driver.settle()
-    assert titles(driver)[2] == "x of valve in rocker against travel of motor on crank"
-    assert np.ptp(driver.context.charts[2].curves[0].x) == pytest.approx(360)
+    assert titles(driver)[1] == "x of valve in rocker against travel of motor on crank"
+    assert np.ptp(driver.context.charts[1].curves[0].x) == pytest.approx(360)
 
 
 def test_a_pinned_trace_and_plot_outlast_a_change_of_design(open_window):

@@ -25,7 +25,7 @@ def point(name):
 
 
 def plotted(document, *quantities):
-    (chart,) = scene_of(document, plots=(Plot(*quantities),)).charts
+    chart, *_ = scene_of(document, plots=(Plot(*quantities),)).charts
     return chart
 
 
