@@ -5,8 +5,10 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from linkwork import load
+from linkwork.design import optimising
 from linkwork.design.synthesis import paths
 from linkwork_app.application import Program
+from linkwork_app.design import sweep, tolerance
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
 from tests.app.driver import Driver
@@ -26,6 +28,16 @@ def quick_synthesis(monkeypatch):
     """A path's search ends with its four-bars, since a gesture may wait for it."""
     monkeypatch.setattr(paths, "FIRST", paths.FIRST[:2])
     monkeypatch.setattr(paths, "FURTHER", ())
+
+
+@pytest.fixture
+def quick_studies(monkeypatch):
+    """Few designs, and no other processes, since a gesture may wait for a study."""
+    monkeypatch.setenv("LINKWORK_CORES", "1")
+    monkeypatch.setattr(sweep, "STEPS", {"alone": 5, "paired": 3, "level": 3})
+    monkeypatch.setattr(tolerance, "COUNTS", (10, 40))
+    search = optimising.optimising
+    monkeypatch.setattr(optimising, "optimising", lambda document, *_: search(document, 0, 0.05))
 
 
 @pytest.fixture

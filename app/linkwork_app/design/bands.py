@@ -22,7 +22,7 @@ from linkwork_app.design.wording import amount
 from linkwork_app.scene.chart import Chart
 
 Samples = tuple[Floats, NDArray[Any]]  # where a curve is sampled, and its values there
-DOUBT = "no guide where amber"
+DOUBT = "doubtful where amber"
 
 
 def banded(

@@ -13,6 +13,7 @@ from PySide6.QtGui import QCursor
 from linkwork.design.goals import SENSES, Comparison, comparisons
 from linkwork.errors import LinkworkError
 from linkwork.model.formula import Name, parse, quoted, spliced
+from linkwork.model.notation import show
 from linkwork.model.parameters import Goal
 from linkwork.model.validation import validated
 from linkwork_app.design.host import Host
@@ -43,7 +44,7 @@ class Goals(QObject):
     def commands(self, name: str, value: Value) -> list[Command]:
         """What can be asked of a measure."""
         values, formula = self._values(), quoted(name)
-        level = f"{value.number:.3g}" if math.isfinite(value.number) else "0"
+        level = show(value.number, digits=4) if math.isfinite(value.number) else "0"
         aims = {"minimise": "arrow-line-down", "maximise": "arrow-line-up"}
         return [
             *(
@@ -128,7 +129,11 @@ class Goals(QObject):
             for name, value in self._values().items()
             for each in self.commands(name, value)
         ]
-        popup(commands, document_window(), QCursor.pos())
+        popup(commands, document_window(), QCursor.pos(), self._perform)
+
+    def _perform(self, command: Command) -> None:
+        with self._host.context.attempt():
+            command.run()
 
     def _aim(self, minimise: str | None = None, maximise: str | None = None) -> None:
         self._set(replace(self._goal, minimise=minimise, maximise=maximise))

@@ -89,6 +89,25 @@ class Parameters(QObject):
         value, unit = document.parameters[name].tolerance, typeset(unit_of(document, name))
         return Number(label, value, unit, lambda to: self.change(name, tolerance=to), at_least=0)
 
+    def common_tolerance_rows(self) -> Iterator[Number]:
+        """One field for all of a linkage's lengths, if it has many."""
+        document = self._editor.document
+        unit = getattr(document, "units", None)
+        names = [name for name in document.parameters if unit_of(document, name) == unit]
+        tolerances = {document.parameters[name].tolerance for name in names}
+
+        def edit(tolerance: float, each: Any) -> Any:
+            for name in names:
+                each = edits.change_parameter(each, name, tolerance=tolerance)
+            return each
+
+        def set_all(tolerance: float) -> None:
+            self._host.amend("Change tolerances", partial(edit, tolerance))
+
+        if names[2:]:
+            common = tolerances.pop() if len(tolerances) == 1 else None
+            yield Number("Every length", common, str(unit), set_all, at_least=0)
+
     def free_row(self, name: str, label: str) -> Toggle:
         free = not self._editor.document.parameters[name].fixed
         return Toggle(label, free, lambda on: self.change(name, fixed=not on))

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 STEPS = {"alone": 41, "paired": 21, "level": 9}
 MOST_STEPS = 1000
+NOISE = 1e-9  # of a measure's greatest value: what is smaller is shown as zero
 FAMILY = 5  # designs whose traces and plots are drawn
 HINT = "Point at a result to see that design, and click to take it."
 TRADE = "Each point is the best design within that limit."
@@ -70,7 +71,7 @@ class SweepPage:
         return [_value(self._editor.document, each.name) for each in self._ranges()]
 
     def rows(self) -> Iterator[Row]:
-        document, ranges = self._editor.document, self._ranges()
+        document, ranges = self._editor.committed, self._ranges()
         options: list[tuple[str | None, str]] = [(name, name) for name in document.parameters]
         levels = [(name, f"the limit on {name}") for name in _levels(document)]
         yield Choice("Vary", ranges[0].name, options + levels, self.vary)
@@ -121,7 +122,7 @@ class SweepPage:
         return Range(name, unit, low, high, steps)._replace(**self._typed.get((name, unit), {}))
 
     def _range_rows(self, each: Range) -> Iterator[Row]:
-        is_level = each.name not in self._editor.document.parameters
+        is_level = each.name not in self._editor.committed.parameters
 
         def put(**typed: float) -> None:
             self._typed.setdefault((each.name, "level" if is_level else each.unit), {}).update(
@@ -202,20 +203,23 @@ def _tiles(sweep: "Sweep") -> Iterator[Tile]:
     chosen = {} if sweep.parameters.keys() == sweep.axes.keys() else sweep.parameters
     curves = sweep.measures | {f"best {name}": held for name, held in chosen.items()}
     units = sweep.units | {f"best {name}": sweep.units[name] for name in chosen}
-    for name, held in (
+    for name, each in (
         curves or {"Which designs work": np.where(sweep.works, 1.0, np.nan)}
     ).items():
+        held = np.where(
+            np.abs(each) < NOISE * np.abs(each[np.isfinite(each)]).max(initial=0), 0.0, each
+        )
         unit, finite = typeset(units.get(name, "")), held[np.isfinite(held)]
         own = np.where(sweep.works & np.isnan(held), "no value", failures)
         if axes[1:]:
-            yield HeatMap.over(name, axes, held.copy(), own, unit)
+            yield HeatMap.over(name, axes, held, own, unit)
         elif curves or any(kinds.values()):
             (across, x), ends = (
                 axes[0],
                 (finite.min(), finite.max()) if finite.size and curves else (),
             )
             note = " to ".join(dict.fromkeys(amount(end) for end in ends))
-            chart = Chart(name, across, Axis(name, unit), (Curve("", x, held.copy()),), note=note)
+            chart = Chart(name, across, Axis(name, unit), (Curve("", x, held),), note=note)
             yield Response(chart, own.tolist())
 
 

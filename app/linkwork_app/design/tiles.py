@@ -26,7 +26,11 @@ class Tile(ABC):
     """Its backdrop is painted once, and its pointer at each move of the mouse."""
 
     chart: Chart
-    narrowest = 310
+
+    @property
+    def narrowest(self) -> int:
+        """In pixels. A legend of several curves needs more."""
+        return 310 if self.chart.curves[2:] else 235
 
     @property
     def words(self) -> str:
@@ -108,7 +112,6 @@ class Response(Tile):
 
     chart: Chart
     failures: Sequence[str]
-    narrowest = 235
 
     def paint(self, painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
         (curve,), plot = self.chart.curves, layout.plot

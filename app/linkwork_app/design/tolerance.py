@@ -46,15 +46,17 @@ class TolerancePage:
         yield Heading("Made to within ±")
         if not self._has_any:
             yield Note(NONE_YET)
+        yield from self._parameters.common_tolerance_rows()
         for name in self._editor.document.parameters:
             yield self._parameters.tolerance_row(name, name)
         if self._has_any:
             options, counts = self._options, [(n, f"{n:,} designs") for n in COUNTS]
             yield Heading("Result")
-            yield Choice("Bands", options["enlarged"], ENLARGED, lambda to: self._set(enlarged=to))
-            yield Choice("At random", options["count"], counts, lambda to: self._set(count=to))
             yield from self.runner.rows()
             yield from self.runner.findings.rows
+            yield Heading("Options")
+            yield Choice("Bands", options["enlarged"], ENLARGED, lambda to: self._set(enlarged=to))
+            yield Choice("At random", options["count"], counts, lambda to: self._set(count=to))
 
     @property
     def _has_any(self) -> bool:

@@ -53,6 +53,7 @@ class RepeatDialog(QDialog):
         self.accepted.connect(self._commit)
         self.rejected.connect(self._editor.cancel)
         self._show()
+        self.form.focus("How many")
         window = self.parentWidget().geometry()  # type: ignore[union-attr]
         self.setGeometry(window.right() - 320, window.top() + 130, 310, 260)  # clear of the canvas
 
