@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import QApplication
 from linkwork import Link, Point, Rotary, load
 from linkwork.formats import native
 from linkwork.model.linkage import Linkage
+from linkwork.signals.cams import cam_shape
 from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
@@ -82,17 +84,25 @@ def rocker_chain(dyads):
     return Linkage("mm", points=points, links=links, inputs=(Rotary("crank", "O", 30),))
 
 
+def cam_edge(pose):
+    """The place on its first cam's profile that is furthest to the right."""
+    return max(cam_shape(pose, pose.cams[0]).outline()[0], key=np.real) + pose.at(
+        pose.cams[0].about
+    )
+
+
 def drag_times(window, frames, point, phase):
     """Seconds, of the clock and the processor, from each mouse move until the new trace is on the
     screen. The drag begins `phase` of the way through the cycle, and the plots follow each trace.
-    `point` is a joint's name, or any place.
+    `point` is a joint's name, any place, or what finds one in the pose shown.
     """
     view, handle, left = window.view, window.windowHandle(), Qt.MouseButton.LeftButton
     context, times = view.context, []
     drawing = view.workspace.drawing
     context.playback.seek(phase * context.playback.timeline.end)
     settle(context)
-    start = context.viewport.to_pixels(drawing.shown.places().get(point, point))
+    place = point(drawing.shown) if callable(point) else drawing.shown.places().get(point, point)
+    start = context.viewport.to_pixels(place)
 
     def pixel(offset):
         place = start + offset
@@ -144,11 +154,15 @@ def main():
         program = Program(Path(folder))
         walker = heavy_walker(12)
         walker["points"]["F0"]["trace"] = True
+        automaton = load(example("cam-automaton"))
+        automaton = replace(automaton, plots=automaton.plots[::2], measures={})
         for name, document, point in (
             ("Jansen", load(example("jansen")), "E"),
             ("triad", load(example("pinwheel-triad")), "G"),
             ("Stephenson's valve gear", load(example("stephenson-valve-gear")), "L1"),
             ("Walschaerts' valve gear", load(example("walschaerts-valve-gear")), "F"),
+            ("a cam's edge", automaton, cam_edge),
+            ("a cam's roller", automaton, "R"),
             ("12 heavy legs", native.loads(json.dumps(walker).encode()), "E0"),
             ("201 links", rocker_chain(100), None),
         ):

@@ -62,6 +62,22 @@ def test_the_quick_return_comes_back_in_half_the_time():
     assert (~forwards).sum() / forwards.sum() == pytest.approx(2, abs=0.01)
 
 
+def test_the_worm_has_ducked_before_the_bird_is_down():
+    read = quantities(cycle("cam-automaton"))
+    worm, bird = read["R.lift"].values, read["Q.lift"].values
+    assert (worm.max(), worm[bird > 0.9 * bird.max()].max()) == pytest.approx((20, 0), abs=1e-9)
+
+
+def test_the_carriage_goes_as_far_as_the_drives_pitch_circle_rolls():
+    assert np.ptp(cycle("rack-and-pinion").path("P").real) == pytest.approx(18 * np.radians(350))
+
+
+def test_the_film_goes_a_frame_at_a_time_and_is_mostly_still():
+    film = mechanism("geneva-film-drive")
+    assert measure(film.document)["film per frame"] == pytest.approx(4 * 4.75)
+    assert np.mean(film.simulate(steps=4000).omega("cross") == 0) == pytest.approx(0.75, abs=0.01)
+
+
 def test_the_scotch_yoke_moves_as_a_sine():
     motion = cycle("scotch-yoke")
     assert motion.path("Q").real == pytest.approx(100 + 25 * np.cos(motion.angle("crank")))
@@ -212,3 +228,10 @@ def test_the_engines_counterweight_cancels_half_of_the_primary_shaking_force():
     reciprocating = (0.45 + 0.6 / 3) * 0.043 * (100 * np.pi) ** 2
     primary = [2 * abs(np.fft.rfft(part)[1]) / len(part) for part in (shaking.real, shaking.imag)]
     assert primary == pytest.approx([reciprocating / 2] * 2, rel=1e-6)
+
+
+def test_the_pick_and_place_dips_only_at_the_ends_of_its_way():
+    grip = cycle("pick-and-place").path("grip")
+    dipped = grip.imag < -15 - 1e-9
+    assert (np.ptp(grip.real), np.ptp(grip.imag)) == pytest.approx((160, 40))
+    assert set(grip.real[dipped].round(6)) == {0, 160}

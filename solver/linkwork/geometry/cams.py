@@ -16,7 +16,6 @@ from linkwork.geometry.loci import Circle, Locus, Straight, intersect
 from linkwork.geometry.sections import Sectioned
 
 DEGREE = math.pi / 180
-SAMPLES = 360
 
 
 class Slide(NamedTuple):
@@ -116,17 +115,15 @@ class CamShape:
         contact, back = self.contact(self.turn(degrees)), np.exp(-1j * self.turn(degrees))
         return contact.centre[0] * back, contact.normal * back
 
-    @cached_property
+    @property
     def angles(self) -> Floats:
         """Close ones of its program, from 0 to 360 degrees."""
-        return self.lift.samples(SAMPLES)
+        return self.lift.places
 
-    @cached_property
+    @property
     def corners(self) -> tuple[Floats, Floats]:
         """The program's angles where the follower's speed jumps, and by how much it gains."""
-        jumps = self.lift.jumps(1)
-        sharp = np.abs(jumps) > 1e-9 * np.abs(self.lift(self.angles, 1)).max()
-        return self.lift.knots[:-1][sharp], jumps[sharp]
+        return self.lift.corners
 
     @cached_property
     def outwards(self) -> float:
@@ -151,7 +148,7 @@ class CamShape:
         place = guide._replace(place=complex(lowest)).lifted([rise])[0]
         return replace(self, guide=guide._replace(place=complex(place)))
 
-    def outline(self, samples: int = SAMPLES) -> tuple[Complexes, Floats]:
+    def outline(self, samples: int = 360) -> tuple[Complexes, Floats]:
         """The profile as drawn: places, and the radians that it turns by from each to the next.
 
         Where it is undercut, it is what a cutter of the roller's size would leave.
@@ -174,5 +171,5 @@ class CamShape:
     @cached_property
     def _lowest(self) -> tuple[float, complex]:
         """The lift that is nearest to the axis, and the follower's place there."""
-        lift = -self.outwards * self.lift.highest(-self.outwards)
+        lift = self.lift.bounds[self.outwards < 0]
         return lift, complex(self.guide.lifted([np.array(lift - self._drawn_lift)])[0])

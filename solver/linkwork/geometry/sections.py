@@ -85,20 +85,33 @@ class Sectioned:
         return found
 
     def jumps(self, order: int) -> Numbers:
-        """By how much a derivative jumps at the start of each section."""
+        """By how much a derivative jumps at the start of each section, less any rounding."""
         section, widths = np.arange(len(self.sections)), np.diff(self.knots)
         after, before = (self.along(section, run, order, order)[0] for run in (0 * widths, widths))
-        return np.asarray(after - np.roll(before, 1))
+        jumps = after - np.roll(before, 1)
+        return np.where(np.abs(jumps) > 1e-9 * np.abs(self(self.places, order)).max(), jumps, 0)
+
+    @cached_property
+    def corners(self) -> tuple[Floats, Floats]:
+        """The knots at which its slope jumps, and by how much."""
+        jumps = self.jumps(1)
+        return self.knots[:-1][jumps != 0], jumps[jumps != 0]
+
+    @cached_property
+    def places(self) -> Floats:
+        """Close ones, over one period."""
+        return self.samples(360)
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        """Its least and greatest values in one period."""
+        return -summit(lambda x: -self(x), self.places)[0], summit(self, self.places)[0]
 
     def samples(self, count: int) -> Floats:
         """About so many places in one period: every knot, and even ones between."""
         least = min(count // 12, 2 + count // len(self.sections))
         counts = np.cumsum([0, *np.ceil(np.diff(self.knots) * count / self.period).clip(least)])
         return np.interp(np.arange(counts[-1] + 1), counts, self.knots)
-
-    def highest(self, sign: float = 1.0, order: int = 0) -> float:
-        """The most that `sign` times the value, or a derivative, is in one period."""
-        return summit(lambda places: sign * self(places, order), self.samples(120))[0]
 
     @cached_property
     def _terms(self) -> list[Numbers]:

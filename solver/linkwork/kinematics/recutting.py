@@ -3,12 +3,16 @@
 from contextlib import suppress
 
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.refit import set_length
+from linkwork.geometry.cams import Guide, Swing
+from linkwork.geometry.transforms import Transform
+from linkwork.kinematics.refit import move_points, set_length
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import change
+from linkwork.model.followers import follower_link
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
+from linkwork.model.parts.cams import Cam
 from linkwork.model.validation import validated
 from linkwork.signals.cams import cam_shape
 
@@ -17,15 +21,33 @@ from linkwork.signals.cams import cam_shape
 def set_base_radius(document: Linkage, index: int, radius: float) -> Linkage:
     """Give a cam another base circle, and move its follower to suit."""
     cam = document.cams[index]
-    shape = cam_shape(document, cam)
-    wanted = shape.rebased(shape.guide, radius) if radius > 0 else None
-    if wanted is None:
-        size = show(radius, document.units)
-        raise LinkworkError(f"{cam.follower} cannot reach a base circle of {size}: move its guide.")
-    distance = abs(wanted.guide.place)
-    if abs(distance - abs(shape.guide.place)) < 1e-12 * distance:
+    distance, was = (abs(guide.place) for guide in _guides(document, cam, radius))
+    if abs(distance - was) < 1e-12 * distance:
         return document
     return set_length(document, cam.about, cam.follower, distance)
+
+
+@edit(index="cams")
+def drag_base_radius(document: Linkage, index: int, radius: float) -> Linkage:
+    """The same as a drag does it: the follower's link moves, and those pinned to it stretch."""
+    cam = document.cams[index]
+    (new, old), axis = _guides(document, cam, radius), document.at(cam.about)
+    link, move = follower_link(document, cam), Transform(new.place - old.place)
+    if isinstance(old, Swing):
+        move = Transform.about(axis + old.pivot, (new.place - old.pivot) / (old.place - old.pivot))
+    points = document.links[link].points if link else [cam.follower]
+    return move_points(
+        document, {n: move(document.at(n)) for n in points if not document.points[n].anchor}
+    )
+
+
+def _guides(document: Linkage, cam: Cam, radius: float) -> tuple[Guide, Guide]:
+    """The follower's, with another base circle and with its own."""
+    shape = cam_shape(document, cam)
+    if wanted := radius > 0 and shape.rebased(shape.guide, radius):
+        return wanted.guide, shape.guide
+    size = show(radius, document.units)
+    raise LinkworkError(f"{cam.follower} cannot reach a base circle of {size}: move its guide.")
 
 
 @edit(index="cams")

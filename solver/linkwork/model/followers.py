@@ -45,6 +45,12 @@ def follower_slot(document: Linkage, point: str) -> Slider | None:
     return next((slider for slider in sliders if _is_fixed(document, slider)), None)
 
 
+def follower_link(document: Linkage, cam: Cam) -> str | None:
+    """The arm or the sliding link that carries a cam's roller, unless that is a mere pin."""
+    links = sorted(filter(None, document.bodies_at(cam.follower)))
+    return cam.arm(document) or next((link for link in links if rail_of(document, link)), None)
+
+
 def guide_of(document: Linkage, cam: Cam, held: Held | None = None) -> Guide:
     """The way that a cam's follower goes, as seen from the cam's axis."""
     at, follower = held or (lambda _, point: document.at(point)), cam.follower
@@ -57,7 +63,7 @@ def guide_of(document: Linkage, cam: Cam, held: Held | None = None) -> Guide:
         way = (end - start) / abs(end - start) if end != start else was
         if not held:
             return Slide(document.at(follower) - axis, way)
-        link = next((b for b in document.bodies_at(follower) if b), None)
+        link = follower_link(document, cam)
         shoe = slot.point if link and slot.point in document.links[link].points else follower
         # The pin keeps its place across its slot, and the link its angle to that.
         pin = document.at(shoe) - document.at(slot.along[0])

@@ -67,12 +67,12 @@ class Programmed:
 
     @cached_property
     def top_speed(self) -> float:
-        return float(np.abs(self.scale * self.travel(self._samples, 1)).max())
+        return float(np.abs(self.scale * self.travel(self.travel.places, 1)).max())
 
     @cached_property
     def time_scale(self) -> float:
         spans = (each.span / math.pi for each in self.program if each.law != "dwell")
-        half = abs(self.scale) * float(np.ptp(self.travel(self._samples))) / 2
+        half = abs(self.scale) * float(np.ptp(self.travel(self.travel.places))) / 2
         return min(*spans, (min(half, 1) if self.turns else half) / self.top_speed)
 
     def at(self, times: Floats, order: int = 0) -> Floats:
@@ -103,15 +103,9 @@ class Programmed:
         return float(self.travel(np.array(self.phase * self.period)))
 
     @cached_property
-    def _samples(self) -> Floats:
-        return self.travel.samples(72)
-
-    @cached_property
     def _joins(self) -> Floats:
-        travel, rough = self.travel, False
-        for order in range(1, ORDERS):
-            rough |= np.abs(travel.jumps(order)) > 1e-9 * np.abs(travel(self._samples, order)).max()
-        return travel.knots[:-1][rough]
+        rough = np.any([self.travel.jumps(order) for order in range(1, ORDERS)], axis=0)
+        return self.travel.knots[:-1][rough]
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ def table(*program, **keys):
 @pytest.mark.parametrize("law", FACTORS)
 def test_each_law_has_its_published_peaks_and_its_own_derivatives(law):
     travel = travel_of((Segment(law, 2.0, 3.0), Segment("dwell", 1.0)))
-    found = travel.highest(order=1) * 2 / 3, travel.highest(order=2) * 4 / 3
+    found = [travel(np.linspace(0, 2, 2001), order).max() * 2**order / 3 for order in (1, 2)]
     assert found == pytest.approx(FACTORS[law], abs=1e-4)
     assert travel(np.array([0, 1, 2, 2.5, 3, 7])) == pytest.approx([0, 1.5, 3, 3, 3, 7.5])
     times = np.linspace(0.01, 1.99, 40)

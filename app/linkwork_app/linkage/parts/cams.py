@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainterPath
 
 from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
-from linkwork.geometry.cams import CamShape, Swing
+from linkwork.geometry.cams import CamShape
 from linkwork.kinematics.recutting import recut, set_base_radius
 from linkwork.model.base import Part
 from linkwork.model.edits import gearing
@@ -16,7 +16,7 @@ from linkwork.model.edits.connecting import point_at
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
 from linkwork.model.parts.cams import Cam
-from linkwork.signals.cams import cam_shape, least_radius, worst_pressure_angle
+from linkwork.signals.cams import cam_shape, flaws, least_radius, worst_pressure_angle
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.parts.base.fields import Fields
@@ -96,6 +96,11 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield from program_rows(
         "Program", cam.program, Axis("cam angle", "°"), lift, program, 360, True
     )
+    # Below the program, which must not move while it is dragged.
+    limit = SWINGING_LIMIT if cam.arm(document) else SLIDING_LIMIT
+    if shape and worst_pressure_angle(shape).value > limit:
+        remedy = "enlarge the base, or give the move a longer span"
+        yield Note(f"With a pressure angle above {limit}° it may bind: {remedy}.", "warning")
     export = partial(_export, fields)
     yield Buttons([Command("Export the profile…", export, icon="export")] if shape else [])
 
@@ -105,12 +110,6 @@ def _checks(shape: CamShape, units: str) -> Iterator[Row]:
     yield Readout("Pressure angle", f"{steepest.value:.1f}° at {steepest.angle:.0f}°")
     radius = show(tightest.value, units, 3) if tightest.value >= 0 else "Undercut"
     yield Readout("Least radius", f"{radius} at {tightest.angle:.0f}°")
-    limit = SWINGING_LIMIT if isinstance(shape.guide, Swing) else SLIDING_LIMIT
-    if steepest.value > limit:
-        yield Note(
-            f"Above {limit}° it may bind: enlarge the base, or give the move a longer span.",
-            "warning",
-        )
 
 
 def _export(fields: Fields) -> None:
@@ -170,8 +169,9 @@ def _paint_profiles(pose: PosePainter) -> None:
         if not pose.look.draft:
             pose.use(pen(faded(pose.colour(pose.figure.colours[cam.link]), 0.6), 1, DOTTED))
             pose.circle(axis, shape.base_radius * scale)
-        loops = frame(axis, pose.turn(cam.link) * scale).map(_undercut(shape))
-        pose.painter.strokePath(loops, pen(pose.theme.bad, 4))
+        if flaws(shape, cam.follower, pose.document.units):
+            loops = frame(axis, pose.turn(cam.link) * scale).map(_undercut(shape))
+            pose.painter.strokePath(loops, pen(pose.theme.bad, 5))
 
 
 def _paint_rollers(pose: PosePainter) -> None:

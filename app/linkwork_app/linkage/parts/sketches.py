@@ -96,10 +96,11 @@ def _area(on: OnScreen) -> QPainterPath:
 
 def _extent(figure: Figure) -> Iterator[Complexes]:
     for sketch in figure.motion.document.sketches:
-        places = sketch.line[:: 4 if sketch.smooth and sketch.through[2:] else 1]
-        paths = [figure.carried(place, sketch.link, sketch.point) for place in places]
-        yield from paths
-        yield from (paths[0] + side * sketch.radius for side in (1 + 1j, -1 - 1j))
+        line = sketch.line[:: 4 if sketch.smooth and sketch.through[2:] else 1]
+        first = figure.carried(line[0], sketch.link, sketch.point)
+        turn = figure.motion.placement(sketch.link)[1] if sketch.link else 1
+        yield (first + turn * (line - line[0])[:, None]).ravel()
+        yield from (first + side * sketch.radius for side in (1 + 1j, -1 - 1j))
 
 
 def _paint(pose: PosePainter) -> None:

@@ -7,15 +7,16 @@ import numpy as np
 
 from linkwork.analysis.edit_state import EditState
 from linkwork.errors import LinkworkError
-from linkwork.kinematics.recutting import set_base_radius
+from linkwork.kinematics.recutting import drag_base_radius
 from linkwork.model.base import Part
 from linkwork.model.notation import show
-from linkwork.signals.cams import cam_shape, worst_pressure_angle
+from linkwork.signals.cams import cam_shape
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 
 REACH = 6  # pixels from a profile within which the mouse is on it
+CORNERS = 720
 STEPS = 10  # of the base radius, to a step of the grid
 
 
@@ -29,20 +30,18 @@ class CamGrip:
 
     @classmethod
     def at(cls, drawing: Drawing, pointer: Pointer) -> "CamGrip | None":
-        """On the edge that is under the mouse, if one is."""
+        """On the edge that is nearest to the mouse, if one is under it."""
         shown = drawing.shown if drawing.editor.document.cams else drawing.editor.document
+        nearest, reach = None, REACH * pointer.pixel
         for index, cam in enumerate(shown.cams):
             with suppress(LinkworkError):
                 shape, spoke = cam_shape(shown, cam), pointer.at - shown.at(cam.about)
-                edge = shape.outline()[0]
-                radius = (
-                    np.interp(np.angle(spoke), np.angle(edge), np.abs(edge), period=2 * np.pi)
-                    if len(edge)
-                    else np.inf
-                )
-                if abs(abs(spoke) - radius) < REACH * pointer.pixel:
-                    return cls(drawing, index, pointer.at, abs(spoke) - shape.base_radius)
-        return None
+                if (gap := np.abs(shape.outline(CORNERS)[0] - spoke).min(initial=reach)) < reach:
+                    nearest, reach = (
+                        cls(drawing, index, pointer.at, abs(spoke) - shape.base_radius),
+                        gap,
+                    )
+        return nearest
 
     def hint(self) -> str:
         return "Drag the edge to resize the cam.   Ctrl: no snapping   Esc: cancel"
@@ -68,8 +67,9 @@ class CamGrip:
 
     def _solved(self, radius: float) -> tuple[EditState | None, str]:
         try:
-            edited = set_base_radius(self._before.shown, self._index, radius)
-            steepest = worst_pressure_angle(cam_shape(edited, edited.cams[self._index])).value
+            edited = drag_base_radius(self._before.shown, self._index, radius)
+            shape = cam_shape(edited, edited.cams[self._index])
+            steepest = np.degrees(shape.pressure_angle(shape.turn(shape.angles)).max())
             caption = f"Base {show(radius, edited.units, 4)}, pressure angle {steepest:.0f}°"
             return self._before.showing(edited), caption
         except LinkworkError:  # the last good size stands, and the drag goes on

@@ -29,7 +29,7 @@ def grip_at(drawing: Drawing, pointer: Pointer, under: Callable[[], Part | None]
         return None
     if handle := handle_at(drawing, pointer) or CornerGrip.at(drawing, pointer):
         return handle
-    if (edge := CamGrip.at(drawing, pointer)) and under() in (None, edge.part):
+    if (edge := CamGrip.at(drawing, pointer)) and (under() or edge.part).kind == "cams":
         return edge
     curve = CurveGrip.at(drawing, pointer)
     document = drawing.editor.document

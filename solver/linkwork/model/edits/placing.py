@@ -3,7 +3,7 @@
 import cmath
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from msgspec.structs import replace
@@ -162,14 +162,17 @@ class _Displacement:
     document: Linkage
     places: Places
     turns: Mapping[str, float]
+    _reshapings: dict[str | None, Reshaping | None] = field(default_factory=dict)
 
     def of_point(self, point: str) -> complex:
         return self._place(point) - self.document.at(point)
 
     def on_link(self, link: str | None, place: XY) -> XY:
-        old, new = self._joints(link)
-        turn = math.radians(self.turn(link))
-        return xy(Reshaping(old, new, turn)(complex(*place))) if old != new or turn else place
+        if link not in self._reshapings:
+            (old, new), turn = self._joints(link), math.radians(self.turn(link))
+            self._reshapings[link] = Reshaping(old, new, turn) if old != new or turn else None
+        reshaping = self._reshapings[link]
+        return xy(reshaping(complex(*place))) if reshaping else place
 
     def rigidly(self, link: str | None) -> Transform:
         if link is None:

@@ -43,8 +43,9 @@ class Displacement(Protocol):
 
 
 def wound_on(phase: float, turn: float, least: float) -> float:
-    """Degrees after a turn, within 360 of the `least`. Turning back gives the very same number."""
-    return round((round(phase + turn, 10) - least) % 360 + least, 10) if turn else phase
+    """Degrees after a turn, within 360 above the `least`, and less a solver's noise."""
+    now = (phase + turn - least + 1e-8) % 360 + least - 1e-8
+    return (round(now, 6) + 0.0 if abs(round(now, 6) - now) < 1e-8 else now) if turn else phase
 
 
 class Component(Record, frozen=True):
