@@ -161,5 +161,7 @@ def test_taking_keeps_the_drawing_and_replaces_only_a_design_that_is_untouched(f
     assert first.points.items() >= drawn.points.items() and first.targets == (FOOT,)
     assert linkwork.measure(first) == pytest.approx({"miss": 1, "miss 2": one.miss}, abs=1e-3)
     assert take(first, other.document, [taken])[0] == take(drawn, other.document, [])[0]
+    varied = replace(first, parameters={"speed": linkwork.Parameter((("inputs", 1, "rpm"),))})
+    assert take(varied, other.document, [taken])[0].parameters == varied.parameters
     worked_on = linkwork.set_value(first, ["inputs", 1, "rpm"], 40)
     assert len(take(worked_on, other.document, [taken])[0].inputs) == 3

@@ -1,5 +1,6 @@
 """The search for the selected target's mechanisms, and the taking of one."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -40,12 +41,16 @@ class Offer:
 
 @dataclass(frozen=True)
 class Found:
-    """The best `offers` so far, or the `trouble` that there is with a query."""
+    """The best `offers` after so many `steps`, or the `trouble` that there is with a query."""
 
     query: Query | None = None
     offers: tuple[Offer, ...] = ()
-    done: bool = False
+    steps: float = 0
     trouble: str = ""
+
+    @property
+    def done(self) -> bool:
+        return self.steps == math.inf
 
 
 class Finder(QObject):
@@ -87,7 +92,7 @@ class Finder(QObject):
         context.cancel_gesture()
         document, taken = take(self._editor.document, offer.design.document, self._taken.values())
         self._taken[offer] = taken
-        self.drawing.commit(f"Take a {offer.design.kind}", EditState.of(document))
+        self.drawing.commit("Take a mechanism", EditState.of(document))
         context.scene_changed.connect(context.fit_wanted, Qt.ConnectionType.SingleShotConnection)
         context.playback.play()
 
@@ -102,22 +107,23 @@ class Finder(QObject):
         if query != self._asked:
             self._asked = query
             self._worker.cancel()
-            if query and not (query == self.found.query and self.found.done):
+            if query and query != self.found.query:
                 self.found = Found(query)
+            if query and not self.found.done:
                 self._worker.request(_search(query))
         self.changed.emit()
 
     @Slot()
     def _get_ready(self) -> None:
         """While the first path is being drawn."""
-        if isinstance(self.drawing.context.tool, PathTool) and not (
-            self.found.query or self._worker.busy
-        ):
+        idle = not (self.found.query or self._worker.busy)
+        if idle and isinstance(self.drawing.context.tool, PathTool):
             self._worker.request(_preparation())
 
     @Slot(object)
     def _show(self, found: Found | None) -> None:
-        if found:
+        """A search that was broken off begins again, and takes the same steps."""
+        if found and found.steps > self.found.steps:
             self.found = found
             self.changed.emit()
 
@@ -134,13 +140,13 @@ def _search(query: Query) -> Iterator[Found]:
     made: dict[Design, Offer] = {}
     offers: tuple[Offer, ...] = ()
     try:
-        for designs in shortlists(*query):
+        for steps, designs in enumerate(shortlists(*query), start=1):
             for design in (each for each in designs if each not in made):
                 made[design] = Offer(
                     design, next(pictures(design.document, ViewOptions(), Memory()))
                 )
             offers = tuple(made[design] for design in designs)
-            yield Found(query, offers)
-        yield Found(query, offers, True, "" if offers else NOTHING)
+            yield Found(query, offers, steps)
+        yield Found(query, offers, math.inf, "" if offers else NOTHING)
     except LinkworkError as error:
-        yield Found(query, (), True, str(error))
+        yield Found(query, (), math.inf, str(error))

@@ -37,6 +37,8 @@ FAMILIES = {
 }
 GRAIN = 0.15  # of the diagonal: candidates whose joints are all this near are one
 EXACT = 0.005  # per cent: a miss that no further round tries to better
+CHOOSY = 6  # times as many seeds under the user's own limits, which the atlas knows nothing of
+GLANCE = 16  # poses in which a seed is held against the limits
 COMPACT = 1.5  # diagonals: the longest link in a round that looks for small mechanisms
 
 
@@ -96,7 +98,9 @@ def from_path(target: PathTarget, units: Units, family: str | None = None) -> It
     for rounds, needed_above in ((FIRST, -1), (FURTHER, EXACT), (LENIENT, UNLIKE)):
         for plan in rounds:
             wanted = not family or plan.family in FAMILIES[family]
-            if wanted and (may_rock or not plan.family.rocks) and least > needed_above:
+            wanted &= may_rock or not plan.family.rocks
+            wanted &= plan.longest > COMPACT or not target.limits.regions  # which are tight enough
+            if wanted and least > needed_above:
                 best = _best_of(plan, course)
                 for row in range(len(best)):
                     for design in built(best[row : row + 1], course, target, units):
@@ -114,12 +118,13 @@ def prepare() -> Iterator[None]:
 
 
 def _best_of(plan: Round, course: Course) -> Candidates:
+    seeds = plan.seeds * (1 if course.limits == Limits() else CHOOSY)
     longest = min(course.limits.longest, plan.longest)
     course = replace(course, limits=msgspec.structs.replace(course.limits, longest=longest))
     coarse = course.thinned(plan.stages[0].places)
     with np.errstate(all="ignore"):  # a wild candidate costs infinity, and is dropped
-        batch = atlas.seeds(plan.family, coarse, plan.pages, plan.seeds)
-        batch = polished(batch, coarse, plan.stages[0]._replace(steps=0))
+        batch = atlas.seeds(plan.family, coarse, plan.pages, seeds)
+        batch = polished(batch, coarse, plan.stages[0]._replace(steps=0, poses=GLANCE))
         for stage in plan.stages:
             finer = course.thinned(stage.places)
             batch = carried(batch.distinct(stage.candidates, GRAIN), coarse, finer)

@@ -13,7 +13,7 @@ from linkwork.design.synthesis.candidates import Candidates, squared, traced
 from linkwork.design.synthesis.course import Course
 
 SECTORS = 4  # of the crank's turn. The worst pose in each is penalised.
-SPARE_ANGLE, SPARE_LENGTH, SPARE_ROOM = np.radians(0.4), 0.005, 0.01
+SPARE_ANGLE, SPARE_LENGTH, SPARE_ROOM = np.radians(0.4), 0.005, 0.006
 NEAREST_TOGGLE = 3.0  # degrees, whatever the limits allow
 ALONG_BARS = np.linspace(0, 1, 4)
 STRAYING = 0.5  # the weight of a stray, against the r.m.s. miss

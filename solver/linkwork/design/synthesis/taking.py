@@ -36,6 +36,9 @@ class Taken:
         ]
         return fitted[0] == fitted[1]
 
+    def has_parameters_in(self, document: Linkage) -> bool:
+        return delete(document, self.named).parameters != document.parameters
+
 
 def take(document: Linkage, design: Linkage, earlier: Iterable[Taken]) -> tuple[Linkage, Taken]:
     """The document with a design's mechanism beside all that it has.
@@ -44,7 +47,7 @@ def take(document: Linkage, design: Linkage, earlier: Iterable[Taken]) -> tuple[
     bare four-bar that meets the same poses, wherever its pivots have been dragged.
     """
     for old in (*earlier, *_guides(document, design)):
-        if old.is_untouched_in(document):
+        if old.is_untouched_in(document) and not old.has_parameters_in(document):
             kept = {n: f for n, f in document.measures.items() if old.piece.measures.get(n) != f}
             document = replace(delete(document, old.named), measures=kept)
     piece = replace(design, targets=())
