@@ -18,7 +18,8 @@ from linkwork.geometry.sections import Sectioned
 DEGREE = math.pi / 180
 
 
-class Slide(NamedTuple):
+@dataclass(frozen=True)
+class Slide:
     """A follower at `place`, which a lift moves along the unit `way`."""
 
     place: complex
@@ -33,27 +34,30 @@ class Slide(NamedTuple):
 
     @property
     def locus(self) -> Locus:
-        return Straight(self.place, 1j * self.way)
+        return Straight(np.array(self.place), np.array(1j * self.way))
 
 
-class Swing(NamedTuple):
+@dataclass(frozen=True)
+class Swing:
     """A follower at `place`, which a lift turns by degrees about a `pivot`."""
 
     place: complex
     pivot: complex
 
     def lifted(self, lifts: list[Floats]) -> list[Complexes]:
-        turn, *rates = (1j * DEGREE * each for each in lifts)
-        arm, (a, b, c) = (self.place - self.pivot) * np.exp(turn), [*rates, 0, 0, 0][:3]
-        found = self.pivot + arm, arm * a, arm * (b + a * a), arm * (c + a * (3 * b + a * a))
-        return list(found[: len(lifts)])
+        turns = [1j * DEGREE * each for each in lifts]
+        arms = [(self.place - self.pivot) * np.exp(turns[0])]
+        for n in range(len(lifts) - 1):  # arm′ = arm × turn′, by Leibniz's rule
+            terms = (math.comb(n, k) * arms[k] * turns[n + 1 - k] for k in range(1, n + 1))
+            arms.append(sum(terms, arms[0] * turns[n + 1]))
+        return [self.pivot + arms[0], *arms[1:]]
 
     def direction(self, places: Complexes) -> Complexes:
         return 1j * (places - self.pivot) / abs(self.place - self.pivot)
 
     @property
     def locus(self) -> Locus:
-        return Circle(self.pivot, abs(self.place - self.pivot))
+        return Circle(np.array(self.pivot), abs(self.place - self.pivot))
 
 
 Guide = Slide | Swing
@@ -145,8 +149,8 @@ class CamShape:
         places = np.concatenate([meeting.place(side) for side in (1, -1)])
         lowest = places[(self.outwards * places.conj() * guide.direction(places)).real.argmax()]
         rise = np.array(self._drawn_lift - self._lowest[0])
-        place = guide._replace(place=complex(lowest)).lifted([rise])[0]
-        return replace(self, guide=guide._replace(place=complex(place)))
+        place = replace(guide, place=complex(lowest)).lifted([rise])[0]
+        return replace(self, guide=replace(guide, place=complex(place)))
 
     def outline(self, samples: int = 360) -> tuple[Complexes, Floats]:
         """The profile as drawn: places, and the radians that it turns by from each to the next.

@@ -164,8 +164,7 @@ def spline_slopes(
 
 def periodic_slopes(widths: Floats, rises: Numbers) -> Numbers:
     """Those of the spline that goes on in the same way at both ends."""
-    wrapped = (np.pad(each, WRAP, "wrap") for each in (widths, rises))
-    return spline_slopes(*wrapped)[WRAP:-WRAP]
+    return spline_slopes(np.pad(widths, WRAP, "wrap"), np.pad(rises, WRAP, "wrap"))[WRAP:-WRAP]
 
 
 def cubics(widths: Floats, values: Numbers, slopes: Numbers) -> list[Section]:

@@ -198,8 +198,8 @@ def _turn(before: Linkage, after: Linkage, link: str) -> float:
     def arms(pose: Linkage) -> list[complex]:
         body = pose.links[link]
         places = [pose.points[name].at for name in body.points] + [body.centre] * bool(body.centre)
-        lines = (line for line in (*pose.sketches, *pose.curves.values()) if line.link == link)
-        places += [at for line in lines for at in line.through]
+        places += [at for sketch in pose.sketches if sketch.link == link for at in sketch.through]
+        places += [at for each in pose.curves.values() if each.link == link for at in each.through]
         return [complex(*at) - pose.at(body.points[0]) for at in places if at]
 
     for old, new in zip(arms(before), arms(after), strict=True):

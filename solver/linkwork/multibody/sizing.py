@@ -76,7 +76,7 @@ class Sizing:
     def with_arcs(self, resized: Linkage) -> Linkage:
         """A resized document whose curved slots have grown with their chords, as they do here."""
 
-        def chord(document: Linkage, ends: tuple[str, str]) -> float:
+        def chord(document: Linkage, ends: tuple[str, ...]) -> float:
             return abs(document.at(ends[1]) - document.at(ends[0]))
 
         drawn = self._multibody.document

@@ -44,7 +44,7 @@ def cam_shape(document: Linkage, cam: Cam) -> CamShape:
             f"{name} leaves it {lift.advance:.6g}{unit} from where it began: make the moves add up"
             " to zero."
         )
-    shape, lost = _shape(lift, cam.phase, guide, type(guide), cam.roller)
+    shape, lost = _shape(lift, cam.phase, guide, cam.roller)
     if lost:
         raise LinkworkError(
             f"{cam.follower} loses its cam {lost}, where it has passed the axis: enlarge the base"
@@ -54,9 +54,7 @@ def cam_shape(document: Linkage, cam: Cam) -> CamShape:
 
 
 @lru_cache(maxsize=32)  # each step of a drag compiles it several times
-def _shape(
-    lift: Sectioned, phase: float, guide: Guide, _: type, roller: float
-) -> tuple[CamShape, str]:
+def _shape(lift: Sectioned, phase: float, guide: Guide, roller: float) -> tuple[CamShape, str]:
     shape = CamShape(lift, phase, guide, roller)
     lifts = shape.lifts(shape.turn(np.append(shape.angles, phase)))[0]
     places = guide.lifted([lifts[:-1] - lifts[-1]])[0]

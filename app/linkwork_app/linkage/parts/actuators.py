@@ -48,7 +48,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
             programs.begin(fields, 60 / abs(ram.cpm or drives.RATE), ram.stroke)
         elif ram.program:
             travel = travel_of(ram.program)
-            stroke = max(travel.highest(), -travel.highest(-1), key=abs)
+            stroke = max(travel.bounds, key=abs)
             cpm = 60 / travel.period
             fields.set(law=law, stroke=float(f"{stroke:.6g}"), cpm=cpm, program=())
         else:

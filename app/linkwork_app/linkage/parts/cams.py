@@ -84,7 +84,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
     roller = fields.live(partial(recutting, "roller"))
     length = "length", cam.about, cam.follower
     yield Number(
-        "Base radius", shape and shape.base_radius, units, base.set, above=0, target=length
+        "Base radius", shape.base_radius if shape else None, units, base.set, above=0, target=length
     )
     yield Number(
         "Roller radius", cam.roller, units, roller.set, at_least=0, target=(*fields.part, "roller")

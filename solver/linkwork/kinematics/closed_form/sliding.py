@@ -17,8 +17,9 @@ from linkwork.geometry.loci import Circle, Intersection, Locus, Straight, inters
 from linkwork.kinematics.closed_form.steps import REGULAR, BodyAngle, Dyad, Geared, Step
 from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Body, Size
-from linkwork.multibody.constraints import Constraint, Distance, Linear, PointOnCurve, PointOnLine
+from linkwork.multibody.constraints import Constraint, Distance, Linear, PointOnLine
 from linkwork.multibody.equations import Equations
+from linkwork.multibody.joints.cams import OnCam
 from linkwork.multibody.newton import fill_rates
 from linkwork.multibody.system import Multibody
 
@@ -82,10 +83,11 @@ class SlidingDyad(Dyad):
             return Circle(
                 (centre - first) * (1 if moves[0] else -1), abs(chord * (arc.radius - target))
             )
-        if row.kind is not PointOnLine:
-            nodes = np.array(np.broadcast_arrays(*z), complex)
-            weights = np.array(row.weights, complex).reshape(-1, *[1] * (nodes.ndim - 1))
-            slope, value = row.kind.gradient(nodes, weights)[0], row.kind.value(nodes, weights)
+        if isinstance(row.kind, OnCam):
+            return row.kind.tangent(z[1] - first, z[2])
+        if row.kind is Linear:
+            terms = zip(row.weights, z, strict=True)
+            slope, value = row.weights[0], sum((np.conj(w) * each).real for w, each in terms)
         else:
             slope = 1j * (z[2] - z[1]) * row.weights[0]
             slope, value = slope if moves[0] else -slope, (np.conj(slope) * (z[0] - z[1])).real
@@ -142,13 +144,13 @@ class Shifting(SlidingDyad):
             plain = (
                 row.kind in (Distance, PointOnLine)
                 or row.arc
-                or (first and not isinstance(row.kind, PointOnCurve))  # straight in its first node
+                or (first and (row.kind is Linear or isinstance(row.kind, OnCam)))
             )
             _require(bool(plain) and {not first} >= {*others} and (first or bool(others)))
 
     @property
     def assemblies(self) -> int:
-        follows = any(row.part.kind == "cams" for row in self.rows)  # its tangent is no locus
+        follows = any(isinstance(row.kind, OnCam) for row in self.rows)  # its tangent is no locus
         return 2 if self.radii() and not follows else 1
 
     def radii(self) -> list[float]:

@@ -10,6 +10,7 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.errors import LinkworkError
 from linkwork.geometry.cams import CamShape
+from linkwork.geometry.loci import Straight
 from linkwork.model.base import Part
 from linkwork.model.followers import guide_of
 from linkwork.model.parts.cams import Cam
@@ -25,8 +26,11 @@ class OnCam:
     shape: CamShape
 
     def value(self, z: Complexes, w: Complexes) -> Floats:
-        contact = self.shape.contact(z[2].real)
-        return (contact.normal.conj() * (z[0] - z[1] - contact.centre[0])).real
+        return self.tangent(z[1], z[2]).miss(z[0])
+
+    def tangent(self, axis: Complexes, angle: Complexes) -> Straight:
+        contact = self.shape.contact(angle.real)
+        return Straight(axis + contact.centre[0], contact.normal)
 
     def gradient(self, z: Complexes, w: Complexes) -> Complexes:
         centre, _, normal, (swing,) = self.shape.contact(z[2].real, 1)
@@ -42,7 +46,7 @@ class OnCam:
 
     def section(self, z: Complexes, w: Complexes) -> Indices:
         laps, section = self.shape.lift.locate(self.shape.phase + np.degrees(z[2].real))
-        return section + laps.astype(int) * len(self.shape.lift.sections)
+        return np.asarray(section + laps * len(self.shape.lift.sections), np.intp)
 
 
 def constrain(draft: Draft) -> None:

@@ -56,7 +56,7 @@ def constrain(draft: Draft) -> None:
         drawn = ((document.at(rack.point) - document.at(origin)) / pinion.way).real
         radius = rack.radius * (wheel is not slotted)
         if slotted is draft.ground:
-            angles = (draft.angle_node(wheel),) if radius else ()
+            angles: tuple[int, ...] = (draft.angle_node(wheel),) if radius else ()
             weights = (way, -way, -radius)[: 2 + len(angles)]
             draft.add(Constraint(Linear, (*nodes, *angles), part, drawn, weights))
         else:
