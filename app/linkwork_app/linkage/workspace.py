@@ -154,8 +154,10 @@ class LinkageWorkspace(Workspace[Linkage]):
         if not (selection or held):
             return
         overlay = Overlay(painter, viewport, look, self.drawing.shown)
-        if not self.finder.part:
-            overlay.highlight(selection, strong=not Outline.selected(self.drawing))
+        if outline := Outline.selected(self.drawing):
+            outline.paint(overlay)
+        elif not self.finder.part:
+            overlay.highlight(selection)
         elif len(overlay.document.targets) > 1:  # else its cards show that it is selected
             overlay.highlight(selection, strong=False)
         tool = self.context.tool

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from linkwork.analysis.edit_state import EditState
+from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
 from linkwork.geometry.strokes import line_through
 from linkwork.kinematics.refit import reshape_curve
@@ -19,7 +20,7 @@ from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.snapping import Snap, snap
-from linkwork_app.scene.painting import pen, point
+from linkwork_app.scene.painting import draw_curve, pen, point
 
 KINDS = ("sketches", "curves")
 GRIP = 7  # pixels from a place within which the mouse is on it
@@ -50,10 +51,14 @@ class Outline:
     def closed(self) -> bool:
         return bool(record(self.pose, self.part).closed)
 
+    @property
+    def line(self) -> Complexes:
+        smooth = getattr(record(self.pose, self.part), "smooth", True)
+        return line_through(tuple(self.places), self.closed, smooth)
+
     def middles(self) -> dict[int, complex]:
         """Half way along each stretch, by the index that a new place there would have."""
-        places, smooth = self.places, getattr(record(self.pose, self.part), "smooth", True)
-        line = line_through(tuple(places), self.closed, smooth)
+        places, line = self.places, self.line
         ends = [*places, *places[: self.closed]]
         marks = [*(int(np.abs(line - place).argmin()) for place in ends[:-1]), len(line) - 1]
         return {
@@ -80,9 +85,11 @@ class Outline:
         return self.changed(through=tuple(map(xy, places)))
 
     def paint(self, overlay: Overlay) -> None:
+        """In place of a highlight, which is slow to draw round a curve."""
+        theme = overlay.look.theme
+        draw_curve(overlay.painter, overlay.viewport.to_pixels(self.line), pen(theme.accent, 1.7))
         for middle in self.offered(overlay.viewport.scale).values():
             overlay.dot(middle, 2.5)
-        theme = overlay.look.theme
         overlay.painter.setPen(pen(theme.paper))
         overlay.painter.setBrush(QColor(theme.accent))
         for place in self.places:
@@ -144,11 +151,10 @@ class CornerGrip:
 
     def paint(self, overlay: Overlay) -> None:
         if self._before:
-            Outline(overlay.document, self._part).paint(overlay)
             overlay.snap(self._aim, self._trouble)
         if self._index is not None:
             overlay.dot(self._aim.at, 5.5)
-        elif not self._before:
+        elif self._part not in self._drawing.editor.selection:
             overlay.highlight([self._part], strong=False)
 
     def _solved(self, before: EditState, aim: Snap) -> tuple[EditState | None, Snap, str]:

@@ -18,7 +18,7 @@ from linkwork_app.linkage.arranging import arranged, drawn_places
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picking import part_at, parts_under
-from linkwork_app.linkage.tools.corners import CornerGrip, Outline
+from linkwork_app.linkage.tools.corners import CornerGrip
 from linkwork_app.linkage.tools.entry import Entry, is_return
 from linkwork_app.linkage.tools.gestures import Box, Frame, Gesture, Handle, Move
 from linkwork_app.linkage.tools.grips import Grip, grip_at
@@ -153,8 +153,6 @@ class SelectTool(Tool):
         if frame := self._frame():
             frame.paint(overlay)
         paint_handles(self.drawing, overlay)
-        if outline := Outline.selected(self.drawing):
-            outline.paint(overlay)
         if self._entry.text:
             places = drawn_places(overlay.document, self.editor.selection) or [viewport.centre]
             overlay.entry(sum(places) / len(places), self._entry.text)
