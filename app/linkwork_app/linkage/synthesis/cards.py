@@ -120,7 +120,7 @@ class Cards(QScrollArea):
         elif held:
             self._point_at(None)
         old = {card.offer: card for card in self.cards}
-        self.cards = [old.pop(offer, None) or self._card(offer) for offer in offers]
+        self.cards = [old.pop(offer) if offer in old else self._card(offer) for offer in offers]
         for card in old.values():
             self._row.removeWidget(card)
             discard(card)

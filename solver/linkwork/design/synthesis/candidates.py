@@ -105,7 +105,7 @@ def fitted(pin: Complexes, arm: Complexes, places: Complexes) -> Complexes:
     """The placings that bring the traced point nearest to some places: (rows, 3)."""
     basis = np.stack([np.ones_like(pin), pin, arm], axis=1)
     adjoint = basis.conj()
-    gram = adjoint @ basis.transpose(0, 2, 1) + 1e-11 * np.eye(3)
+    gram = adjoint @ basis.transpose(0, 2, 1) * (1 + 1e-13 * np.eye(3)) + 1e-11 * np.eye(3)
     return np.linalg.solve(gram, adjoint @ places[..., None])[..., 0]
 
 

@@ -3,12 +3,12 @@
 Each limit is aimed at from just inside, so that what the penalty lets through still meets it.
 """
 
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.cancellation import checkpoint
 from linkwork.design.synthesis.candidates import Candidates, squared, traced
 from linkwork.design.synthesis.course import Course
 
@@ -67,10 +67,8 @@ def _excesses(batch: Candidates, course: Course, angles: Floats) -> tuple[Floats
         pivots = [batch.placed(each)[..., :1] for each in batch.family.pivots(batch.shape, at)]
         fixed.append(SPARE_ROOM - _depth(np.concatenate(pivots, axis=-1), outlines))
     if outlines := regions.get("clear"):
-        ends = batch.placed(
-            np.reshape(np.broadcast_arrays(pen, *chain(*frame.bars))[1:], (-1, 2, *pen.shape))
-        )
-        start, end = np.concatenate([ends, arms]).swapaxes(0, 1)
+        bars = np.array([[np.broadcast_to(end, pen.shape) for end in bar] for bar in frame.bars])
+        start, end = np.concatenate([batch.placed(bars), arms]).swapaxes(0, 1)
         probes = start + np.multiply.outer(ALONG_BARS, end - start)
         moving.append(_near_depth(probes, outlines).max(axis=(0, 1)) + SPARE_ROOM)
         fixed += [
@@ -89,7 +87,7 @@ def _stray(pen: Complexes, stretch: Any, course: Course) -> Floats:
 def _from_stretch(offset: Complexes, stretch: Any) -> Floats:
     """The squared distance of a place, at `offset` from a stretch's start."""
     local: Complexes = offset * (1 / stretch)
-    return ((local.real - local.real.clip(0, 1)) ** 2 + local.imag**2) * squared(stretch)
+    return squared(local - local.real.clip(0, 1)) * squared(stretch)
 
 
 def _near_depth(places: Complexes, outlines: list[Complexes]) -> Floats:
@@ -107,9 +105,10 @@ def _depth(places: Complexes, outlines: list[Complexes]) -> Floats:
     nearest, inside = np.full(places.shape, np.inf), np.zeros(places.shape, bool)
     for corners in outlines:
         for start, side in zip(corners[:-1], np.diff(corners), strict=True):
+            checkpoint()
             offset = places - start
             np.minimum(nearest, _from_stretch(offset, side), out=nearest)
             if side.imag:
                 level = (offset.imag < 0) != (offset.imag < side.imag)
                 inside ^= level & (offset.real < offset.imag * (side.real / side.imag))
-    return np.where(inside, np.sqrt(nearest), -np.sqrt(nearest))
+    return np.asarray(np.sqrt(nearest) * np.where(inside, 1, -1), float)

@@ -139,14 +139,14 @@ class _Fit:
         placings = batch.placings + nudges[..., self.free :].copy().view(complex)
         nudged = replace(batch, shapes=shapes, placings=placings)
         values = penalties.excesses(nudged, self.course, worst)
-        return (values[1:] - values[0]).transpose(1, 0, 2) / NUDGE
+        return np.swapaxes(values[1:] - values[:1], 0, 1) / NUDGE
 
     def _solved(self, batch: Candidates, normal: Floats, slope: Floats, damping: Floats) -> Floats:
         """The damped step. A number that it would take past its bound stops there."""
         free, identity = self.free, np.eye(normal.shape[1])
         normal = np.nan_to_num(normal) * (1 + 1e-13 * identity) + damping[:, None, None] * identity
         slope, numbers = np.nan_to_num(slope), batch.shapes[:, :free]
-        step: Floats = np.linalg.solve(normal, -slope[..., None])[..., 0]
+        step = np.asarray(np.linalg.solve(normal, -slope[..., None])[..., 0], float)
         stopped = np.zeros(step.shape, bool)
         for _ in range(2):
             wanted = numbers + step[:, :free]
