@@ -1,6 +1,7 @@
 """Random gestures in a real window. The seed also decides the clock and when results arrive."""
 
 import random
+from contextlib import suppress
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QThread, QTimer
 from PySide6.QtTest import QTest
@@ -10,13 +11,22 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QSlider,
+    QWidget,
 )
 
 import linkwork
 from linkwork import Linkage
+from linkwork.model.base import Part
+from linkwork_app.design.shelf import TileView
 from linkwork_app.export.dialog import ExportDialog
+from linkwork_app.measures.field import FormulaField
+from linkwork_app.widgets.fields import QuantityField
+from linkwork_app.widgets.tables.graph import Graph
+from linkwork_app.widgets.tables.grid import Grid
+from linkwork_app.window.plots import Plot
 from linkwork_resources import example, examples
 from tests.app.driver import LEFT, RIGHT, Driver, offered, read
 
@@ -25,6 +35,9 @@ KEYS += ["F", "+", "-", "Ctrl+A", "Ctrl+D"]
 KEYS += ["Ctrl+C", "Ctrl+X", "Ctrl+V", "Ctrl+V", "Ctrl+Z", "Ctrl+Z", "Ctrl+Y", "Ctrl+Return"]
 TEXTS = ["0", "-3", "0.5", "2,5", "12", "40", "90", "1 3/16", "2 in", "1e4", "1e-9", "1e30", "nan"]
 TEXTS += ["", "x", "<b>&=1", "A", "ground"]
+FORMULAS = ["max(t)", "d(B.x, t)", "rising(t, C.x, 70)", "1 / (t - 1)", "2 * measure", "max(", ""]
+FORMULAS += ["flatness(C)", "hz(1)", "comfort(body)", 'rms("spring 1".force)', "handle(B, 90)"]
+CELLS = ["0\t0\n1\t20\n2\t0", "2,1\n1,2", "5\n7", "Dwell\t1\nHarmonic\t1\t9", "a;b", ""]
 ENDINGS = ["linkwork", "linkwork", "linkage2", "csv"]
 LEAVING = ("New ", "Open", "Close", "Quit", "Gallery", "Export…", "Clear")
 
@@ -84,6 +97,9 @@ class Monkey:
             self.use_a_control: 7,
             self.switch_tab: 4,
             self.scrub: 4,
+            self.study: 5,
+            self.measure: 6,
+            self.edit_a_table: 6,
             self.open: 1,
             self.export: 1,
         }
@@ -132,6 +148,9 @@ class Monkey:
 
     def context_menu(self):
         self.driver.click(self._place(), button=RIGHT)
+        self._choose_from_menu()
+
+    def _choose_from_menu(self):
         if menu := QApplication.activePopupWidget():
             actions = [a for a in menu.actions() if a.isEnabled() and a.text() and not a.menu()]
             menu.close()
@@ -160,6 +179,79 @@ class Monkey:
         elif (panel := self.driver.view.panel).isVisible():
             panel.refresh()
             self.driver.tab(self.random.choice(offered(panel)))
+
+    def measure(self):
+        """Right-click a plot or a result, drag on a plot, or type a formula."""
+        view, choice = self.driver.view, self.random.random()
+        results = [each for each in view.panel.findChildren(QWidget, "readout") if each.isVisible()]
+        if choice < 0.25:
+            view.context.measure_wanted.emit(
+                self.random.choice([None, *self.driver.document.measures])
+            )
+            if field := self._widget(FormulaField):
+                field.text.setPlainText(self.random.choice(FORMULAS))
+                QTest.keyClick(field.text, Qt.Key.Key_Return)
+        elif choice < 0.5 and results:
+            QTest.mouseClick(self.random.choice(results), self.random.choice([LEFT, RIGHT]))
+        elif plot := self._widget(Plot):
+            heights = [round(plot.chart_layout().down(each.height)) for each in plot.chart.levels]
+            start, end = (self.random.choice([*heights, 60, 90]) for _ in range(2))
+            button = LEFT if heights and choice < 0.7 else RIGHT
+            QTest.mousePress(plot.viewport(), button, pos=QPoint(150, start))
+            QTest.mouseMove(plot.viewport(), QPoint(150, end))
+            QTest.mouseRelease(plot.viewport(), button, pos=QPoint(150, end))
+        if menu := QApplication.activePopupWidget():
+            menus = [menu, *menu.findChildren(QMenu)]
+            actions = [a for each in menus for a in each.actions() if a.isEnabled() and a.text()]
+            menu.close()
+            if actions:
+                self.random.choice(actions).trigger()
+
+    def study(self):
+        """Make a number a parameter, open a page of the Design tab, or point at a result there."""
+        tile, field = self._widget(TileView), self._widget(QuantityField)
+        if tile and self.random.random() < 0.7:
+            place = QPoint(*(self.random.randrange(size) for size in (tile.width(), tile.height())))
+            QTest.mouseMove(tile, place)
+            if self.random.random() < 0.5:
+                QTest.mouseClick(tile, LEFT, pos=place)
+        elif field and self.random.random() < 0.5:
+            field.parent().customContextMenuRequested.emit(QPoint())
+            self._choose_from_menu()
+        else:
+            self.driver.view.perform(self.random.choice(self.driver.workspace.designer.commands()))
+        self.driver.settle()
+
+    def edit_a_table(self):
+        """Drag a handle, type in a cell or paste. With no table in sight, program an input."""
+        driver, choice = self.driver, self.random.random()
+        graph, grid = self._widget(Graph), self._widget(Grid)
+        if graph and (choice < 0.6 or not grid):
+            lanes = zip(graph.frames(), graph.lanes, strict=True)
+            handles = [frame.pixel(h.x, h.y) for frame, lane in lanes for h in lane.handles]
+            at = self.random.choice(handles or [40 + 40j])
+            start = QPoint(round(at.real), round(at.imag))
+            end = start + QPoint(self.random.randint(-80, 80), self.random.randint(-60, 60))
+            QTest.mousePress(graph, LEFT, pos=start)
+            QTest.mouseMove(graph, end)
+            if choice < 0.1:
+                QTest.keyClick(graph, Qt.Key.Key_Escape)
+            QTest.mouseRelease(graph, LEFT, pos=end)
+        elif grid and choice < 0.85:
+            line = self.random.randrange(grid.model().rowCount())
+            column = self.random.randrange(grid.model().columnCount())
+            grid.choose(line, column)
+            choices = grid.entries.choices(line, column)
+            text = self.random.choice(choices)[0] if choices else self.random.choice(TEXTS)
+            grid.typed.emit(line, column, text)
+        elif grid:
+            QApplication.clipboard().setText(self.random.choice(CELLS))
+            QTest.keyClick(grid, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+        elif inputs := getattr(driver.document, "inputs", ()):
+            driver.context.editor.select([Part("inputs", self.random.randrange(len(inputs)))])
+            with suppress(LookupError):
+                motion = driver.view.panel.form.field("Motion")
+                motion.activated.emit(motion.findText("Moves and dwells"))
 
     def scrub(self):
         transport = self.driver.view.transport

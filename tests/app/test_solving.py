@@ -244,7 +244,8 @@ def solves(monkeypatch):
 def on_the_windows_thread(found):
     assert found
     stacks = (stack for thread, stack in found if thread is threading.main_thread())
-    return {" < ".join(stack[:4]) for stack in stacks}
+    # The diagram that stands in for a slow solve has a model, which it only checks.
+    return {" < ".join(each[:4]) for each in stacks if each[0] != "VibrationWorkspace.unsolved"}
 
 
 @pytest.mark.parametrize(

@@ -14,13 +14,18 @@ SHARE = 0.0125  # of the time for which a brief result has been put off, that it
 LONGEST = 1.5  # seconds for which the last result may stand in for the next
 OVERDUE, STUMBLE = 1.0, 0.05  # after so many seconds, it may hold up one frame for so long
 BRIEF = 0.003  # seconds of work that fit between two moves of the mouse
+WATCHED_SHARE, WATCHED_BRIEF = 0.06, 0.015  # the same for measures, which give way at any moment
 MEMORY = 0.7  # how much of a cost counts next time, since a cached result hides the true one
 
 
 class Pace:
-    """What one kind of result has cost so far, and since when it has been out of date."""
+    """What one kind of result has cost so far, and since when it has been out of date.
 
-    def __init__(self) -> None:
+    A result that is `watched` as a number may cost more, and joins more of the frames.
+    """
+
+    def __init__(self, watched: bool = False) -> None:
+        self._share, self._brief = (WATCHED_SHARE, WATCHED_BRIEF) if watched else (SHARE, BRIEF)
         self._cost: float | None = None
         self._stale_since = math.inf
 
@@ -32,7 +37,7 @@ class Pace:
     @property
     def costly(self) -> bool:
         """Whether it would hold up a drag's next move, even if begun after the picture."""
-        return (self._cost or 0.0) > BRIEF
+        return (self._cost or 0.0) > self._brief
 
     def outdate(self) -> None:
         self._stale_since = min(self._stale_since, now())
@@ -43,13 +48,15 @@ class Pace:
         waited = now() - self._stale_since
         if waited > OVERDUE:
             return (self._cost or 0.0) < STUMBLE
-        return self._cost is not None and self._cost < min(SHARE * waited, BRIEF)
+        return self._cost is not None and self._cost < min(self._share * waited, self._brief)
 
     @contextmanager
-    def timed(self) -> Iterator[None]:
+    def timed(self, usual: bool = True) -> Iterator[None]:
+        """Work that is not the `usual` says nothing of the cost in a drag."""
         began = now()
         yield
-        self._cost = max(now() - began, MEMORY * min(self._cost or 0.0, LONGEST))
+        if usual:
+            self._cost = max(now() - began, MEMORY * min(self._cost or 0.0, LONGEST))
         self._stale_since = math.inf
 
 

@@ -44,6 +44,7 @@ class LevelDrag:
         self._workspace, self._level = workspace, level
         self._before: dict[str, str] = workspace.context.editor.document.measures
         self._moved = False
+        workspace.context.measure_wanted.emit("")
 
     def move(self, height: float) -> None:
         if self._moved and not self._workspace.context.editor.previewing:

@@ -13,6 +13,7 @@ FIRST = (
     "first-linkage",
     "editor",
     "understanding",
+    "measures",
     "design",
     "synthesis",
     "machines",

@@ -14,7 +14,7 @@ from linkwork.model.following import input_name
 from linkwork.model.formula import quoted
 from linkwork.multibody.clusters import ROUNDING
 
-MOST_ANGLES = 3
+MOST_ANGLES = 4
 MOST_STROKES = 3
 LOW = 0.1  # of its lift: a trace that keeps so low for most of its stride could be a foot's
 
@@ -37,6 +37,9 @@ def classical_measures(run: Run, selection: Collection[Part] = ()) -> dict[str, 
     if not run.moves:
         return {}
     found = dict(_motor_figures(run))
+    for point in islice(_feet(run, selection), 1):
+        for figure in ("stride", "lift", "flatness"):
+            found[f"{figure.title()} of {point}"] = f"{figure}({quoted(point)})"
     for noun, name, curve in islice(_strokes(run, selection), MOST_STROKES if run.exact else 0):
         found[f"{noun} of {name}"] = f"range({curve})"
         found[f"Time ratio of {name}"] = f"time_ratio({curve})"

@@ -58,7 +58,7 @@ def dumps(document: Document) -> bytes:
     """A document's file. One that could not be read back is refused."""
     document = msgspec.convert(msgspec.to_builtins(validated(document)), Document)  # 1 as 1.0
     tree = {"format": 2 if any(_format_2_keys(document)) else 1, **_plain(document)}
-    entries = ",\n".join(f" {_json(key)}: {_by_line(value)}" for key, value in tree.items())
+    entries = ",\n".join(f" {_json(key)}: {_by_line(key, value)}" for key, value in tree.items())
     content = f"{{\n{entries}\n}}\n".encode()
     limits.require_at_most(len(content), limits.FILE_BYTES, "bytes")
     _require_few_entries(content)
@@ -95,8 +95,10 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _by_line(value: Any) -> str:
-    if isinstance(value, dict) and all(isinstance(part, dict) for part in value.values()):
+def _by_line(key: str, value: Any) -> str:
+    if isinstance(value, dict) and (
+        key == "measures" or all(isinstance(e, dict) for e in value.values())
+    ):
         lines = [f"{_json(name)}: {_json(part)}" for name, part in value.items()]
         return "{\n  " + ",\n  ".join(lines) + "\n }"
     if isinstance(value, list | tuple) and all(isinstance(part, dict) for part in value):

@@ -119,6 +119,17 @@ def test_a_four_bars_swing_time_ratio_and_transmission_follow_from_the_cosine_ru
     )
 
 
+@pytest.mark.parametrize("rpm", [20, -20])
+def test_flatness_is_of_the_underside_even_if_the_top_turns_back(rpm):
+    leg = linkwork.load(example("jansen"))
+    leg = linkwork.set_parameters(leg, {"upper rod": 55})
+    leg = replace(leg, inputs=(replace(leg.inputs[0], rpm=rpm),))
+    path = Mechanism(leg).simulate(steps=100_000).path("F")
+    x, y = path.real - (path.real.max() + path.real.min()) / 2, path.imag
+    sole = y[(np.abs(x) < 0.35 * np.ptp(x)) & (y < y.min() + 6)]
+    assert value(leg, "flatness(F)") == close(np.ptp(sole), 1e-4)
+
+
 def test_a_place_or_an_angle_is_measured_in_any_frame():
     document = four_bar(20, 70, 60, 80, 1.0)
     assert value(document, "range(relative(AB, B.x)) + range(relative(AB, B.y))") == close(0)

@@ -102,7 +102,12 @@ class AnalysisControls(QObject):
 
     def measure_rows(self) -> Iterator[Row]:
         scene = self.settings.scene
-        moves = scene and scene.editable and scene.run.moves
+        moves = (
+            scene
+            and scene.editable
+            and scene.run.moves
+            and (scene.offered or not scene.provisional)
+        )
         if moves or self.context.editor.document.measures or self.measures.is_open:
             yield from self.measures.rows()
         if scene:

@@ -20,7 +20,7 @@ class Settings:
         self.context = context
         self.options = ViewOptions()
         self._memory, self._pacer = Memory(), Pacer()
-        self._draft = self._watches_measures = False
+        self._draft, self._tab = False, ""
         context.editor.history_changed.connect(self._finish_draft)
 
     @property
@@ -44,7 +44,11 @@ class Settings:
 
         document = state.running
         self._draft = draft = editor.previewing
-        options = replace(options, offers=self._watches_measures or not draft)
+        options = replace(
+            options,
+            measures=not draft or self._tab in ("Measures", "Design"),
+            offers=not draft or self._tab == "Measures",
+        )
         early = early_picture(state, options) if draft else None
 
         def steps() -> Iterator[LinkageScene]:
@@ -53,15 +57,15 @@ class Settings:
             if last and last.was_stopped:
                 self._memory.keep("run", mechanics(last.document), replace(last.run, progress=None))
             for scene in self._pacer.scenes(
-                pictures(document, options, self._memory, draft), early, last
+                pictures(document, options, self._memory, draft), early, last, draft
             ):
                 yield replace(scene, kept_labels=labels)
 
         return steps()
 
     def follow_tab(self, title: str) -> None:
-        """A drag works out the classical figures only while they can be seen."""
-        self._watches_measures = title == "Measures"
+        """A drag works out measures only while they can be seen."""
+        self._tab = title
 
     def unsolved(self, document: Linkage) -> LinkageScene:
         return replace(unsolved_scene(document), kept_labels=self._kept_labels())

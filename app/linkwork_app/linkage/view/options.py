@@ -39,4 +39,5 @@ class ViewOptions:
     transmission: bool = False
     reactions: bool = False
     shaking: bool = True
+    measures: bool = True  # whether to work out the document's own
     offers: bool = False  # whether to work out the classical figures

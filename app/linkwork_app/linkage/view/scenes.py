@@ -60,7 +60,9 @@ def default_scenes(
 def scenes(document: Linkage, options: ViewOptions, memory: Memory) -> Iterator[LinkageScene]:
     """The scenes that `options` ask for. Where there is no such mode, those of the motion."""
     for scene in pictures(document, options, memory):
-        yield _with_summary(_with_measures(_with_plots(scene))) if scene.provisional else scene
+        if scene.provisional:
+            scene = replace(_with_summary(_with_measures(_with_plots(scene))), provisional=False)
+        yield scene
 
 
 def pictures(
@@ -90,7 +92,9 @@ def pictures(
         found = modes() if mechanism.is_free and run.progress != 0 else None
         scene = _picture(document, run.restyled(document), options, found)
         # With the same run and formulas, as after a click, no measure is worked out again.
-        kept = memory.recall("evaluator", (run, document), partial(getattr, scene, "evaluator"))
+        kept = memory.recall(
+            "evaluator", (run, _named_in_formulas(document)), partial(getattr, scene, "evaluator")
+        )
         yield replace(scene, evaluator=kept)
 
 
@@ -98,14 +102,15 @@ class Pacer:
     """Shows a picture ahead of those of its results that would hold it up."""
 
     def __init__(self) -> None:
-        self._solving, self._early_measures = Pace(), Pace()
-        self._plots, self._measures, self._summary = Pace(), Pace(), Pace()
+        self._solving, self._plots = Pace(), Pace()
+        self._measures, self._summary = Pace(watched=True), Pace(watched=True)
 
     def scenes(
         self,
         pictures: Iterator[LinkageScene],
         early: Callable[[], LinkageScene] | None,
         last: LinkageScene | None,
+        dragging: bool = False,
     ) -> Iterator[LinkageScene]:
         """Ever fuller scenes. `early` makes a picture like the first of `pictures`, but sooner."""
         if early:
@@ -116,39 +121,32 @@ class Pacer:
         for scene in pictures:
             if scene.provisional:
                 scene = self._filled(scene, last)
-                stages = [
-                    (self._plots, _with_plots),
-                    (self._measures, _with_measures),
-                    (self._summary, _with_summary),
-                ]
-                for pace, complete in stages if scene.document.measures else stages[::2]:
+                numbers = [(self._measures, _with_measures)] * _is_measured(scene)
+                numbers += [(self._summary, _with_summary)]
+                plots, watched = [(self._plots, _with_plots)], dragging and scene.options.measures
+                for pace, complete in numbers + plots if watched else plots + numbers:
                     if not pace.keeps_up() and scene.progress is None:
                         yield replace(scene, awaits_rest=pace.costly)
-                    with pace.timed():
+                    with pace.timed(dragging or pace is self._plots):
                         scene = complete(scene)
+                scene = replace(scene, provisional=False)
             yield scene
 
     def _early(self, scene: LinkageScene, last: LinkageScene | None) -> Iterator[LinkageScene]:
-        """The picture, and then its plots too if it can tell them."""
+        """The picture, and then its measures and plots too if it can tell them."""
         scene, costly = self._filled(scene, last), self._solving.costly
+        if scene.run.closes and (scene.measured or scene.offered) and not self._measures.costly:
+            if not self._measures.keeps_up():
+                yield scene
+            with self._measures.timed():
+                measured, offered = _renewed(scene, scene.measured), _renewed(scene, scene.offered)
+            scene = replace(scene, measured=measured, offered=offered)
         plots = plots_of(scene.document, scene.run, scene.options.selection)
         if all(scene.run.knows(each.measure) for plot in plots for each in (plot.x, plot.y)):
             if last and last.editable:
                 yield replace(scene, charts=last.charts)
             others = last.charts[len(plots) :] if last and last.editable else ()
             scene = replace(scene, charts=(*_charts(scene, plots), *others))
-        if (
-            (scene.measured or scene.offered)
-            and scene.run.closes
-            and not self._early_measures.costly
-        ):
-            yield scene
-            with self._early_measures.timed():
-                scene = replace(
-                    scene,
-                    measured=_renewed(scene, scene.measured),
-                    offered=_renewed(scene, scene.offered),
-                )
         yield replace(scene, awaits_rest=costly)
 
     def _filled(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
@@ -163,7 +161,7 @@ class Pacer:
             scene,
             charts=plotted.charts,
             forces=_fitting(plotted, scene),
-            measured=last.measured if self._measures.recent and scene.document.measures else {},
+            measured=last.measured if self._measures.recent and _is_measured(scene) else {},
             summary=summed.summary,
             offered=summed.offered if scene.options.offers else {},
         )
@@ -200,7 +198,9 @@ def _vibrating_scene(
     if not document.measures:
         return scene
     # They are still those of its own motion.
-    own = memory.recall("own evaluator", document, lambda: evaluator_of(document))
+    own = memory.recall(
+        "own evaluator", (mechanism, _named_in_formulas(document)), lambda: evaluator_of(document)
+    )
     return _with_measures(replace(scene, evaluator=own))
 
 
@@ -271,6 +271,15 @@ def _is_whole(scene: LinkageScene) -> bool:
     return scene.progress is None
 
 
+def _named_in_formulas(document: Linkage) -> object:
+    """Those of a document's looks that a formula's value can depend on."""
+    return document.measures, document.parameters, document.markers, document.targets
+
+
+def _is_measured(scene: LinkageScene) -> bool:
+    return scene.options.measures and bool(scene.document.measures)
+
+
 def _with_measures(scene: LinkageScene) -> LinkageScene:
     measures = scene.document.measures if _is_whole(scene) else {}
     return replace(scene, measured=results.values(scene.evaluator, measures))
@@ -290,7 +299,7 @@ def _with_summary(scene: LinkageScene) -> LinkageScene:
         classical_measures(run, options.selection) if options.offers and _is_whole(scene) else {}
     )
     offered = results.values(scene.evaluator, formulas)
-    return replace(scene, summary=summarise(run), offered=offered, provisional=False)
+    return replace(scene, summary=summarise(run), offered=offered)
 
 
 def _fitting(last: LinkageScene, scene: LinkageScene) -> list[Arrows]:

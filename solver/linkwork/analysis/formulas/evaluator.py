@@ -14,6 +14,7 @@ from linkwork.analysis.formulas.expansion import SLOPE, filled
 from linkwork.analysis.formulas.sampled import Sampled
 from linkwork.analysis.formulas.subject import Batch, Subject
 from linkwork.arrays import Floats
+from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.model.formula import Call, FormulaError, Name, Node, Number, parse, walk
 from linkwork.model.formula_units import Units, spelt
@@ -203,6 +204,7 @@ class Evaluator:
         function, operands = node.function, node.operands
         if is_arithmetic(node):
             return applied(function, [self._number(each) for each in operands])
+        checkpoint()
         if function == "range":
             return self._extreme(1, *operands) - self._extreme(-1, *operands)
         if function in ("min", "max"):

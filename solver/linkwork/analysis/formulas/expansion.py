@@ -6,9 +6,14 @@ from dataclasses import replace
 from linkwork.model.formula import Call, FormulaError, Name, Node, is_condition, parse
 from linkwork.signals.pointwise import column_of
 
-# By a function's name and its number of arguments, which are a and b.
-_UNDERSIDE = "mean(a.x * d(a.y, t)) * d(a.x, t) > 0"
+# A loop's two sides run between its ends. Anticlockwise, the one from left to right is the lower.
+_LEFT = "rising(t, a.x, min(a.x) + range(a.x) / 100)"
+_RIGHT = "rising(t, a.x, max(a.x) - range(a.x) / 100)"
+_RIGHTWARDS = f"(t > {_LEFT}) + (t < {_RIGHT}) + ({_RIGHT} < {_LEFT}) > 1"
+_UNDERSIDE = f"({_RIGHTWARDS}) == (mean(a.x * d(a.y, t)) > 0)"
 _MIDDLE = "abs(2 * a.x - max(a.x) - min(a.x)) < 0.7 * range(a.x)"
+
+# By a function's name and its number of arguments, which are a and b.
 MEANINGS = {
     ("distance", 2): "hypot(a.x - b.x, a.y - b.y)",
     ("transmission", 1): "a.transmission",

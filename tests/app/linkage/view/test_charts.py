@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from linkwork import Force, Link, Marker, Point, Rotary, load
+from linkwork import Force, Link, Marker, Point, Rotary, Torque, load
 from linkwork.analysis.measures import MEASURES, parts_of
 from linkwork.model.base import Part
+from linkwork.model.edits.parts import change
 from linkwork.model.linkage import Linkage
 from linkwork.model.plots import SUBJECTS, Plot, Quantity
 from linkwork_app.linkage.view.pose_painter import legible
@@ -14,6 +15,7 @@ from linkwork_app.scene.look import DARK, LIGHT
 from linkwork_resources import example
 from tests.app.linkage.view import samples
 from tests.app.linkage.view.samples import scene_of
+from tests.solver.drawings import four_bar
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -101,6 +103,10 @@ def test_every_measure_of_every_kind_of_part_gives_numbers(key):
     last = {part.kind: part for part in parts_of(document, SUBJECTS.get(key, ()))}
     last |= {kind: Part(kind, name) for kind, name in (("points", "C"),) if kind in last}
     last |= {"links": Part("links", "rocker")} if "links" in last else {}
+    if key == "resistance":
+        document = four_bar(20, 70, 60, 80, 1.0, loads=(Torque("DC", 1.0),))
+        document = change(document, Part("points", "C"), friction=0.1, pin_radius=2.0)
+    last = {"moment": {"": Part("points", "A")}, "force": {"": Part("springs", 0)}}.get(key, last)
     plots = tuple(Plot(Quantity(key, part)) for part in last.values() or [None])
     for chart in scene_of(document, plots=plots).charts:
         assert chart.curves and all(np.isfinite(curve.y).mean() > 0.8 for curve in chart.curves)

@@ -1,0 +1,37 @@
+"""linkwork measure."""
+
+import json
+
+import pytest
+
+import linkwork
+from linkwork_app.cli import main
+from tests.solver.drawings import four_bar, slider_crank
+
+
+@pytest.fixture
+def measure(tmp_path, capsys):
+    def measure(document, *words):
+        linkwork.save(document, tmp_path / "a.linkwork")
+        return main(["measure", str(tmp_path / "a.linkwork"), *words]), *capsys.readouterr()
+
+    return measure
+
+
+def test_it_prints_the_measures_that_are_numbers_with_their_units(measure):
+    measures = {"its stroke": "range(C.x)", "never": "rising(t, C.x, 0)", "curve": "C.x"}
+    document = slider_crank(30, 100, 0.3, measures=measures)
+    assert measure(document) == (0, "its stroke  60 mm\nnever       no value\n", "")
+    found = json.loads(measure(document, "its stroke", "never", "--json")[1])
+    assert found == {"its stroke": pytest.approx(60), "never": None}
+
+
+def test_a_lock_is_told_and_what_has_no_bound_is_null(measure):
+    status, out, remarks = measure(four_bar(50, 40, 45, 80, 0.2), "max(abs(C.vy))", "--json")
+    assert (status, json.loads(out)) == (3, {"max(abs(C.vy))": None}) and "locks at" in remarks
+
+
+def test_a_wrong_formula_is_pointed_at(measure):
+    status, out, remarks = measure(slider_crank(30, 100, 0.3), "max(C.x) + min(C.z)")
+    assert (status, out) == (2, "")
+    assert remarks.endswith("  max(C.x) + min(C.z)\n" + " " * 17 + "^^^\n")

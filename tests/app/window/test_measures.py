@@ -1,0 +1,191 @@
+"""Measures in the window, worked with the mouse and the keys."""
+
+import math
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
+
+import linkwork
+from linkwork import Part
+from linkwork.model.plots import Plot, Quantity
+from linkwork.vibration import Model
+from linkwork_app.measures.field import FormulaField
+from linkwork_app.window.plots import Plot as PlotView
+from linkwork_resources import example
+from tests.app.driver import LEFT, RIGHT
+from tests.solver.drawings import four_bar, slider_crank
+
+
+def choose(driver, *path):
+    """From the open menu, by the beginnings of the titles on the way."""
+    top = menu = QApplication.activePopupWidget()
+    for title in path:
+        action = next(each for each in menu.actions() if each.text().startswith(title))
+        menu = next((each for each in top.findChildren(QMenu) if each.menuAction() is action), None)
+    top.close()
+    action.trigger()
+    settled(driver)
+
+
+def settled(driver):
+    driver.settle()
+    driver.view.panel.refresh()
+    driver.settle()
+
+
+def on_plot(driver, height, index=0):
+    plot = [each for each in driver.view.findChildren(PlotView) if each.isVisible()][index]
+    layout = plot.chart_layout()
+    return plot.mapTo(
+        driver.window, QPoint(round(layout.plot.center().x()), round(layout.down(height)))
+    )
+
+
+def right_click(driver, label):
+    QTest.mouseClick(driver.field(label).parentWidget(), RIGHT)
+
+
+def add(driver):
+    driver.tab("Measures")
+    buttons = driver.view.panel.findChildren(QAbstractButton)
+    driver.click_on(next(each for each in buttons if each.accessibleName() == "Add a measure"))
+
+
+def typed(driver, text):
+    field = driver.view.panel.findChild(FormulaField)
+    QTest.keyClicks(field.text, text)
+    return field
+
+
+def value(driver, name):
+    return driver.context.scene.measured[name].number
+
+
+def test_cut_off_at_each_end_and_their_difference_need_no_formula(open_window):
+    """The crank pin's height stands for the valve. It passes ±18 at 36.87° from a dead centre."""
+    valve = Plot(*(Quantity("position", Part("points", p), curve=c) for p, c in ("By", "Cx")))
+    driver = open_window(slider_crank(30, 100, 0.0, plots=(valve,)))
+    for level, verb in ((18, "falls"), (-18, "rises")):
+        driver.mouse(QTest.mouseClick, on_plot(driver, level + 2), RIGHT)
+        choose(driver, "Measure B.y", f"Per cent of the stroke as it {verb}")
+        driver.type_into("Level", str(level))
+    rod = math.sqrt(100**2 - 18**2)
+    ends = {"stroke as B.y falls": 130 - (rod - 24), "stroke as B.y rises": rod + 24 - 70}
+    for name, done in ends.items():
+        assert value(driver, name) == pytest.approx(100 * done / 60)
+    right_click(driver, "stroke as B.y falls")
+    choose(driver, "Subtract", "stroke as B.y rises")
+    assert driver.field("difference").text() == f"{100 * (200 - 2 * rod) / 60:.4g} %"
+    levels = driver.context.charts[0].levels
+    assert [level.height for level in levels] == [18, -18]
+    assert levels[0].crossings == pytest.approx([rod + 24, rod - 24])
+
+
+def test_a_level_line_is_dragged_in_one_step_and_esc_puts_it_back(open_window):
+    plots, measures = (Plot(Quantity("position", Part("points", "B"))),), {"a": "rising(t, B.y, 5)"}
+    driver = open_window(slider_crank(30, 100, 0.0, plots=plots, measures=measures))
+    for cancelled in (True, False):
+        start, end = on_plot(driver, 5), on_plot(driver, 20)
+        driver.mouse(QTest.mousePress, start)
+        driver.mouse(driver._move, end, Qt.MouseButton.NoButton)
+        driver.settle()
+        height = driver.context.charts[0].levels[0].height
+        assert abs(height - 20) < 1 and value(driver, "a") == pytest.approx(math.asin(height / 30))
+        if cancelled:
+            driver.key("Esc")
+        driver.mouse(QTest.mouseRelease, end, LEFT)
+        driver.settle()
+        assert (driver.document.measures == measures) == cancelled
+    driver.key("Ctrl+Z")
+    assert driver.document.measures == measures and not driver.context.editor.undo_label
+
+
+def test_a_cars_comfort_and_travel_come_from_its_menus(open_window):
+    driver = open_window(
+        replace(linkwork.load(example("subway-car-damped")), measures={}, goal=None)
+    )
+    model = Model(driver.document)
+    driver.tab("Measures")
+    right_click(driver, "Peak 1 s r.m.s.")
+    choose(driver, "Keep as a measure")
+    add(driver)
+    choose(driver, "Greatest spring travel", "chassis–body")
+    travel = np.abs(model.simulate(steps=100_000).travel(2)).max()
+    assert value(driver, "peak travel of chassis–body") == pytest.approx(travel)
+    assert value(driver, "comfort of body") == model.comfort().rms["body"]
+    with pytest.raises(LookupError):  # each figure stands once
+        driver.field("Peak 1 s r.m.s.")
+    driver.mouse(QTest.mouseClick, on_plot(driver, 50), RIGHT)
+    choose(driver, "Measure body.y", "When it rises")
+    driver.type_into("Level", "40")  # in the plot's millimetres
+    assert driver.document.measures["when body.y rises"] == "rising(t, body.y, 0.04)"
+    assert driver.context.charts[0].levels[0].height == pytest.approx(40)
+
+
+def test_a_formula_is_completed_and_its_errors_are_pointed_at(open_window):
+    driver = open_window(four_bar(20, 70, 60, 80, 1.0))
+    add(driver)
+    field = typed(driver, "max(DC.om")
+    assert field.list.isVisible() and "max(a, …)" in field.message.text()
+    QTest.keyClick(field.list, Qt.Key.Key_Return)
+    assert field.text.toPlainText() == "max(DC.omega"
+    driver.key("Return")
+    assert not driver.document.measures and "never closed" in field.message.text()
+    assert field.text.extraSelections()[0].cursor.selectedText() == "("
+    typed(driver, ") + Z.x * 1")
+    driver.key("Return")
+    settled(driver)
+    assert driver.field("measure").text() == "error"
+    assert field.text.extraSelections()[0].cursor.selectedText() == "Z.x"
+    field.text.setPlainText("d(C.y, t) - C.vy + 2 * t")
+    driver.key("Return")
+    driver.type_into("Name", "<b>ramp")
+    chart = driver.context.charts[-1]
+    assert chart.title == "<b>ramp" and chart.curves[0].y == pytest.approx(2 * chart.curves[0].x)
+
+
+@pytest.mark.parametrize("time", [0.0, 1.1])
+def test_measures_follow_a_drag_and_are_exact_after_it(open_window, time):
+    driver = open_window(replace(linkwork.load(example("four-bar")), measures={"top": "max(C.y)"}))
+    driver.tab("Measures")
+    right_click(driver, "Swing of rocker")
+    choose(driver, "Keep as a measure")
+    driver.context.playback.seek(time)
+    driver.settle()
+    before, at = value(driver, "Swing of rocker"), driver.workspace.drawing.shown.at("B")
+    driver.press(at)
+    driver.hover(at * 0.8, "Ctrl")
+    assert value(driver, "Swing of rocker") < before - 1
+    for share in (1e-4, 1e-10):
+        for name, wanted in linkwork.measure(driver.document).items():
+            assert value(driver, name) == pytest.approx(wanted, rel=share)
+        driver.release(at * 0.8, "Ctrl")
+
+
+def test_a_curve_in_another_frame_is_measured_there_and_its_slope_plotted(open_window):
+    seen = Quantity("angle", Part("links", "DC"), Part("links", "AB"))
+    driver = open_window(
+        four_bar(20, 70, 60, 80, 1.0, plots=(Plot(seen, Quantity("travel", Part("inputs", 0))),))
+    )
+    driver.mouse(QTest.mouseClick, on_plot(driver, 0), RIGHT)
+    choose(driver, "Plot the slope")
+    slope = driver.context.charts[1].curves[0]
+    assert slope.y == pytest.approx(driver.context.scene.motion.omega("DC") - 1, abs=1e-7)
+    driver.mouse(QTest.mouseClick, on_plot(driver, -1, 1), RIGHT)
+    choose(driver, "Measure", "Mean")
+    assert [each.number for each in driver.context.scene.measured.values()] == [pytest.approx(-1)]
+
+
+def test_a_spring_takes_a_name_and_its_measures_follow(open_window):
+    car = replace(linkwork.load(example("subway-car")), measures={"a": 'max("spring 3".force)'})
+    driver = open_window(car)
+    before = value(driver, "a")
+    driver.context.editor.select([Part("springs", 2)])
+    driver.type_into("Name", "air bag")
+    assert (
+        driver.document.measures == {"a": 'max("air bag".force)'} and value(driver, "a") == before
+    )
