@@ -22,6 +22,7 @@ from linkwork import Linkage
 from linkwork.model.base import Part
 from linkwork_app.design.shelf import TileView
 from linkwork_app.export.dialog import ExportDialog
+from linkwork_app.linkage.synthesis.cards import Card
 from linkwork_app.measures.field import FormulaField
 from linkwork_app.widgets.fields import QuantityField
 from linkwork_app.widgets.tables.graph import Graph
@@ -100,6 +101,7 @@ class Monkey:
             self.study: 5,
             self.measure: 6,
             self.edit_a_table: 6,
+            self.synthesise: 3,
             self.open: 1,
             self.export: 1,
         }
@@ -257,6 +259,23 @@ class Monkey:
         transport = self.driver.view.transport
         place = QPoint(self.random.randrange(transport.width()), transport.height() // 2)
         self.driver.mouse(QTest.mouseClick, transport.mapTo(self.driver.window, place), LEFT)
+
+    def synthesise(self):
+        """Select a target, which is drawn if need be, point at a card, and perhaps take it."""
+        driver = self.driver
+        if not isinstance(driver.document, Linkage):
+            return
+        if not driver.document.targets:
+            driver.context.use_tool("Path")
+            driver.drag(*(self._place() for _ in range(4)))
+        driver.context.editor.select([linkwork.Part("targets", 0)])
+        driver.settle()
+        if card := self._widget(Card):
+            card.pointed.emit(card)
+            self.stepper.advance(0.1)
+            if self.random.random() < 0.7:
+                card.click()
+            card.pointed.emit(None)
 
     def open(self):
         """Also while the last document is still being solved."""
