@@ -52,7 +52,7 @@ def banded(
             side.real * width + 1j * side.imag * height if paired else curve.x + 1j * side
             for side in found.edges()
         )
-        note = _note(None if paired else found, chart.y.unit, enlarged, found.doubtful.any())
+        note = _note(None if paired else found, chart.y.unit, enlarged, bool(found.doubtful.any()))
         return Lines(replace(chart, note=note), ribbon=Ribbon(low, high, found.doubtful))
 
     def trace(index: int) -> Band:

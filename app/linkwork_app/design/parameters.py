@@ -106,7 +106,7 @@ class Parameters(QObject):
 
         if names[2:]:
             common = tolerances.pop() if len(tolerances) == 1 else None
-            yield Number("Every length", common, str(unit), set_all, at_least=0)
+            yield Number("These lengths", common, str(unit), set_all, at_least=0)
 
     def free_row(self, name: str, label: str) -> Toggle:
         free = not self._editor.document.parameters[name].fixed

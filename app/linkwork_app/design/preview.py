@@ -39,7 +39,9 @@ class Preview(QObject):
 
     def paint(self, painter: QPainter, view: Viewport, look: Look) -> None:
         picture, theme = self.picture, look.theme
-        veil = 1.0 if picture and not picture.scene.unit else VEIL
+        veil = VEIL
+        if picture and not picture.scene.unit:
+            veil, view = 1.0, Viewport.fitting(picture.scene.bounds, view.width, view.height)
         painter.fillRect(QRectF(0, 0, view.width, view.height), faded(theme.paper, veil))
         if picture:
             time = picture.scene.timeline.clamp(self._context.shown_time)

@@ -147,7 +147,9 @@ class Response(Tile):
             painter.setPen(pen(theme.muted, 1, Qt.PenStyle.DotLine))
             painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
             side = -1 if x < plot.center().x() else 1
-            draw_text(painter, complex(x - 4 * side, plot.top() + 6), "now", theme.muted, side, 11)
+            high = layout.down(float(np.interp(here[0], curve.x, curve.y))) < plot.center().y()
+            clear = complex(x - 4 * side, plot.bottom() - 7 if high else plot.top() + 6)
+            draw_text(painter, clear, "now", theme.muted, side, 11)
         if key is None:
             paint_legend(painter, layout, theme, chart.note, shades=failure_colours(self.failures))
             return
@@ -182,7 +184,7 @@ class Bars(Tile):
             text = shortened(self.warning, box.width(), 11)
             draw_text(painter, complex(box.left(), box.top() + 4), text, theme.warning, -1, 11)
             box.setTop(box.top() + 16)
-        shown = [each for each in self.amounts.items() if math.isfinite(each[1])]
+        shown = [each for each in self.amounts.items() if 0 < each[1] < math.inf]
         shown = shown[: int(box.height() // 18)]
         names = min(max((text_width(name, 11) for name, _ in shown), default=0), 0.4 * box.width())
         longest, room = max((size for _, size in shown), default=0), box.width() - names - 84

@@ -36,7 +36,12 @@ class TolerancePage:
     def keep_up(self) -> None:
         if self._has_any:
             view = self._host.view()
-            study = partial(_findings, partial(self._host.picture, view), *self._options.values())
+            study = partial(
+                _findings,
+                partial(self._host.picture, view),
+                self._options["count"],
+                self._options["enlarged"],
+            )
             self.runner.keep_up((view, self._options), study)
 
     def here(self) -> list[float]:
@@ -96,7 +101,10 @@ def _bars(name: str, spread: "Spread") -> Bars:
         f"{name}: {amount(spread.value, spread.unit)}",
         f"± {worst} at worst,  ± {rss} r.s.s.",
     )
-    warning = f"Do not trust these. {sentence(spread.doubt)}" if spread.doubt else ""
+    if not (spread.worst or spread.doubt):
+        note = "No tolerance affects it."
+    tried = f"{amount(spread.lowest, digits=3)} to {amount(spread.highest, spread.unit, 3)}"
+    warning = f"Doubtful: trials at the limits gave {tried}" if spread.doubt else ""
     return Bars(
         Chart(title, Axis(""), Axis(""), (), note=note), spread.effects, spread.unit, warning
     )

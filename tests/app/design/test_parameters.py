@@ -66,7 +66,7 @@ def test_each_row_shows_the_value_at_its_target(open_window, name):
         user.context.editor.select(selection)
         for row in user.view.panel._part_rows():
             fits = isinstance(row, Number) and row.target and not misfit(document, row.target)
-            if fits and row.target[0] != "turn":
+            if fits and row.target[0] != "turn" and not row.label.startswith("Extend"):
                 shown = notation.convert(
                     row.value, row.unit, typeset(unit_at(document, row.target))
                 )

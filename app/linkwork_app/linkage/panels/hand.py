@@ -37,11 +37,12 @@ class HandControls:
         if low == high:
             return
         item = document.inputs[index]
-        target: tuple[str, ...] = ()
+        target: tuple[str, ...]
         if isinstance(item, Rotary):
             name, unit, target = f"Turn {link_name(item.link)}", "°", ("turn", item.link)
         else:
             name, unit = "Extend {}–{}".format(*item.between), document.units
+            target = "length", *item.between
         setting = tidy(self._setting(self._drawing.still.shown, index), 1e3 * (high - low))
         yield Number(name, setting, unit, lambda to: self._type(index, to), target=target)
         if known:
