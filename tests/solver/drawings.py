@@ -185,7 +185,9 @@ class Grower:
 
     def grown(self, count, kinds=GROUPS):
         for kind in self.random.choice(kinds, count):
-            getattr(self, kind)(str(self.random.choice(list(self.points))))
+            # In a second slot, a wheel would not know which to roll along.
+            bases = [p for p in self.points if all(rack.point != p for rack in self.racks)]
+            getattr(self, kind)(str(self.random.choice(bases)))
         listed = ("sliders", "inputs", "cams", "racks", "gears")
         parts = {key: tuple(getattr(self, key)) for key in listed}
         return drawing(self.anchors, self.points, self.links, curves=dict(self.curves), **parts)

@@ -8,8 +8,8 @@ from linkwork.analysis.measures import CLOSE_SAMPLES, Solution
 from linkwork.arrays import Floats
 from linkwork.dynamics.forces import Forces, most_steps
 from linkwork.model.base import Finding, Part
+from linkwork.model.cam_shapes import stretches
 from linkwork.model.notation import show_short
-from linkwork.signals.cams import stretches
 from linkwork.signals.zeros import last_inside
 
 DEGREES = np.arange(361.0)

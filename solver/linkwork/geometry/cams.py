@@ -153,7 +153,7 @@ class CamShape:
         return replace(self, guide=replace(guide, place=complex(place)))
 
     def outline(self, samples: int = 360) -> tuple[Complexes, Floats]:
-        """The profile as drawn: places, and the radians that it turns by from each to the next.
+        """The profile as drawn: places clockwise, and the radians that it turns from each on.
 
         Where it is undercut, it is what a cutter of the roller's size would leave.
         """
@@ -164,7 +164,7 @@ class CamShape:
 
             left = shapely.Polygon(pitch[:, None].view(float)).buffer(-self.roller, samples // 16)
             largest = max(shapely.get_parts(left), key=shapely.area, default=left)
-            corners = shapely.get_coordinates(largest)[:-1].view(complex).ravel()
+            corners = shapely.get_coordinates(largest.normalize())[:-1].view(complex).ravel()
             return corners, np.zeros(len(corners))
         return pitch - self.roller * normal, np.angle(np.roll(normal, -1) / normal)
 

@@ -11,7 +11,8 @@ from linkwork.kinematics.closed_form.pinned import PinnedDyad
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.motion import Motion
 from linkwork.model.base import Part
-from linkwork.model.edits.slots import slot_curve, slot_link
+from linkwork.model.edits.slots import slot_curve
+from linkwork.model.followers import slot_link
 from linkwork.model.parts.motors import Rotary
 from linkwork.multibody.blocks import split
 from linkwork.multibody.clusters import ROUNDING

@@ -7,6 +7,7 @@ from linkwork.geometry.cams import Guide, Swing
 from linkwork.geometry.transforms import Transform
 from linkwork.kinematics.refit import move_points, set_length
 from linkwork.model.base import Part
+from linkwork.model.cam_shapes import cam_shape
 from linkwork.model.edits.parts import change
 from linkwork.model.followers import follower_link
 from linkwork.model.guard import edit
@@ -14,7 +15,6 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
 from linkwork.model.parts.cams import Cam
 from linkwork.model.validation import validated
-from linkwork.signals.cams import cam_shape
 
 
 @edit(index="cams")

@@ -1,4 +1,4 @@
-"""What guides a cam's follower, or a rack."""
+"""What guides a slider, a cam's follower or a rack."""
 
 from collections.abc import Callable
 
@@ -11,6 +11,16 @@ from linkwork.model.parts.sliders import Slider
 PARALLEL = 1e-9
 
 Held = Callable[[str | None, str], complex]  # where a link, or the ground, has one of its points
+
+
+def slot_link(document: Linkage, slider: Slider) -> str | None:
+    """The link that a slot is cut in, or None for the ground."""
+    if slider.curve:
+        return document.curves[slider.curve].link
+    if all(document.points[end].anchor for end in slider.along):
+        return None
+    ends = set(slider.along)
+    return next((name for name, link in document.links.items() if ends <= set(link.points)), None)
 
 
 def straight_slots(document: Linkage, *points: str) -> list[Slider]:

@@ -1,11 +1,17 @@
 """A link's mass, centre and inertia, as typed or from its shape and material."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
-from linkwork.geometry.outlines import Moments, Skeleton, moments
+from linkwork.errors import LinkworkError
+from linkwork.geometry.cams import CamShape
+from linkwork.geometry.outlines import Edge, Moments, Skeleton, moments
+from linkwork.model.cam_shapes import cam_shape, covered
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.skeletons import skeleton
+
+CORNERS = 1440  # of a cam's profile
 
 
 class MassProperties(NamedTuple):
@@ -23,7 +29,8 @@ def has_mass(document: Linkage) -> bool:
 
 
 def mass_properties(document: Linkage, name: str) -> MassProperties:
-    """The properties of the link called `name`. Stock counts as solid, without holes or slots."""
+    """The properties of the link called `name`. Stock counts as solid, without holes or slots,
+    and each of its cams is a plate of that."""
     link = document.links[name]
     points = [document.at(point) for point in link.points]
     mean = sum(points) / len(points)
@@ -31,7 +38,14 @@ def mass_properties(document: Linkage, name: str) -> MassProperties:
         return MassProperties(
             link.mass, complex(*link.centre) if link.centre else mean, link.inertia
         )
-    area, first, second = _moments(skeleton(document, link).placed(mean), link.stock.width / 2)
+    plates, whole = [], False
+    for cam in (cam for cam in document.cams if cam.link == name):
+        with suppress(LinkworkError):  # a cam that has no shape has a finding
+            plates.append(_cam_moments(cam_shape(document, cam), document.at(cam.about) - mean))
+            whole |= len(covered(document, cam)) == len(points)
+    if not whole or any(spline.link == name for spline in document.curves.values()):
+        plates.append(_moments(skeleton(document, link).placed(mean), link.stock.width / 2))
+    area, first, second = map(sum, zip(*plates, strict=True))
     metres = METRES[document.units]
     per_area = link.stock.density * link.stock.thickness * metres**3
     inertia = per_area * (second - abs(first) ** 2 / area) * metres**2
@@ -41,3 +55,8 @@ def mass_properties(document: Linkage, name: str) -> MassProperties:
 @lru_cache(maxsize=1024)  # an edit leaves most links as they are
 def _moments(shape: Skeleton, radius: float) -> Moments:
     return moments(shape.outline(radius))
+
+
+@lru_cache(maxsize=32)
+def _cam_moments(shape: CamShape, axis: complex) -> Moments:
+    return moments([[Edge(axis + corner) for corner in shape.outline(CORNERS)[0][::-1].tolist()]])

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from linkwork.errors import LinkworkError
-from linkwork.model.edits.slots import slot_link
-from linkwork.model.followers import rail_of, straight_slots
+from linkwork.model.followers import rail_of, slot_link, straight_slots
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.racks import Rack
 from linkwork.model.parts.sliders import Slider
@@ -28,9 +27,10 @@ class Pinion(NamedTuple):
 
 
 def pinion_of(document: Linkage, rack: Rack) -> Pinion:
-    """Raises if the rack makes no sense."""
+    """Raises if the rack makes no sense. Of several slots, it means the fixed one."""
     name, point = f"The rack of {rack.link}", rack.point
     slots = {slider.along: slider for slider in straight_slots(document, point)}
+    slots = {ends: each for ends, each in slots.items() if not slot_link(document, each)} or slots
     if not rack.radius:
         raise LinkworkError(f"{name} has no radius: give it one.")
     if len(slots) != 1:

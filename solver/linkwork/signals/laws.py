@@ -13,7 +13,7 @@ from linkwork.geometry.sections import ORDERS, Sectioned
 from linkwork.model.linkage import Input
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.programs import Program, out_and_back
-from linkwork.signals.programs import travel_of
+from linkwork.model.travels import travel_of
 from linkwork.signals.waveform import Waveform
 from linkwork.signals.zeros import last_inside
 

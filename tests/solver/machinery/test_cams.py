@@ -16,7 +16,8 @@ from linkwork.formats.making.dxf import save_dxf
 from linkwork.formats.making.layout import laid_flat
 from linkwork.formats.making.profiles import cam_drawing
 from linkwork.kinematics.recutting import recut
-from linkwork.signals.cams import cam_shape, least_radius, worst_pressure_angle
+from linkwork.model.cam_shapes import cam_shape, least_radius, worst_pressure_angle
+from linkwork.model.mass import mass_properties
 from tests.solver.machines import lift_of, rise_and_return, rocker, tappet
 
 TIMES = np.linspace(0, math.tau, 50)
@@ -148,6 +149,19 @@ def test_the_base_circle_is_set_and_then_kept_by_other_changes(machine):
     ):
         assert shape_of(changed).base_radius == pytest.approx(45)
         assert changed.cams[0].phase == pytest.approx(50)
+
+
+def test_a_cam_that_is_cut_from_stock_weighs_what_its_profile_holds():
+    document = tappet((Segment("dwell", 360),), offset=0, height=36)
+    disc = linkwork.Link(("A",), stock=linkwork.Stock(8000, 5, 10))
+    found = mass_properties(replace(document, links=document.links | {"disc": disc}), "disc")
+    mass = 8000 * 0.005 * math.pi * 0.03**2
+    assert found == pytest.approx((mass, 0, mass * 0.03**2 / 2), rel=1e-5)
+    undercut = replace(
+        tappet(rise_and_return(25, span=50), roller=30), links=document.links | {"disc": disc}
+    )
+    area = shapely.Polygon(shape_of(undercut).outline()[0][:, None].view(float)).area
+    assert mass_properties(undercut, "disc").mass == pytest.approx(8000 * 5e-9 * area, rel=1e-3)
 
 
 def test_a_spring_swings_a_free_cam_with_the_inertia_of_its_follower():

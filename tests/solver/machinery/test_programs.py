@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from linkwork import Actuator, Forces, Link, LinkworkError, Mechanism, Rotary, Segment, peaks
 from linkwork.formats import native
 from linkwork.model.programs import backwards
+from linkwork.model.travels import travel_of
 from linkwork.model.validation import validated
-from linkwork.signals.programs import travel_of
 from tests.solver.drawings import drawing
 
 # The greatest speed and acceleration of a unit move in unit time, as cam handbooks list them.

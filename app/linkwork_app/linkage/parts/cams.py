@@ -11,12 +11,12 @@ from linkwork.errors import LinkworkError
 from linkwork.geometry.cams import CamShape
 from linkwork.kinematics.recutting import recut, set_base_radius
 from linkwork.model.base import Part
+from linkwork.model.cam_shapes import cam_shape, flaws, least_radius, worst_pressure_angle
 from linkwork.model.edits import gearing
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
 from linkwork.model.parts.cams import Cam
-from linkwork.signals.cams import cam_shape, flaws, least_radius, worst_pressure_angle
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.parts.base.fields import Fields

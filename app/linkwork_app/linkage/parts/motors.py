@@ -14,8 +14,8 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.programs import Program, Segment, scaled
 from linkwork.model.tables import rescaled
+from linkwork.model.travels import travel_of
 from linkwork.signals.piecewise import Piecewise
-from linkwork.signals.programs import travel_of
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.parts.base import programs

@@ -16,6 +16,7 @@ from linkwork.model.edits import slots
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.joints import attach, set_anchor
 from linkwork.model.edits.parts import links_at
+from linkwork.model.followers import slot_link
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.sliders import Slider
 from linkwork.model.parts.stops import RESTITUTION
@@ -130,7 +131,7 @@ def _is_anchor(document: Linkage, stop: Snap) -> bool:
 
 def _rows(fields: Fields) -> Iterator[Row]:
     slider, index, shown = fields.item, int(fields.part.key), fields.shown
-    link = slots.slot_link(shown, slider)
+    link = slot_link(shown, slider)
 
     def set_radius(radius: float) -> None:
         fields.reshape(lambda pose: slots.set_radius(pose, index, radius))

@@ -9,8 +9,8 @@ from linkwork.analysis.edit_state import EditState
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.recutting import drag_base_radius
 from linkwork.model.base import Part
+from linkwork.model.cam_shapes import cam_shape
 from linkwork.model.notation import show
-from linkwork.signals.cams import cam_shape
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay

@@ -15,7 +15,7 @@ from linkwork.geometry.outlines import Skeleton, chords
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Part
-from linkwork.model.edits.slots import slot_link
+from linkwork.model.followers import slot_link
 from linkwork.model.mass import mass_properties
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.pinions import pinion_of

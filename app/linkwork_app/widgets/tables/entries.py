@@ -18,7 +18,7 @@ from linkwork.formats.table_csv import Column, load_table, read_table
 from linkwork.model.notation import parse, show
 from linkwork.model.programs import Segment
 from linkwork.model.tables import Rows
-from linkwork.signals.programs import travel_of
+from linkwork.model.travels import travel_of
 from linkwork_app.widgets import rows
 from linkwork_app.widgets.tables.lanes import MOST_HANDLES, Handle, Lane, named
 

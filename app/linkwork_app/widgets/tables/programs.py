@@ -12,8 +12,8 @@ from linkwork.errors import LinkworkError
 from linkwork.model.notation import parse, show
 from linkwork.model.programs import LAW_NAMES, MOVELESS, Program, Segment, SegmentLaw
 from linkwork.model.tables import Rows
+from linkwork.model.travels import moves, travel_of
 from linkwork.signals.program_edits import Reprogramming
-from linkwork.signals.programs import moves, travel_of
 from linkwork_app.scene.chart import Axis
 from linkwork_app.widgets import rows
 from linkwork_app.widgets.tables.entries import Entries, disorder

@@ -21,7 +21,7 @@ from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.sketches import Sketch
 from linkwork.model.parts.sliders import Slider
 from linkwork.model.programs import out_and_back
-from linkwork.signals.programs import moves, travel_of
+from linkwork.model.travels import moves, travel_of
 
 MANUAL_RPM = 15.0  # a manual motor needs a speed too, as the most that a hand may give it
 NO_PROGRAMS = "Moved by hand, since Linkage has no programs"

@@ -15,11 +15,12 @@ from linkwork import limits
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.drawing import Contour, Hole, Shape
-from linkwork.formats.making.profiles import cam_profile, encloses, groove
+from linkwork.formats.making.profiles import cam_profile, groove
 from linkwork.geometry.curves import Arc, Line, between
 from linkwork.geometry.outlines import Skeleton
 from linkwork.geometry.splines import CubicSpline
 from linkwork.model.base import Part
+from linkwork.model.cam_shapes import covered
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.parts.links import Link, Stock
 from linkwork.model.pitch_circles import PitchCircle, is_internal, pitch_circles
@@ -208,7 +209,7 @@ def _with_cams(document: Linkage, blank: Blank) -> list[Blank]:
     for index, cam in enumerate(document.cams):
         if cam.link == blank.name:
             profile = cam_profile(document, cam)
-            holes = {name: at for name, at in blank.points.items() if encloses(profile, at)}
+            holes = {name: blank.points[name] for name in covered(document, cam)}
             name = document.name_of(Part("cams", index))
             cams.append(
                 Blank(name, holes, frozenset(), (), blank.skeleton, blank.stock, (), (), profile)

@@ -5,10 +5,10 @@ import numpy as np
 from linkwork.arrays import Complexes
 from linkwork.formats.making.drawing import Contour, Drawing, Hole
 from linkwork.geometry.splines import CubicSpline
+from linkwork.model.cam_shapes import cam_shape, flaws
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.cams import Cam
 from linkwork.model.validation import validated
-from linkwork.signals.cams import cam_shape, flaws
 
 ARCS = 720  # in a cam's profile
 BORE = 0.2  # its radius, as a share of the base circle's
@@ -18,11 +18,6 @@ def cam_profile(document: Linkage, cam: Cam) -> Contour:
     """Where it is drawn, as arcs that meet it at both ends and turn as far as it does."""
     corners, sweeps = cam_shape(document, cam).outline(ARCS)
     return Contour("OUTLINES", document.at(cam.about) + corners, sweeps)
-
-
-def encloses(contour: Contour, place: complex) -> bool:
-    spokes = contour.corners - place
-    return bool(abs(np.angle(np.roll(spokes, 1) * spokes.conj()).sum()) > np.pi)
 
 
 def cam_drawing(document: Linkage, index: int, hole: float | None = None) -> Drawing:

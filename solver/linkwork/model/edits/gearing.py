@@ -11,8 +11,7 @@ from linkwork.geometry.cams import Swing
 from linkwork.model.base import Part
 from linkwork.model.edits.drives import add_gear
 from linkwork.model.edits.parts import add, change, links_at, xy
-from linkwork.model.edits.slots import slot_link
-from linkwork.model.followers import follower_slot, guide_of, rail_of
+from linkwork.model.followers import follower_slot, guide_of, rail_of, slot_link
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.cams import Cam

@@ -11,6 +11,7 @@ from linkwork.model.base import Part
 from linkwork.model.edits.joints import attach
 from linkwork.model.edits.parts import add, change, links_at, xy
 from linkwork.model.edits.placing import moved
+from linkwork.model.followers import slot_link
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link
@@ -27,16 +28,6 @@ def slot_curve(document: Linkage, slider: Slider) -> Line | Arc | CubicSpline:
         spline = document.curves[slider.curve]
         return spline.curve or Line(*2 * [complex(*spline.through[0])])
     return between(document.at(slider.along[0]), document.at(slider.along[1]), slider.radius)
-
-
-def slot_link(document: Linkage, slider: Slider) -> str | None:
-    """The link that a slot is cut in, or None for the ground."""
-    if slider.curve:
-        return document.curves[slider.curve].link
-    if all(document.points[end].anchor for end in slider.along):
-        return None
-    ends = set(slider.along)
-    return next((name for name, link in document.links.items() if ends <= set(link.points)), None)
 
 
 @edit()

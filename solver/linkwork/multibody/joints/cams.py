@@ -12,11 +12,11 @@ from linkwork.errors import LinkworkError
 from linkwork.geometry.cams import CamShape
 from linkwork.geometry.loci import Straight
 from linkwork.model.base import Part
+from linkwork.model.cam_shapes import cam_shape, flaws
 from linkwork.model.followers import guide_of
 from linkwork.model.parts.cams import Cam
 from linkwork.multibody.constraints import Constraint
 from linkwork.multibody.draft import Draft
-from linkwork.signals.cams import cam_shape, flaws
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from linkwork.model.followers import guide_of
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
 from linkwork.model.parts.cams import Cam
-from linkwork.signals.programs import travel_of
+from linkwork.model.travels import travel_of
 
 TYPED = 1e-9  # of a turn, or of the lift: by how much a program may fail to close
 MOST_NAMED = 3  # stretches of a cam, in one finding
@@ -51,6 +51,17 @@ def cam_shape(document: Linkage, cam: Cam) -> CamShape:
             " circle, or move it less far."
         )
     return shape
+
+
+def covered(document: Linkage, cam: Cam) -> list[str]:
+    """The points of a cam's link that lie within its profile. If all do, it is the whole link."""
+    corners = document.at(cam.about) + cam_shape(document, cam).outline()[0]
+
+    def is_inside(point: str) -> bool:
+        spokes = corners - document.at(point)
+        return bool(abs(np.angle(np.roll(spokes, 1) * spokes.conj()).sum()) > np.pi)
+
+    return list(filter(is_inside, document.links[cam.link].points))
 
 
 @lru_cache(maxsize=32)  # each step of a drag compiles it several times
