@@ -40,9 +40,15 @@ def arranged(before: EditState, parts: Collection[Part], transform: Transform) -
         _require_unlocked(shown, set(points), transform)
     if len(points) == len(shown.points):  # the whole motion goes along, so every pose does
         return before.amended(lambda pose: transformed(pose, parts, transform))
+    slots = [] if points else [part for part in parts if part.kind == "curves"]
+    for slot in slots:  # its pins are brought along
+        through = record(shown, slot).transformed(transform).through
+        shown = refit.reshape_curve(shown, str(slot.key), through=through)
+    parts = [part for part in parts if part not in slots]
     if not only_shifts:
         return before.showing(refit.move_points(transformed(shown, parts, transform), {}))
-    carried = within(shown, points)
+    fixed = {Part("curves", name) for name, spline in shown.curves.items() if not spline.link}
+    carried = within(shown, points) - fixed
     notes = [p for p in parts if p.kind in SELF_PLACED and p not in carried]
     edited = transformed(shown, notes, transform) if notes else shown
     targets = {name: transform(shown.at(name)) for name in points}

@@ -53,7 +53,7 @@ def _insert(drawing: Drawing, label: str, piece: Linkage, at: complex | None, jo
     shift = (
         at if at is not None else centre if in_view(viewport, centre) else viewport.centre
     ) - centre
-    aside, taken = shift, [shown.at(name) for name in shown.points]
+    aside, taken = shift, drawn_places(shown, [part for part, _ in shown.parts()])
     while places and any(abs(places[0] + aside - other) < pixel for other in taken):
         aside += (1 - 1j) * viewport.grid_step
 

@@ -97,13 +97,11 @@ class Outline:
 
 
 class CornerGrip:
-    """Drags the place at an `index`, or a `new` one that goes there, or with none the whole."""
+    """Drags the place at an `index`, or a `new` one that goes there."""
 
-    def __init__(
-        self, drawing: Drawing, part: Part, at: complex, index: int | None, new: bool = False
-    ) -> None:
+    def __init__(self, drawing: Drawing, part: Part, at: complex, index: int, new: bool) -> None:
         self._drawing, self._part, self._index, self._new = drawing, part, index, new
-        self._start, self._aim, self._trouble = at, Snap(at), ""
+        self._aim, self._trouble = Snap(at), ""
         self._before: EditState | None = None
         self._after: EditState | None = None
 
@@ -124,46 +122,31 @@ class CornerGrip:
     def hint(self) -> str:
         if self._before:
             return self._trouble or "Ctrl: no snapping   Esc: cancel"
-        if self._index is None:
-            return "Drag to move the slot, or click it to reshape it."
         return "Drag to add a point." if self._new else "Drag this point.   Right-click: remove it"
 
     def begin(self) -> None:
-        self._drawing.editor.select([self._part])
         self._before = self._after = self._drawing.state
 
     def drag(self, pointer: Pointer) -> None:
         assert self._before
-        viewport = self._drawing.context.viewport
-        if self._index is not None:
-            aim = snap(self._before.shown, viewport, pointer, connect=False)
-        else:
-            step = Pointer(pointer.at - self._start, pointer.pixel, ctrl=pointer.ctrl)
-            aim = Snap(self._start + snap(Linkage("mm"), viewport, step).at)
+        aim = snap(self._before.shown, self._drawing.context.viewport, pointer, connect=False)
         self._drawing.context.edits.follow(partial(self._solved, self._before, aim), self._show)
 
     def finish(self) -> None:
         if self._after:
-            verb = "Move" if self._index is None else "Reshape"
-            self._drawing.commit(f"{verb} {self._part}", self._after)
+            self._drawing.commit("Add a point" if self._new else "Move a point", self._after)
         if self._trouble:
             self._drawing.context.say(self._trouble, trouble=True)
 
     def paint(self, overlay: Overlay) -> None:
         if self._before:
             overlay.snap(self._aim, self._trouble)
-        if self._index is not None:
-            overlay.dot(self._aim.at, 5.5)
-        elif self._part not in self._drawing.editor.selection:
-            overlay.highlight([self._part], strong=False)
+        overlay.dot(self._aim.at, 5.5)
 
     def _solved(self, before: EditState, aim: Snap) -> tuple[EditState | None, Snap, str]:
         outline, index = Outline(before.shown, self._part), self._index
         places = outline.places
-        if index is None:
-            places = [place + aim.at - self._start for place in places]
-        else:
-            places[index : index + (not self._new)] = [aim.at]
+        places[index : index + (not self._new)] = [aim.at]
         try:
             return before.showing(outline.through(places)), aim, ""
         except LinkworkError as error:  # the last good shape stands, and the drag goes on

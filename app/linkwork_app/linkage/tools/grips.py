@@ -32,10 +32,7 @@ def grip_at(drawing: Drawing, pointer: Pointer, under: Callable[[], Part | None]
     if (edge := CamGrip.at(drawing, pointer)) and (under() or edge.part).kind == "cams":
         return edge
     curve = CurveGrip.at(drawing, pointer)
-    document = drawing.editor.document
-    part = under() if curve or document.targets or document.curves else None
-    if part and part.kind == "curves" and not drawing.editor.selection[1:]:
-        return CornerGrip(drawing, part, pointer.at, None)
+    part = under() if curve or drawing.editor.document.targets else None
     item = part and record(drawing.shown, part)
     if part and isinstance(item, PoseTarget) and not drawing.editor.selection[1:]:
         return ghost_at(drawing, part, pointer)

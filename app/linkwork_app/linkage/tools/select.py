@@ -18,7 +18,6 @@ from linkwork_app.linkage.arranging import arranged, drawn_places
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.picking import part_at, parts_under
-from linkwork_app.linkage.tools.corners import CornerGrip
 from linkwork_app.linkage.tools.entry import Entry, is_return
 from linkwork_app.linkage.tools.gestures import Box, Frame, Gesture, Handle, Move
 from linkwork_app.linkage.tools.grips import Grip, grip_at
@@ -112,8 +111,6 @@ class SelectTool(Tool):
     def release(self, pointer: Pointer) -> None:
         if self._gesture and self._dragged:
             self._gesture.finish()
-        elif isinstance(self._grip, CornerGrip):  # it has selected its part
-            pass
         elif self._grip:  # a click means what lies under it
             self.drawing.context.cancel_gesture()
             self.editor.select(filter(None, [self._part_at(pointer)]))

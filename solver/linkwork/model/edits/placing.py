@@ -19,7 +19,7 @@ from linkwork.model.parameters import bounds_carried
 from linkwork.model.parts.points import Point
 
 Places = Mapping[str, complex]
-SELF_PLACED = ("markers", "sketches", "targets")  # the kinds that are moved without any point
+SELF_PLACED = ("markers", "sketches", "targets", "curves")  # they are moved without any point
 SAME = 1e-10  # of the drawing's size, or radians
 
 
