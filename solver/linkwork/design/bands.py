@@ -76,7 +76,8 @@ class Bands:
 
         near, far = (np.array([curve(model) for model in models]) for models in self._beside)
         shifts = (limits.slopes(nominal, near).T * limits.tolerances).T
-        misses = np.abs(far - nominal - np.vstack((-shifts, shifts))).sum(axis=0) / 2
+        with np.errstate(invalid="ignore"):
+            misses = np.abs(far - nominal - np.vstack((-shifts, shifts))).sum(axis=0) / 2
         widest, size = (
             np.nan_to_num(each).max() for each in (np.abs(shifts).sum(axis=0), np.abs(nominal))
         )

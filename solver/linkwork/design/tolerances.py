@@ -101,8 +101,9 @@ class Limits:
     def slopes(self, middle: Floats, beside: Floats) -> Floats:
         """Derivatives (names, …) from values `either_side`, or from one if the other has none."""
         low, high = beside.reshape(2, len(self.names), *middle.shape)
-        sides = np.array((middle - low, high - middle))
         with np.errstate(invalid="ignore"):
+            sides = np.array((middle - low, high - middle))
+            sides[np.isinf(sides)] = np.nan
             mean = np.nansum(sides, axis=0) / np.count_nonzero(~np.isnan(sides), axis=0)
         return np.asarray((mean.T / self.steps).T)
 
@@ -134,7 +135,8 @@ def tolerance(document: Document) -> dict[str, Spread]:
             _doubt(tried[:-1] - tried[-1], signs @ effects[:, index], tried[-1], far),
         )
 
-    return {name: spread(index, name) for index, name in enumerate(designs.formulas)}
+    with np.errstate(invalid="ignore"):  # a measure may have no bound
+        return {name: spread(index, name) for index, name in enumerate(designs.formulas)}
 
 
 def monte_carlo(
@@ -210,7 +212,7 @@ def _doubt(changes: Floats, foreseen: Floats, value: float, far: Outcomes) -> st
     if failure := next(filter(None, far.failures), ""):
         return f"Within the tolerances a design {failure}"
     if not (np.isfinite(changes).all() and np.isfinite(foreseen).all()):
-        return "Within the tolerances it does not always have a value"
+        return "Within the tolerances it does not always have a finite value"
     if (
         np.abs(changes - foreseen).max()
         > TRUSTED * np.abs(foreseen).max() + 1e-6 * abs(value) + 1e-12

@@ -85,6 +85,14 @@ def test_with_no_aim_it_changes_least_and_leaves_alone_what_makes_no_difference(
         assert found.best.parameters == pytest.approx(found.start.parameters | {"a": 25}, abs=1e-3)
 
 
+def test_a_start_whose_aim_has_no_bound_is_improved():
+    model = oscillator(
+        Goal("peak", subject_to=("peak <= 1",)), c=at("springs", 0, "damping", bounds=(0, 9))
+    )
+    found = optimise(linkwork.set_parameters(model, {"c": 0}))
+    assert found.start.aim == np.inf and found.best.aim == pytest.approx(peak(400, 9))
+
+
 def test_a_triad_is_optimised_on_its_own_branch():
     goal = Goal(maximise="crank", subject_to=("range(GHI.angle) <= 10",))
     found = optimise(designed(triad(), goal=goal, crank=side("AB", 1, 12)))

@@ -44,6 +44,14 @@ def test_a_vibration_model():
     assert found["peak"].sensitivity["k"] == pytest.approx(-peak(400, 2) / (2 * 399), rel=1e-5)
 
 
+def test_a_measure_with_no_bound_has_no_spread():
+    undamped = set_parameters(oscillator(c=at("springs", 0, "damping", tolerance=1)), {"c": 0})
+    stiff = replace(undamped, parameters={"k": at("springs", 0, "stiffness", tolerance=20)})
+    for document in undamped, stiff:
+        found = tolerance(document)["peak"]
+        assert found.value == math.inf and math.isnan(found.worst) and found.doubt
+
+
 def test_first_order_is_doubted_near_a_toggle_and_where_it_sees_nothing():
     assert not tolerance(toggle(60))["swing"].doubt
     near = tolerance(toggle(50.11))["swing"]
