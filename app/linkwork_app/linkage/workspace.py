@@ -44,7 +44,8 @@ from linkwork_app.scene.viewport import Viewport
 FIRST_STEPS = (
     "Press L and drag to draw a link. Ends that meet are pinned.\n"
     "Press G and click a joint to fix it to the ground.\n"
-    "Press M and click an anchor to add a motor, then Space to run it."
+    "Press M and click an anchor to add a motor, then Space to run it.\n"
+    "Or press E and draw a path, to get mechanisms that trace it."
 )
 HELD = "Not the start pose.  Ctrl+Enter keeps it, Shift+Home goes back."
 MOST_DIMENSIONS = 6
