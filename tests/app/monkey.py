@@ -337,7 +337,9 @@ class Monkey:
             w for w in self.driver.view.findChildren(kind) if w.isVisible() and w.isEnabled()
         ]
         widgets = [
-            w for w in widgets if not getattr(w, "text", str)().startswith(("Exa", "Export…"))
+            w
+            for w in widgets
+            if not (kind is QAbstractButton and w.text().startswith(("Exa", "Export…")))
         ]
         return self.random.choice(widgets) if widgets else None
 

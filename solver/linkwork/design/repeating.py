@@ -25,6 +25,7 @@ from linkwork.model.parameters import identity, misfit
 from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.targets import Target, parts_at, retargeted, unit_at, value_at
+from linkwork.signals.laws import law_of
 
 Mirror = Literal["left-right", "top-bottom"]
 Handles = dict[Part, Part]  # from each part to its copy
@@ -116,6 +117,10 @@ class _Original:
         ]
         if shaft >= {*self.moving}:
             raise LinkworkError(f"Select the parts that {motor.link} drives, to repeat them.")
+        for part in (part for part in self.moving if part.kind == "inputs"):
+            if law_of(other := record(document, part)) or getattr(other, "torque_table", None):
+                problem = f"{document.name_of(part)} drives these parts too, and would lose step"
+                raise LinkworkError(f"Only one crank can be repeated: {problem}. Hold it still.")
         self._near = SAME * extent(document.places().values())
 
     def posed(self, turn: float, mirror: Mirror | None) -> Linkage:

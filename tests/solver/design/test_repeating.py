@@ -79,3 +79,8 @@ def test_a_copy_traces_the_same_path(name, mirror):
 def test_what_cannot_be_repeated_is_refused(parts, count, cause):
     with pytest.raises(LinkworkError, match=cause):
         repeat(load(example("jansen")), parts, count)
+
+
+def test_a_second_running_motor_is_refused():
+    with pytest.raises(LinkworkError, match="input 2 drives these parts too"):
+        repeat(three := load(example("pinwheel-triad")), everything(three), 2)
