@@ -60,7 +60,10 @@ class Topology:
         driven.require_ready()
         for part, item in driven.document.parts():
             if part.kind in ("curves", "racks", "cams") or getattr(item, "geneva", None):
-                raise LinkworkError(f"With {part}, designs can only be solved one at a time.")
+                raise LinkworkError(
+                    f"With {part} in it, its lengths cannot all be varied at once: make"
+                    " parameters of some, and optimise those."
+                )
         self.step = STEP * driven.structure.time_scale  # seconds
         exact = driven.structure.multibody
         multibody = compile_multibody(exact.document, Merge.ANCHORED, braces=exact.braces)

@@ -84,7 +84,7 @@ def test_it_coasts_on_its_own_path_with_its_energy_kept(machine):
 
 def test_a_sweep_gives_what_each_design_does_alone(machine):
     document = machine(inputs=(linkwork.Rotary("disc", "A", 30, swing=200),))
-    with pytest.raises(LinkworkError, match="one at a time"):
+    with pytest.raises(LinkworkError, match="cannot all be varied at once"):
         Topology(document)
     last = [*document.points][-1]
     document = replace(document, measures={"reach": f"max({last}.x + {last}.y)"})
