@@ -27,6 +27,16 @@ def motion_of(design):
     return Mechanism(design.document).simulate(steps=3600)
 
 
+def least_transmission(design, motion):
+    at = {name: motion.path(name) for name in design.document.points}
+    if design.document.sliders:
+        ratios = [1j * (at["C"] - at["B"]) / (at["E"] - at["D"])]
+    else:
+        dyads = ["BCE" if design.document.gears else "BCD", *["EFG"] * ("G" in at)]
+        ratios = [(at[a] - at[pin]) / (at[b] - at[pin]) for a, pin, b in dyads]
+    return np.degrees(np.arcsin(np.abs(np.sin(np.angle(ratios))).min()))
+
+
 def box(left, bottom, right, top):
     return (left, bottom), (right, bottom), (right, top), (left, top)
 
@@ -47,6 +57,11 @@ def test_every_family_is_offered_best_first_and_does_what_its_card_says(for_the_
         assert np.ptp(motion.angle("crank")) == pytest.approx(2 * np.pi)
         assert rms_miss(FOOT.places, path) == pytest.approx(design.miss, abs=1e-3)
         assert linkwork.measure(design.document)["miss"] == pytest.approx(design.miss, abs=1e-4)
+        assert (
+            19.99
+            < least_transmission(design, motion)
+            == pytest.approx(design.transmission, abs=0.02)
+        )
         sides = [itertools.combinations(k.points, 2) for k in design.document.links.values()]
         longest = max(abs(places[a] - places[b]) for a, b in itertools.chain(*sides))
         assert longest == pytest.approx(design.longest) and longest < 5 * diagonal(FOOT.places)
@@ -99,9 +114,8 @@ def test_limits_and_regions_hold():
     designs = synthesise(replace(FOOT, limits=limits), family="four-bar")
     for design in designs:
         motion, document = motion_of(design), design.document
-        b, c, d = map(motion.path, "BCD")
         assert not design.faults and design.longest <= 2 * diagonal(FOOT.places)
-        assert np.abs(np.sin(np.angle((b - c) / (d - c)))).min() >= np.sin(np.radians(35))
+        assert least_transmission(design, motion) >= 35
         assert shapely.contains_xy(
             shapely.Polygon(pivots), [document.points[n].at for n in "AD"]
         ).all()

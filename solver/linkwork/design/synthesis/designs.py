@@ -1,5 +1,6 @@
 """A mechanism that has been found: its run through the full solver, and its place among others."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,6 +42,7 @@ class Design:
     faults: tuple[str, ...] = ()
     unit: str = "%"
     rank: int = 0  # decides between two that miss by as much, lowest first
+    excess: float = 0.0  # how far it is past the limits on length and transmission
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,11 @@ class Run:
         """With a fault for each of the `limits` that it breaks, after any that are given."""
         broken = (*faults, *self.breaches(limits, diagonal))
         document = self.mechanism.document
-        return Design(kind, document, miss, self.transmission, self.longest, broken, unit)
+        excess = math.log(max(self.longest / (limits.longest * diagonal), 1))
+        excess += max(limits.transmission - self.transmission, 0) / (limits.transmission or 1)
+        return Design(
+            kind, document, miss, self.transmission, self.longest, broken, unit, excess=excess
+        )
 
     def breaches(self, limits: Limits, diagonal: float) -> Iterator[str]:
         """The limits that it breaks, for a target of this `diagonal`."""
@@ -142,7 +148,7 @@ def shortlist(designs: Iterable[Design]) -> list[Design]:
 
 def _shortfall(design: Design) -> float:
     """Zero with no fault. A design that breaks two limits may be nearer than one that is lost."""
-    return len(design.faults) * round(1 + design.miss, 1)
+    return round((len(design.faults) + 2 * design.excess) * (1 + design.miss), 1)
 
 
 def _standing(design: Design) -> tuple[float, ...]:
