@@ -137,9 +137,8 @@ class Mechanism(Driven):
         if massless := self.system.massless(self._coordinates):
             problem = f"{listed(massless)} can move freely without moving any mass"
             return [Finding(problem, "add mass or inertia, or else a link or a motor", massless)]
-        if finding := undecided_friction(
-            self.system.contacts, self.system.values(self._coordinates.q)
-        ):
+        drawn = self.system.values(self._coordinates.q)
+        if finding := undecided_friction(self.system.contacts, drawn, load=0.0):
             return [finding]
         return list(islice(unmet_starts(self.system, self._coordinates), 1))
 

@@ -11,6 +11,7 @@ from linkwork.analysis.measures import CLOSE_SAMPLES, Solution
 from linkwork.analysis.unbounded import Cause, Probe, Read, Unbounded
 from linkwork.arrays import Floats
 from linkwork.dynamics.contacts import rubs
+from linkwork.dynamics.elements.motors import torque_motors
 from linkwork.dynamics.forces import Forces, most_steps
 from linkwork.dynamics.friction import undecided_friction
 from linkwork.dynamics.loading import is_loaded, keeps_account
@@ -27,6 +28,7 @@ from linkwork.signals.laws import Ride, kinks
 FEW_SAMPLES = 300  # with fewer, a bounce could fall between them
 LONG_STEP = 0.05  # seconds; likewise with longer ones
 MOST_SAMPLES = 100_000
+STILL = 1e-9  # degrees, or of the size
 LIGHT = 0.25  # of a wheel's mean load, below which it might pull between samples
 
 
@@ -55,7 +57,31 @@ def findings_in(solution: Solution, every: bool = False) -> list[Finding]:
         found[:0] = pulling_cams(solution)
     if is_loaded(document) and rubs(document) and not solution.mechanism.is_free:
         found[:0] = _self_locking(solution)
+    if solution.mechanism.is_free and keeps_account(document) and not solution.motion.limit:
+        found[:0] = _standstills(solution)
     return found
+
+
+def _standstills(solution: Solution) -> Iterator[Finding]:
+    """A motor that has stalled by the end of a free motion, or friction that lets none begin."""
+    mechanism, document = solution.mechanism, solution.document
+    if not (torque_motors(document) or rubs(document)):
+        return
+    ends = mechanism.continued(solution.end * np.array([0, 0.999, 1]))
+    forces = Forces(ends)
+    for part, motor in torque_motors(document).items():
+        index = int(part.key)
+        if np.ptp(ends.input_values(index)[1:]) < STILL and forces.efforts[index][-1]:
+            remedy = "give it more torque or a heavier flywheel"
+            yield Finding(f"The {input_in_words(motor)} stalls", remedy, (part,), blocks=False)
+            return
+    held = forces.hindrances
+    if held and np.ptp(np.abs(ends.paths - ends.paths[:, :1])) < STILL * mechanism.size:
+        pushed = zip(held.contacts.each, held.pushes[:, -1], strict=True)
+        parts = tuple(dict.fromkeys(each.part for each, push in pushed if each.grip and push))
+        if parts and not ends.impacts and not ends.derivative(1)[:, 0].round(9).any():
+            problem = f"It is self-locking as drawn, held by the friction at {listed(parts)}"
+            yield Finding(problem, "lower that friction, or push harder", parts, blocks=False)
 
 
 def _self_locking(solution: Solution) -> Iterator[Finding]:
@@ -66,7 +92,7 @@ def _self_locking(solution: Solution) -> Iterator[Finding]:
     held = Forces(solution.mechanism.continued(times)).hindrances
     if not held or not (jammed := np.isnan(held.pushes).any(axis=0)).any():
         return
-    if finding := undecided_friction(held.contacts, held.values[:, :: count // 7 + 1]):
+    if finding := undecided_friction(held.contacts, held.values[:, jammed][:, ::20]):
         yield replace(finding, blocks=False)
         return
     parts = tuple(dict.fromkeys(each.part for each in held.contacts.each if each.grip))

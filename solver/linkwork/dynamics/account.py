@@ -60,7 +60,8 @@ def account(
 
     def summed(when: Floats, joules: Floats) -> Floats:
         """A moment at a jump comes after it."""
-        return np.append(0.0, np.cumsum(joules))[np.searchsorted(when, moments + instant / 4)]
+        totals = np.append(0.0, np.cumsum(joules))
+        return np.asarray(totals[np.searchsorted(when, moments + instant / 4)], float)
 
     struck, joules = np.reshape([(each.time, each.joules) for each in impacts], (-1, 2)).T
     lost = summed(struck, joules)
@@ -95,7 +96,7 @@ def _pieces(forces_at: Callable[[Floats], Forces], edges: Floats) -> tuple[Float
         # Forces that are missing for a mere moment, as in a singular pose, do no work.
         brief = widths < MOMENT * (edges[-1] - edges[0])
         flows[:, brief] = np.nan_to_num(flows[:, brief])
-        missing = np.isnan(flows).any(axis=0)
+        missing = np.isnan(flows.sum(axis=0))
         rough = np.abs(flows @ SERIES[-2:].T).max(axis=(0, 2)) > TOLERANCE * scale
         rough |= missing.any(axis=1) & ~missing.all(axis=1)
         rough &= rounds < MOST_ROUNDS

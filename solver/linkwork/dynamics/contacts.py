@@ -1,7 +1,7 @@
-"""The joints that rub, or that bounce on a stop.
+"""The joints that rub or bounce on a stop, and the forces that can hold a motion at a jump.
 
-Each has one coordinate, which is a length: the way along a slot, or a pin's turn times the size of
-the linkage. Its push is the force that does work on that coordinate.
+Each has one coordinate, which is a length: the way along a slot or a force, a spring's length, or
+a turn times the size of the linkage. Its push is the force that does work on that coordinate.
 """
 
 from collections.abc import Iterator
@@ -12,18 +12,21 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
+from linkwork.dynamics.elements.motors import torque_motors
 from linkwork.dynamics.reactions import Statics
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
+from linkwork.model.parts.loads import Torque
+from linkwork.model.tables import has_jump
 from linkwork.multibody.bodies import Body
-from linkwork.multibody.constraints import Constraint, Linear, on_curve
+from linkwork.multibody.constraints import Constraint, Distance, Linear, on_curve
 from linkwork.multibody.stops import Stops, TurnStops
 from linkwork.multibody.system import Multibody
 
 
 @dataclass(frozen=True)
 class Contact:
-    """A slider, or a `link` at a pin or a stop. Its friction is `grip` times what it bears.
+    """It turns a `link`, or else slides. Its friction is `grip` times what it bears.
 
     The gradient of its `row`, turned by `bend`, is the way in which its coordinate grows.
     """
@@ -94,9 +97,10 @@ class Contacts:
             self.ends += [
                 End(number, stops, n, sign * (-1) ** n, scale, restitution) for n in (0, 1)
             ]
-        self.each = [*found.values()]
+        self.each = [*found.values(), *self._jumping()]
+        self.on_tables = np.arange(len(self.each)) >= len(found)
         self.grips = np.array([each.grip for each in self.each])
-        self.in_slots = np.array([not each.link for each in self.each], bool)
+        self.in_slots = np.array([each.part.kind == "sliders" for each in self.each], bool)
 
     def __len__(self) -> int:
         return len(self.each)
@@ -104,13 +108,22 @@ class Contacts:
     def directions(self, values: Complexes) -> Complexes:
         """The force of a unit push on each node: shape (contacts, nodes, poses).
 
-        With the nodes' velocities it gives each contact's speed, and with their accelerations the
-        rate of that speed, since the way itself turns only across the motion.
+        With the nodes' velocities it gives each contact's speed. With their accelerations it gives
+        that speed's rate, but for the `swings`.
         """
         found = np.zeros((len(self), *values.shape), complex)
         for forces, each in zip(found, self.each, strict=True):
             nodes, weights = list(each.row.nodes), np.array(each.row.weights, complex)[:, None]
             forces[nodes] = each.bend * each.row.kind.gradient(values[nodes], weights)
+        return found
+
+    def swings(self, values: Complexes, v: Complexes) -> Floats:
+        """What a spring's turning adds to the rate of its speed: shape (contacts, poses)."""
+        found = np.zeros((len(self), values.shape[1]))
+        for rates, each in zip(found, self.each, strict=True):
+            if each.row.kind is Distance:
+                nodes = list(each.row.nodes)
+                rates[:] = Distance.quadratic_velocity(values[nodes], v[nodes], v[:0])
         return found
 
     def gaps(self, values: Complexes) -> Floats:
@@ -167,6 +180,35 @@ class Contacts:
                     angles = multibody.angle_node(body), multibody.angle_node(base)
                     hinge = self._hinge(Part("points", name), body.links[0], angles)
                     yield replace(hinge, grip=point.friction * point.pin_radius / multibody.size)
+
+    def _jumping(self) -> Iterator[Contact]:
+        multibody, document = self.multibody, self.multibody.document
+
+        def angles(*links: str | None) -> tuple[int, ...]:
+            return tuple(multibody.angle_node(multibody.carrier(link)) for link in links)
+
+        for index, spring in enumerate(document.springs):
+            preloaded = spring.tyre and spring.force_table
+            if preloaded or has_jump(spring.force_table) or has_jump(spring.damping_table):
+                part, ends = (
+                    Part("springs", index),
+                    map(multibody.node_of.__getitem__, spring.between),
+                )
+                yield Contact(part, None, Constraint(Distance, tuple(ends), part), 1)
+        for part, motor in torque_motors(document).items():
+            if has_jump(motor.torque_table):
+                yield self._hinge(part, motor.link, angles(motor.link, motor.against))
+        for index, load in enumerate(document.loads):
+            part, scale = Part("loads", index), load.scale
+            if not (scale and (scale.only_while or scale.period or has_jump(scale.table))):
+                continue
+            if isinstance(load, Torque):
+                yield self._hinge(part, load.link, angles(load.link, None))
+            elif way := complex(*load.value):
+                row = Constraint(
+                    Linear, (multibody.node_of[load.point],), part, 0.0, (way / abs(way),)
+                )
+                yield Contact(part, None, row, 1)
 
     def _hinge(self, part: Part, link: str, angles: tuple[int, ...]) -> Contact:
         size = self.multibody.size

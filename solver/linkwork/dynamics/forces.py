@@ -15,6 +15,7 @@ from linkwork.dynamics.hindrances import Hindrances
 from linkwork.dynamics.loading import compile_loaded
 from linkwork.dynamics.masses import Masses
 from linkwork.dynamics.reactions import DOUBT, Reactions, Statics
+from linkwork.dynamics.restating import restated
 from linkwork.kinematics.motion import Motion, Regimes
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES, Linkage
@@ -99,10 +100,10 @@ class Forces:
         rows = sorted(self._rows("sliders"), key=lambda each: each[1].kind is not PointOnLine)
         forces = {int(row.part.key): self._reactions.on_first_nodes[n] for n, row in rows}
         for number, each in enumerate(self.contacts):
-            if self.hindrances and not each.link:
-                forces[int(each.part.key)] = forces[int(each.part.key)] + self.hindrances.on_pin(
-                    number
-                )
+            if self.hindrances and each.part.kind == "sliders":
+                forces[int(each.part.key)] = forces[
+                    int(each.part.key)
+                ] + self.hindrances.on_first_node(number)
         return {index: self._newtons(force) for index, force in forces.items()}
 
     @cached_property
@@ -149,7 +150,7 @@ class Forces:
 
     @cached_property
     def contacts(self) -> list[Contact]:
-        """The joints that rub and, in a free motion, those that have stops."""
+        """The joints that rub and, in a free motion, whatever else can hold it."""
         return self._contacts.each if self.motion.find_regimes or rubs(self.motion.document) else []
 
     def resistance(self, index: int) -> Floats:
@@ -206,7 +207,7 @@ class Forces:
     def static_power(self, velocities: Complexes) -> Floats:
         """That of the weights, springs and loads of each pose, were its nodes to move thus."""
         virtual = replace(self.motion, find_rates=lambda: (velocities, 0 * velocities))
-        values, v, _ = _restated(virtual, self._multibody)
+        values, v, _ = restated(virtual, self._multibody)
         applied = self._applied.forces(self.motion.times, values, 0 * values)
         return np.asarray((applied.conj() * v).real.sum(axis=0), float)
 
@@ -269,7 +270,11 @@ class Forces:
 
     @cached_property
     def _by_part(self) -> dict[Part, Complexes]:
-        return self._applied.by_part(self.motion.times, self._nodes[0], self._nodes[1])
+        found = self._applied.by_part(self.motion.times, self._nodes[0], self._nodes[1])
+        for number, each in enumerate(self.contacts):
+            if each.part in found and self._regimes and self.hindrances:  # held at a jump
+                found[each.part] = found[each.part] + self.hindrances.on_first_node(number)
+        return found
 
     @cached_property
     def _regimes(self) -> Regimes | None:
@@ -283,7 +288,7 @@ class Forces:
     def _nodes(self) -> Complexes:
         steps, most = len(self.motion.times) - 1, most_steps(self.motion.document)
         limits.require_at_most(steps, most, "steps with this linkage's forces")
-        return _restated(self.motion, self._multibody)
+        return restated(self.motion, self._multibody)
 
     @cached_property
     def _needed(self) -> Complexes:
@@ -317,41 +322,3 @@ def most_steps(document: Linkage) -> int:
         + 1
     )
     return limits.VALUES // (VALUES_PER_NODE * nodes)
-
-
-def _restated(motion: Motion, multibody: Multibody) -> Complexes:
-    """A motion as the nodes of another multibody of its document: shape (3, nodes, poses).
-
-    Only the angles that torsion springs and loads act on count their whole turns.
-    """
-    source, document, points = motion.multibody, multibody.document, len(multibody.names)
-    turning = (*document.torsion_springs, *document.loads)
-    wound = {part.key for each in turning for part in each.references() if part.kind == "links"}
-    nodes = np.zeros((3, len(multibody.drawn), len(motion.times)), complex)
-    nodes[0, points:] = multibody.drawing[points:]
-    given = [motion.derivative(order) for order in range(3)]
-    for order in range(3):
-        nodes[order, :points] = given[order][:points]
-
-    for body in multibody.bodies:
-        carrier, angle = source.body_of[body.links[0]], multibody.angle_node(body)
-        if carrier is source.ground:
-            continue
-        first = carrier.places[0]
-        if carrier.angle_node is None:  # exp(iθ) and its derivatives, from a chord
-            second = carrier.places[1]
-            turns = np.array([each[second] - each[first] for each in given])
-            turns *= 1 / (source.drawn[second] - source.drawn[first])
-            nodes[1:, angle] = (turns[1:] * turns[0].conj()).imag
-            whole = body.links[0] in wound
-            nodes[0, angle] = motion.turned(carrier) if whole else np.angle(turns[0])
-        else:
-            nodes[:, angle] = theta, omega, alpha = [each[carrier.angle_node] for each in given]
-            turns = np.exp(1j * theta) * np.array(
-                [1 + 0 * theta, 1j * omega, 1j * alpha - omega**2]
-            )
-        origin = np.array([each[first] for each in given])
-        for node in body.places:
-            if node >= points:
-                nodes[:, node] = origin + turns * (multibody.drawn[node] - source.drawn[first])
-    return nodes

@@ -34,6 +34,7 @@ def slipping(
     count, document = len(chosen), contacts.multibody.document
     grips = senses * contacts.grips[chosen, None]
     probe = PROBE * np.abs(needed).max(axis=0) + 1e-100
+    responses = responses * (grips != 0)[:, None]
     pushes, trials = np.zeros((count, len(times))), np.concatenate((0 * needed[None], responses))
     tiled = np.tile(times, count + 1), np.tile(nodes, count + 1)
     # Reactions are linear in the loads, but for the push between teeth, which has only one sign.
@@ -73,17 +74,21 @@ def driven_pushes(contacts: Contacts, times: Floats, nodes: Complexes, needed: C
     return pushes
 
 
-def undecided_friction(contacts: Contacts, values: Complexes) -> Finding | None:
-    """For the joints that rub, but whose load is undetermined in all of some poses."""
+def undecided_friction(contacts: Contacts, values: Complexes, load: float = 1.0) -> Finding | None:
+    """For the joints that rub, but whose load is undetermined in all of some poses.
+
+    With no arbitrary `load` on the nodes, those are the ones where it always is.
+    """
     if not contacts.grips.any():
         return None
     nodes = np.array((values, 0 * values, 0 * values))
-    unknown = np.isnan(contacts.bearing(np.zeros(values.shape[1]), nodes, 0 * values)).all(axis=1)
+    needed = load * np.sin(np.arange(1.0, len(values) + 1) ** 2)[:, None] + 0 * values
+    unknown = np.isnan(contacts.bearing(np.zeros(values.shape[1]), nodes, needed)).all(axis=1)
     if not unknown.any():
         return None
     parts = tuple(dict.fromkeys(contacts.each[index].part for index in np.flatnonzero(unknown)))
     problem = f"The friction at {listed(parts)} is unknown, since nothing decides the load there"
-    return Finding(problem, "remove that friction, or the redundant link or belt", parts)
+    return Finding(problem, "remove that friction, or whatever shares its load", parts)
 
 
 def _consistent(free: Complexes, slopes: Complexes, grips: Floats, sides: Floats | float) -> Floats:

@@ -49,8 +49,8 @@ class Hindrances:
         doubtful = np.abs(self.doubts[index]) > DOUBT * np.abs(self.doubts).max(axis=0)
         return np.where(doubtful, np.nan, self.pushes[index] + 0.0)
 
-    def on_pin(self, index: int) -> Complexes:
-        """The force of a slot's push on its pin."""
+    def on_first_node(self, index: int) -> Complexes:
+        """The force of one contact's push there: for a slot, on its pin."""
         way = self._directions[index, self.contacts.each[index].row.nodes[0]]
         parts = np.stack((way.real, way.imag), axis=1)
         forces: Floats = np.where(np.abs(parts) > 1e-12, parts * self.decided(index)[:, None], 0.0)

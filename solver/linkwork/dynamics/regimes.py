@@ -13,13 +13,15 @@ from linkwork.multibody.newton import DEFICIENT, solve
 
 @dataclass(frozen=True)
 class Regime:
-    """All that stays the same between two events. But for `pieces`, each is by contact.
+    """All that stays the same between two events. The first two are by switch, the rest by contact.
 
     A contact is `held`, or else slips with the sign in `senses`. One in a slot bears on the side
     whose sign is in `sides`. One that rests on a stop can leave it with the sign in `exits`.
+    One that is held at a jump in a table is on the piece behind it, and `ahead` has the next.
     """
 
     pieces: Indices  # (switches, 1)
+    ahead: Indices
     held: Flags
     senses: Floats
     sides: Floats
@@ -96,7 +98,7 @@ class Balance:
     def gains(self) -> Floats:
         """ẍ."""
         pushed = np.einsum("pbc,cp->bp", self.couplings.mobility, self.pushes)
-        return np.asarray(along(self.couplings.directions, self._unhindered) + pushed, float)
+        return np.asarray(self._free_gains + pushed, float)
 
     @property
     def borne(self) -> Complexes:
@@ -133,8 +135,14 @@ class Balance:
         own = np.eye(len(held))[None, :, self._slipping].repeat(len(self.times), axis=0)
         if not held.any():
             return np.zeros((len(held), len(self.times))), own
-        stiffest, gains = couplings.stiffest(held), along(couplings.directions, self._unhindered)
-        return -np.einsum("pbc,cp->bp", stiffest, gains), own - stiffest @ couplings.mobility @ own
+        stiffest = couplings.stiffest(held)
+        holding = -np.einsum("pbc,cp->bp", stiffest, self._free_gains)
+        return holding, own - stiffest @ couplings.mobility @ own
+
+    @cached_property
+    def _free_gains(self) -> Floats:
+        swings = self.contacts.swings(self.nodes[0], self.nodes[1])
+        return along(self.couplings.directions, self._unhindered) + swings
 
     @cached_property
     def _friction(self) -> tuple[Floats, Complexes]:

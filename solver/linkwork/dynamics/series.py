@@ -138,6 +138,8 @@ def resistances(forces: Forces, at: str | None = None) -> Iterator[Series]:
     """Of friction and stops: all, or those `at` one point."""
     document = forces.motion.document
     for index, each in enumerate(forces.contacts):
+        if each.part.kind not in ("sliders", "points", "stops"):
+            continue
         point = record(document, each.part).joint or each.part.key
         name, read = f"{point} on {each.link}.torque", partial(forces.resistance, index)
         if at in (None, point) and each.link:

@@ -1,6 +1,7 @@
 """Tables of (x, y), ascending in x and straight between rows. A repeated x is a jump."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from linkwork import limits
 from linkwork.model.base import XY, Finding, Part
@@ -36,3 +37,7 @@ def rescaled(rows: Rows, x: float = 1.0, y: float = 1.0, shift: float = 0.0) -> 
 def lap_start(rows: Rows, period: float) -> float:
     """Where a table that repeats begins: at zero, or as near to it as takes in all the rows."""
     return min(rows[0][0], max(0.0, rows[-1][0] - period))
+
+
+def has_jump(rows: Rows | None) -> bool:
+    return any(before[0] == after[0] for before, after in pairwise(rows or ()))

@@ -58,6 +58,13 @@ def test_a_block_slides_only_down_a_slope_steeper_than_its_friction(degrees):
     assert read("slider 1.fx") == pytest.approx(2 * gain * math.cos(slope), abs=1e-9)
 
 
+def test_a_block_that_cannot_start_is_named():
+    for slope, named in ((0.2, True), (0.4, False), (0.0, False)):
+        document = bead(0, cmath.rect(900, -slope), cmath.rect(1, -slope), friction=0.3)
+        said = [finding.problem for finding in examine(Mechanism(document))[1]]
+        assert said == ["It is self-locking as drawn, held by the friction at slider 1"] * named
+
+
 def test_a_block_breaks_away_when_a_growing_push_reaches_its_friction():
     push = Force("P", (10, 0), scale=Scale("t", ((0, 0), (2, 2))))
     read = columns(bead(-1, 9, 0, friction=0.4, loads=(push,)), 2.0)

@@ -18,6 +18,8 @@ from linkwork import (
     Torque,
     quantities,
 )
+from linkwork.analysis.findings import examine
+from linkwork.analysis.motor_sizing import with_torque_line
 from linkwork.dynamics.linear import assumptions
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import Part
@@ -132,11 +134,48 @@ def test_a_motor_runs_up_along_its_line():
     assert read["work in"].values == pytest.approx(0.25 * (omega**2 - math.tau**2))
 
 
-def test_a_load_that_stalls_its_motor_ends_the_run_by_name():
-    brake = Torque("wheel", -12, scale=Scale("t", ((0, 1), (1, 1)), only_while="wheel.omega > 0"))
-    limit = Mechanism(flywheel(((0, 10), (99, 10)), 60, loads=(brake,))).simulate(5.0).limit
-    assert limit.time == pytest.approx(math.tau * 0.5 / 2, abs=1e-4)
-    assert limit.cause.startswith("load 1 stalls it")
+def braked(above):
+    """By 12 N·m until 3 s, and then ever less. Its motor gives 10 N·m."""
+    scale = Scale("t", ((3, 1), (9, 0)), only_while=f"wheel.omega > {above}")
+    return Mechanism(flywheel(((0, 10), (99, 10)), 60, loads=(Torque("wheel", -12, scale=scale),)))
+
+
+def test_a_load_that_only_resists_stalls_its_motor_until_it_eases():
+    read = quantities(braked(0).simulate(5.0, 20))
+    t = read["t"].values
+    omega = np.maximum(math.tau - 4 * t, 0) + 2 * np.maximum(t - 4, 0) ** 2
+    assert read["wheel.omega"].values == pytest.approx(omega, abs=1e-6)
+    assert read["load 1.torque"].values[7:17] == pytest.approx(-10)
+    (finding,) = examine(Mechanism(replace(braked(0).document, duration=3.0)))[1]
+    assert finding.problem == "The motor at A stalls"
+
+
+def test_a_load_that_can_be_neither_on_nor_off_ends_the_run_by_name():
+    limit = braked(2).simulate(5.0).limit
+    assert limit.time == pytest.approx((math.tau - 2) / 4, abs=1e-4)
+    assert limit.cause.startswith("load 1 switches back and forth")
+
+
+def test_a_damper_that_jumps_at_no_speed_is_dry_friction():
+    spring = Spring(("O", "P"), 200, 1, damping_table=((-1, -2), (0, -2), (0, 2), (1, 2)))
+    read = quantities(Mechanism(sprung(spring, 1.055)).simulate(math.pi, 10))
+    assert read["P.y"].values - 1 == pytest.approx([0.055, -0.035, 0.015, *8 * [0.005]], abs=1e-7)
+    assert read["spring 1.force"].values[4:] == pytest.approx(0, abs=1e-9)
+
+
+def test_a_preloaded_spring_seats_and_bears_the_weight():
+    table = ((-1, -150), (0, -50), (0, 50), (1, 150))
+    document = sprung(Spring(("O", "P"), None, 1, 30, table), 1.1, gravity=(0, -G))
+    read = quantities(Mechanism(document).simulate(4.0, 8))
+    assert read["P.y"].values[-4:] == pytest.approx(1, abs=1e-9)
+    assert read["spring 1.force"].values[-4:] == pytest.approx(2 * G)
+
+
+def test_a_new_line_and_flywheel_keep_the_motor_near_its_speed():
+    document = slider_crank(40, 100, 0.3, loads=(Force("C", (-200, 0), scale=SCALES[0]),))
+    omega = Mechanism(with_torque_line(document, 0)).simulate(4 * math.pi).omega("AB")
+    assert omega.mean() == pytest.approx(1, abs=0.02)
+    assert np.ptp(omega) == pytest.approx(0.1, abs=0.03)
 
 
 SCALES = [

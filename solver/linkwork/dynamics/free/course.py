@@ -88,7 +88,7 @@ class Course:
         if not (step := integrator.step(start)):
             massless = system.massless(start, 1e-4)
             if not massless and system.is_hindered and system.contacts.grips.any():
-                return locked(system, start.time)
+                return locked(system, start)
             return Limit(start.time, massless or system.structure.loose, massless=bool(massless))
         met = [(time, each) for each in self._events if (time := each.time_in(step)) is not None]
         switch = regime_end(step) if system.regime else None
@@ -106,17 +106,15 @@ class Course:
         brief = end - start.time < HASTY * min(start.time_scale, 1.0)
         hasty = before.hasty + 1 if before and switch and brief else 0
         if switch and hasty > MOST_HASTY:
-            after = Limit(end, (switch[1],), cause=_stalling(switch[1]))
+            after = Limit(end, (switch[1],), cause=_chatter(switch[1]))
         length = integrator.length
         if switch:  # rounding in a far longer step would hide the next small bounce
             length = min(length, max(10 * (end - start.time), min(start.time_scale, 1.0)))
         return Stretch(step, end, after, length, hasty)
 
 
-def _stalling(part: Part) -> str:
+def _chatter(part: Part) -> str:
     """Why a force switches back and forth without end."""
-    if part.kind == "loads":
-        return f"{part} stalls it, and cannot stay on or off: give it more drive, or ramp the load"
-    if part.kind in ("springs", "inputs"):
-        return f"it comes to rest on a jump in the table of {part}: give that jump a slope"
+    if part.kind in ("loads", "springs", "inputs"):
+        return f"{part} switches back and forth without end: give its jump a slope"
     return f"it rattles without end at {part}: lower the restitution or the friction"

@@ -7,6 +7,8 @@ import numpy as np
 
 from linkwork.arrays import Flags, Floats
 from linkwork.dynamics.contacts import along
+from linkwork.dynamics.free.jumps import Jump, heights, jumps_met
+from linkwork.dynamics.friction import undecided_friction
 from linkwork.dynamics.regimes import Balance, Couplings, Regime
 from linkwork.dynamics.system import System
 from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates
@@ -43,11 +45,11 @@ def margins(system: System, states: States, times: Floats) -> tuple[Floats, list
     found: list[tuple[Part, Floats]] = []
     if system.applied.switches:
         arguments = system.applied.arguments(times, pose.values, pose.velocities(states.rates))
-        for (part, table), x, piece in zip(
-            system.applied.switches, arguments, regime.pieces, strict=True
+        for (part, table), x, piece, ahead in zip(
+            system.applied.switches, arguments, regime.pieces, regime.ahead, strict=True
         ):
             for way, (bound,) in zip((1, -1), table.bounds(piece), strict=True):
-                if np.isfinite(bound):
+                if np.isfinite(bound) and piece == ahead:
                     found.append((part, way * (x - bound) / (ARGUMENT * (1 + abs(bound)))))
     for end, gap in zip(contacts.ends, contacts.gaps(pose.values), strict=True):
         if regime.exits[end.contact] != end.sign:
@@ -55,7 +57,7 @@ def margins(system: System, states: States, times: Floats) -> tuple[Floats, list
     if system.is_hindered:
         balance = system.balance(states, times)
         speeds, tolerance = balance.speeds / _speed_tolerance(system, states), balance.force_scale
-        spare, borne = _spare(balance), balance.borne.real / (PUSH * tolerance)
+        spare, borne = _spare(system, balance), balance.borne.real / (PUSH * tolerance)
         for k, each in enumerate(contacts.each):
             if regime.held[k]:
                 ways = [spare[n, k] for n, way in enumerate((1, -1)) if regime.exits[k] != -way]
@@ -99,15 +101,22 @@ def settled(system: System, state: TangentCoordinates) -> Settled | Limit:
         shifts = couplings.stiffest(struck)[0] @ -gaps
         state, speeds, gaps = _moved(state, couplings, shifts, impulses), after, gaps * ~struck
 
+    if jumps := jumps_met(system, state, couplings, speeds, gains, STILL * tolerance):
+        stopping = couplings.stiffest(np.isin(range(len(contacts)), [*jumps]))[0] @ -speeds
+        state = _moved(state, couplings, 0 * stopping, stopping)
+        speeds = speeds + couplings.mobility[0] @ stopping
     still = np.abs(speeds) <= STILL * tolerance
     pose = system.pose(state.q)
     pieces = system.applied.pieces(now, pose.values, pose.velocities(state.rates))
     held = still & ((contacts.grips > 0) | (exits != 0))
-    start = Regime(pieces, held, np.sign(speeds) * ~still, 0 * speeds, exits * still)
-    if not (regime := _consistent(system, state, start)):
+    senses = np.where(held, 0.0, np.copysign(1, speeds))
+    for k, jump in jumps.items():  # it is held only if it cannot stay on its own side
+        held[k], senses[k] = True, 1 if (jump.forwards == pieces)[jump.own].all() else -1
+    start = Regime(pieces, pieces, held, senses, 0 * speeds, exits * still)
+    if not (regime := _consistent(system, state, start, jumps)):
         if stops := [touched[k].stops.part for k in np.flatnonzero(start.exits).tolist()]:
             return _stopped(system, state, stops[0])
-        return locked(system, state.time)
+        return locked(system, state)
     if regime.held.any():
         stiffest = couplings.stiffest(regime.held)[0]
         state = _moved(state, couplings, stiffest @ -gaps, stiffest @ -speeds)
@@ -116,9 +125,14 @@ def settled(system: System, state: TangentCoordinates) -> Settled | Limit:
     return Settled(system, replace(state, accelerations=accelerations), impacts, impulses)
 
 
-def locked(system: System, time: float) -> Limit:
+def locked(system: System, state: TangentCoordinates) -> Limit:
+    """Why no friction fits a state."""
+    soon = state.ahead(np.array([state.time + 1e-4 * min(state.time_scale, 1.0)]))
+    if unknown := undecided_friction(system.contacts, system.values(soon.q)):
+        return Limit(state.time, unknown.parts, cause=f"t{str(unknown)[1:-1]}")
     parts = tuple(dict.fromkeys(each.part for each in system.contacts.each if each.grip))
-    return Limit(time, parts, cause="friction jams it, since it is self-locking there")
+    cause = "friction jams it: it is self-locking there"
+    return Limit(state.time, parts or system.structure.loose, cause=cause)
 
 
 def _stopped(system: System, state: TangentCoordinates, part: Part) -> Limit:
@@ -131,10 +145,13 @@ def _speed_tolerance(system: System, states: States) -> Floats:
     return np.asarray(SPEED * (np.abs(states.rates).max(axis=0) + system.multibody.size), float)
 
 
-def _spare(balance: Balance) -> Floats:
+def _spare(system: System, balance: Balance) -> Floats:
     """How much more each contact could resist a slip forwards and backwards, in tolerances."""
     limits = balance.contacts.grips[:, None] * np.abs(balance.borne)
     spare = np.array((limits + balance.pushes, limits - balance.pushes))
+    regime, (values, v, _) = balance.regime, balance.nodes
+    for k in np.flatnonzero(regime.held & system.contacts.on_tables).tolist():
+        spare[0, k] += heights(system, k, balance.times, values, v, regime.ahead, regime.pieces)
     return np.asarray(spare / (PUSH * balance.force_scale), float)
 
 
@@ -165,10 +182,12 @@ def _moved(
     return replace(state, q=found.q, rates=found.rates)
 
 
-def _consistent(system: System, state: TangentCoordinates, start: Regime) -> Regime | None:
+def _consistent(
+    system: System, state: TangentCoordinates, start: Regime, jumps: dict[int, Jump]
+) -> Regime | None:
     """The regime in which what is held can be, and what is let go moves away from its push.
 
-    From holding all that is still, it changes one contact at a time, the most overloaded first.
+    Of those that the `start` holds, it changes one contact at a time, the most overloaded first.
     """
     if not system.under(start).is_hindered:
         return start
@@ -179,12 +198,16 @@ def _consistent(system: System, state: TangentCoordinates, start: Regime) -> Reg
             continue
         tried.add(key)
         held: Flags = start.held & (senses == 0)
-        regime = replace(start, held=held, senses=senses, exits=start.exits * held)
+        pieces = ahead = start.pieces
+        for k, (own, forwards, backwards) in jumps.items():
+            pieces = np.where(own, forwards if senses[k] > 0 else backwards, pieces)
+            ahead = np.where(own, forwards if senses[k] >= 0 else backwards, ahead)
+        regime = Regime(pieces, ahead, held, senses, start.sides, start.exits * held)
         balance = system.under(regime).balance(here, now)
-        spare, gains = _spare(balance)[..., 0], balance.gains[:, 0]
+        spare, gains = _spare(system, balance)[..., 0], balance.gains[:, 0]
         gains = gains / (PUSH * balance.force_scale * np.abs(1 / balance.couplings.mass[0, 0, 0]))
         faults = []
-        for k in np.flatnonzero(start.held):
+        for k in np.flatnonzero(start.held).tolist():
             if not held[k]:
                 faults.append((senses[k] * gains[k] + 0.1, k, 0))
             for room, way in zip(spare[:, k], (1, -1), strict=True) if held[k] else ():
