@@ -8,7 +8,7 @@ from linkwork.model.document import Document
 from linkwork.model.formula import Call, FormulaError, Name, Node, parse, quoted, spliced, walk
 from linkwork.model.formula_units import Units
 from linkwork.model.linkage import Linkage
-from linkwork.model.measures import has_formulas, listed_parts, reworded
+from linkwork.model.measures import formulas_in, listed_parts, measure_named, reworded
 from linkwork.model.parameters import unit_of
 from linkwork.model.parts.motors import Rotary
 
@@ -49,7 +49,7 @@ def formulas_following(before: Document, after: D, handles: Mapping[Part, Part |
     `handles` has the parts with new handles, and None for those that have gone. A name that has
     gone stays, to be put right. If it has passed to another part it becomes "deleted spring 1".
     """
-    if not has_formulas(after):
+    if not formulas_in(after):
         return after
     new: dict[tuple[Part | None, ...], str] = dict(_stems(after))
     taken, stems = set(new.values()), dict[str, dict[str, str]]()
@@ -101,13 +101,28 @@ def lengths_scaled(document: Linkage, scale: float) -> Linkage:
         except ValueError:
             return f"({node.text}) * {factor:.12g}"
 
+    units = Units(document.measures, leaf)
+    roots = [parse(formula) for formula in formulas_in(document)]
+    for root in roots:
+        units.of(root)
+    powers = {node: unit["L"] for node, unit in units.adopted.items() if "L" in unit}
+    # A constant measure that is only ever used as a length is converted where it is defined.
+    signed = {
+        each: node for node in powers for each in walk(node) if node.text.lstrip("+- ") == each.text
+    }
+    for name, formula in document.measures.items():
+        uses = [
+            n for root in roots for n in walk(root) if measure_named(n, document.measures) == name
+        ]
+        if len(found := {powers.get(signed.get(use, use)) for use in uses}) == 1 and (
+            power := found.pop()
+        ):
+            powers = {n: p for n, p in powers.items() if n not in map(signed.get, uses)}
+            powers[parse(formula)] = power
+
     def reword(formula: str) -> str:
-        units = Units(document.measures, leaf)
-        units.of(parse(formula))
-        own = {
-            n: unit["L"] for n, unit in units.adopted.items() if n.source == formula and "L" in unit
-        }
-        return spliced(formula, {node: scaled(node, scale**power) for node, power in own.items()})
+        own = (node for node in powers if node.source == formula)
+        return spliced(formula, {node: scaled(node, scale ** powers[node]) for node in own})
 
     return reworded(document, reword)
 

@@ -67,7 +67,9 @@ class Units:
         function, units = node.function, [self.of(each) for each in node.operands]
         shared = None
         if node.compares or function in _ALIKE:
-            shared = self._shared(each for each in node.operands if not is_condition(each))
+            shared = self._shared(
+                each for each in node.operands if not is_condition(self._meant(each))
+            )
         elif function in ("rising", "falling"):
             self._shared(node.operands[1:])
         if node.compares or function in _PLAIN:
@@ -83,6 +85,10 @@ class Units:
         if function in ("*", "/", "d", "sqrt", "**"):
             return _product(node, units)
         return powers(self._leaf(node))
+
+    def _meant(self, node: Node) -> Node:
+        name = measure_named(node, self._measures)
+        return self._meant(parse(self._measures[name])) if name else node
 
     def _shared(self, nodes: Iterable[Node]) -> Powers | None:
         units = {node: self.of(node) for node in nodes}

@@ -14,9 +14,14 @@ W = TypeVar("W", bound=Whole)
 RESERVED = {"t": "the time", "pi": "π"}
 
 
-def has_formulas(document: Any) -> bool:
-    plots = getattr(document, "plots", None) or ()
-    return bool(document.measures or document.goal or any(plot.formulas for plot in plots))
+def formulas_in(document: Any) -> list[str]:
+    """Those of its measures, its goal and its plots."""
+    plotted = (each for plot in getattr(document, "plots", None) or () for each in plot.formulas)
+    return [
+        *document.measures.values(),
+        *(document.goal.formulas if document.goal else ()),
+        *plotted,
+    ]
 
 
 def reworded(document: W, reword: Callable[[str], str]) -> W:

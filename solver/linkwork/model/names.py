@@ -1,6 +1,7 @@
 """Edits of either kind of document: its measures, and the names that formulas use."""
 
-from itertools import count
+from collections.abc import Container
+from itertools import chain, count
 from typing import TypeVar
 
 import msgspec
@@ -11,7 +12,7 @@ from linkwork.model.base import Name, Part
 from linkwork.model.document import Document
 from linkwork.model.following import formulas_following, with_value_renamed
 from linkwork.model.formula import quoted
-from linkwork.model.measures import check, listed_parts
+from linkwork.model.measures import RESERVED, check, listed_parts
 from linkwork.model.validation import validated
 
 D = TypeVar("D", bound=Document)
@@ -34,8 +35,12 @@ def remove_measure(document: D, name: str) -> D:
 
 def free_name(document: Document, wanted: str) -> str:
     """A name that no measure or parameter has: the one wanted, or else that with a number."""
-    taken, wanted = {*document.measures, *document.parameters}, wanted[:190]
-    return next(n for k in count(1) if (n := wanted + f" {k}" * (k > 1)) not in taken)
+    return unused(wanted, {*document.measures, *document.parameters, *RESERVED})
+
+
+def unused(wanted: str, taken: Container[str]) -> str:
+    numbered = (f"{wanted[:190]} {number}" for number in count(2))
+    return next(name for name in chain([wanted[:200]], numbered) if name not in taken)
 
 
 def rename_value(document: D, old: str, new: str) -> D:

@@ -54,7 +54,8 @@ OF_CAMS: tuple[Measure, ...] = (
     "curvature",
     "cam_angle",
 )
-FORMAT_2_MEASURES = ("account", "length", "force", "resistance", *OF_CAMS)
+FORMAT_2_MEASURES: tuple[str, ...] = ("account", "length", "force", "resistance", *OF_CAMS)
+FORMAT_2_MEASURES += ("displacement", "turn", "shaft", "moment", "handle")
 
 # The kinds of part that a measure can be taken against, and those that it is of.
 FRAMES: dict[Measure, tuple[str, ...]] = {

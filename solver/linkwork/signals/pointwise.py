@@ -55,7 +55,11 @@ def is_arithmetic(call: Call) -> bool:
     """Whether it needs only its arguments' values at the same moment."""
     if len(call.arguments) == 1:
         return call.function in _OF_ONE
-    if call.function in ("min", "max") and is_condition(call.arguments[1]):
+    if (
+        call.function in ("min", "max")
+        and is_condition(call.arguments[1])
+        and not call.arguments[2:]
+    ):
         return False
     return call.function in _OF_SEVERAL or call.function.split()[0] in _TESTS
 

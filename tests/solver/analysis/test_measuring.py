@@ -1,6 +1,8 @@
 """The values of formulas, against closed forms."""
 
 import math
+import random
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -28,7 +30,8 @@ from linkwork.analysis.formulas.evaluator import Evaluator
 from linkwork.analysis.formulas.measuring import evaluator_of
 from linkwork.analysis.formulas.sampled import Sampled
 from linkwork.analysis.run import draft_run
-from linkwork.model.formula import FormulaError
+from linkwork.model.formula import FormulaError, parse
+from linkwork.model.functions import FUNCTIONS, PART_ARGUMENTS
 from linkwork.table import Series
 from linkwork.vibration import Model
 from linkwork_resources import example
@@ -57,6 +60,7 @@ def close(wanted, share=1e-8):
         ("max(min(B.x, B.y))", 10 / 2**0.5),
         ("mean(B.x > 5)", 1 / 3),
         ("max(B.y, B.x > 6)", 8),
+        ("min(max(B.x, B.x > 99, -3))", 0),
         ("mean(B.y, B.y > 0)", 20 / math.pi),
         ("max(B.y, B.x > 11)", NONE),
         ("max(AB.angle % 360)", 360),
@@ -309,6 +313,12 @@ def test_what_cannot_be_worked_out_is_pointed_at(formula, place, cause):
     assert caught.value.place.text == place
 
 
+def test_a_condition_may_be_a_measure():
+    evaluator = evaluator_of(replace(CRANK, measures={"right": "B.x > 6"}))
+    assert evaluator.number("max(B.y, right)").item() == close(8)
+    assert evaluator.unit("max(B.y, right)") == "mm"
+
+
 def test_measures_that_each_name_the_next_twice_are_worked_out_once():
     measures = {f"m{k}": f"m{k + 1} + m{k + 1}" for k in range(28)} | {"m28": "B.x"}
     assert value(replace(CRANK, measures=measures), "max(d(m0, t))") == close(10 * 2**28)
@@ -323,3 +333,40 @@ def test_a_batch_gives_each_design_its_own_number_and_doubts_the_rough():
     assert evaluator.number("top + rms(d(P.x, t))")[:3] == close(sizes[:3] * (1 + 0.5**0.5), 1e-7)
     assert evaluator.number("falling(t, P.x, size / 2)")[:3] == close(5 * math.pi / 6 - sizes[:3])
     assert sampled.doubtful.tolist() == [False, False, False, True]
+
+
+def any_formula(draw, depth):
+    if not depth or draw.random() < 0.2:
+        return draw.choice(["t", "B.x", "B.vy", "AB.angle", "AB.alpha", "A.x", "0", "1", "1e15"])
+    if draw.random() < 0.4:
+        sign = draw.choice(["+", "-", "*", "/", "%", "//", "**", "<", "==", "and"])
+        return f"({any_formula(draw, depth - 1)} {sign} {any_formula(draw, depth - 1)})"
+    name = draw.choice([*FUNCTIONS])
+    count = draw.choice([count for count in (1, 2, 3) if FUNCTIONS[name].takes(count)])
+    parts = [draw.choice("AB") for _ in range(PART_ARGUMENTS.get(name, 0))]
+    others = [any_formula(draw, depth - 1) for _ in range(count - len(parts))]
+    return f"{name}({', '.join(parts + others)})"
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_any_formula_gives_a_number_or_an_error_and_no_sample_passes_its_extremes(seed):
+    draw, times = random.Random(seed), np.linspace(0.01, 6.2, 50)
+    for _ in range(60):
+        formula, evaluator = any_formula(draw, 3), evaluator_of(CRANK)
+        with suppress(FormulaError):
+            low, high = (evaluator.number(f"{end}({formula})").item() for end in ("min", "max"))
+            curve = evaluator.curve(formula, times)
+            slack = 1e-5 * (1 + np.abs(curve))
+            assert not ((curve > high + slack) | (curve < low - slack)).any(), formula
+            assert isinstance(evaluator.unit(formula), str)
+
+
+@pytest.mark.parametrize(
+    "form", ["travel({})", "d({}, t)", "rising(t, t + {}, 1)", "rms({} + t)", "max(t, {} < t)"]
+)
+def test_the_deepest_formula_is_worked_out(form):
+    formula = "B.x"
+    with suppress(FormulaError):
+        while parse(f"at({form.format(formula)}, 1)"):
+            formula = form.format(formula)
+    assert isinstance(value(CRANK, f"at({formula}, 1)"), float)

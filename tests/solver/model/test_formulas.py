@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from linkwork import Actuator, Goal, LinkworkError, Mass, Part, Spring, Suspension, Vibration
 from linkwork.formats import native
 from linkwork.model import names, vibration_edits
+from linkwork.model.edits.copying import extract, paste
 from linkwork.model.edits.naming import rename
 from linkwork.model.edits.placing import converted
 from linkwork.model.edits.removal import delete
@@ -179,3 +180,19 @@ def test_constants_that_are_lengths_are_converted_with_the_units():
         "b": "mean(C.x * C.y - (2 * 5) * 0.01 > 0.1)",
     }
     assert document.goal.subject_to == ("stride(C) >= 2",)
+
+
+def test_a_constant_that_is_a_length_is_converted_once_unless_it_is_also_something_else():
+    measures = {"lap": "30", "k": "30", "a": "rising(k * t, C.x + k, -lap) + lap * 0", "gap": "4"}
+    measures["b"] = "max(C.x - gap) + falling(C.y, C.x, -gap)"
+    assert converted(measured(**measures), "cm").measures == measures | {
+        "a": "rising(k * t, C.x + (k) * 0.1, (-lap) * 0.1) + lap * 0",
+        "gap": "0.4",
+    }
+
+
+def test_a_pasted_part_takes_a_free_name():
+    document = rename(measured(a='max("spring 1".force)'), Part("springs", 0), "shock")
+    pasted, _ = paste(document, extract(document, [Part("springs", 0)]), 100j)
+    assert [spring.name for spring in pasted.springs] == ["shock", None, None, "shock 2"]
+    assert pasted.measures == {"a": "max(shock.force)"}

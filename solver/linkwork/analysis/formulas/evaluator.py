@@ -123,8 +123,8 @@ class Evaluator:
             if node.function == "d":
                 operands += self._rates_alike(operands)
             key = node.function, *(part.text for part in node.parts), *operands
-            columns = self._varying(node, operands)
-            node = replace(node, arguments=node.parts + operands)
+            written, node = node, replace(node, arguments=node.parts + operands)
+            columns = self._varying(node, written.operands)
         node = self._keyed.setdefault(key, node)
         self._columns[node] = columns
         if (
@@ -135,14 +135,15 @@ class Evaluator:
             self._sloped.add(node)
         return node
 
-    def _varying(self, call: Call, operands: tuple[Node, ...]) -> frozenset[str]:
-        """The columns that a call changes with."""
-        if call.function == "d" and not self._columns[operands[1]]:
-            raise FormulaError("This never changes, so nothing has a rate by it.", call.operands[1])
+    def _varying(self, call: Call, places: tuple[Node, ...]) -> frozenset[str]:
+        """The columns that a call changes with. Its operands were written at some `places`."""
+        columns = [self._columns[each] for each in call.operands]
+        if call.function == "d" and not columns[1]:
+            raise FormulaError("This never changes, so nothing has a rate by it.", places[1])
         if is_arithmetic(call) or call.function in ("d", SLOPE):
-            return frozenset().union(*(self._columns[each] for each in operands))
-        if call.function in ("at", "rising", "falling", "hz") and self._columns[operands[-1]]:
-            raise FormulaError("This must be a number that does not change.", call.operands[-1])
+            return frozenset().union(*columns)
+        if call.function in ("at", "rising", "falling", "hz") and columns[-1]:
+            raise FormulaError("This must be a number that does not change.", places[-1])
         return frozenset()
 
     def _rates_alike(self, nodes: tuple[Node, ...]) -> tuple[Node, ...]:

@@ -247,6 +247,7 @@ def _note_settings(document: Linkage, notes: Notes) -> None:
         "the duration": document.duration,
         "the plots": document.plots,
         "the parameters": document.parameters,
+        "the measures": document.measures,
         "the goal": document.goal,
         "the description": document.description,
         "gravity": any(document.gravity),

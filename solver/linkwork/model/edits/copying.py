@@ -2,14 +2,19 @@
 
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from linkwork import limits
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Part
+from linkwork.model.base import Named, Part
 from linkwork.model.edits.naming import relabelled
 from linkwork.model.edits.parts import assembled, fresh_name, names, record
 from linkwork.model.edits.placing import converted, points_of, transformed, within
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
+from linkwork.model.measures import listed_parts
+from linkwork.model.names import unused
+from linkwork.model.parts.component import Component
 
 
 @edit()
@@ -42,4 +47,15 @@ def paste(document: Linkage, piece: Linkage, shift: complex = 0) -> tuple[Linkag
         (Part(kind, key + len(getattr(document, kind)) if isinstance(key, int) else key), item)
         for (kind, key), item in relabelled(piece, new_names).parts()
     ]
+    titles = {document.name_of(part) for part, _ in listed_parts(document)}
+    added = [(part, _named_freely(item, titles)) for part, item in added]
     return assembled(document, [*document.parts(), *added]), [part for part, _ in added]
+
+
+def _named_freely(item: Component, taken: set[str]) -> Component:
+    """A part in a list, with a number after its own name if that is taken. It then takes this."""
+    if not (isinstance(item, Named) and item.name):
+        return item
+    name = unused(item.name, taken)
+    taken.add(name)
+    return replace(item, name=name)

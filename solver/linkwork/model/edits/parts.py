@@ -12,7 +12,7 @@ from linkwork.model.base import XY, Part
 from linkwork.model.following import formulas_following
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
-from linkwork.model.measures import has_formulas, listed_parts
+from linkwork.model.measures import formulas_in, listed_parts
 from linkwork.model.parameters import following
 from linkwork.model.parts.component import Component
 from linkwork.model.parts.links import Link
@@ -73,7 +73,7 @@ def assembled(
         kept = (plot for plot in document.plots if all(part in handles for part in plot.parts))
         fields["plots"] = tuple(plot.following(handles) for plot in kept) or None
     result = replace(document, **fields)
-    if not has_formulas(result):
+    if not formulas_in(result):
         return result
     moves: dict[Part, Part | None] = {part: None for part, _ in listed_parts(before)}
     for kind, items in held.items():
