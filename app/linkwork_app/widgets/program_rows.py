@@ -27,4 +27,4 @@ def program_rows(
     measured = [index for index, segment in enumerate(program) if segment.law == "measured"]
     for index in measured[:MOST_TABLES]:
         table = change.through(partial(edits.with_table, index))
-        yield Table(f"Segment {index + 1}, measured", edits.table(index), x, y, table, smooth=True)
+        yield Table(f"Segment {index + 1}", edits.table(index), x, y, table, smooth=True)

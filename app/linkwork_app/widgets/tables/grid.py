@@ -89,7 +89,7 @@ class Grid(QTableView):
 
     def sizeHint(self) -> QSize:
         lines = self._cells.shape[0]
-        return QSize(280, 4 + round(LINE * (1 + min(lines, MOST_LINES + 0.5))))
+        return QSize(280, 6 + round(LINE * (1 + min(lines, MOST_LINES + 0.5))))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(1, self.sizeHint().height())

@@ -76,8 +76,9 @@ class Frame:
 
     @property
     def y_ticks(self) -> list[tuple[float, str]]:
-        ticks = self.y.ticks(self.box.height() / 24)
-        if len(ticks) * 15 <= self.box.height():
+        below_title = self.y.value(1 - 2 / self.box.height())
+        ticks = [tick for tick in self.y.ticks(self.box.height() / 24) if tick[0] <= below_title]
+        if len(ticks) < 3 or len(ticks) * 15 <= self.box.height():
             return ticks
         return sorted({min(ticks, key=lambda tick: abs(tick[0])), max(ticks, key=_size)})
 

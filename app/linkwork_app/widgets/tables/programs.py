@@ -9,7 +9,7 @@ import numpy as np
 
 from linkwork import limits
 from linkwork.errors import LinkworkError
-from linkwork.model.notation import parse, show
+from linkwork.model.notation import convert, parse, show
 from linkwork.model.programs import LAW_NAMES, MOVELESS, Program, Segment, SegmentLaw
 from linkwork.model.tables import Rows
 from linkwork.model.travels import moves, travel_of
@@ -55,7 +55,11 @@ class ProgramEntries(Entries):
         further = show(travel.advance, row.y.unit)
         if row.returns:
             return f"It ends {further} from its start, and must come back."
-        return f"It repeats every {show(travel.period, row.x.unit)}, {further} further on."
+        text = f"It repeats every {show(travel.period, row.x.unit)}, {further} further on."
+        speeds = [abs(each.move) / each.span for each in row.value if each.law == "linear"]
+        if speeds and row.y.unit == "°":
+            text += f" It runs at {show(convert(max(speeds), '°/s', 'rpm'), 'rpm', 4)}."
+        return text
 
     def lane(self, chosen: int) -> Lane:
         travel, ends = travel_of(self.row.value), _ends(self.row.value)

@@ -141,7 +141,7 @@ def test_a_motor_takes_a_program_a_run_up_and_a_measured_table(user):
     assert turned(0.3, 0.8, 1.9) == pytest.approx([60, 120, 0], abs=1e-9)
     assert user.workspace.timing.isVisible()
     paste(user, user.field("Program"), "ms\tdeg\n0\t0\n500\t30\n1500\t0\n")
-    type_in(user, user.field("Segment 1, measured"), 1, 1, "40")
+    type_in(user, user.field("Segment 1"), 1, 1, "40")
     assert turned(0.5, 1.5) == pytest.approx([40, 0], abs=1e-9)
     choose("Round and round")
     assert user.document == steady and not user.workspace.timing.isVisible()
