@@ -96,7 +96,7 @@ class LinkageSubject(Subject):
         if call.function == "gain":
             return peak_gain(self._mechanism, *names_in(call))
         if call.function == "miss":
-            return target_miss(self._fine_motion(), *names_in(call))
+            return target_miss(self._fine_motion(), names_in(call)[0])
         return super().figure(call, numbers)
 
     def unit(self, call: Call) -> str:
