@@ -47,7 +47,17 @@ from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.model.programs import Segment
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.scales import Scale
-from linkwork.model.vibration import Harmonic, Mass, Pulse, Suspension, Vibration
+from linkwork.model.vibration import (
+    Ground,
+    Harmonic,
+    Mass,
+    Pulse,
+    Recorded,
+    Spot,
+    Suspension,
+    Unbalance,
+    Vibration,
+)
 
 if TYPE_CHECKING:
     from linkwork.analysis.formulas.measuring import measure
@@ -62,6 +72,7 @@ if TYPE_CHECKING:
     from linkwork.design.synthesis.searching import synthesise
     from linkwork.design.tolerances import monte_carlo, tolerance
     from linkwork.formats.csv import save_csv
+    from linkwork.formats.records import load_force, load_ground
     from linkwork.formats.road_csv import load_road
     from linkwork.formats.target_files import load_target
     from linkwork.vibration import Model
@@ -84,6 +95,8 @@ _LATER = {
     "synthesise": "design.synthesis.searching",
     "load_target": "formats.target_files",
     "Model": "vibration",
+    "load_force": "formats.records",
+    "load_ground": "formats.records",
     "load_road": "formats.road_csv",
     "save_csv": "formats.csv",
 }
@@ -105,6 +118,7 @@ __all__ = [
     "FunctionTarget",
     "Gear",
     "Goal",
+    "Ground",
     "HalfSine",
     "Harmonic",
     "Limits",
@@ -123,6 +137,7 @@ __all__ = [
     "PoseTarget",
     "Pulse",
     "Rack",
+    "Recorded",
     "Region",
     "Rotary",
     "Rough",
@@ -133,6 +148,7 @@ __all__ = [
     "Slider",
     "Spin",
     "Spline",
+    "Spot",
     "Spring",
     "Step",
     "Stock",
@@ -141,6 +157,7 @@ __all__ = [
     "Topology",
     "Torque",
     "TorsionSpring",
+    "Unbalance",
     "Vibration",
     "add_crank",
     "assemblies",
@@ -148,6 +165,8 @@ __all__ = [
     "get_value",
     "group_assemblies",
     "load",
+    "load_force",
+    "load_ground",
     "load_road",
     "load_target",
     "make_exact",

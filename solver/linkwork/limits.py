@@ -15,6 +15,7 @@ MAGNITUDE = 1e15  # of any number in a document
 MASSES = 1_000  # in a vibration model
 SPRINGS = 5_000  # in a vibration model
 SIGNALS = 1_000  # in one run: one for each frequency of force, and each mass with pulses
+RUN_UP_TURNS = 50_000  # of an unbalanced rotor, at its full speed
 ROAD_SAMPLES = 1_000_000
 TARGET_PLACES = 100_000  # of a wanted path
 TABLE_ROWS = 100_000

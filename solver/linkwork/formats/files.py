@@ -12,6 +12,7 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.validation import validated
 
 ENDINGS = ".linkwork", ".linkage2"
+RECORD = ".at2"
 NATIVE_MARK = re.compile(rb'"kind"\s*:\s*"(linkage|vibration)"')
 
 
@@ -40,12 +41,16 @@ def require_no_document(path: AnyPath) -> None:
 
 def is_imported(path: AnyPath) -> bool:
     """Whether a file is another program's, which may hold more than its document here does."""
-    return Path(path).suffix.lower() == ".linkage2"
+    return Path(path).suffix.lower() in (".linkage2", RECORD)
 
 
 def read(path: AnyPath) -> tuple[Document, list[str]]:
     """A file's document, and a sentence on each thing in it that could not be carried over."""
     with naming(path):
+        if Path(path).suffix.lower() == RECORD:
+            from linkwork.formats import records
+
+            return records.shaken_storey(records.load_ground(path)), []
         content = read_bytes(path)
         if not is_imported(path):
             return native.loads(content), []
@@ -62,6 +67,8 @@ def load(path: AnyPath) -> Document:
 def save(document: Document, path: AnyPath) -> list[str]:
     """Write a document, all or nothing. Returns a sentence on each thing the format cannot hold."""
     with replacing(path) as draft:
+        if Path(path).suffix.lower() == RECORD:
+            raise LinkworkError("an .at2 file holds only a record: save this as .linkwork.")
         if not is_imported(path):
             content, notes = native.dumps(document), list[str]()
         elif isinstance(document := validated(document), Linkage):

@@ -116,7 +116,10 @@ def _plain(value: object) -> Any:
         tag = {config.tag_field: config.tag} if config.tag_field else {}
         given = ((key, getattr(value, key), usual) for key, usual in _defaults(type(value)).items())
         written = dict(zip(value.__struct_fields__, value.__struct_encode_fields__, strict=True))
-        return tag | {written[key]: _plain(held) for key, held, usual in given if held != usual}
+        kept = getattr(value, "always_saved", ())
+        return tag | {
+            written[k]: _plain(held) for k, held, usual in given if held != usual or k in kept
+        }
     if isinstance(value, dict):
         return {name: _plain(part) for name, part in value.items()}
     if isinstance(value, tuple):

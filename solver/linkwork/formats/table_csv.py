@@ -40,7 +40,7 @@ def read_table(text: str, x: Column, y: Column) -> Rows:
     columns = _columns(sheet, x, y)
     samples = sheet.samples({column: name for column, (name, _) in columns.items()})
     limits.require_at_most(len(samples.rows), limits.TABLE_ROWS, "rows")
-    xs, ys = (_numbers(sheet, samples, column, unit) for column, (_, unit) in columns.items())
+    xs, ys = (column_in(sheet, samples, column, unit) for column, (_, unit) in columns.items())
     return tuple(zip(xs, ys, strict=True))
 
 
@@ -89,7 +89,8 @@ def _unit_in(heading: str) -> str:
     return re.sub(r"^[^\W\d]{4,}/|^[A-Z]?[a-z]{3,}(?=[A-Z])", "", last)  # "force/kN", "ForceKN"
 
 
-def _numbers(sheet: Sheet, samples: Samples, column: int, unit: str) -> list[float]:
+def column_in(sheet: Sheet, samples: Samples, column: int, unit: str) -> list[float]:
+    """A column's numbers in a unit, from whichever its heading gives."""
     upper = (row.cell(column) for row in reversed(sheet.above) if row.filled > 1)
     heading = sheet.headers[column]
     if not (_measures(heading, ("", unit)) or BRACKETED.search(heading)):

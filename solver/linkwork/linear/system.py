@@ -49,7 +49,7 @@ class LinearSystem:
     The named `outputs` are `output_matrix` (outputs, n) times x, and a force on an output enters
     through the transpose. `influence` is the x of a unit rise of the supports, for effective mass.
     The outputs among `angles` are in radians, and take torques; the others are in metres. The
-    `contacts` pass along the road at `speed` m/s.
+    `contacts` pass along the road at `speed` m/s. The `ground` acts as one of them does.
     """
 
     mass: Floats
@@ -62,6 +62,7 @@ class LinearSystem:
     exact_roots: Roots | None = None
     angles: frozenset[str] = frozenset()
     speed: float = 0.0
+    ground: Contact | None = None
 
     def roots(self) -> Roots:
         """The exact roots if they are known, and otherwise those of the matrices."""

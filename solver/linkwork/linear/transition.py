@@ -1,10 +1,11 @@
 """Exact solutions of ż = A z, by the matrix exponential. States are rows."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
-from linkwork.arrays import Floats, Matrix
+from linkwork.arrays import Floats, Indices, Matrix
 from linkwork.cancellation import checkpoint
 
 REACH, REACH_TERMS = 8.0, 46  # so many terms of the series reach rounding over REACH / rate
@@ -22,6 +23,7 @@ class StateTransition:
         self.rate = rate
         self._tick = 0.25 / rate
         self._powers: dict[tuple[float, int], Floats] = {}
+        self._responses: dict[int, Floats] = {}
 
     def advance(self, states: Floats, spans: Floats) -> Floats:
         """Each state (n, size) after its own span of time (n,).
@@ -49,6 +51,23 @@ class StateTransition:
             pushes[1::2] += pushes[:-1:2] @ onward
             self.accumulate(pushes[1::2], step, doublings + 1)
             pushes[2::2] += pushes[1:-1:2] @ onward
+
+    def scatter(
+        self, states: Floats, place: int, sizes: Floats, rows: Indices, spans: Floats
+    ) -> None:
+        """Add to some rows what jumps of these `sizes` in one `place` of the state have become
+        after their `spans`, none above REACH / `rate`. All the jumps share one series.
+        """
+        if not sizes.any():
+            return
+        if place not in self._responses:
+            unit = np.eye(1, len(self.matrix), place)[0]
+            self._responses[place] = _series(self.matrix / self.rate, unit, REACH_TERMS)
+        reaches = spans * self.rate
+        moments = np.empty((_terms(float(reaches.max())), len(states)))
+        for moment in moments:
+            moment[:], sizes = np.bincount(rows, sizes, len(states)), sizes * reaches
+        states += moments.T @ self._responses[place][: len(moments)]
 
     def _power(self, step: float, doublings: int) -> Floats:
         """The transpose of exp(A step 2^doublings)."""
@@ -110,6 +129,26 @@ class SparseTransition:
                 states = terms[0] + weights @ terms[1:count]
             pushes[row + 1 : row + 1 + rows] += states
             row += rows
+
+
+def path(
+    transition: StateTransition | SparseTransition, state: Floats, span: float
+) -> Callable[[Floats], Floats]:
+    """What gives the states at any times within a span from one state. A short span's are a
+    polynomial.
+    """
+    if not 0 < (reach := span * transition.rate) <= REACH / 2:
+        return lambda times: transition.advance(np.tile(state, (len(times), 1)), times)
+    terms = _series(transition.matrix * span, state, _terms(reach) + 2)
+    return lambda times: np.vander(times / span, len(terms), increasing=True) @ terms
+
+
+def _series(matrix: Matrix, state: Floats, count: int) -> Floats:
+    """The first terms of exp(matrix) times a state."""
+    terms = [state]
+    for order in range(1, count):
+        terms.append(matrix @ terms[-1] / order)
+    return np.array(terms)
 
 
 def _terms(reach: float) -> int:

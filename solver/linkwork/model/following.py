@@ -19,8 +19,9 @@ LENGTHS = ("x", "y", "vx", "vy", "ax", "ay", "dx", "dy", "length", "travel")  # 
 # Whose a column is, where parts of different kinds share a name. Otherwise one in a list has it.
 OWNERS = {
     **dict.fromkeys(("", "x", "y", "vx", "vy", "ax", "ay", "dx", "dy"), ("points", "masses")),
+    **dict.fromkeys(("sway", "pitch", "pitch_rate", "pitch_acceleration"), ("points", "masses")),
     **dict.fromkeys(("transmission", "handle", "heading", "shaking_moment"), ("points",)),
-    **dict.fromkeys(("angle", "omega", "alpha", "turn", "shaft_torque"), ("links",)),
+    **dict.fromkeys(("angle", "omega", "alpha", "turn", "shaft_torque"), ("links", "masses")),
 }
 
 

@@ -19,7 +19,7 @@ UNITS = {
     **dict.fromkeys(("length", "at", "centre", "radius", "free_length", "stroke"), LENGTH),
     **dict.fromkeys(("thickness", "width", "through", "roller", "pin_radius"), LENGTH),
     **dict.fromkeys(("turn", "turned", "swing", "wound", "angle", "pressure_angle"), "deg"),
-    **dict.fromkeys(("road", "displacement", "wheel_diameter", "offsets"), "m"),
+    **dict.fromkeys(("road", "displacement", "wheel_diameter", "offsets", "offset"), "m"),
     **dict.fromkeys(("duration", "forces.start", "ramp"), "s"),
     **dict.fromkeys(("speed", "velocity"), "m/s"),
     **dict.fromkeys(("value", "springs.friction"), "N"),
@@ -30,6 +30,8 @@ UNITS = {
     **{"stops.min": "deg", "stops.max": "deg"},
     **{"rpm": "rpm", "cpm": "cpm", "hz": "Hz", "omega": "rad/s"},
 }
+TURNING_UNITS = {"m": "rad", "m/s": "rad/s", "kg": "kg·m²", "N": "N·m"}
+TURNING_UNITS |= {"N/m": "N·m/rad", "N·s/m": "N·m·s/rad"}
 
 
 def steps_of(target: Target) -> list[Any]:
@@ -85,6 +87,8 @@ def unit_at(document: Whole, target: Target) -> str:
     """The unit of a target's value, as columns write it."""
     if target[0] == "loads" and target[2:] == ("value",):
         return "N·m"
+    if getattr(document, "direction", None) == "torsional":
+        return TURNING_UNITS.get(_listed_unit(target), _listed_unit(target))
     return getattr(document, "units", "m") if is_length(target) else _listed_unit(target)
 
 

@@ -12,7 +12,15 @@ from linkwork.model.guard import edit
 from linkwork.model.measures import listed_parts
 from linkwork.model.parameters import following
 from linkwork.model.road import HalfSine
-from linkwork.model.vibration import ROAD, SUPPORTS, Force, Mass, Suspension, Vibration
+from linkwork.model.vibration import (
+    ROAD,
+    SUPPORTS,
+    Force,
+    Mass,
+    Spot,
+    Suspension,
+    Vibration,
+)
 
 FIRST_ROAD, FIRST_SPEED = HalfSine(height=0.05, length=1.0), 10.0
 
@@ -25,32 +33,45 @@ def add_mass(document: Vibration, mass: Mass) -> tuple[Vibration, Part]:
 
 
 @edit()
+def add_point(document: Vibration, spot: Spot) -> tuple[Vibration, Part]:
+    """Add a point, under the first free name of seat, seat 2 and so on."""
+    names = (f"seat {number}".removesuffix(" 1") for number in count(1))
+    name = next(name for name in names if name not in (*document.masses, *document.points))
+    return replace(document, points={**document.points, name: spot}), Part("points", name)
+
+
+@edit()
 def connect(
-    document: Vibration, ends: tuple[str, str], stiffness: float, damping: float
+    document: Vibration,
+    ends: tuple[str, str],
+    stiffness: float,
+    damping: float,
+    offsets: XY = (0.0, 0.0),
 ) -> tuple[Vibration, Part]:
     """Join two ends. A damper goes beside a spring that has none, and a spring beside a damper.
 
     A new spring to the road is a tyre, and the first one brings a bump to ride over.
     """
     tyre = ROAD in ends and stiffness > 0
+    places = {*zip(ends, offsets, strict=True)}
     for index, old in enumerate(document.springs):
-        clash = (old.stiffness and stiffness) or (old.damping and damping)
-        if set(old.between) == set(ends) and not clash:
+        clash = (old.has_spring and stiffness) or (old.has_damper and damping)
+        if {*zip(old.between, old.offsets, strict=True)} == places and not clash:
             both = replace(old, stiffness=old.stiffness + stiffness, damping=old.damping + damping)
             part = Part("springs", index)
-            return put(document, part, replace(both, tyre=old.tyre or tyre)), part
+            return put(
+                document, part, replace(both, tyre=old.tyre or (tyre and not old.friction))
+            ), part
     document = _with_road(document, ends)
-    springs = (*document.springs, Suspension(ends, stiffness, damping, tyre))
+    springs = (*document.springs, Suspension(ends, stiffness, damping, tyre, offsets))
     return replace(document, springs=springs), Part("springs", len(springs) - 1)
 
 
 @edit()
 def rejoin(document: Vibration, part: Part, ends: tuple[str, str]) -> Vibration:
-    """Give a spring other ends. It becomes a tyre on the road, and plain between masses."""
+    """Give a spring other ends, and change nothing else of it."""
     old = document.springs[int(part.key)]
-    arrives = ROAD in ends and ROAD not in old.between and old.stiffness > 0
-    tyre = arrives or (old.tyre and any(end in SUPPORTS for end in ends))
-    return put(_with_road(document, ends), part, replace(old, between=ends, tyre=tyre))
+    return put(_with_road(document, ends), part, replace(old, between=ends))
 
 
 @edit()
@@ -61,7 +82,7 @@ def add_force(document: Vibration, force: Force) -> tuple[Vibration, Part]:
 
 
 @edit()
-def put(document: Vibration, part: Part, new: Mass | Suspension | Force) -> Vibration:
+def put(document: Vibration, part: Part, new: Mass | Spot | Suspension | Force) -> Vibration:
     """Replace a part."""
     held = getattr(document, part.kind)
     if isinstance(part.key, str):
@@ -88,25 +109,30 @@ def unplaced(document: Vibration) -> Vibration:
 @edit()
 def at_rest(document: Vibration) -> Vibration:
     """Clear every starting displacement and velocity."""
-    masses = {name: Mass(mass.mass, at=mass.at) for name, mass in document.masses.items()}
+    masses = {
+        name: replace(mass, displacement=0.0, velocity=0.0)
+        for name, mass in document.masses.items()
+    }
     return replace(document, masses=masses)
 
 
-@edit(old="masses")
+@edit()
 def rename(document: Vibration, old: str, new: str) -> Vibration:
-    """Rename a mass, wherever it is named."""
+    """Rename a mass or a point, wherever it is named."""
+    kind = document.require("points" if old in list(document.points) else "masses", old).kind
     if not 0 < len(new) <= 200:
         raise LinkworkError("a name needs from 1 to 200 characters.")
-    if new != old and new in (*document.masses, *SUPPORTS):
+    if new != old and new in (*document.masses, *document.points, *SUPPORTS):
         raise LinkworkError(f"the name {new!r} is taken: choose another.")
 
     def named(name: str) -> str:
         return new if name == old else name
 
-    handles = {Part("masses", old): Part("masses", new)}
+    handles = {Part(kind, old): Part(kind, new)}
     renamed = replace(
         following(document, handles),
         masses={named(name): mass for name, mass in document.masses.items()},
+        points={named(name): replace(s, on=named(s.on)) for name, s in document.points.items()},
         springs=tuple(replace(s, between=tuple(map(named, s.between))) for s in document.springs),
         forces=tuple(replace(force, on=named(force.on)) for force in document.forces),
     )
@@ -115,8 +141,10 @@ def rename(document: Vibration, old: str, new: str) -> Vibration:
 
 @edit()
 def delete(document: Vibration, parts: Collection[Part]) -> Vibration:
-    """Remove parts. A mass takes its springs and forces with it."""
-    gone = {part.key for part in parts if part.kind == "masses"}
+    """Remove parts. A mass takes its points, springs and forces with it."""
+    gone = {part.key for part in parts if part.kind in ("masses", "points")}
+    gone |= {name for name, spot in document.points.items() if spot.on in gone}
+    points = {name: spot for name, spot in document.points.items() if name not in gone}
     masses = {name: mass for name, mass in document.masses.items() if name not in gone}
     springs = {
         part: spring
@@ -130,9 +158,11 @@ def delete(document: Vibration, parts: Collection[Part]) -> Vibration:
     }
     handles = {old: Part(old.kind, n) for held in (springs, forces) for n, old in enumerate(held)}
     handles |= {Part("masses", name): Part("masses", name) for name in masses}
+    handles |= {Part("points", name): Part("points", name) for name in points}
     result = replace(
         following(document, handles, kept=handles),
         masses=masses,
+        points=points,
         springs=tuple(springs.values()),
         forces=tuple(forces.values()),
     )

@@ -14,11 +14,11 @@ from linkwork.linear.modes import Mode, modes
 from linkwork.linear.transfer import Transfer
 from linkwork.model import vibration_edits as edits
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
-from linkwork.model.vibration import ROAD, Harmonic, Pulse, Vibration
+from linkwork.model.vibration import ROAD, Harmonic, Pulse, Unbalance, Vibration
 from linkwork.signals.roads import BAND, REPEATS_AFTER, roughness
 from linkwork.table import Table
 from linkwork.vibration import duration
-from linkwork.vibration.network import Network
+from linkwork.vibration.network import Network, starts
 from linkwork.vibration.response import Response
 from linkwork.vibration.run import run
 from linkwork.vibration.steady import steady_motions
@@ -78,11 +78,19 @@ class Comfort:
 
 def comfort(document: Vibration, network: Network, weighting: Weighting) -> Comfort:
     """Steady on an endless road, or under harmonic forces alone; otherwise that of a shock."""
+    if document.moves != "vertical":
+        raise LinkworkError(f"comfort is judged of vertical motion, and this is {document.moves}.")
     document = document if document.rides else replace(document, road=None)
-    harmonics = tuple(force for force in document.forces if isinstance(force, Harmonic))
-    only_harmonics = harmonics and harmonics == document.forces and not document.road
-    if isinstance(document.road, Rough | Sine) or only_harmonics:
-        rms = _Ride(replace(document, forces=harmonics), network, weighting).steady()
+    harmonics = tuple(
+        replace(force, ramp=0.0) if isinstance(force, Unbalance) else force
+        for force in document.forces
+        if isinstance(force, Harmonic | Unbalance)
+    )
+    only_harmonics = 0 < len(harmonics) == len(document.forces)
+    if isinstance(document.road, Rough | Sine) or (
+        only_harmonics and not (document.road or document.ground)
+    ):
+        rms = _Ride(replace(document, forces=harmonics, ground=None), network, weighting).steady()
         return Comfort(weighting, network.named(rms), steady=True)
     return _Ride(_without_run_up(document), network, weighting).shock()
 
@@ -96,8 +104,10 @@ class _Ride:
     def steady(self) -> Floats:
         """From the frequency response while the model stays linear, and otherwise from a run."""
         document, network = self.document, self.network
+        if network.laws:
+            return self._settled()[0]
         undamped = _undamped(
-            network, [ROAD] * bool(document.road) + [f.on for f in document.forces]
+            network, [ROAD] * bool(document.road) + [f.on for f in document.forces], document.speed
         )
         if undamped and isinstance(document.road, Rough):
             raise LinkworkError(
@@ -115,7 +125,8 @@ class _Ride:
         if isinstance(document.road, Rough):
             hz = _across_band(modes(network.system), document.speed)
             road = np.sqrt(roughness(document.road, hz / document.speed) / document.speed)
-            motions = frequency_response(network.system, ROAD, hz).values * road[:, None]
+            motions = frequency_response(network.system, ROAD, hz, document.speed).values
+            motions = motions * road[:, None]
             variance += np.trapezoid(self._accelerations(hz, motions), hz, axis=0)
             loads += (
                 NEVER * np.trapezoid(self._tyre_loads(hz, motions, road) ** 2, hz, axis=0) ** 0.5
@@ -130,7 +141,7 @@ class _Ride:
         """Follow the motion, in ever longer runs, until what is left adds nothing to the dose."""
         document = self.document
         end, decay = duration.last_shock(document), self._time_constant()
-        undamped = math.isinf(decay) and not self.network.dampings.any()
+        undamped = math.isinf(decay) and not self.network.is_damped
         endless = undamped or bool(duration.sines(document))
         tail = duration.default_duration(document, self.network) - end if endless else 3 * decay
         tail, done = max(2.0, tail if duration.sines(document) else min(tail, 20.0)), 0.0
@@ -183,7 +194,8 @@ class _Ride:
             errors = quarters.std(axis=1, ddof=1) / 2 - 1e-9 * rms.max()
             if _repeats(response, lap) or (laps > 1 and (errors < LEVEL * rms).all()):
                 return rms, any(flight.landing > lead for flight in response.flights)
-            if 4 * sum(flight.landing > lead for flight in response.flights) > FLIGHTS:
+            flights = sum(flight.landing > lead for flight in response.flights)
+            if 4 * max(flights, response.switches // 2 - len(response.flights)) > FLIGHTS:
                 break
         raise LinkworkError(
             f"the motion has not settled after {response.times[-1]:.0f} s, so it has no steady "
@@ -213,15 +225,16 @@ class _Ride:
                 "size: use fewer masses, a shorter road or a higher speed."
             )
         for response in run(self.document, self.network, seconds, steps):
-            if len(response.flights) > 2 * FLIGHTS:
+            if response.switches > 4 * FLIGHTS:
                 raise LinkworkError(
-                    f"comfort needs a run of {seconds:.3g} s, in which the tyres lift too often to "
-                    "follow: add a damper, or use a smoother or a shorter road."
+                    f"comfort needs a run of {seconds:.3g} s, in which springs switch or "
+                    "tyres lift too often to follow: add a damper, or use a smoother or a "
+                    "shorter road."
                 )
         return response
 
     def _weighted(self, response: Response) -> Iterator[Floats]:
-        before = np.array([mass.velocity for mass in self.document.masses.values()])
+        before = self.network.outputs @ starts(self.document, self.network)[1]
         return weighted(response.motion[1], before, response.times[1], self.weighting)
 
     def _time_constant(self) -> float:
@@ -237,7 +250,10 @@ class _Ride:
     def _tyre_loads(self, hz: Floats, motions: Complexes, road: Floats) -> Floats:
         """The amplitudes of the load (frequencies, tyres), in N."""
         network, tyres = self.network, self.network.tyres
-        travels = motions @ network.incidence[tyres].T - np.outer(road, network.on_road[tyres])
+        delays = np.array(network.lags) / (self.document.speed or np.inf)
+        wheels = road[:, None] * np.exp(-2j * np.pi * np.outer(hz, delays))
+        travels = motions[:, : len(network.masses)] @ network.incidence[tyres].T
+        travels -= wheels @ network.on_support[tyres, :-1].T
         rates = network.stiffnesses[tyres] + 2j * np.pi * np.outer(hz, network.dampings[tyres])
         return np.asarray(np.abs(rates * travels))
 
@@ -245,10 +261,12 @@ class _Ride:
 def _without_run_up(document: Vibration) -> Vibration:
     """The same events, less the idle time before the first."""
     road, speed = document.road, document.speed
-    starts = [force.start if isinstance(force, Pulse) else 0.0 for force in document.forces]
+    begins = [force.start if isinstance(force, Pulse) else 0.0 for force in document.forces]
+    if document.ground:
+        return document
     if road:
-        starts.append(road.start / speed if isinstance(road, HalfSine | Step) else 0.0)
-    if not (idle := min(starts, default=0.0)) or edits.at_rest(document) != document:
+        begins.append(road.start / speed if isinstance(road, HalfSine | Step) else 0.0)
+    if not (idle := min(begins, default=0.0)) or edits.at_rest(document) != document:
         return document
     if isinstance(road, HalfSine | Step):
         road = replace(road, start=max(road.start - idle * speed, 0.0))
@@ -287,10 +305,10 @@ def _across_peak(ratio: float, peaks: int) -> Floats:
     return np.asarray(ratio * np.sinh(np.arange(-reach, reach, step)))
 
 
-def _undamped(network: Network, sources: Sequence[str]) -> int:
+def _undamped(network: Network, sources: Sequence[str], speed: float) -> int:
     """The number of a mode that one of the sources feeds and nothing damps, or else 0."""
     system = network.system
-    pushes = [Transfer(system, source, 0.0).forces(np.array([1j]))[0] for source in sources]
+    pushes = [Transfer(system, source, speed).forces(np.array([1j]))[0] for source in sources]
     for number, mode in enumerate(modes(system), start=1):
         fed = any(abs(mode.vector @ push) > 1e-9 * np.abs(push).max() for push in pushes)
         if fed and mode.omega and not mode.damping_ratio:

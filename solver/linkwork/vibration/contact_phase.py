@@ -1,31 +1,41 @@
-"""A network while no tyre lifts or lands: one linear system, its inputs among its states."""
+"""A network between one switch and the next: one linear system, its inputs among its states."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from linkwork.arrays import Floats, Matrix
 from linkwork.cancellation import checkpoint
 from linkwork.linear.state_space import StateSpace, state_space
-from linkwork.linear.transition import SparseTransition, StateTransition
-from linkwork.vibration.excitation import HEIGHT, ONE, RATE, Excitation
+from linkwork.linear.transition import REACH, SparseTransition, StateTransition
+from linkwork.vibration.excitation import ONE, Excitation
 from linkwork.vibration.network import Network
 
 VALUES = 1_000_000  # in the states that are handled together
 
 
+class Regime(NamedTuple):
+    """The tyres that are in the air, and the piece that each of the network's laws is on."""
+
+    airborne: frozenset[int]
+    pieces: tuple[int, ...]
+
+
 class ContactPhase:
     """The state is the network's z followed by the excitation's w.
 
-    `motion` has three matrices (masses, size), which turn a state into displacements, velocities
-    and accelerations. They are `sparse` on request, which needs every mass to be above zero.
+    `motion` has three matrices (outputs, size), which turn a state into displacements, velocities
+    and accelerations. They are `sparse` on request, which needs a plain network. `extras`
+    (laws, size) gives how much harder each law pushes than its rate at rest would.
     """
 
     def __init__(
-        self, network: Network, excitation: Excitation, airborne: frozenset[int], sparse: bool
+        self, network: Network, excitation: Excitation, regime: Regime, sparse: bool
     ) -> None:
-        self.network, self.excitation, self.airborne = network, excitation, airborne
+        self.network, self.excitation, self.regime = network, excitation, regime
+        airborne = regime.airborne
         join: Callable[[list[list[Matrix]]], Matrix] = np.block
         if sparse:
             from scipy.sparse import block_array  # slow to import, and a small model needs none
@@ -37,25 +47,34 @@ class ContactPhase:
         else:
             self.space = state_space(network.without(airborne) if airborne else network.system)
         space = self.space
-        self._own = own = space.dynamics.shape[0]
-        pushes = excitation.pushes.copy()
-        on_road, ends = network.on_road * network.attached(airborne), network.incidence
-        pushes[:, HEIGHT] = (on_road * network.stiffnesses) @ ends
-        pushes[:, RATE] = (on_road * network.dampings) @ ends
+        self.own = own = space.dynamics.shape[0]
+        per_height, per_rate = network.support_pushes(airborne)
+        heights, rates = excitation.supports[:2]
+        pushes = excitation.pushes + per_height @ heights + per_rate @ rates
         for tyre in airborne:
             pushes[:, ONE] -= network.preloads[tyre] * network.incidence[tyre]
         inputs = [np.zeros((excitation.size, own)), excitation.generator]
         matrix = join([[space.dynamics, space.forcing @ pushes], inputs])
-        rate = max(abs(space.dynamics).sum(axis=1).max(initial=1.0), excitation.fastest)
+        self._displacement = displacement = join([[space.displacement, space.compliance @ pushes]])
+        self.one = np.eye(1, matrix.shape[0], own + ONE)[0]
+        self.extras = self._apply_laws(matrix) if network.laws else np.zeros((0, len(self.one)))
+        self.dynamics = matrix[:own, :own]
+        rate = max(abs(self.dynamics).sum(axis=1).max(initial=1.0), 2 * excitation.fastest)
         self.transition = (SparseTransition if sparse else StateTransition)(matrix, rate)
-        self.batch = VALUES // (matrix.shape[0] + 4 * len(network.tyres))
-        displacement = join([[space.displacement, space.compliance @ pushes]])
+        self.batch = VALUES // (matrix.shape[0] + 8 * (len(network.tyres) + len(network.laws)))
+        if network.has_points:
+            displacement = network.outputs @ displacement
         velocity = displacement @ matrix
         self.motion = displacement, velocity, velocity @ matrix
-        # A damper passes a sheer step in the road on as an impulse, unless a tyre would be pulling.
-        pulling = on_road * network.attached(network.tyres)
-        self._per_rise = space.forcing @ pushes[:, RATE]
-        self._per_drop = space.forcing @ ((pulling * network.dampings) @ ends)
+        self._per_rise, self._per_drop = (
+            (space.forcing @ impulses).T for impulses in network.step_impulses(airborne)
+        )
+
+    def squeezes(self, springs: list[int]) -> Floats:
+        """(springs, size): from a state to how far these springs are squeezed."""
+        rows: Floats = -self.network.incidence[springs] @ self._displacement
+        rows[:, self.own :] += self.network.on_support[springs] @ self.excitation.supports[0]
+        return rows
 
     def start(self, displacements: Floats, velocities: Floats) -> Floats:
         """The state at time zero, just after any step in the road there."""
@@ -65,50 +84,86 @@ class ContactPhase:
 
     def taken_over(self, other: "ContactPhase", state: Floats) -> Floats:
         """Another contact phase's state as one of this."""
-        displacements, velocities = (matrix @ state for matrix in other.motion[:2])
-        return self._state(displacements, velocities, state[-self.excitation.size :])
+        if other.space is self.space:
+            return state
+        count = len(self.network.masses)
+        displacements, velocities = ((matrix @ state)[:count] for matrix in other.motion[:2])
+        return self._state(displacements, velocities, state[other.own :])
 
     def state_jumps(self, jumps: Floats) -> Floats:
         """The jumps in the state that go with these jumps in the excitation."""
-        rise = jumps[:, [HEIGHT]]
-        return np.hstack([rise * np.where(rise > 0, self._per_rise, self._per_drop), jumps])
+        rises = jumps @ self.excitation.supports[0].T
+        felt = rises.clip(min=0) @ self._per_rise + rises.clip(max=0) @ self._per_drop
+        return np.hstack([felt, jumps])
 
     def sample(self, state: Floats, start: float, times: Floats, step: float) -> Floats:
         """The states at `times`, which are `step` apart and none of them before `start`."""
-        states = np.zeros((len(times), len(state)))
-        states[0] = self.transition.advance(state[None], times[:1] - start)
-        for instants, jumps in self.excitation.jumps_between(start, times[-1], self.batch):
-            checkpoint()
-            rows = np.searchsorted(times, instants)
-            felt = self.transition.advance(self.state_jumps(jumps), times[rows] - instants)
-            firsts = np.flatnonzero(np.diff(rows, prepend=-1))
-            states[rows[firsts]] += np.add.reduceat(felt, firsts)
-        self.transition.accumulate(states, step)
+        states, transition = np.zeros((len(times), len(state))), self.transition
+        states[0] = transition.advance(state[None], times[:1] - start)
+        near = max(step, times[0] - start) * transition.rate <= REACH
+        if near and self.excitation.is_busy and isinstance(transition, StateTransition):
+            for first, instants, jumps in self.excitation.each_between(start, times[-1]):
+                checkpoint()
+                rows = np.searchsorted(times, instants)
+                spans = times[rows] - instants
+                for place, sizes in enumerate(jumps.T, start=self.own + first):
+                    transition.scatter(states, place, sizes, rows, spans)
+        else:
+            for instants, jumps in self.excitation.jumps_between(start, times[-1], self.batch):
+                checkpoint()
+                rows = np.searchsorted(times, instants)
+                felt = transition.advance(self.state_jumps(jumps), times[rows] - instants)
+                firsts = np.flatnonzero(np.diff(rows, prepend=-1))
+                states[rows[firsts]] += np.add.reduceat(felt, firsts)
+        transition.accumulate(states, step)
         return states
 
-    @cached_property
-    def contact_forces(self) -> Floats:
-        """(2, tyres, size): from a state to the push of each tyre's spring alone, and with its
-        damper, in N and with the weight. A tyre is on the road while both are positive.
-        """
-        network, tyres = self.network, self.network.tyres
-        travel = network.incidence[tyres] @ self.motion[0]
-        travel[:, self._own + HEIGHT] -= network.on_road[tyres]
-        spring = -network.stiffnesses[tyres, None] * travel
-        spring[:, self._own + ONE] += network.preloads[tyres]
-        return np.array(
-            [spring, spring - (network.dampings[tyres, None] * travel) @ self.transition.matrix]
-        )
+    def read(self, states: Floats, times: Floats) -> Floats:
+        """A response's `values` (values, times)."""
+        values: Floats = self._readings @ states.T
+        values[3 * len(self.network.names)] = self.excitation.road_at(times)  # with no rounding
+        return values
 
     @cached_property
     def fastest(self) -> float:
         """In rad/s, the fastest swing to follow. Very fast decays never turn back."""
         if isinstance(self.space, StateSpace):
-            poles = np.linalg.eigvals(self.space.dynamics)
+            poles = np.linalg.eigvals(self.dynamics)
         else:
             poles = np.array([1j * self.space.swing, self.space.decay])
         swings = np.maximum(np.abs(poles.imag), np.minimum(np.abs(poles), 1e3))
         return float(swings.max(initial=max(self.excitation.fastest, 10.0)))
+
+    @cached_property
+    def _readings(self) -> Matrix:
+        supports = np.pad(np.vstack(self.excitation.supports), ((0, 0), (self.own, 0)))
+        if isinstance(self.space, StateSpace):
+            return np.vstack([*self.motion, supports, self.extras])
+        from scipy.sparse import vstack
+
+        return vstack([*self.motion, supports], format="csr")
+
+    def _apply_laws(self, matrix: Floats) -> Floats:
+        """Add their pushes to the matrix, and return those. One that grips pushes as it must."""
+        network, laws, own = self.network, self.network.laws, self.own
+        springs = [law.spring for law in laws]
+        squeezes = self.squeezes(springs)
+        closing, forcing = squeezes @ matrix, self.space.forcing @ network.incidence[springs].T
+        extras, grips = np.zeros_like(squeezes), np.zeros(len(laws))
+        for k, (law, number) in enumerate(zip(laws, self.regime.pieces, strict=True)):
+            if law.spring not in self.regime.airborne:
+                piece, x = law.pieces[number], (squeezes, closing)[law.order][k]
+                extras[k] = piece.base * self.one + (piece.slope - law.rate) * x
+                grips[k] = piece.grip
+        matrix[:own] += forcing @ extras
+        if len(held := np.flatnonzero(grips)):
+            # Where several hold the same motion, each takes a share in proportion to its grip.
+            shares = np.sqrt(grips[held])
+            mobility = closing[held, :own] @ forcing[:, held] * shares
+            holds = shares[:, None] * np.linalg.pinv(mobility, 1e-10) @ closing[held] @ matrix
+            extras[held] -= holds
+            matrix[:own] -= forcing[:, held] @ holds
+        return extras
 
     def _state(self, displacements: Floats, velocities: Floats, signals: Floats) -> Floats:
         own = self.space.from_displacement @ displacements + self.space.from_velocity @ velocities

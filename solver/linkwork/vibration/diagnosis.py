@@ -4,24 +4,31 @@ from collections.abc import Iterator
 
 from linkwork.model.base import Finding, Part
 from linkwork.model.road import HalfSine, Step
-from linkwork.model.vibration import SUPPORTS, Vibration
+from linkwork.model.vibration import GROUND, SUPPORTS, Vibration
 from linkwork.vibration.network import neighbours
 
 
 def findings(document: Vibration) -> Iterator[Finding]:
-    """For a document with no `faults`. Blocking findings first."""
+    """For a document with no `faults`."""
     if not document.masses:
         yield Finding("there is no mass yet", "add one")
         return
     if loose := _loose_junctions(document):
         parts = tuple(Part("masses", name) for name in loose)
-        pushed = any(force.on in loose for force in document.forces)
+        pushed = any(document.carrier(force.on) in loose for force in document.forces)
         problem = f"nothing holds the massless junction {loose[0]}"
         yield Finding(problem, "join it to a mass or a support", parts, blocks=pushed)
+    for index, spring in enumerate(document.springs):
+        ends = [end for end in spring.between if end not in SUPPORTS]
+        if not spring.is_linear and (light := [e for e in ends if not document.masses[e].mass]):
+            problem = f"a table or friction acts on the massless junction {light[0]}"
+            yield Finding(problem, "give it a small mass", (Part("springs", index),))
     for name, mass in document.masses.items():
         if mass.velocity and not mass.mass:
             problem = f"the massless junction {name} cannot keep a starting velocity"
             yield Finding(problem, "give it a mass", (Part("masses", name),), blocks=False)
+    if document.ground and not any(GROUND in spring.between for spring in document.springs):
+        yield Finding("nothing stands on the shaking ground", "join a mass to it", blocks=False)
     if document.road and not document.touches_road:
         yield Finding("nothing touches the road", "join a mass to it", blocks=False)
     elif document.road and not document.speed:
@@ -33,7 +40,7 @@ def findings(document: Vibration) -> Iterator[Finding]:
 
 
 def _loose_junctions(document: Vibration) -> list[str]:
-    joined = neighbours(s for s in document.springs if s.stiffness or s.damping)
+    joined = neighbours(s for s in document.springs if s.stiffness or s.damping or not s.is_linear)
     held = {*SUPPORTS, *(name for name, mass in document.masses.items() if mass.mass)}
     edge = set(held)
     while edge := {other for name in edge for other in joined[name]} - held:

@@ -1,12 +1,14 @@
 """How long a run lasts, and how finely it is sampled, unless the user says."""
 
+import cmath
 import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from linkwork.linear.modes import Mode, modes
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
-from linkwork.model.vibration import ROAD, Harmonic, Pulse, Vibration
+from linkwork.model.tables import Rows
+from linkwork.model.vibration import ROAD, Harmonic, Pulse, Recorded, Unbalance, Vibration
 from linkwork.signals.roads import BAND, profile
 from linkwork.vibration.network import Network
 
@@ -27,7 +29,10 @@ def default_duration(document: Vibration, network: Network) -> float:
     there is none). Beside a very soft spring, that is cut to 10,000 periods of the fastest.
     """
     frequencies = {hz for _, hz in sines(document)}
-    ends = [last_shock(document), *(_built_up(hz, network) for hz in frequencies)]
+    ramps = {f.hz: f.ramp for f in document.forces if isinstance(f, Unbalance) and f.ramp}
+    ends = [last_shock(document), *(ramps.get(hz) or _built_up(hz, network) for hz in frequencies)]
+    if isinstance(document.road, Sine) and document.speed:
+        ends[1:] = [end + network.lags[-1] / document.speed for end in ends[1:]]
     if isinstance(document.road, Rough) and document.speed:
         ends.append(ROUGH_RUN)
     return max(ends) + _ringing(network)
@@ -46,26 +51,30 @@ def fastest_hz(document: Vibration, found: Sequence[Mode]) -> float:
     road = profile(document.road)
     waves = road.wavenumber / math.tau if len(road.knots) < 3 else BAND[1]
     swings = [abs(mode.pole.imag) / math.tau for mode in found]
-    swings += [0.5 / f.duration if isinstance(f, Pulse) else f.hz for f in document.forces]
+    swings += [0.5 / f.duration for f in document.forces if isinstance(f, Pulse)]
+    swings += [f.hz for f in document.forces if isinstance(f, Harmonic | Unbalance)]
+    swings += [0.1 * len(rows) / rows[-1][0] for rows in records(document) if rows[-1][0]]
     return max([waves * document.speed, *swings])
 
 
 def last_shock(document: Vibration) -> float:
-    """When the last pulse ends, or the road becomes level for good, in seconds."""
+    """When the last pulse, record or run-up ends, or the road is level for good, in seconds."""
     ends = [force.start + force.duration for force in document.forces if isinstance(force, Pulse)]
+    ends += [force.ramp for force in document.forces if isinstance(force, Unbalance)]
+    ends += [rows[-1][0] for rows in records(document)]
     if isinstance(document.road, HalfSine | Step | Measured) and document.speed:
-        ends.append(float(profile(document.road).knots[-1]) / document.speed)
+        ends.append(float(profile(document.road).knots[-1] + document.lags[-1]) / document.speed)
     return max(ends, default=0.0)
 
 
-def sines(document: Vibration) -> dict[tuple[str, float], float]:
-    """The amplitude of each endless sine that acts, in m or N, by its source and its Hz."""
-    found: dict[tuple[str, float], float] = {}
+def sines(document: Vibration) -> dict[tuple[str, float], complex]:
+    """The phasor of each endless sine that acts, in m or N, by its source and its Hz."""
+    found: dict[tuple[str, float], complex] = {}
     if isinstance(road := document.road, Sine) and document.rides:
         found[ROAD, document.speed / road.wavelength] = road.amplitude
     for force in document.forces:
-        if isinstance(force, Harmonic):
-            found[force.on, force.hz] = found.get((force.on, force.hz), 0.0) + force.value
+        if isinstance(force, Harmonic | Unbalance):
+            found[force.on, force.hz] = found.get((force.on, force.hz), 0.0) + _phasor(force)
     return found
 
 
@@ -74,9 +83,21 @@ def time_constant(pole: complex) -> float:
     return -1 / pole.real if pole.real < 0 else math.inf
 
 
+def _phasor(force: Harmonic | Unbalance) -> complex:
+    if isinstance(force, Harmonic):
+        return force.value
+    omega = math.tau * force.hz
+    return cmath.rect(force.unbalance * omega**2, -omega * force.ramp / 2)
+
+
+def records(document: Vibration) -> list[Rows]:
+    forces = [force.values for force in document.forces if isinstance(force, Recorded)]
+    return [document.ground.accelerations, *forces] if document.ground else forces
+
+
 def _sparse(network: Network) -> "SparseSpace | None":
     """For so many masses that nothing else needs their modes, which cost more than the run."""
-    if len(network.names) < MOST_VALUES // FEWEST_STEPS or not network.masses.all():
+    if len(network.names) < MOST_VALUES // FEWEST_STEPS or not network.is_plain:
         return None
     from linkwork.vibration.sparse import SparseSpace  # slow to import
 

@@ -1,50 +1,74 @@
-"""The road and the forces as the output of one small linear system, ẇ = S w, whose state jumps.
-
-Each signal has two states in w, its value and its rate. Where it breaks, they jump.
-"""
+"""The road, the ground and the forces as one linear system, ẇ = S w, whose state jumps."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Floats
-from linkwork.model.vibration import Pulse, Vibration
+from linkwork.model.road import Step
+from linkwork.model.vibration import Harmonic, Pulse, Recorded, Vibration
 from linkwork.signals.roads import profile
-from linkwork.signals.waveform import Waveform, levels, sine
+from linkwork.signals.waveform import levels, sine
+from linkwork.vibration import inputs
+from linkwork.vibration.inputs import EARLY, Input
+from linkwork.vibration.network import Network
 
-HEIGHT, RATE, ONE, FIRST_FORCE = 0, 1, 2, 4  # places in w
-
-# A break that falls on a sample is taken to come just before it, however either was rounded.
-EARLY = 1 - 1e-14
+ONE = 0  # the place in w of the constant 1
+MANY = 64  # knots
 
 
 class Excitation:
-    """The signals of a document: the road's height, the constant 1, and then the forces."""
+    """The inputs of a document, each with its `first` place in w.
 
-    def __init__(self, document: Vibration) -> None:
-        forces = list(_forces(document))
+    `supports` (3, supports, size) turns w into the displacement, velocity and acceleration of each
+    wheel and of the ground, and `pushes` (coordinates, size) into the applied forces.
+    """
+
+    def __init__(self, document: Vibration, network: Network) -> None:
+        forces = list(_forces(document, network))
         self.road = profile(document.road).passed_at(document.speed)
-        self.signals = [self.road, levels([0.0], [1.0]), *(signal for signal, _ in forces)]
-        self.fastest = max(signal.wavenumber for signal in self.signals)
-        self._last_break = np.inf if self.road.period else max(s.knots[-1] for s in self.signals)
-        self.size = 2 * len(self.signals)
+        road, speed = inputs.of_waveform(self.road), document.speed
+        moving = [
+            replace(road, delay=lag / speed)
+            if speed
+            else replace(road, jumps=road.jumps * (not lag))
+            for lag in network.lags
+        ]
+        if document.ground:
+            moving.append(inputs.of_accelerations(document.ground.accelerations))
+        limits.require_at_most(len(moving), limits.SIGNALS, "wheels")
+        one = Input(np.zeros((1, 1)), np.zeros(1), np.ones((1, 1)))
+        self.inputs = [one, *moving, *(each for each, _ in forces)]
+        *self.firsts, self.size = accumulate((len(e.generator) for e in self.inputs), initial=0)
+        self.fastest = max(each.fastest for each in self.inputs)
+        self._last_break = max(each.last_break for each in self.inputs)
+        # Whether the inputs bend often, and no wheel meets a sheer step.
+        self.is_busy = not isinstance(document.road, Step) and any(
+            len(each.knots) > MANY for each in self.inputs
+        )
         self.generator = np.zeros((self.size, self.size))
-        self.pushes = np.zeros((len(document.masses), self.size))  # from w to the applied forces
-        for index, signal in enumerate(self.signals):
-            self.generator[2 * index, 2 * index + 1] = 1.0
-            self.generator[2 * index + 1, 2 * index] = -(signal.wavenumber**2)
-        for index, (_, shares) in enumerate(forces):
-            self.pushes[:, FIRST_FORCE + 2 * index] = shares
+        for first, each in zip(self.firsts, self.inputs, strict=True):
+            own = slice(first, first + len(each.generator))
+            self.generator[own, own] = each.generator
+        heights = np.zeros((len(network.lags) + 1, self.size))
+        heights[range(len(moving)), self.firsts[1 : len(moving) + 1]] = 1.0
+        rates = heights @ self.generator
+        self.supports = np.array([heights, rates, rates @ self.generator])
+        self.pushes = np.zeros((len(network.masses), self.size))
+        for first, (_, shares) in zip(self.firsts[len(moving) + 1 :], forces, strict=True):
+            self.pushes[:, first] = shares
 
     def start(self) -> Floats:
         """w at time zero."""
-        return np.array([signal.height(0.0, order) for signal in self.signals for order in (0, 1)])
+        return np.concatenate([each.between(-1.0, 0.0)[1].sum(axis=0) for each in self.inputs])
 
     def road_at(self, times: Floats, order: int = 0) -> Floats:
-        """The road's height under the wheel, or its rate."""
-        return self.road.height(times / EARLY, order)
+        """The road's height under the foremost wheel, or its rate."""
+        return self.road.height(times / EARLY, order) * (times >= 0)
 
     def jumps_between(
         self, start: float, end: float, batch: int
@@ -54,41 +78,52 @@ class Excitation:
         """
         if start > self._last_break:
             return
-        found = [signal.jumps(start, end / EARLY**2) for signal in self.signals]
-        times = np.concatenate([breaks for breaks, _ in found]) * EARLY
-        owners = np.repeat(np.arange(len(found)), [len(breaks) for breaks, _ in found])
-        sizes = np.concatenate([sizes for _, sizes in found])
-        within = np.flatnonzero((times > start) & (times <= end))
-        within = within[np.argsort(times[within], kind="stable")]
-        instants, instant = np.unique(times[within], return_inverse=True)
-        for first in range(0, len(instants), batch):
-            some = slice(*np.searchsorted(instant, [first, first + batch]))
-            jumps = np.zeros((len(instants[first : first + batch]), len(found), 2))
-            np.add.at(jumps, (instant[some] - first, owners[within[some]]), sizes[within[some]])
-            yield instants[first : first + batch], jumps.reshape(-1, self.size)
+        found = list(self.each_between(start, end))
+        instants = np.unique(np.concatenate([np.zeros(0), *(times for _, times, _ in found)]))
+        for index in range(0, len(instants), batch):
+            some = instants[index : index + batch]
+            jumps = np.zeros((len(some), self.size))
+            for first, times, sizes in found:
+                own = slice(np.searchsorted(times, some[0]), times.searchsorted(some[-1], "right"))
+                columns = jumps[:, first : first + sizes.shape[1]]
+                np.add.at(columns, np.searchsorted(some, times[own]), sizes[own])
+            yield some, jumps
+
+    def each_between(self, start: float, end: float) -> Iterator[tuple[int, Floats, Floats]]:
+        """The same for each input that has any: its first place in w, the times and its jumps."""
+        for first, each in zip(self.firsts, self.inputs, strict=True):
+            if start < each.last_break and len((found := each.between(start, end))[0]):
+                yield first, *found
 
 
-def _forces(document: Vibration) -> Iterator[tuple[Waveform, Floats]]:
-    """Signals in N, and each mass's share of them. The pulses on one mass are one signal, and so
-    are the harmonic forces of one frequency.
+def _forces(document: Vibration, network: Network) -> Iterator[tuple[Input, Floats]]:
+    """Inputs in N, and each coordinate's share of them. The pulses on one place are one input, and
+    so are the harmonic forces of one frequency.
     """
-    row = {name: index for index, name in enumerate(document.masses)}
-    changes: defaultdict[int, defaultdict[float, float]] = defaultdict(lambda: defaultdict(float))
-    amplitudes: defaultdict[float, Floats] = defaultdict(lambda: np.zeros(len(row)))
+    changes: defaultdict[str, defaultdict[float, float]] = defaultdict(lambda: defaultdict(float))
+    amplitudes: defaultdict[float, Floats] = defaultdict(lambda: np.zeros(len(network.masses)))
+    others = 0
     for force in document.forces:
+        shares = network.row_of(force.on)
         if isinstance(force, Pulse):
-            changes[row[force.on]][force.start] += force.value
-            changes[row[force.on]][force.start + force.duration] -= force.value
+            changes[force.on][force.start] += force.value
+            changes[force.on][force.start + force.duration] -= force.value
+        elif isinstance(force, Harmonic):
+            amplitudes[force.hz] += force.value * shares
+        elif isinstance(force, Recorded):
+            others += 1
+            yield inputs.of_waveform(inputs.recorded(force.values)), shares
         else:
-            amplitudes[force.hz][row[force.on]] += force.value
-        count = len(changes) + len(amplitudes)
+            others += 1 + inputs.ORDER // 2
+            yield inputs.of_waveform(inputs.at_full_speed(force)), shares
+            if force.ramp:
+                yield inputs.running_up(force), shares
+        count = len(changes) + len(amplitudes) + others
         limits.require_at_most(count, limits.SIGNALS, "frequencies of force and masses with pulses")
-    for mass, steps in changes.items():
+    for name, steps in changes.items():
         times = sorted(steps)
-        yield (
-            levels(times, np.cumsum([steps[time] for time in times])),
-            np.eye(1, len(row), mass)[0],
-        )
+        held = levels(times, np.cumsum([steps[time] for time in times]))
+        yield inputs.of_waveform(held), network.row_of(name)
     for hz, values in amplitudes.items():
         largest = np.abs(values).max() or 1.0
-        yield sine(largest, 2 * np.pi * hz), values / largest
+        yield inputs.of_waveform(sine(largest, 2 * np.pi * hz)), values / largest

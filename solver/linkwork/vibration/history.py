@@ -1,13 +1,14 @@
 """A run that remembers its states, and so gives the motion at any time within it."""
 
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
 from linkwork.arrays import Floats
 from linkwork.model.vibration import Vibration
 from linkwork.vibration.contact_phase import ContactPhase
-from linkwork.vibration.network import Network
+from linkwork.vibration.network import Network, starts
 from linkwork.vibration.response import Response
 from linkwork.vibration.run import Stretch, run
 
@@ -22,22 +23,21 @@ class History:
         self._times = np.concatenate([each.times for each in stretches])
         self._states = [each.states for each in stretches]
         self._firsts = np.cumsum([0, *(len(each.times) for each in stretches)])
-        self._start = np.array([(m.displacement, m.velocity) for m in document.masses.values()]).T
+        self._start = starts(document, network) @ network.outputs.T
 
     def at(self, times: Floats) -> Response:
         """At ascending times. Before zero the masses are as they start, on a level road."""
-        whole, excitation = self.response, self._phases[0].excitation
-        motion = np.zeros((3, len(times), len(whole.network.names)))
-        motion[:2, times < 0] = self._start[:, None]
+        whole = self.response
+        values = np.zeros((len(whole.values), len(times)))
+        values[: self._start.size, times < 0] = self._start.reshape(-1, 1)
         latest = np.searchsorted(self._times, times, side="right") - 1
         owners = np.searchsorted(self._firsts, latest, side="right") - 1
         for owner in np.unique(owners[owners >= 0]):
             rows, phase = owners == owner, self._phases[owner]
             states = self._states[owner][latest[rows] - self._firsts[owner]]
             states = _advanced(phase, states, self._times[latest[rows]], times[rows])
-            motion[:, rows] = [states @ matrix.T for matrix in phase.motion]
-        road = np.array([excitation.road_at(times.clip(0), k) * (times >= 0) for k in range(2)])
-        return Response(whole.network, times, motion, road, whole.flights)
+            values[:, rows] = phase.read(states, times[rows])
+        return replace(whole, times=times, values=values)
 
 
 def _advanced(phase: ContactPhase, states: Floats, starts: Floats, ends: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Every analysis of a vibration document."""
 
+import dataclasses
 import math
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -24,6 +25,7 @@ from linkwork.vibration.duration import MOST_VALUES, default_duration, default_s
 from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.history import History
 from linkwork.vibration.network import Network
+from linkwork.vibration.peaks import Peaks, peaks
 from linkwork.vibration.response import Response
 from linkwork.vibration.run import run
 from linkwork.vibration.steady import Largest, largest, steady_motions
@@ -41,7 +43,9 @@ class Model:
     def __init__(self, document: Vibration, network: Network | None = None) -> None:
         self._network = network
         self.document, unreadable = examined(document, Vibration)
-        self.findings = unreadable or tuple(diagnosis.findings(self.document))
+        self.findings = unreadable or tuple(
+            sorted(diagnosis.findings(self.document), key=lambda finding: not finding.blocks)
+        )
         self.runs = not any(finding.blocks for finding in self.findings)
 
     @cached_property
@@ -51,14 +55,18 @@ class Model:
             raise LinkworkError(str(self.findings[0]))
         return self._network or Network(self.document)
 
-    @property
+    @cached_property
     def system(self) -> LinearSystem:
-        """M, C and K, with the masses in the document's order and every tyre on the road."""
-        return self.network.system
+        """M, C and K over the masses in the document's order and then their pitches: with every
+        tyre on the road, each table at its slope at rest, and no friction.
+        """
+        system = self.network.system
+        delays = len(system.contacts) > 1
+        return dataclasses.replace(system, speed=self.document.speed) if delays else system
 
     def modes(self) -> list[Mode]:
         """The natural modes, in ascending order of frequency."""
-        return modes(self.system)
+        return modes(self.network.system)
 
     def mode_table(self, mass_normalised: bool = False) -> Table:
         """The modes, one to a row."""
@@ -95,12 +103,19 @@ class Model:
     def history(self, multiple: int = 1) -> History:
         """The default run at any times. Its samples, a `multiple` of so many, miss no bump."""
         document, duration = self.document, self.duration
-        bends = len(Excitation(document).road.jumps(0.0, duration)[0])
+        breaks = Excitation(document, self.network).each_between(0.0, duration)
+        bends = max((len(times) for _, times, _ in breaks), default=0)
         steps = max(
             default_steps(document, self.network, duration),
             min(2 * bends, MOST_VALUES // len(document.masses)),
         )
         return History(document, self.network, duration, multiple * math.ceil(steps / multiple))
+
+    def peaks(self) -> Peaks:
+        """The greatest size in the default run of each displacement from the ground, acceleration,
+        spring's travel and force, and of the base shear, by their columns' names.
+        """
+        return peaks(self.history())
 
     def largest(self, response: Response, mass: str) -> Largest:
         """How far a mass moves in a run of this model, and whether that is still growing."""
@@ -132,13 +147,14 @@ class Model:
             raise LinkworkError("give one or more speeds, each above zero.")
         if not (self.system.contacts and self.document.road):
             raise LinkworkError("speed changes nothing without a road: choose one, and ride on it.")
-        peaks = np.zeros((len(speeds), len(self.network.names), 2))
+        found = np.zeros((len(speeds), len(self.network.names), 2))
 
         def table(count: int) -> Table:
             columns = {"speed [m/s]": np.array(speeds[:count], float)}
             for index, name in enumerate(self.network.names):
-                columns[f"{name}.peak y [m]"] = peaks[:count, index, 0]
-                columns[f"{name}.peak ay [m/s²]"] = peaks[:count, index, 1]
+                if name not in self.network.pitches:
+                    columns[f"{name}.peak y [m]"] = found[:count, index, 0]
+                    columns[f"{name}.peak ay [m/s²]"] = found[:count, index, 1]
             return columns
 
         for done, speed in enumerate(speeds):
@@ -146,17 +162,18 @@ class Model:
             for response in other.stream():
                 if response.times[-1] < other.duration:
                     yield table(done)
-            peaks[done, :, 0] = [response.peak(name)[1] for name in self.network.names]
-            peaks[done, :, 1] = np.abs(response.motion[2]).max(axis=0)
-            if not response.flights:  # a resonance may be too slow for the run to reach its top
+            found[done, :, 0] = [response.peak(name)[1] for name in self.network.names]
+            found[done, :, 1] = np.abs(response.motion[2]).max(axis=0)
+            # A resonance may be too slow for the run to reach its top.
+            if not (response.flights or self.network.laws):
                 hz, motions, _ = steady_motions(other.document, self.network)
                 limits = np.abs(motions)[..., None] * (math.tau * hz[:, None, None]) ** [0, 2]
-                peaks[done] = np.maximum(peaks[done], limits.max(axis=0, initial=0.0))
+                found[done] = np.maximum(found[done], limits.max(axis=0, initial=0.0))
             yield table(done + 1)
 
     def pulled(self, mass: str, displacement: float) -> Vibration:
         """The document that starts from rest with one mass held aside, and the others settled."""
-        if mass not in self.network.names:
+        if mass not in self.document.masses:
             raise LinkworkError(f"there is no mass named {mass!r}.")
         settled = self.network.named(self.network.held(mass, displacement))
         masses = {
@@ -169,4 +186,6 @@ class Model:
         """The model that is let go from there, with no road and no force."""
         pulled = self.pulled(mass, displacement)
         alone = replace(pulled, road=None, speed=0.0, forces=(), duration=None)
+        if pulled.ground:
+            return Model(replace(alone, ground=None, direction=pulled.moves))
         return Model(alone, self.network)

@@ -7,39 +7,85 @@ from functools import cached_property
 import numpy as np
 
 from linkwork.arrays import Floats
+from linkwork.errors import LinkworkError
+from linkwork.linear.state_space import state_space
 from linkwork.linear.system import Contact, LinearSystem, Roots
 from linkwork.model.base import Part
-from linkwork.model.vibration import GROUND, ROAD, SUPPORTS, Suspension, Vibration
+from linkwork.model.vibration import GROUND, ROAD, SUPPORTS, Suspension, Vibration, pitch_of
+from linkwork.vibration.laws import laws_of
 
 GRAVITY = 9.81
 
 
 class Network:
-    """A spring's travel, how far its ends have parted, is `incidence` x − `on_road` r."""
+    """The coordinates x are each mass's displacement, then each pitch; `masses` has the mass or the
+    inertia of each. The `names` are theirs and then the points', and `outputs` x is their motion.
+
+    The supports r are the wheels, each one of `lags` metres behind the first, and last the ground.
+    A spring's travel, how far its ends have parted, is `incidence` x − `on_support` r. Where it has
+    `laws`, its stiffness and its damping are those at rest.
+    """
 
     def __init__(self, document: Vibration) -> None:
-        self.names = tuple(document.masses)
-        self.masses = np.array([mass.mass for mass in document.masses.values()], float)
-        self.stiffnesses = np.array([spring.stiffness for spring in document.springs], float)
-        self.dampings = np.array([spring.damping for spring in document.springs], float)
-        self.tyres = [index for index, spring in enumerate(document.springs) if spring.tyre]
-        self.on_road = np.array([ROAD in spring.between for spring in document.springs], float)
-        self.incidence = np.zeros((len(document.springs), len(self.names)))
-        column = {name: index for index, name in enumerate(self.names)}
-        storey, springs = storeys(document), document.springs
+        springs, self.terms, self.moves = document.springs, document.terms, document.moves
+        inertias = {pitch_of(name): m.inertia for name, m in document.masses.items() if m.inertia}
+        self.names, self.pitches = (*document.masses, *inertias, *document.points), (*inertias,)
+        self.masses = np.array([*(m.mass for m in document.masses.values()), *inertias.values()])
+        self.masses, size = self.masses.astype(float), len(self.masses)
+        self.influence = (np.arange(size) < len(document.masses)).astype(float)
+        self._columns = {name: index for index, name in enumerate(self.names)}
+        places = [self._place(spot.on, spot.offset) for spot in document.points.values()]
+        self.outputs, self.has_points = np.vstack([np.eye(size), *places]), bool(places)
+        self.modal_damping, self.lags = document.modal_damping, document.lags
+        self.shaken = document.ground is not None
+        self.laws = [law for index, each in enumerate(springs) for law in laws_of(index, each)]
+        self.stiffnesses = np.array([spring.stiffness for spring in springs], float)
+        self.dampings = np.array([spring.damping for spring in springs], float)
+        for law in self.laws:
+            (self.stiffnesses, self.dampings)[law.order][law.spring] = law.rate
+        self.tables = {k: each.force_table for k, each in enumerate(springs) if each.force_table}
+        self.tyres = [index for index, spring in enumerate(springs) if spring.tyre]
         self.spring_names = [document.name_of(Part("springs", k)) for k in range(len(springs))]
-        self.upright = [storey[each.between[0]] <= storey[each.between[1]] for each in springs]
-        for row, spring in zip(self.incidence, document.springs, strict=True):
-            lower, upper = sorted(spring.between, key=storey.__getitem__)
-            row[column[upper]] = 1.0
-            if lower not in SUPPORTS:
-                row[column[lower]] = -1.0
+        self.upright = uprights(document)
+        self.incidence = np.zeros((len(springs), size))
+        self.on_support = np.zeros((len(springs), len(self.lags) + 1))
+        wheels = sorted({s.offset_at(ROAD) for s in springs if ROAD in s.between}, reverse=True)
+        for index, (spring, upright) in enumerate(zip(springs, self.upright, strict=True)):
+            signs = (-1, 1) if upright else (1, -1)
+            for end, offset, sign in zip(spring.between, spring.offsets, signs, strict=True):
+                if end in SUPPORTS:
+                    self.on_support[index, wheels.index(offset) if end == ROAD else -1] = 1.0
+                else:
+                    self.incidence[index] += sign * self._place(end, offset)
+        self.on_road = self.on_support[:, :-1].sum(axis=1)
 
-    def travels(self, x: Floats, road: Floats | float, springs: slice) -> Floats:
-        """From displacements (times, masses) and road heights to travels (times, springs)."""
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is nothing but masses above zero, on linear springs and tyres."""
+        others = self.laws or self.pitches or self.has_points or self.modal_damping
+        return bool(self.masses.all()) and not others
+
+    @property
+    def is_damped(self) -> bool:
+        return bool(self.dampings.any() or self.modal_damping or any(w.order for w in self.laws))
+
+    def column(self, name: str) -> int:
+        """The place of a mass, a pitch or a point among the `names`."""
+        if name not in self._columns:
+            raise LinkworkError(f"there is no mass named {name!r}.")
+        return self._columns[name]
+
+    def row_of(self, name: str) -> Floats:
+        """From x to one output, and so from a force there to the forces on x."""
+        return np.asarray(self.outputs[self.column(name)])
+
+    def travels(self, x: Floats, supports: Floats, springs: slice) -> Floats:
+        """From displacements (times, names) and (times, supports) to travels (times, springs)."""
         rows = self.incidence[springs]
-        apart = x[:, rows.argmax(axis=1)] + x[:, rows.argmin(axis=1)] * rows.min(axis=1).clip(max=0)
-        return np.asarray(apart - np.multiply.outer(road, self.on_road[springs]))
+        columns = np.argsort(rows == 0, axis=1, kind="stable")[:, : 2 + 2 * bool(self.pitches)]
+        weights = np.take_along_axis(rows, columns, axis=1)
+        apart = sum(x[:, at] * weight for at, weight in zip(columns.T, weights.T, strict=True))
+        return np.asarray(apart - supports @ self.on_support[springs].T)
 
     def batches(self, times: int) -> list[slice]:
         """The springs, few enough at a time that their travels take little memory."""
@@ -47,8 +93,9 @@ class Network:
         return [slice(first, first + size) for first in range(0, len(self.incidence), size)]
 
     def named(self, values: Floats) -> dict[str, float]:
-        """One value for each mass, by its name."""
-        return dict(zip(self.names, values.tolist(), strict=True))
+        """From one value for each of the `names` to those of the masses and the points."""
+        pairs = zip(self.names, values.tolist(), strict=True)
+        return {name: value for name, value in pairs if name not in self.pitches}
 
     def attached(self, airborne: Collection[int]) -> Floats:
         """1 for each spring, and 0 for those whose indices are in `airborne`."""
@@ -65,45 +112,122 @@ class Network:
         """The linear system, less the springs with these indices."""
         attached = self.attached(airborne)
         stiffnesses, dampings = self.stiffnesses * attached, self.dampings * attached
-        identity, nothing = np.eye(len(self.names)), np.zeros(len(self.names))
-        pushed = self.on_road * self.incidence.T
-        contact = Contact(0.0, pushed @ stiffnesses, pushed @ dampings, nothing, nothing)
+        nothing, direct = np.zeros(len(self.masses)), np.zeros(len(self.names))
+        *wheels, ground = (
+            Contact(-lag, per_height, per_rate, nothing, direct)
+            for lag, per_height, per_rate in zip(
+                [*self.lags, 0.0], *self.support_pushes(airborne).mT, strict=True
+            )
+        )
+        turns = self.moves == "torsional"
         return LinearSystem(
             mass=np.diag(self.masses),
-            damping=(self.incidence.T * dampings) @ self.incidence,
+            damping=(self.incidence.T * dampings) @ self.incidence + self._modal.T @ self._modal,
             stiffness=(self.incidence.T * stiffnesses) @ self.incidence,
             outputs=self.names,
-            output_matrix=identity,
-            contacts=(contact,) if self.on_road.any() else (),
-            influence=np.ones(len(self.names)),
+            output_matrix=self.outputs,
+            contacts=tuple(wheels) if self.on_road.any() else (),
+            influence=None if turns else self.influence,
             exact_roots=Roots(
-                _root(self.masses, identity),
-                _root(dampings, self.incidence),
+                _root(self.masses, np.eye(len(self.masses))),
+                np.vstack([_root(dampings, self.incidence), self._modal]),
                 _root(stiffnesses, self.incidence),
             ),
+            angles=frozenset(self.names if turns else self.pitches),
+            ground=ground if self.on_support[:, -1].any() else None,
         )
+
+    def support_pushes(self, airborne: Collection[int]) -> Floats:
+        """(2, coordinates, supports): the forces for a unit of each one's height and rate."""
+        rates = np.array([self.stiffnesses, self.dampings]) * self.attached(airborne)
+        pushes: Floats = self.incidence.T @ (rates[..., None] * self.on_support)
+        pushes[1, :, -1] += self._modal.T @ (self._modal @ self.influence)
+        return pushes
+
+    def step_impulses(self, airborne: Collection[int]) -> Floats:
+        """(2, coordinates, supports): what the dampers pass on of a sheer rise, and of a drop.
+
+        They then work at the ends of their tables, and a tyre's cannot pull.
+        """
+        rates = np.array([self.dampings, self.dampings])
+        for law in (law for law in self.laws if law.order):
+            rates[:, law.spring] = law.pieces[-1].slope, law.pieces[0].slope
+        rates *= [self.attached(airborne), self.attached(self.tyres)]
+        return np.asarray(self.incidence.T @ (rates[..., None] * self.on_support))
 
     @cached_property
     def preloads(self) -> Floats:
         """The weight in N that each spring carries at rest."""
         root = np.sqrt(self.stiffnesses)
-        shares = np.linalg.lstsq(self.incidence.T * root, GRAVITY * self.masses)[0]
-        preloads: Floats = root * shares
+        weights = GRAVITY * self.masses * self.influence * (self.moves == "vertical")
+        preloads: Floats = root * np.linalg.lstsq(self.incidence.T * root, weights)[0]
         return preloads
 
+    def lift_travel(self, tyre: int) -> float:
+        """How far a tyre's ends part before it carries nothing."""
+        for law in self.laws:
+            if (law.spring, law.order) == (tyre, 0):
+                return -law.reaching(-self.preloads[tyre])
+        return float(self.preloads[tyre] / self.stiffnesses[tyre])
+
     def held(self, mass: str, displacement: float) -> Floats:
-        """Where all the masses settle while one is held aside, on a level road."""
-        free = np.array(self.names) != mass
+        """Where the masses settle while one is held aside, on a level road and without pitching."""
+        free = (np.arange(len(self.masses)) != self.column(mass)) & (self.influence > 0)
         airborne: list[int] = []
         for _ in range(len(self.tyres) + 1):
             system = self.without(airborne)
             weights = -self.preloads[airborne] @ self.incidence[airborne]
-            settled = np.where(free, 0.0, displacement)
+            settled = displacement * self.row_of(mass)
             loads = (weights - system.stiffness @ settled)[free]
             settled[free] = np.linalg.lstsq(system.stiffness[np.ix_(free, free)], loads)[0]
-            pulls = self.stiffnesses * (self.incidence @ settled) > self.preloads
-            airborne = [tyre for tyre in self.tyres if pulls[tyre]]
-        return settled
+            travels = self.incidence @ settled
+            airborne = [tyre for tyre in self.tyres if travels[tyre] > self.lift_travel(tyre)]
+        return self.outputs @ settled
+
+    @cached_property
+    def _modal(self) -> Floats:
+        """The root of the modal damping's matrix: a row √(2 ζ ω) φᵀ M for each undamped mode."""
+        none = np.zeros((0, len(self.masses)))
+        if not self.modal_damping:
+            return none
+        mass, springs = np.diag(self.masses), _root(self.stiffnesses, self.incidence)
+        roots = Roots(_root(self.masses, np.eye(len(mass))), none, springs)
+        space = state_space(LinearSystem(mass, 0 * mass, 0 * mass, (), none, exact_roots=roots))
+        return _root(2 * self.modal_damping * space.frequencies, space.shapes.T * self.masses)
+
+    def _place(self, mass: str, offset: float) -> Floats:
+        """From x to the displacement of a place on a mass."""
+        row = np.zeros(len(self.masses))
+        row[self._columns[mass]] = 1.0
+        if pitch_of(mass) in self.pitches:
+            row[self._columns[pitch_of(mass)]] = offset
+        return row
+
+
+def network_key(document: Vibration) -> object:
+    """Equal for two documents that have the same network."""
+    masses = [(name, mass.mass, mass.inertia) for name, mass in document.masses.items()]
+    whole = document.moves, document.modal_damping, document.ground is None
+    return masses, [*document.points.items()], document.springs, whole
+
+
+def starts(document: Vibration, network: Network) -> Floats:
+    """(2, coordinates): the displacements and the velocities at time zero."""
+    given = np.array([(m.displacement, m.velocity) for m in document.masses.values()], float)
+    return np.pad(given.T, ((0, 0), (0, len(network.pitches))))
+
+
+def uprights(document: Vibration) -> list[bool]:
+    """Whether each spring's first end is its lower: that nearer to a support, if either is.
+
+    A table's sense must not depend on the order of the masses, so with no support it is as written.
+    """
+    storey, anchored = storeys(document), storeys(document, anchored=True)
+    return [
+        storey[each.between[0]] <= storey[each.between[1]]
+        or (not each.is_linear and each.between[0] not in anchored)
+        for each in document.springs
+    ]
 
 
 def neighbours(springs: Iterable[Suspension]) -> defaultdict[str, list[str]]:
@@ -115,15 +239,16 @@ def neighbours(springs: Iterable[Suspension]) -> defaultdict[str, list[str]]:
     return joined
 
 
-def storeys(document: Vibration) -> dict[str, int]:
+def storeys(document: Vibration, anchored: bool = False) -> dict[str, int]:
     """How many springs lie between each mass and a support, which is at 0.
 
     The road counts before the ground, so that a damper from a car's body to the ground does not
-    bring the body down beside the wheel. An unanchored group is counted from its first mass, at 1.
+    bring the body down beside the wheel. An unanchored group is counted from its first mass, at 1,
+    unless only the `anchored` are wanted.
     """
     joined = neighbours(document.springs)
     storey = dict.fromkeys(SUPPORTS, 0)
-    for start in (ROAD, GROUND, *document.masses):
+    for start in (ROAD, GROUND, *(() if anchored else document.masses)):
         if start in SUPPORTS or start not in storey:
             storey.setdefault(start, 1)
             reached = [start]

@@ -11,6 +11,8 @@ import numpy as np
 from linkwork import limits
 from linkwork.arrays import Flags, Floats
 from linkwork.errors import LinkworkError
+from linkwork.model.vibration import TURNING
+from linkwork.signals.piecewise import Piecewise
 from linkwork.table import Series, Table, tabulate
 from linkwork.vibration.network import Network
 
@@ -27,15 +29,48 @@ class Flight(NamedTuple):
 class Response:
     """All SI, upward from the rest position. Every method gives one value for each of `times`.
 
-    `motion` (3, times, masses) holds displacements, velocities and accelerations, and `road`
-    (2, times) the road's height and rate. Springs go by their index in the document.
+    A mass goes by its name, which may also be a point's or a pitch's, and a spring by its index in
+    the document. `values` (values, times) holds the `motion`, the `supports` and the extra push of
+    each of the network's laws. `switches` counts the lift-offs, the landings and the changes from
+    one piece of a law to another.
     """
 
     network: Network
     times: Floats
-    motion: Floats
-    road: Floats
+    values: Floats
     flights: tuple[Flight, ...] = ()
+    switches: int = 0
+
+    @property
+    def motion(self) -> Floats:
+        """(3, times, names): displacements, velocities and accelerations."""
+        count = len(self.network.names)
+        return self.values[: 3 * count].reshape(3, count, -1).mT
+
+    @property
+    def supports(self) -> Floats:
+        """(3, times, supports): the same for each wheel, and last for the ground."""
+        first, count = 3 * len(self.network.names), len(self.network.lags) + 1
+        return self.values[first : first + 3 * count].reshape(3, count, -1).mT
+
+    @property
+    def road(self) -> Floats:
+        """(2, times): the road's height and rate under the foremost wheel."""
+        return self.supports[:2, :, 0]
+
+    @property
+    def ground(self) -> Floats:
+        """(3, times): the ground's displacement, velocity and acceleration."""
+        return self.supports[..., -1]
+
+    def sway(self, mass: str) -> Floats:
+        """The displacement from the ground, in m."""
+        return self._of(mass, 0) - self.ground[0] * (mass not in self.network.pitches)
+
+    def base_shear(self) -> Floats:
+        """The force in N that the springs and their dampers put on the ground, the way y runs."""
+        standing = np.flatnonzero(self.network.on_support[:, -1])
+        return -sum((self.force(int(spring)) for spring in standing), np.zeros(len(self.times)))
 
     def displacement(self, mass: str) -> Floats:
         """In m."""
@@ -67,7 +102,11 @@ class Response:
         """How much harder than at rest the spring and its damper push their ends apart, in N."""
         network, travel, rate = self.network, self.travel(spring), self._stretch(spring, 1)
         push: Floats = -network.stiffnesses[spring] * travel - network.dampings[spring] * rate
-        push[self.airborne(spring)] = -network.preloads[spring]
+        for row, law in enumerate(network.laws, start=-len(network.laws)):
+            if law.spring == spring:
+                push += self.values[row]
+        if spring in network.tyres:
+            push[self.airborne(spring)] = -network.preloads[spring]
         return push
 
     def load(self, spring: int) -> Floats:
@@ -87,8 +126,7 @@ class Response:
         network = self.network
         if spring not in network.tyres:
             return np.zeros(len(self.times))
-        squeeze = network.preloads[spring] / network.stiffnesses[spring]
-        gap: Floats = np.maximum(self.travel(spring) - squeeze, 0.0)
+        gap: Floats = np.maximum(self.travel(spring) - network.lift_travel(spring), 0.0)
         return gap
 
     def pulls(self, spring: int) -> list[tuple[float, float]]:
@@ -103,22 +141,29 @@ class Response:
 
     def typical_hz(self) -> float:
         """The frequency of a sine with the same ratio of r.m.s. velocity to displacement."""
-        displacement, velocity = (float(np.linalg.norm(values)) for values in self.motion[:2])
+        relative = self.motion[:2] - self.ground[:2, :, None] * self._follows_ground
+        displacement, velocity = (float(np.linalg.norm(values)) for values in relative)
         return velocity / displacement / (2 * np.pi) if displacement else 0.0
 
     def kinetic_energy(self) -> Floats:
         """In J."""
-        energy: Floats = self.motion[1] ** 2 @ self.network.masses / 2
+        energy: Floats = (
+            self.motion[1, :, : len(self.network.masses)] ** 2 @ self.network.masses / 2
+        )
         return energy
 
     def potential_energy(self) -> Floats:
         """In J, of the springs and gravity together; zero at rest."""
         network, energy = self.network, np.zeros(len(self.times))
+        linear = network.attached([*network.tyres, *network.tables]) * network.stiffnesses
         for springs in network.batches(len(self.times)):
-            travel = network.travels(self.motion[0], self.road[0], springs)
-            energy += travel**2 @ network.stiffnesses[springs] / 2
-        for tyre in network.tyres:
-            energy -= network.stiffnesses[tyre] * self.clearance(tyre) ** 2 / 2
+            travel = network.travels(self.motion[0], self.supports[0], springs)
+            energy += travel**2 @ linear[springs] / 2
+        for spring in {*network.tyres, *network.tables}:
+            gap = self.clearance(spring)
+            rows = network.tables.get(spring, ((0.0, 0.0), (1.0, network.stiffnesses[spring])))
+            energy += Piecewise(rows, continued=True).integral(gap - self.travel(spring))
+            energy += network.preloads[spring] * gap if spring in network.tyres else 0.0
         return energy
 
     def energy(self) -> Floats:
@@ -132,13 +177,22 @@ class Response:
         yield from self._spring_series()
         yield Series("kinetic energy", "J", self.kinetic_energy)
         yield Series("potential energy", "J", self.potential_energy)
+        if self.network.shaken or self.network.on_support[:, -1].any():
+            yield from self._ground_series()
 
     def table(self) -> Table:
         """The columns of `linkwork run`."""
         limits.require_at_most(
             2 * len(self.times) * len(self.network.incidence), limits.VALUES, "values"
         )
-        return tabulate([*self._mass_series(), *self._spring_columns()])
+        shaken = self.network.shaken
+        return tabulate(
+            [
+                *self._mass_series(),
+                *self._spring_columns(),
+                *(self._ground_series() if shaken else ()),
+            ]
+        )
 
     def spring_table(self) -> Table:
         """Each spring's travel, force and load, and the energy. Springs count from 1."""
@@ -149,10 +203,23 @@ class Response:
 
     def _mass_series(self) -> Iterator[Series]:
         yield Series("t", "s", lambda: self.times)
-        yield Series("road.y", "m", lambda: self.road[0])
-        for name in self.network.names:
-            for order, (column, unit) in enumerate((("y", "m"), ("vy", "m/s"), ("ay", "m/s²"))):
-                yield Series(f"{name}.{column}", unit, partial(self._of, name, order))
+        network, terms = self.network, self.network.terms
+        if network.moves != "torsional":
+            yield Series("road.y", "m", lambda: self.road[0])
+        for name in network.names:
+            columns = zip((f".{each}" for each in terms.motion), terms.motion_units, strict=True)
+            if name in network.pitches:
+                columns = zip(("", "_rate", "_acceleration"), TURNING.motion_units, strict=True)
+            for order, (column, unit) in enumerate(columns):
+                yield Series(name + column, unit, partial(self._of, name, order))
+
+    def _ground_series(self) -> Iterator[Series]:
+        network, terms = self.network, self.network.terms
+        for order, (column, unit) in enumerate(zip(terms.motion, terms.motion_units, strict=True)):
+            yield Series(f"ground.{column}", unit, partial(self.ground.__getitem__, order))
+        yield Series(f"ground.{terms.force}", terms.force_unit, self.base_shear)
+        for name in (name for name in network.names if name not in network.pitches):
+            yield Series(f"{name}.sway", terms.length_unit, partial(self.sway, name))
 
     def _spring_columns(self) -> Iterator[Series]:
         """Here a travel is the second end's less the first's, whichever of them is on top."""
@@ -160,12 +227,18 @@ class Response:
         def travel(spring: int) -> Floats:
             return self.travel(spring) * (1 if self.network.upright[spring] else -1)
 
+        terms = self.network.terms
         for spring, name in enumerate(self.network.spring_names):
-            yield Series(f"{name}.travel", "m", partial(travel, spring))
-            yield Series(f"{name}.force", "N", partial(self.force, spring))
+            yield Series(f"{name}.{terms.travel}", terms.length_unit, partial(travel, spring))
+            yield Series(f"{name}.{terms.force}", terms.force_unit, partial(self.force, spring))
 
     def _spring_series(self) -> Iterator[Series]:
-        reads = ("travel", "m", self.travel), ("force", "N", self.force), ("load", "N", self.load)
+        terms = self.network.terms
+        reads = (
+            (terms.travel, terms.length_unit, self.travel),
+            (terms.force, terms.force_unit, self.force),
+            ("load", terms.force_unit, self.load),
+        )
         for spring in range(len(self.network.incidence)):
             for column, unit, read in reads:
                 yield Series(
@@ -177,9 +250,16 @@ class Response:
         if spring not in range(len(self.network.incidence)):
             raise LinkworkError(f"there is no spring with the index {spring!r}.")
         one = slice(spring, spring + 1)
-        return self.network.travels(self.motion[order], self.road[order], one)[:, 0]
+        return self.network.travels(self.motion[order], self.supports[order], one)[:, 0]
 
     def _of(self, mass: str, order: int) -> Floats:
-        if mass not in self.network.names:
-            raise LinkworkError(f"there is no mass named {mass!r}.")
-        return self.motion[order, :, self.network.names.index(mass)]
+        return self.motion[order, :, self.network.column(mass)]
+
+    @property
+    def _follows_ground(self) -> Floats:
+        return self.network.outputs @ self.network.influence
+
+
+def count_values(network: Network) -> int:
+    """How many a response holds for each time."""
+    return 3 * (len(network.names) + len(network.lags) + 1) + len(network.laws)

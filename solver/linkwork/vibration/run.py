@@ -12,11 +12,12 @@ from linkwork.arrays import Floats
 from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.model.vibration import Vibration
-from linkwork.vibration.contact_phase import ContactPhase
+from linkwork.vibration.contact_phase import ContactPhase, Regime
 from linkwork.vibration.excitation import Excitation
-from linkwork.vibration.network import Network
-from linkwork.vibration.response import Flight, Response
-from linkwork.vibration.tyres import Reached, follow
+from linkwork.vibration.guards import Guards
+from linkwork.vibration.network import Network, starts
+from linkwork.vibration.response import Flight, Response, count_values
+from linkwork.vibration.switching import Reached, follow
 
 LONGEST = 1e11  # radians of the fastest motion, over which rounding can add up to 1e-5
 ROWS = 32_768  # the most that each growing result adds
@@ -47,33 +48,35 @@ def run(
     if steps < 1:
         raise LinkworkError("a run needs at least one step.")
     limits.require_at_most(steps, limits.STEPS, "steps")
-    limits.require_at_most((steps + 1) * (3 * len(network.names) + 2), limits.VALUES, "values")
-    excitation = Excitation(document)
+    limits.require_at_most((steps + 1) * count_values(network), limits.VALUES, "values")
+    excitation = Excitation(document, network)
     times = np.arange(steps + 1) * duration / steps
     times[-1] = duration
-    motion, road = np.empty((3, steps + 1, len(network.names))), np.empty((2, steps + 1))
+    values = np.empty((count_values(network), steps + 1))
 
     sparse = _is_sparse(network, duration)
 
-    @lru_cache(maxsize=16 if sparse or len(network.names) + excitation.size < MANY else 2)
-    def phase_of(airborne: frozenset[int]) -> ContactPhase:
-        phase = ContactPhase(network, excitation, airborne, sparse)
+    small = len(network.names) + excitation.size < MANY
+
+    @lru_cache(maxsize=256 if small else 16 if sparse else 2)
+    def guards_of(regime: Regime) -> Guards:
+        phase = ContactPhase(network, excitation, regime, sparse)
         if phase.transition.rate * duration > LONGEST:
             raise LinkworkError(
                 f"{duration:.3g} s is too long to follow accurately beside a motion of "
                 f"{phase.transition.rate:.0e} rad/s: shorten the run, or check the extreme values."
             )
-        return phase
+        return Guards(phase)
 
-    phase, flights = phase_of(frozenset()), _Flights(network)
-    starts = np.array([(mass.displacement, mass.velocity) for mass in document.masses.values()])
-    state, time, done = phase.start(*starts.T), 0.0, 0
+    guards = guards_of(Regime(frozenset(), tuple(law.at_rest for law in network.laws)))
+    phase, switches = guards.phase, _Switches(network)
+    state, time, done = phase.start(*starts(document, network)), 0.0, 0
     chunk = min(phase.batch, ROWS)
     keep(Stretch(phase, np.zeros(1), state[None]))
     while done <= steps:
         checkpoint()
-        calm = time - flights.last_switch
-        reached = follow(phase, state, time, duration, calm) if network.tyres else None
+        calm = time - switches.last
+        reached = follow(guards, state, time, duration, calm) if guards.rows.size else None
         stop = _rows_before(reached, times) if reached else min(done + chunk, steps + 1)
         for first in range(done, stop, chunk):
             checkpoint()
@@ -86,22 +89,26 @@ def run(
                 states = phase.sample(state, time, times[rows], duration / steps)
             keep(Stretch(phase, times[rows], states))
             state, time = states[-1], times[done - 1]
-            for order, matrix in enumerate(phase.motion):
-                motion[order, rows] = states @ matrix.T
-            road[:, rows] = excitation.road_at(times[rows]), excitation.road_at(times[rows], 1)
-            yield Response(network, times[:done], motion[:, :done], road[:, :done], flights.all())
+            values[:, rows] = phase.read(states, times[rows])
+            yield Response(network, times[:done], values[:, :done], *switches.so_far())
         if reached:
-            time, state, tyre = reached[:3]
-            if tyre is not None:
-                flights.switch(tyre, time)
-                before, phase = phase, phase_of(phase.airborne ^ {tyre})
+            time, state, guard = reached[:3]
+            if network.laws and not np.abs(phase.motion[0] @ state).max() < limits.MAGNITUDE:
+                raise LinkworkError(
+                    f"by {time:.3g} s the motion has run away: make each table rise at its ends."
+                )
+            if guard is not None:
+                regime, state = guards.switched(guard, state)
+                switches.add(guards.spring(guard), regime.airborne != phase.regime.airborne, time)
+                before, guards = phase, guards_of(regime)
+                phase = guards.phase
                 state = phase.taken_over(before, state)
                 keep(Stretch(phase, np.array([time]), state[None]))
 
 
 def _is_sparse(network: Network, duration: float) -> bool:
     """Whether striding through the time costs less than dense exponentials, of each tyre's too."""
-    if len(network.names) < MANY or not network.masses.all():
+    if len(network.names) < MANY or not network.is_plain:
         return False
     from linkwork.vibration.sparse import SparseSpace  # slow to import
 
@@ -111,12 +118,12 @@ def _is_sparse(network: Network, duration: float) -> bool:
 
 
 def _rows_before(reached: Reached, times: Floats) -> int:
-    finished = reached.tyre is None and reached.time >= times[-1]
+    finished = reached.guard is None and reached.time >= times[-1]
     return len(times) if finished else int(np.searchsorted(times, reached.time))
 
 
-class _Flights:
-    """The log of lift-offs and landings."""
+class _Switches:
+    """The count of all switches, and the log of lift-offs and landings."""
 
     STALLED = 1000  # switches at one instant
 
@@ -124,21 +131,27 @@ class _Flights:
         self._network = network
         self._flights: list[Flight] = []
         self._open: dict[int, int] = {}
-        self.last_switch, self._repeats = -1.0, 0
+        self.last, self._repeats, self._count = -1.0, 0, 0
 
-    def all(self) -> tuple[Flight, ...]:
-        return tuple(self._flights)
+    def so_far(self) -> tuple[tuple[Flight, ...], int]:
+        return tuple(self._flights), self._count
 
-    def switch(self, tyre: int, time: float) -> None:
-        self._repeats = self._repeats + 1 if math.isclose(time, self.last_switch) else 0
-        self.last_switch = time
-        if self._repeats > self.STALLED + len(self._network.tyres):
-            carries = self._network.incidence[tyre] @ self._network.masses
+    def add(self, spring: int, flies: bool, time: float) -> None:
+        """A spring has switched: if it `flies`, by lifting off or landing."""
+        network, name = self._network, self._network.spring_names[spring]
+        self._repeats = self._repeats + 1 if math.isclose(time, self.last) else 0
+        self.last, self._count = time, self._count + 1
+        if self._repeats > self.STALLED + len(network.tyres) + len(network.laws):
+            carries = np.abs(network.incidence[spring]) @ network.masses
             remedy = "make that tyre softer, or damp it" if carries else "put a mass on that tyre"
-            raise LinkworkError(
-                f"at {time:.6g} s {self._network.spring_names[tyre]} can neither stay on the road "
-                f"nor leave it: {remedy}."
-            )
+            problem = f"can neither stay on the road nor leave it: {remedy}"
+            if not flies:
+                problem = "can neither stick nor slide: give the jump in its force a slope"
+            raise LinkworkError(f"at {time:.6g} s {name} {problem}.")
+        if flies:
+            self._fly(spring, time)
+
+    def _fly(self, tyre: int, time: float) -> None:
         if (index := self._open.pop(tyre, None)) is None:
             self._open[tyre] = len(self._flights)
             self._flights.append(Flight(tyre, float(time), math.inf))

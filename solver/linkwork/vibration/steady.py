@@ -33,10 +33,10 @@ def steady_motions(document: Vibration, network: Network) -> tuple[Floats, Compl
     frequencies = sorted({hz for _, hz in acting})
     motions = np.zeros((len(frequencies), len(network.names)), complex)
     for (source, hz), size in acting.items():
-        response = frequency_response(network.system, source, hz)
+        response = frequency_response(network.system, source, hz, document.speed)
         unbounded = response.unbounded[0] & bool(size)
         motions[frequencies.index(hz)] += np.where(unbounded, np.inf, size * response.values[0])
-    road = [acting.get((ROAD, hz), 0.0) for hz in frequencies]
+    road = [acting.get((ROAD, hz), 0.0).real for hz in frequencies]
     return np.array(frequencies), motions, np.array(road)
 
 
@@ -47,10 +47,10 @@ def largest(document: Vibration, response: Response, mass: str) -> Largest:
     if isinstance(document.road, Rough) and document.rides:
         return Largest(peak)
     hz, motions, _ = steady_motions(document, network)
-    if len(hz) == 1 and not response.flights:
+    if len(hz) == 1 and not (response.flights or network.laws or document.ground):
         limit = float(abs(motions[0, network.names.index(mass)]))
         if limit > GROWTH * peak:
-            beats = limit < np.inf and not network.dampings.any()  # for ever, and past that limit
+            beats = limit < np.inf and not network.is_damped  # for ever, and past that limit
             return Largest(peak, True, None if beats else limit)
     lately = time >= times[-1] - (1 / hz[0] if len(hz) else 0.0)
     earlier = response.peak(mass, until=0.75 * times[-1])[1]

@@ -57,8 +57,11 @@ def test_the_first_spring_to_the_road_is_a_tyre_and_brings_a_ride():
     assert (riding.springs[0].tyre, riding.road, riding.speed) == (True, edits.FIRST_ROAD, 10)
 
 
-def test_a_tyre_taken_off_the_road_becomes_a_plain_spring():
-    assert not edits.rejoin(CAR, Part("springs", 0), ("body", "wheel")).springs[0].tyre
-    assert edits.rejoin(CAR, Part("springs", 1), ("road", "body")).springs[1].tyre
+def test_changing_an_end_changes_nothing_else():
+    for index, ends in ((0, ("ground", "wheel")), (1, ("road", "body"))):
+        moved = edits.rejoin(CAR, Part("springs", index), ends).springs[index]
+        assert moved == replace(CAR.springs[index], between=ends)
     with pytest.raises(LinkworkError, match="to itself"):
         edits.rejoin(CAR, Part("springs", 1), ("body", "body"))
+    with pytest.raises(LinkworkError, match="tyre between two masses"):
+        edits.rejoin(CAR, Part("springs", 0), ("body", "wheel"))

@@ -252,7 +252,7 @@ def test_findings(document, problem, runs):
 def test_the_catalogue_holds_every_column_with_its_unit():
     ride = Model(network({"a": Mass(2, velocity=3)}, ("ground", "a", 8))).simulate(1, 10)
     found = quantities(ride)
-    assert list(found.table())[:-2] == list({**ride.table(), **ride.spring_table()})
+    assert list(found.table())[:-7] == list({**ride.table(), **ride.spring_table()})
     assert (found["spring 1.force"].unit, found["a.vy"].unit) == ("N", "m/s")
     assert found["spring 1.force"].values == approx(-12 * np.sin(2 * ride.times))
     assert found["kinetic energy"].values == approx(9 * np.cos(2 * ride.times) ** 2)

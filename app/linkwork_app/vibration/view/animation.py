@@ -65,9 +65,11 @@ class Animation:
         return times % self.times[-1] if self.repeats else times.clip(0, self.times[-1])
 
 
-def fitting_gain(network: Network, heights: Floats, road: Floats | float = 0.0) -> float:
+def fitting_gain(network: Network, heights: Floats, supports: Floats | None = None) -> float:
     """The largest scale, in units to the metre, at which no box meets its neighbour."""
-    travels = (network.travels(heights, road, some) for some in network.batches(len(heights)))
+    if supports is None:
+        supports = np.zeros((len(heights), network.on_support.shape[1]))
+    travels = (network.travels(heights, supports, some) for some in network.batches(len(heights)))
     travel = max((np.abs(each).max() for each in travels), default=0.0)
     extent = max(travel / MOST_TRAVEL, np.abs(heights).max() / MOST_RISE)
     return float(1 / extent) if extent > 1e-200 else 1.0

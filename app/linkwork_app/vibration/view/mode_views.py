@@ -117,7 +117,12 @@ def steady(request: ViewRequest) -> Iterator[VibrationScene]:
     def road(times: Floats) -> Floats:
         return wave(times) * (AMPLITUDE if origin == ROAD else 0.0)
 
-    gain = fitting_gain(model.network, heights, road(PHASES / hz)) * request.options.magnification
+    gain = (
+        fitting_gain(
+            model.network, heights, np.outer(road(PHASES / hz), [1] * len(model.network.lags) + [0])
+        )
+        * request.options.magnification
+    )
     animation = Animation(
         request.names, PHASES / hz, heights, gain, 2 * ROLL * hz, repeats=True, road=road
     )

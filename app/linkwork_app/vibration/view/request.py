@@ -10,6 +10,7 @@ from linkwork.linear.modes import Mode, mode_table
 from linkwork.model import vibration_edits as edits
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration import Model
+from linkwork.vibration.network import network_key
 from linkwork_app.editing.memory import Memory
 from linkwork_app.vibration.view.animation import Animation
 from linkwork_app.vibration.view.layout import Layout
@@ -79,8 +80,7 @@ class ViewRequest:
         self.is_new = True
         if not (alone := Model(bare)).runs:
             return alone
-        parts = [(name, mass.mass) for name, mass in bare.masses.items()], bare.springs
-        model = Model(bare, self.memory.recall("network", parts, lambda: alone.network))
+        model = Model(bare, self.memory.recall("network", network_key(bare), lambda: alone.network))
         return model.at_speed(bare.speed) if self.options.view == "speed" and bare.speed else model
 
     def shape(self, mode: Mode) -> dict[str, complex]:

@@ -200,9 +200,13 @@ def _share(force: Force, time: float) -> float:
 
 
 def _animation(request: ViewRequest, model: Model, response: Response, rate: float) -> Animation:
-    document, excitation, network = model.document, Excitation(model.document), model.network
+    document, excitation, network = (
+        model.document,
+        Excitation(model.document, model.network),
+        model.network,
+    )
     heights = response.motion[0]
-    fit = partial(fitting_gain, network, heights, response.road[0])
+    fit = partial(fitting_gain, network, heights, response.supports[0])
     gain = request.memory.recall("gain", (model, len(heights)), fit) * request.options.magnification
     standing = [index for index, spring in enumerate(document.springs) if ROAD in spring.between]
     travels = not standing or document.speed > 0

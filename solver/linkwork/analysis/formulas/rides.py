@@ -4,6 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from linkwork.model.vibration import ROAD, Pulse, Vibration
 from linkwork.signals.panels import STEPS
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
+from linkwork.vibration.duration import records
 from linkwork.vibration.history import History
 
 UNITS = {"hz": "Hz", "comfort": "m/s²", "vdv": "m/s^1.75"}
@@ -58,14 +60,15 @@ class RideSubject(Subject):
             return peak_gain(self._model, *names_in(call))
         if call.function not in UNITS:
             return super().figure(call, numbers)
-        if (mass := names_in(call)[0]) not in self.document.masses:
+        if (mass := names_in(call)[0]) not in (*self.document.masses, *self.document.points):
             raise LinkworkError(f"There is no mass called {mass}.")
         figures = self._comfort.rms if call.function == "comfort" else self._comfort.dose
         return figures.get(mass, math.nan)
 
     def unit(self, call: Call) -> str:
         if call.function == "gain":
-            return "m/m" if names_in(call)[0] == ROAD else "m/N"
+            terms = self.document.terms
+            return "m/m" if names_in(call)[0] == ROAD else f"{terms.length_unit}/{terms.force_unit}"
         return UNITS.get(call.function, "")
 
     def shocks(self, columns: Collection[str]) -> Iterator[Shock]:
@@ -86,15 +89,22 @@ class RideSubject(Subject):
         pulses = [each for each in document.forces if isinstance(each, Pulse)]
         moments = [each.start + share * each.duration for each in pulses for share in (0, 1)]
         if isinstance(road := document.road, Step) and document.rides:
-            moments.insert(0, road.start / document.speed)
+            moments[:0] = [(road.start + lag) / document.speed for lag in document.lags]
+        for rows in records(document):
+            moments += [
+                rows[0][0],
+                rows[-1][0],
+                *(a for (a, _), (b, _) in pairwise(rows) if a == b),
+            ]
         end = run.times[-1]
         if not len(times := np.unique([each for each in moments if each < end][:MOST_JUMPS])):
             return None
         before, after = (self.history.at(times.repeat(3) + s * INSTANT * end) for s in (-1, 1))
         haste = SUDDEN / np.tile(APPROACH, len(times)) * len(run.times) / end
-        motion, heights = after.motion.copy(), after.road.copy()
+        jolted = replace(after, values=after.values.copy())
         jumps = (after.motion - before.motion)[:2]
         usual = np.abs(run.motion[:2]).max(axis=(1, 2), keepdims=True)
-        motion[1:] += jumps * (np.abs(jumps) > 1e-6 * usual) * haste[:, None]
-        heights[1] += (after.road[0] - before.road[0]) * haste
-        return Catalogue(replace(after, motion=motion, road=heights).series)
+        jolted.motion[1:] += jumps * (np.abs(jumps) > 1e-6 * usual) * haste[:, None]
+        steps = after.supports[0, :, :-1] - before.supports[0, :, :-1]
+        jolted.supports[1, :, :-1] += steps * isinstance(road, Step) * haste[:, None]
+        return Catalogue(jolted.series)

@@ -1,4 +1,4 @@
-"""Finding the instant at which a tyre lifts off or lands, on a grid that the model alone sets."""
+"""Finding the instant at which a guard fails, on a grid that the model alone sets."""
 
 from typing import NamedTuple
 
@@ -7,43 +7,47 @@ import numpy as np
 from linkwork import limits
 from linkwork.arrays import Flags, Floats
 from linkwork.errors import LinkworkError
+from linkwork.linear.transition import path
 from linkwork.vibration.contact_phase import ContactPhase
+from linkwork.vibration.guards import Guards
 
 TURN = 0.4  # radians of the fastest swing between samples
 WINDOWS = (24, 2048)  # the fewest and the most samples looked at together
 
 PARTS, ZOOMS = 64, 7  # a doubtful interval is cut into PARTS, ZOOMS times over
-SLACK = 1e-11  # of the weight on the tyres: so that rounding never switches one back
-ROUNDING = 1e-14  # of the terms that add up to a tyre's force, likewise
 
 
 class Reached(NamedTuple):
-    """How far a contact phase holds, its state there, and the spring that then switches, if any.
+    """How far a contact phase holds, its state there, and the guard that then fails, if any.
 
     On the way, it had the `states` at the `times`, between which nothing jumps.
     """
 
     time: float
     state: Floats
-    tyre: int | None
+    guard: int | None
     times: Floats
     states: Floats
 
 
-def follow(phase: ContactPhase, state: Floats, start: float, end: float, calm: float) -> Reached:
+def follow(guards: Guards, state: Floats, start: float, end: float, calm: float) -> Reached:
     """Go on to the next switch, or for one window of samples, or to `end`.
 
     The window is about as long as the `calm` seconds since the last switch.
     """
+    phase = guards.phase
     step = TURN / phase.fastest
     if end - start > limits.STEPS * step:
         longest = f"{limits.STEPS * step:.3g} s"
-        raise LinkworkError(f"these tyres can be followed for at most {longest}: shorten the run.")
+        raise LinkworkError(
+            f"tyres, tables and friction as fast as these can be followed for at most {longest}: "
+            "shorten the run."
+        )
     window = int(np.clip(calm / step, WINDOWS[0], min(WINDOWS[1], phase.batch)))
     times, after, before = _samples(phase, state, start, step, min(end, start + window * step))
     spans = np.diff(times)
-    for index in np.flatnonzero(_doubtful(phase, after[:-1], before[1:], spans)):
-        if switch := _zoom(phase, after[index], times[index], spans[index]):
+    for index in np.flatnonzero(_doubtful(guards, after[:-1], before[1:], spans)):
+        if switch := _zoom(guards, after[index], times[index], spans[index]):
             return Reached(*switch, times, after)
     return Reached(times[-1], after[-1], None, times, after)
 
@@ -69,41 +73,28 @@ def _samples(
     return times, after, after - kicks
 
 
-def _doubtful(phase: ContactPhase, first: Floats, last: Floats, spans: Floats) -> Flags:
-    """Intervals in which a tyre may switch: at an end, or where both ends' tangents say so."""
-    forces = phase.contact_forces.mT
-    changes = np.array([phase.transition.matrix.T @ each for each in forces])
-    pushes, rates = (np.array([first @ each, last @ each]) for each in (forces, changes))
-    tangents = pushes + rates * np.array([spans, -spans])[:, None, :, None]
-    lowest = np.minimum(pushes.min(axis=0), tangents.max(axis=0))
-    highest = np.maximum(pushes.max(axis=0), tangents.min(axis=0))
-    return np.asarray(_misplaced(phase, last, lowest, highest).any(axis=1))
+def _doubtful(guards: Guards, first: Floats, last: Floats, spans: Floats) -> Flags:
+    """Intervals in which a guard may fail: at an end, or where both ends' tangents say so."""
+    values, rates = (np.array([first @ m.mT, last @ m.mT]) for m in (guards.rows, guards.rates))
+    tangents = values + rates * np.array([spans, -spans])[:, None, :, None]
+    lowest = np.minimum(values.min(axis=0), tangents.max(axis=0))
+    return np.asarray((lowest.max(axis=0) < -guards.slack(last)).any(axis=1))
 
 
 def _zoom(
-    phase: ContactPhase, state: Floats, start: float, span: float
+    guards: Guards, state: Floats, start: float, span: float
 ) -> tuple[float, Floats, int] | None:
-    reached = None
+    reached, since, states_at = None, 0.0, path(guards.phase.transition, state, span)
     for _ in range(ZOOMS):
-        offsets, span = np.linspace(0.0, span, PARTS + 1), span / PARTS
-        states = phase.transition.advance(np.tile(state, (PARTS + 1, 1)), offsets)
-        pushes = states @ phase.contact_forces.mT
-        rows, tyres = np.nonzero(_misplaced(phase, states, pushes, pushes))
+        span /= PARTS
+        offsets = since + span * np.arange(PARTS + 1)
+        states = states_at(offsets)
+        rows, failed = np.nonzero((states @ guards.rows.mT).max(axis=0) < -guards.slack(states))
         if not len(rows):
             break
         row = rows[0]
-        reached = start + row * span, states[row], phase.network.tyres[tyres[0]]
+        reached = start + offsets[row], states[row], int(failed[0])
         if not row:
             break
-        state, start = states[row - 1], start + (row - 1) * span
+        since = offsets[row - 1]
     return reached
-
-
-def _misplaced(phase: ContactPhase, states: Floats, lowest: Floats, highest: Floats) -> Flags:
-    """(n, tyres): down but pulling, or airborne but pushing, given bounds on its forces."""
-    tyres = phase.network.tyres
-    slack = SLACK * max(phase.network.preloads[tyres].sum(), 1.0)
-    slack += ROUNDING * np.abs(states) @ np.abs(phase.contact_forces).max(axis=0).T
-    airborne = [tyre in phase.airborne for tyre in tyres]
-    misplaced: Flags = np.where(airborne, highest.min(0) > slack, lowest.min(0) < -slack)
-    return misplaced

@@ -1,0 +1,237 @@
+"""Recorded motion: a ground's acceleration or a force against time, from CSV or PEER's .at2."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from linkwork import limits
+from linkwork.errors import LinkworkError
+from linkwork.formats.disk import AnyPath, naming
+from linkwork.formats.spreadsheet import NUMBER, Samples, Sheet, read_text
+from linkwork.formats.table_csv import column_in, read_table
+from linkwork.model.notation import parse
+from linkwork.model.tables import Rows
+from linkwork.model.vibration import GROUND, Ground, Mass, Suspension, Vibration
+
+ACCELERATIONS = {"g": 9.80665, "m/s²": 1.0, "cm/s²": 0.01, "mm/s²": 1e-3}
+ACCELERATIONS |= {"in/s²": 0.0254, "ft/s²": 0.3048, "mg": 9.80665e-3, "%g": 9.80665e-2}
+PER_SECOND_SQUARED = (
+    r"\s?(?:(?:/|_per_|[_p])\s?s(?:ec)?\s?(?:\^?2|²|\*\*2|/s(?:ec)?|s)|[·.* ]?s(?:\^?-2|⁻²|2))"
+)
+UNIT = re.compile(
+    rf"(?i)(?<![^\W_])(?:([cm]?m|in|ft){PER_SECOND_SQUARED}|(gal)s?|(% ?g|m?g))(?![^\W_])"
+)
+SCALED = re.compile(
+    r"(?i)(?:10\^-?\d|\de-?\d|0[.,]0*1|10+)\W{0,2}(?:g\b|[cm]?m/s)|\bg ?[/*x×] ?\d|milli|micro"
+)
+FLOAT = r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eEdD][-+]?\d+)?"
+STEP = re.compile(rf"(?i)\b(?:dt|Δt|time[ _]?step|step|interval)\b[\s=:;,\"]*({FLOAT} ?(?:ms|s)?)")
+RATE = re.compile(rf"(?i)\b(?:sampl\w*[ _]?(?:rate|frequency|at)|fs)\b[\s=:;,\"]*({FLOAT} ?k?Hz)")
+COUNT = re.compile(
+    rf"(?i)NPTS\s*=\s*(\d+)[\s,]*DT\s*=\s*({FLOAT})|^\s*(\d+)\s+({FLOAT})\s+NPTS", re.M
+)
+TIME, ACCELERATION = (
+    re.compile(r"(?i)time|sec|zeit|temps|^t\b|^t_"),
+    re.compile(r"(?i)acc|^a[_gxyz]*\b"),
+)
+
+
+class UnstatedError(LinkworkError):
+    """A file leaves out its "unit" or its "step", which is the `wanted` argument to give."""
+
+    def __init__(self, message: str, wanted: str = "") -> None:
+        super().__init__(message)
+        self.wanted = wanted
+
+
+def load_ground(path: AnyPath, unit: str | None = None, step: float | None = None) -> Ground:
+    """The ground motion in a file. `unit`, such as "g", and `step`, in seconds, serve where the
+    file gives none.
+    """
+    with naming(path):
+        text = _text(path)
+        found = COUNT.search(text[:4000])
+        rows = _peer(text, found, unit) if found else _accelerations(text, unit, step)
+        return Ground(rows, Path(path).name.encode(errors="replace").decode())
+
+
+def load_force(path: AnyPath, unit: str = "N", step: float | None = None) -> Rows:
+    """Seconds to a force, or a torque, in `unit`. So are the file's, unless it names another."""
+    with naming(path):
+        text = _with_times(_text(path), step)
+        what = "force" if unit == "N" else "torque"
+        return _from_zero(read_table(text, ("time", "s"), (what, unit)))
+
+
+def shaken_storey(ground: Ground) -> Vibration:
+    """What a record opens as: a tonne on it, with a period of about 1 s and 5 % damping."""
+    return Vibration(
+        title=ground.name,
+        masses={"roof": Mass(1000.0)},
+        springs=(Suspension((GROUND, "roof"), 39_478.4),),
+        ground=ground,
+        modal_damping=0.05,
+    )
+
+
+def _text(path: AnyPath) -> str:
+    text = re.sub(r"\r\n?", "\n", read_text(path))
+    limits.require_at_most(text.count("\n") // 2, limits.TABLE_ROWS, "samples")
+    return text
+
+
+def _peer(text: str, found: re.Match[str], unit: str | None) -> Rows:
+    count, step = int(found[1] or found[3]), _number(found[2] or found[4])
+    limits.require_at_most(count, limits.TABLE_ROWS, "samples")
+    head, first = text[: found.end()], text.count("\n", 0, found.end()) + 1
+    if other := re.search(r"(?i)(velocity|displacement) time", head):
+        raise LinkworkError(f"this is a record of {other[1].lower()}: open the .at2 file instead.")
+    values: list[float] = []
+    for number, line in enumerate(text.split("\n")[first:], start=first + 1):
+        if line.lstrip().startswith("*"):
+            continue
+        for cell in re.sub(r"(?<=\d)-", " -", line.strip("\x1a")).split():
+            if not re.fullmatch(FLOAT, cell):
+                raise LinkworkError(f"line {number}: {cell!r} is not a number: correct it.")
+            values.append(_number(cell))
+    if len(values) < count or any(values[count:]):
+        raise LinkworkError(
+            f"line {first} promises {count:,} samples, and there are {len(values):,}: "
+            "fetch the file again, or correct NPTS."
+        )
+    stated = " ".join(line for line in head.split("\n") if "unit" in line.lower())
+    size = _size(stated, first) or _given(unit or "g")
+    return _from_zero(_rows(_times(count, step), [value * size for value in values[:count]]))
+
+
+def _accelerations(text: str, unit: str | None, step: float | None) -> Rows:
+    sheet = Sheet.of(_with_times(text, step), "a time and an acceleration")
+    when, what = _columns(sheet)
+    samples = sheet.samples({when: "time", what: "acceleration"})
+    limits.require_at_most(len(samples.rows), limits.TABLE_ROWS, "samples")
+    heading, notes = sheet.headers[what], [" ".join(row.cells) for row in sheet.above]
+    if re.search(r"(?i)veloc|displ|height|force", heading):
+        raise LinkworkError(f"line {sheet.line}: {heading!r} is no acceleration: give one instead.")
+    size = _size(heading, sheet.line)
+    if not size and re.search(r"[\[(]", heading):
+        raise _unknown(heading, sheet.line)
+    stating = (note for note in notes if re.search(r"(?i)unit|acc|\bin\b|[\[(]", note))
+    if not (size := size or _size(" ".join(stating), sheet.line) or (unit and _given(unit))):
+        raise UnstatedError(
+            "the accelerations have no unit: give it in a header, as in 'acceleration [g]'.", "unit"
+        )
+    values = [value * size for value in _plain(samples, what)]
+    return _from_zero(_rows(column_in(sheet, samples, when, "s"), values), samples)
+
+
+def _columns(sheet: Sheet) -> tuple[int, int]:
+    """Those of the time and of the acceleration."""
+    heads = sheet.headers
+    whats = [c for c in heads if ACCELERATION.search(heads[c]) or UNIT.search(heads[c])]
+    whens = [c for c in heads if TIME.search(heads[c]) and c not in whats]
+    if len(heads) == 2:
+        first, second = heads
+        if re.search(r"(?i)^(sample|index|step|no?|#)\b", heads[first]):
+            raise LinkworkError(f"line {sheet.line}: {heads[first]!r} is no time: give seconds.")
+        return (second, first) if whats == [first] or whens == [second] else (first, second)
+    if len(whens) != 1 or len(whats) != 1 or not all(list(heads.values())[1:]):
+        raise LinkworkError(
+            f"line {sheet.line}: there are {len(heads)} columns of numbers: keep only the time and "
+            "one acceleration. With decimal commas, put semicolons between the columns."
+        )
+    return whens[0], whats[0]
+
+
+def _with_times(text: str, step: float | None) -> str:
+    """A file of one column, with a column of times before it. Any other is left as it is."""
+    lines = [line.strip().strip(',;"') for line in text.split("\n")]
+    alone = [index for index, line in enumerate(lines) if re.fullmatch(FLOAT, line)]
+    if not alone or 2 * len(alone) <= sum(map(bool, lines[alone[0] :])):
+        return text
+    body, head = lines[alone[0] : alone[-1] + 1], "\n".join(lines[: alone[0]])
+    # "0,5" may be a decimal, or two whole numbers: a time would rise from line to line.
+    firsts = [int(line.partition(",")[0]) for line in body if re.fullmatch(r"\d+,\d+", line)]
+    if len(firsts) == len(alone) and firsts == sorted(firsts) and firsts[0] < firsts[-1]:
+        return text
+    if stated := STEP.search(head):
+        step = parse(stated[1], "s")
+    elif stated := RATE.search(head):
+        step = 1 / (parse(stated[1], "Hz") or float("inf"))
+    if step is None:
+        raise UnstatedError(
+            "there are no times: add a column of them, or a first line such as 'dt = 0.02 s'.",
+            "step",
+        )
+    mark = "," if any("," in lines[index] for index in alone) else "."
+    last = max(index for index, line in enumerate(lines) if re.match(r"\W*\d", line))
+    rows = [index for index in range(alone[0], last + 1) if lines[index]]
+    for index, time in zip(rows, _times(len(rows), step), strict=True):
+        lines[index] = f"{time:.12f}".replace(".", mark) + f";{lines[index]}"
+    heading = " ".join(line for line in lines[: alone[0]] if line)
+    heading = STEP.sub("", RATE.sub("", heading)).replace(";", " ").replace('"', "").strip("# ")
+    lines[: alone[0]] = [f"time [s];{heading}", *[""] * (alone[0] - 1)] if alone[0] else []
+    return "\n".join(lines)
+
+
+def _plain(samples: Samples, column: int) -> list[float]:
+    for row in samples.rows:
+        if (number := NUMBER.fullmatch(row.cell(column))) and number["unit"]:
+            raise LinkworkError(f"line {row.line}: {row.cell(column)} is a length: correct it.")
+    return samples.column(column)
+
+
+def _size(words: str, line: int) -> float | None:
+    """The m/s² in the unit that some words name, if they name one."""
+    words = re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", words)
+    names = {
+        f"{length.lower()}/s²" if length else "cm/s²" if gal else other.lower().replace(" ", "")
+        for length, gal, other in UNIT.findall(words)
+    }
+    if len(names) > 1 or SCALED.search(words):
+        raise _unknown(words, line)
+    return ACCELERATIONS[names.pop()] if names else None
+
+
+def _given(unit: str) -> float:
+    if not (size := _size(unit, 0)):
+        raise LinkworkError(f"{unit!r} is no acceleration: use {', '.join(ACCELERATIONS)}.")
+    return size
+
+
+def _unknown(words: str, line: int) -> LinkworkError:
+    return LinkworkError(
+        f"line {line}: the unit in {words!r} is not understood: give g, m/s² or cm/s² in brackets."
+    )
+
+
+def _number(text: str) -> float:
+    value = float(text.lower().replace("d", "e").replace(",", "."))
+    limits.require_at_most(abs(value), int(limits.MAGNITUDE), "units in one sample")
+    return value
+
+
+def _times(count: int, step: float) -> list[float]:
+    if not 0 < step < limits.MAGNITUDE:
+        raise LinkworkError("the time step must be above zero.")
+    return [index * step for index in range(count)]
+
+
+def _rows(times: Sequence[float], values: Sequence[float]) -> Rows:
+    return tuple((t, float(f"{value:.15g}")) for t, value in zip(times, values, strict=True))
+
+
+def _from_zero(rows: Rows, samples: Samples | None = None) -> Rows:
+    """From the first sample's time. A line that is given twice counts once."""
+    kept = list(rows[:1])
+    for index, row in enumerate(rows):
+        if row[0] < kept[-1][0] or (row[0] == kept[-1][0] and row != kept[-1] and samples):
+            place = f"line {samples.rows[index].line}" if samples else f"sample {index + 1}"
+            raise LinkworkError(
+                f"{place}: the time {row[0]:g} s is not after {kept[-1][0]:g} s: sort the lines, "
+                "and save the times with all their digits."
+            )
+        if row != kept[-1]:
+            kept.append(row)
+    if len(kept) < 2:
+        raise LinkworkError("a record needs two or more samples.")
+    return tuple((round(time - rows[0][0], 12), value) for time, value in kept)

@@ -1,0 +1,206 @@
+"""Pitch, wheels, records, unbalance, tables, friction and torsion, against independent answers."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+from pytest import approx
+from scipy.integrate import solve_ivp
+from scipy.signal import lsim
+
+import linkwork
+from linkwork import Ground, LinkworkError, Mass, Model, Recorded, Spot, Suspension, Unbalance
+from linkwork.formats import native
+from linkwork.model import vibration_edits as edits
+from linkwork.model.base import Part
+from linkwork.model.road import HalfSine, Rough, Sine, Step
+from linkwork.model.vibration import Harmonic, Pulse, Vibration
+from linkwork.signals.roads import profile
+from linkwork.vibration.weighting import weight
+from tests.solver.vibration.networks import assert_near, network
+
+TIGHT = {"method": "DOP853", "rtol": 1e-11, "atol": 1e-14}
+BEAM = Vibration(
+    masses={"body": Mass(600, inertia=900)},
+    points={"seat": Spot("body", 0.7)},
+    springs=(
+        Suspension(("road", "body"), 2e4, 900, offsets=(1.2, 1.2)),
+        Suspension(("body", "road"), 3e4, 700, offsets=(-1.43, -1.43)),
+    ),
+    road=Rough("C", 3),
+    speed=12,
+)
+SHAKING = tuple(
+    (0.02 * k, float(a)) for k, a in enumerate(np.random.default_rng(1).normal(size=150))
+)
+
+
+def one_mass(mass=2.0, forces=(), **spring):
+    mass = mass if isinstance(mass, Mass) else Mass(mass)
+    return Vibration(
+        masses={"a": mass}, springs=(Suspension(("ground", "a"), **spring),), forces=forces
+    )
+
+
+def integrated(acceleration, start, times, **options):
+    def rates(t, state):
+        return state[1], acceleration(t, *state)
+
+    return solve_ivp(rates, times[[0, -1]], start, t_eval=times, **TIGHT, **options).y[0]
+
+
+def test_a_beam_on_two_wheels_meets_the_road_twice():
+    ride = Model(BEAM).simulate(1.0, 1200)  # a row to every 10 mm, and so not on the knots
+    times = np.linspace(0, 1, 2401)
+    under = [profile(BEAM.road).height(np.maximum(12 * times - lag, 0)) for lag in (0, 2.63)]
+    ends, inverse = np.array([[1, 1.2], [1, -1.43]]), np.diag([1 / 600, 1 / 900])
+    springs, dampers = (inverse @ ends.T * rates for rates in ([2e4, 3e4], [900, 700]))
+    a = np.block([[np.zeros((2, 2)), np.eye(2)], [-springs @ ends, -dampers @ ends]])
+    b = np.vstack([dampers, springs - dampers @ ends @ dampers])  # with no rate of the road
+    expected = lsim((a, b, np.eye(2, 4), np.zeros((2, 2))), np.transpose(under), times)[1][::2]
+    assert_near(ride.motion[0, :, :2], expected, 1e-9)
+    assert ride.displacement("seat") == approx(expected @ [1, 0.7], abs=1e-11)
+    assert_near(Model(BEAM).simulate(1.0, 3).motion[0], ride.motion[0, ::400], 1e-9)
+
+
+def test_a_wave_of_twice_the_wheelbase_only_pitches_an_even_beam():
+    springs = tuple(Suspension(("road", "body"), 2e4, 900, offsets=(at, at)) for at in (1, -1))
+    model = Model(replace(BEAM, springs=springs))
+    assert [mode.omega for mode in model.modes()] == approx(np.sqrt([4e4 / 900, 4e4 / 600]))
+    response = model.frequency_response("road", [12 / 4, 12 / 2])
+    assert response.magnitude("body")[0] < 1e-9 < response.magnitude("body")[1]
+    assert response.magnitude("body.pitch")[1] < 1e-9 < response.magnitude("body.pitch")[0]
+
+
+def test_steady_comfort_with_two_wheels_is_that_of_a_long_run():
+    model = Model(replace(BEAM, road=Sine(0.01, 4.0)))
+    late = model.simulate(30, 30_000).acceleration("seat")[-3000:]
+    assert model.comfort().rms["seat"] == approx(late.std() * abs(weight("Wk", 3.0)), rel=1e-4)
+
+
+def test_a_shaken_building_is_the_sum_of_its_modes():
+    springs = ("ground", "a", 7e4), ("a", "b", 5e4)
+    model = Model(network({"a": 60, "b": 40}, *springs, ground=Ground(SHAKING), modal_damping=0.05))
+    assert [mode.damping_ratio for mode in model.modes()] == approx([0.05, 0.05])
+    times, shaking = np.transpose(SHAKING)
+    root = np.sqrt([60, 40])
+    squares, shapes = np.linalg.eigh(np.array([[12e4, -5e4], [-5e4, 5e4]]) / np.outer(root, root))
+    expected = sum(
+        np.outer(lsim(([-1], [1, 0.1 * square**0.5, square]), shaking, times)[1], shape / root)
+        * (shape @ root)
+        for square, shape in zip(squares, shapes.T, strict=True)
+    )
+    ride = model.simulate(times[-1], len(times) - 1)
+    assert_near(np.transpose([ride.sway("a"), ride.sway("b")]), expected, 1e-9)
+    assert_near(ride.base_shear(), 7e4 * expected[:, 0], 1e-9)
+    assert_near(ride.ground[0], lsim(([1], [1, 0, 0]), shaking, times)[1], 1e-9)
+    assert model.simulate(5, 1).ground[2, -1] == approx(0, abs=1e-9)
+    peaks = model.peaks()
+    for column in ("b.sway", "ground.force", "a.ay"):
+        [found] = linkwork.measure(model.document, f"max(abs({column}))").values()
+        assert peaks[column].size == approx(found, rel=1e-7)
+
+
+def test_a_recorded_force_can_be_a_pulse():
+    recorded = one_mass(stiffness=50, forces=(Recorded("a", ((0.2, 3), (0.5, 3))),))
+    pulse = replace(recorded, forces=(Pulse("a", 3, 0.3, 0.2),))
+    assert_near(*(Model(each).simulate(2, 7).motion[0] for each in (recorded, pulse)), 1e-12)
+
+
+@pytest.mark.parametrize("ramp", [0, 0.05, 3])
+def test_an_unbalance_runs_up(ramp):
+    def acceleration(t, y, v):
+        top = 40 * np.pi
+        gain, speed = (top / ramp, top * t / ramp) if t < ramp else (0, top)
+        angle = speed * t / 2 if t < ramp else top * (t - ramp / 2)
+        return (0.05 * (speed**2 * np.sin(angle) - gain * np.cos(angle)) - 4e5 * y - 250 * v) / 100
+
+    model = Model(one_mass(100, (Unbalance("a", 0.05, 1200, ramp),), stiffness=4e5, damping=250))
+    for steps in (9, 4000):
+        ride = model.simulate(3.6, steps)
+        assert_near(ride.displacement("a"), integrated(acceleration, [0, 0], ride.times), 1e-7)
+
+
+def test_friction_takes_the_same_from_each_swing_and_then_sticks():
+    model = Model(one_mass(Mass(1, displacement=1.0), stiffness=np.pi**2, friction=0.08 * np.pi**2))
+    ride = model.simulate(9, 9)
+    expected = [1, -0.84, 0.68, -0.52, 0.36, -0.2, 0.04, 0.04, 0.04, 0.04]
+    assert ride.displacement("a") == approx(expected, abs=1e-10)
+    assert ride.force(0)[-1] == approx(0, abs=1e-9)
+
+
+def test_friction_in_parallel_adds_up_and_breaks_away_when_it_is_overcome():
+    springs = tuple(Suspension(("ground", "a"), friction=each) for each in (1, 2))
+    document = Vibration(masses={"a": Mass(2)}, springs=springs, forces=(Harmonic("a", 6, 0.25),))
+    ride, omega = Model(document).simulate(1.0, 6), np.pi / 2
+    since = np.maximum(ride.times, 1 / 3)
+    speed = (6 / omega * (np.cos(omega / 3) - np.cos(omega * since)) - 3 * (since - 1 / 3)) / 2
+    assert ride.velocity("a") == approx(speed, abs=1e-9)
+
+
+def test_friction_on_a_rough_road_is_the_limit_of_a_steep_damper():
+    def ride(**damper):
+        spring = Suspension(("road", "a"), 2e4, **damper)
+        document = Vibration(masses={"a": Mass(100)}, springs=(spring,), road=Rough("A"), speed=2)
+        return Model(document).simulate(1.5, 30).displacement("a")
+
+    steep = (-1, -80), (-1e-5, -80), (1e-5, 80), (1, 80)
+    assert_near(ride(friction=80), ride(damping_table=steep), 2e-3)
+
+
+def test_tables_may_soften_and_fall():
+    forces = (-1, -80), (0.01, 0.8), (0.02, 0.5), (0.03, 9)
+    dampers = (-1, -3), (0, 0), (0.1, 0.1), (1, 0.2)
+    document = one_mass(Mass(2, velocity=-0.4), force_table=forces, damping_table=dampers)
+
+    def acceleration(t, y, v):
+        spring = np.interp(-y, *np.transpose([*forces, (1.03, 859)]))
+        return (spring + np.interp(-v, *np.transpose(dampers))) / 2
+
+    ride = Model(document).simulate(3, 40)
+    expected = integrated(acceleration, [0, -0.4], ride.times, max_step=2e-3)
+    assert_near(ride.displacement("a"), expected, 1e-7)
+    assert ride.force(0) == approx(2 * ride.acceleration("a"), abs=1e-9)
+    undamped = Model(one_mass(Mass(2, velocity=-0.4), force_table=forces)).simulate(3, 40)
+    assert undamped.energy() == approx(0.16)
+
+
+def test_a_preloaded_spring_holds_until_it_is_overcome():
+    table = (-1, -110), (0, -10), (0, 10), (1, 110)
+    for push, furthest in ((9, 0.0), (15, 0.05)):
+        document = one_mass(forces=(Pulse("a", push, 4),), force_table=table, damping=40)
+        heights = Model(document).simulate(8, 80).displacement("a")
+        assert heights[[39, 80]] == approx([furthest, 0], abs=1e-6)
+
+
+@pytest.mark.parametrize("road", [HalfSine(0.1, 0.5), Step(0.1, 0.2)])
+def test_a_tyre_with_straight_tables_flies_as_a_plain_one(road):
+    plain = network({"a": 50}, ("road", "a", 1e5, 200, True), road=road, speed=10)
+    tables = {"force_table": ((0, 0), (1, 1e5)), "damping_table": ((0, 0), (1, 200))}
+    tabled = replace(plain, springs=(Suspension(("road", "a"), tyre=True, **tables),))
+    one, other = (Model(each).simulate(1, 20) for each in (plain, tabled))
+    assert one.flights
+    assert_near(other.motion[0], one.motion[0], 1e-8)
+    assert other.energy() == approx(one.energy())
+
+
+def test_a_torsional_model_has_its_own_columns():
+    document = network({"a": 2, "b": 3}, ("a", "b", 600), direction="torsional")
+    document = replace(document, forces=(Pulse("a", 5, 1),))
+    assert Model(document).modes()[1].omega == approx((600 * 5 / 6) ** 0.5)
+    table = Model(document).simulate(1, 2).table()
+    assert 2 * table["a.omega [rad/s]"] + 3 * table["b.omega [rad/s]"] == approx([0, 2.5, 5])
+    assert Model(document).peaks()["spring 1.torque"][:2] == (approx(6), "N·m")
+    with pytest.raises(LinkworkError, match="on the road"):
+        edits.connect(document, ("road", "a"), 1, 0)
+
+
+def test_points_follow_their_body():
+    document = replace(
+        BEAM, forces=(Pulse("seat", 1, 1),), measures={"m": "max(seat.y + body.pitch)"}
+    )
+    renamed = edits.rename(edits.rename(document, "seat", "cab"), "body", "car")
+    assert (renamed.points, renamed.forces[0].on) == ({"cab": Spot("car", 0.7)}, "cab")
+    assert renamed.measures == {"m": "max(cab.y + car.pitch)"}
+    assert native.loads(native.dumps(renamed)) == renamed
+    gone = edits.delete(renamed, [Part("masses", "car")])
+    assert not (gone.points or gone.forces)
