@@ -160,10 +160,10 @@ class TableEditor(QWidget):
 
     def _apply(self, edit: Callable[[], Any]) -> bool:
         try:
-            edited = self.entries.holding(edit())
+            edited = self.entries.holding(value := edit())
             draft = edited if edited.fault() else None
             if not draft:
-                self._given.row.change.set(edited.row.value)
+                self._given.row.change.set(value)
         except LinkworkError as error:
             self._show(self.entries, str(error))
             return False

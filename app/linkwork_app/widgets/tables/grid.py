@@ -65,7 +65,7 @@ class Grid(QTableView):
     @property
     def lines(self) -> list[int]:
         """Those that are selected."""
-        spans = self.selectionModel().selection()
+        spans: Any = self.selectionModel().selection()
         return sorted({line for span in spans for line in range(span.top(), span.bottom() + 1)})
 
     def show_entries(self, entries: Entries, faulty: int = -1) -> None:
