@@ -54,7 +54,7 @@ def rack_edge(first: float, last: float, pressure_angle: float) -> Complexes:
     )
     tip = math.pi / 4 + min(ADDENDUM * slope, math.pi / 4) + 1j * min(ADDENDUM, -root.imag)
     if last - first > LONGEST:
-        return np.array([first, last], complex)
+        return np.linspace(first, last, 4, dtype=complex)
     gaps = math.pi * np.arange(math.floor(first / math.pi), math.ceil(last / math.pi))
     tooth = np.array([root, tip, math.pi - tip.conjugate(), math.pi - root.conjugate()])
     return np.concatenate(

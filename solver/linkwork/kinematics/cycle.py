@@ -10,6 +10,7 @@ from linkwork import limits
 from linkwork.arrays import Complexes
 from linkwork.kinematics.structure.analysis import Structure
 from linkwork.kinematics.trajectory import STEP, Limit, Trajectory
+from linkwork.signals.laws import Programmed
 
 STILL = 2.0  # seconds, where no input repeats
 MOST_PERIODS = 20  # of the slowest input
@@ -114,6 +115,10 @@ def _follow(structure: Structure, choices: tuple[int, ...]) -> Branch:
 
 def _closes(structure: Structure, trajectory: Trajectory, end: float) -> bool:
     """Whether the pose repeats, and the next too: it may leave a change point another way."""
+    # Nothing shows of a program while it dwells, so it must have come round itself.
+    laps = (end / law.period for law in structure.laws if isinstance(law, Programmed))
+    if any(abs(count - round(count)) > 1e-7 * count for count in laps):
+        return False
     moment = min(STEP * structure.time_scale, trajectory.grid[-1] - end)
     values = trajectory.at(np.array([0.0, moment, end, end + moment]))
     gaps = values[:, 2:] - values[:, :2]

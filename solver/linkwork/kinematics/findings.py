@@ -86,6 +86,9 @@ def conflict(structure: Structure, limit: Limit) -> Finding:
         problem = (
             f"{named(culprits)} {f'hold {named(inputs)} still' if alone else 'lock each other'}"
         )
+        if alone and gears[0].kind != "gears":
+            problem = f"{named(gears)} cannot be driven from that side in this pose"
+            return Finding(problem.replace("the", "The", 1), "put the motor on its link", parts)
         geared = any(part.kind == "gears" for part in gears)
         remedy = "remove one" + ", or make the ratio agree with how the links turn" * geared
     else:
@@ -110,7 +113,8 @@ def _name(document: Linkage, part: Part) -> str:
     if part.kind == "sliders":
         return f"the slot of {document.sliders[int(part.key)].point}"
     if part.kind in ("racks", "cams"):
-        return f"the {part.kind[:-1]} of {record(document, part).link}"
+        item = record(document, part)
+        return f"the cam of {item.follower}" if part.kind == "cams" else f"the rack of {item.link}"
     if part.kind == "gears":
         return f"the gears of {'–'.join(document.gears[int(part.key)].links)}"
     return f"the {input_in_words(document.inputs[int(part.key)])}"

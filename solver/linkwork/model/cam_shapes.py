@@ -44,11 +44,15 @@ def cam_shape(document: Linkage, cam: Cam) -> CamShape:
             f"{name} leaves it {lift.advance:.6g}{unit} from where it began: make the moves add up"
             " to zero."
         )
-    shape, lost = _shape(lift, cam.phase, guide, cam.roller)
+    shape, lost, nearest = _shape(lift, cam.phase, guide, cam.roller)
     if lost:
         raise LinkworkError(
             f"{cam.follower} loses its cam {lost}, where it has passed the axis: enlarge the base"
             " circle, or move it less far."
+        )
+    if nearest <= cam.roller:
+        raise LinkworkError(
+            f"The roller of {cam.follower} would reach the cam's axis: make it smaller."
         )
     return shape
 
@@ -65,12 +69,19 @@ def covered(document: Linkage, cam: Cam) -> list[str]:
 
 
 @lru_cache(maxsize=32)  # each step of a drag compiles it several times
-def _shape(lift: Sectioned, phase: float, guide: Guide, roller: float) -> tuple[CamShape, str]:
+def _shape(
+    lift: Sectioned, phase: float, guide: Guide, roller: float
+) -> tuple[CamShape, str, float]:
+    """With where its follower has passed the axis, if it has, and how near to that it comes."""
     shape = CamShape(lift, phase, guide, roller)
     lifts = shape.lifts(shape.turn(np.append(shape.angles, phase)))[0]
     places = guide.lifted([lifts[:-1] - lifts[-1]])[0]
     away = shape.outwards * (places.conj() * guide.direction(places)).real
-    return shape, stretches(shape.angles, 1e-9 * np.abs(places).max() - away)
+    return (
+        shape,
+        stretches(shape.angles, 1e-9 * np.abs(places).max() - away),
+        float(np.abs(places).min()),
+    )
 
 
 @lru_cache(maxsize=32)

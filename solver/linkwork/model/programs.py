@@ -71,8 +71,8 @@ def program_faults(program: Program, part: Part) -> Iterator[Finding]:
         name, law, table = f"segment {number} of {part}", segment.law, segment.table
         if segment.move and law in MOVELESS:
             yield Finding(f"{name} has a move, which the law {law} does not", "remove it", (part,))
-        if segment.span < BRIEFEST * whole:
-            yield Finding(f"{name} is under a millionth of the program", "lengthen it", (part,))
+        if segment.span < BRIEFEST * max(whole, 1e-3):
+            yield Finding(f"{name} is too brief to follow", "lengthen it", (part,))
         if table and law != "measured":
             yield Finding(f"{name} has a table", 'remove it, or use the law "measured"', (part,))
         elif law == "measured" and len(table) < 2:

@@ -154,6 +154,8 @@ def law_of(drive: Input) -> Steady | Programmed | None:
 
 @lru_cache(maxsize=64)
 def _programmed(program: Program, phase: float, turns: bool) -> Programmed | None:
+    if not 1e-30 < program[0].span < 1e30:  # a way out and back that no time could show
+        return None
     law = Programmed(program, math.radians(1) if turns else 1.0, phase, turns)
     return law if law.top_speed else None
 

@@ -122,6 +122,7 @@ def test_a_jump_in_the_followers_speed_is_named_and_its_force_has_no_bound():
         (tappet(rise_and_return(25)[:3]), "The cam of Q has spans of 300° in all"),
         (tappet((Segment("cycloidal", 360, 5),)), "leaves it 5 mm from where it began"),
         (tappet(rise_and_return(-60)), "Q loses its cam from 70° to 230°"),
+        (tappet(roller=60), "The roller of Q would reach the cam's axis"),
         (replace(tappet(), sliders=()), "Nothing keeps Q on its cam"),
     ],
 )

@@ -89,6 +89,11 @@ def test_a_program_backwards_retraces_itself():
     assert travel_of(backwards(program))(times) == pytest.approx(there(4 - times) - there.advance)
 
 
+def test_a_long_dwell_is_not_taken_for_a_cycle():
+    mechanism = Mechanism(table(Segment("dwell", 100), Segment("cycloidal", 1e-3, 90)))
+    assert mechanism.cycle.cut_short and not mechanism.repeats
+
+
 def test_a_pose_goes_on_with_the_rest_of_its_program():
     mechanism = Mechanism(table(Segment("cycloidal", 0.7, 60), Segment("dwell", 0.4)))
     later = Mechanism(mechanism.at([1.4]).document_at(0))

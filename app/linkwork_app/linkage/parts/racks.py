@@ -20,13 +20,14 @@ from linkwork.model.parts.gears import FEWEST_TEETH
 from linkwork.model.parts.racks import Rack
 from linkwork.model.pinions import Pinion, pinion_of
 from linkwork.model.pitch_circles import PitchCircle
+from linkwork.model.toothing import rack_outline, toothed_wheels
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.parts.base.kind import PartKind, RightClick, register
 from linkwork_app.linkage.snapping import Snap
 from linkwork_app.linkage.tools.wheels import WheelTool, bar_meant, wheel_at
-from linkwork_app.linkage.view.areas import LINE, OnScreen, band, circle
+from linkwork_app.linkage.view.areas import LINE, OnScreen, band, circle, path_through
 from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.pose_painter import PosePainter
 from linkwork_app.linkage.view.symbols import Layer
@@ -122,7 +123,11 @@ def _menu(click: RightClick) -> Iterator[Command]:
 def _area(on: OnScreen) -> QPainterPath:
     pinion = _mounted(on.document, on.item)
     centre = (pinion and pinion.centre) or on.document.links[on.item.link].points[0]
-    return band(circle(on.at(centre), abs(on.item.radius) * on.viewport.scale), LINE + 2)
+    rims = circle(on.at(centre), abs(on.item.radius) * on.viewport.scale)
+    for wheel in toothed_wheels(on.document).get(on.part, ()):
+        outline = on.viewport.to_pixels(rack_outline(on.document, on.item, wheel, [0.0]))
+        rims.addPath(path_through(outline[[1, -4]] + (outline[2] - outline[1]) / 2))
+    return band(rims, LINE + 2)
 
 
 def _extent(figure: Figure) -> Iterator[Complexes]:

@@ -76,42 +76,40 @@ class Geared:
         return self(v, times, 1), self(a, times, 2)
 
 
-class Indexed(Geared):
-    """That of a Geneva wheel, whose equation is linear in its own angle but not in the others."""
+class Led(Geared):
+    """That of a Geneva wheel, a pinion or a rolling wheel, whose equation is linear in its own
+    angle but perhaps in nothing else. Any place of its own in that lies on its `pin`."""
+
+    def __init__(self, multibody: Multibody, body: Body, row: Constraint, pin: int) -> None:
+        super().__init__(multibody, body, row)
+        self._sources = [pin if node in body.places else node for node in row.nodes]
+        self._weights = np.array(row.weights, complex)[:, None]
+        self._slope = self.weight * row.gain
 
     def __call__(self, values: Complexes, times: Floats, order: int = 0) -> Floats:
-        miss = self.row.kind.value(self._others(values), self._weights)
-        return -miss / (self.weight * self.row.gain)
+        miss = self.row.kind.value(self._others(values), self._weights) - self.start
+        return np.asarray(-miss / self._slope, float)
 
     def rates(
         self, values: Complexes, v: Complexes, a: Complexes, times: Floats
     ) -> tuple[Floats, Floats]:
         z, speeds, gains = map(self._others, (values, v, a))
-        slopes = self.row.kind.gradient(z, self._weights) / (-self.weight * self.row.gain)
-        bend = self.row.kind.quadratic_velocity(z, speeds, self._weights) / (
-            self.weight * self.row.gain
-        )
+        slopes = self.row.kind.gradient(z, self._weights).conj() / -self._slope
+        bend = self.row.kind.quadratic_velocity(z, speeds, self._weights) / self._slope
         return (slopes * speeds).sum(axis=0).real, (slopes * gains).sum(axis=0).real - bend
 
-    @property
-    def _weights(self) -> Complexes:
-        return np.array(self.row.weights, complex)[:, None]
-
     def _others(self, values: Complexes) -> Complexes:
-        """The row's nodes, with its own at zero."""
-        own = np.equal(self.row.nodes, self.node)[:, None]
-        return np.where(own, 0, values[list(self.row.nodes)])
+        """The row's nodes, with its own angle at zero."""
+        return np.where(np.equal(self._sources, self.node)[:, None], 0, values[self._sources])
 
 
 class Turned:
     """A body on one known pin, whose angle a motor or a gear gives."""
 
     def __init__(self, multibody: Multibody, body: Body, pin: int, row: Constraint) -> None:
-        self.angle, self.pin = (
-            (Geared if row.kind is Linear else Indexed)(multibody, body, row),
-            pin,
-        )
-        arm = multibody.dimensions.arm
+        plain = row.kind is Linear and multibody.angle_nodes.issuperset(row.nodes)
+        self.angle = Geared(multibody, body, row) if plain else Led(multibody, body, row, pin)
+        self.pin, arm = pin, multibody.dimensions.arm
         self.arms = [(node, arm(body, pin, node)) for node in body.places if node != pin]
 
     def fill(self, values: Complexes, times: Floats) -> None:

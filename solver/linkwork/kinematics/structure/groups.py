@@ -27,11 +27,6 @@ def group_of(subsystem: Subsystem, index: int, prismatic: Mapping[Part, Part]) -
     block, multibody = subsystem.block, subsystem.multibody
     if subsystem.turned or (block.rows and all(row.part.kind == "points" for row in block.rows)):
         return None
-    if (
-        len(block.known) == len(block.rows) == 1
-        and block.bodies[0].angle_node in block.rows[0].nodes
-    ):
-        return None  # a wheel that rolls, or a pinion that its rack turns
     links = sorted(link for body in block.bodies for link in body.links)
     nodes = {node for body in block.bodies for node in body.places} - block.known
     points = [multibody.names[node] for node in sorted(nodes) if node < len(multibody.names)]

@@ -13,6 +13,7 @@ from linkwork.model.base import Part
 from linkwork.multibody.blocks import Block
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.equations import Equations
+from linkwork.multibody.joints.racks import Rolling
 from linkwork.multibody.system import Multibody
 
 SHORTEST_BAR = 1e-3  # of its body's radius; a shorter one would magnify rounding
@@ -89,13 +90,17 @@ class Subsystem:
 
 
 def _turned(multibody: Multibody, block: Block) -> Turned | None:
-    if len(block.bodies) == len(block.known) == len(block.rows) == 1:
-        body, row = block.bodies[0], block.rows[0]
-        own = body.angle_node in row.nodes and multibody.angle_nodes.issuperset(row.nodes)
-        # A Geneva wheel's driver has an imaginary weight, and no closed form.
-        if own and not row.weights[row.nodes.index(multibody.angle_node(body))].imag:
-            return Turned(multibody, body, min(block.known), row)
-    return None
+    """A body on one known pin, with one equation that is linear in its angle."""
+    if not len(block.bodies) == len(block.known) == len(block.rows) == 1:
+        return None
+    (body,), (row,), (pin,), drawn = block.bodies, block.rows, block.known, multibody.drawn
+    if not row.weights or row.nodes.count(body.angle_node) != 1:
+        return None
+    own = row.nodes.index(body.angle_node)
+    # A Geneva wheel's driver has an imaginary weight, and the link of a rack's slot comes third.
+    linear = not row.weights[own].imag and not (row.kind is Rolling and own == 2)
+    centred = all(drawn[node] == drawn[pin] for node in row.nodes if node in body.places)
+    return Turned(multibody, body, pin, row) if linear and centred else None
 
 
 def _closed_form(multibody: Multibody, block: Block) -> tuple[Dyad | None, list[Step]]:
