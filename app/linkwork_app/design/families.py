@@ -12,6 +12,7 @@ from linkwork_app.design.traces import Trace
 from linkwork_app.scene.chart import Chart, Curve
 
 MOST_PLOTS = 9
+ALIKE = 1e-3  # of a curve's range, on average
 
 
 class Member(NamedTuple):
@@ -46,9 +47,8 @@ def family_tiles(members: Sequence[Member], note: str = "") -> tuple[Lines, ...]
 def _alike(curves: Sequence[Curve]) -> bool:
     """Whether there is nothing to compare, as with the road under each car."""
     first, last = curves[0], curves[-1]
-    return np.allclose(
-        np.interp(first.x, last.x, last.y), first.y, 0, 1e-3 * np.ptp(np.nan_to_num(first.y))
-    )
+    gaps = np.nan_to_num(np.interp(first.x, last.x, last.y) - first.y)
+    return bool(np.abs(gaps).mean() <= ALIKE * np.ptp(np.nan_to_num(first.y)))
 
 
 def single_curves(picture: Picture) -> Iterator[Chart]:

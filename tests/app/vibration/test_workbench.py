@@ -86,6 +86,7 @@ def test_an_edit_shows_in_the_mode_table_and_a_pinned_curve_stays(open_window):
     user.context.pin([before])
     user.click(place(user, "springs", 2))
     user.type_into("Stiffness", "4.9 MN/m")
+    user.tab("Measures")
     assert table.item(0, 1).text() != "1.447 Hz"
     pinned, live = chart(user, "Acceleration of body").curves
     assert pinned.pinned and pinned.y is before.curves[0].y
