@@ -43,7 +43,8 @@ def wiper(law, phase=0.1):
 @pytest.mark.parametrize(("phase", "steps"), [(0.0, 4), (0.1, 7), (0.25, 360)])
 def test_a_sudden_reversal_has_no_peak_wherever_the_samples_fall(phase, steps):
     found = unbounded(wiper("linear", phase), steps=steps)
-    assert found == {"B.ax", "B.ay", "arm.alpha", "arm.torque", "arm.power"}
+    moments = {"shaking.moment", "A.shaking_moment"}
+    assert found == {"B.ax", "B.ay", "arm.alpha", "arm.torque", "arm.power", *moments}
 
 
 def test_a_smooth_reversal_has_the_peak_of_its_cosine():
