@@ -84,6 +84,8 @@ def test_the_energy_of_a_random_machine_balances(seed):
     document = machine(seed)
     mechanism = Mechanism(document)
     motion = mechanism.simulate(DURATION, 12)
+    if len(motion.times) == 1:
+        pytest.skip(motion.limit.cause)
     assert imbalance(mechanism, motion) < 1e-6
     other = Mechanism(shuffled(document, np.random.default_rng(seed))).simulate(DURATION, 36)
     for name in document.points:

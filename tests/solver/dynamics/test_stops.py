@@ -84,6 +84,14 @@ def test_a_stop_that_falls_faster_than_gravity_leaves_its_bead_behind():
     assert motion.path("P").imag == pytest.approx(np.where(since < 0, carried, flight), abs=1e-7)
 
 
+def test_a_stop_that_an_input_drives_into_ends_a_free_motion():
+    document = dropped(0.5, inputs=(Actuator(("F", "P"), 2.0, 60),))
+    pendulum = {"bob": Link(("P", "Q"), 1.0)}
+    points = document.points | {"Q": replace(document.points["P"], at=(1, 1))}
+    limit = Mechanism(replace(document, points=points, links=pendulum)).simulate(1.0).limit
+    assert (limit.time, limit.parts[0]) == (pytest.approx(0.25), Part("sliders", 0))
+
+
 def test_an_impact_between_two_wheels_keeps_their_angular_momentum():
     wheels = {"a": Link(("A", "B"), 0, 1.0), "b": Link(("A", "C"), 0, 3.0)}
     stop = Stop("a", "A", None, 90, "b", 0.5)

@@ -15,6 +15,7 @@ from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates
 from linkwork.kinematics.motion import Impact
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
+from linkwork.multibody.stops import Stops
 
 # Tolerances, in which margins are measured.
 ARGUMENT = 1e-10  # of a table's x
@@ -90,7 +91,7 @@ def settled(system: System, state: TangentCoordinates) -> Settled | Limit:
         rebounds *= rebounds**2 > -2 * exits * gains * HOP * system.multibody.size
         impulses = _impulses(couplings, exits, exits * rebounds - speeds, tolerance)
         if np.isnan(impulses).any():
-            return _stopped(system, state, touched[int(struck.argmax())].stops.part)
+            return _stopped(system, state, touched[int(struck.argmax())].stops)
         after = speeds + couplings.mobility[0] @ impulses
         lost = float(-impulses @ (speeds + after) / 2 / struck.sum())
         for k in np.flatnonzero(struck).tolist():
@@ -113,10 +114,8 @@ def settled(system: System, state: TangentCoordinates) -> Settled | Limit:
     for k, jump in jumps.items():  # it is held only if it cannot stay on its own side
         held[k], senses[k] = True, 1 if (jump.forwards == pieces)[jump.own].all() else -1
     start = Regime(pieces, pieces, held, senses, 0 * speeds, exits * still)
-    if not (regime := _consistent(system, state, start, jumps)):
-        if stops := [touched[k].stops.part for k in np.flatnonzero(start.exits).tolist()]:
-            return _stopped(system, state, stops[0])
-        return locked(system, state)
+    if isinstance(regime := _consistent(system, state, start, jumps), Limit):
+        return regime
     if regime.held.any():
         stiffest = couplings.stiffest(regime.held)[0]
         state = _moved(state, couplings, stiffest @ -gaps, stiffest @ -speeds)
@@ -135,10 +134,9 @@ def locked(system: System, state: TangentCoordinates) -> Limit:
     return Limit(state.time, parts or system.structure.loose, cause=cause)
 
 
-def _stopped(system: System, state: TangentCoordinates, part: Part) -> Limit:
+def _stopped(system: System, state: TangentCoordinates, stops: Stops) -> Limit:
     """An input drives something into its stop."""
-    stops = next(each for each in system.multibody.stops if each.part == part)
-    return Limit(state.time, (part, system.multibody.point(stops.nodes[0])))
+    return Limit(state.time, (stops.part, system.multibody.point(stops.nodes[0])))
 
 
 def _speed_tolerance(system: System, states: States) -> Floats:
@@ -184,7 +182,7 @@ def _moved(
 
 def _consistent(
     system: System, state: TangentCoordinates, start: Regime, jumps: dict[int, Jump]
-) -> Regime | None:
+) -> Regime | Limit:
     """The regime in which what is held can be, and what is let go moves away from its push.
 
     Of those that the `start` holds, it changes one contact at a time, the most overloaded first.
@@ -192,7 +190,7 @@ def _consistent(
     if not system.under(start).is_hindered:
         return start
     here, now = state.here(), np.array([state.time])
-    waiting, tried = [start.senses], set[bytes]()
+    waiting, tried, jams = [start.senses], set[bytes](), False
     while waiting and len(tried) < MOST_TRIALS:
         if (key := (senses := waiting.pop() + 0.0).tobytes()) in tried:
             continue
@@ -206,7 +204,7 @@ def _consistent(
         balance = system.under(regime).balance(here, now)
         spare, gains = _spare(system, balance)[..., 0], balance.gains[:, 0]
         gains = gains / (PUSH * balance.force_scale * np.abs(1 / balance.couplings.mass[0, 0, 0]))
-        faults = []
+        faults, jams = [], jams or bool(np.isnan(balance.pushes).any())
         for k in np.flatnonzero(start.held).tolist():
             if not held[k]:
                 faults.append((senses[k] * gains[k] + 0.1, k, 0))
@@ -224,4 +222,5 @@ def _consistent(
             for _, k, way in faults
             if not way or start.exits[k] != -way
         ]
-    return None
+    ends = [end for end in system.contacts.ends if start.exits[end.contact] == end.sign]
+    return _stopped(system, state, ends[0].stops) if ends and not jams else locked(system, state)
