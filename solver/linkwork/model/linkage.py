@@ -19,6 +19,7 @@ from linkwork.model.base import (
     Positive,
     Whole,
 )
+from linkwork.model.making import Making
 from linkwork.model.measures import formula_faults, name_faults
 from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
@@ -89,6 +90,7 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
     measures: dict[Name, str] = {}
     goal: Goal | None = None
     stops: tuple[Stop, ...] = ()
+    making: Making = Making()
 
     format_2_keys = (
         "curves",
@@ -99,6 +101,7 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
         "measures",
         "goal",
         "targets",
+        "making",
     )
 
     @property

@@ -22,9 +22,10 @@ DOCUMENT_LOOKS = (
     "parameters",
     "measures",
     "goal",
+    "making",
 )
 POINT_LOOKS = {"trace": False, "colour": None}
-LINK_LOOKS = {"locked": False, "colour": None}
+LINK_LOOKS = {"locked": False, "colour": None, "layer": None}
 
 
 def with_looks(document: Linkage, source: Linkage) -> Linkage:

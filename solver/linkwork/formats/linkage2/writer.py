@@ -14,6 +14,7 @@ from linkwork.formats.linkage2.reach import note_what_it_cannot_move
 from linkwork.formats.linkage2.sheet import Sheet, paint, put, reference
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
+from linkwork.model.making import Making
 from linkwork.model.mass import has_mass
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.gears import PRESSURE_ANGLE, Gear
@@ -249,6 +250,8 @@ def _note_settings(document: Linkage, notes: Notes) -> None:
         "the parameters": document.parameters,
         "the measures": document.measures,
         "the goal": document.goal,
+        "the kit's sizes": document.making != Making(),
+        "the layers": any(link.layer for link in document.links.values()),
         "the description": document.description,
         "gravity": any(document.gravity),
         "the road": document.road or document.speed,

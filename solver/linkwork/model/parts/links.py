@@ -14,6 +14,7 @@ from linkwork.model.base import XY, Colour, Finding, Name, NonNegative, Part, Po
 from linkwork.model.parts.component import Component, Displacement, Layout
 
 Outline = Literal["hull", "polygon", "polyline"]
+MOST_LAYERS = 200
 
 
 class Stock(Record, frozen=True):
@@ -42,7 +43,7 @@ class Link(Component, frozen=True):
     """A rigid body, of `mass` kg and `inertia` kg·m² about its `centre`, or cut from `stock`.
 
     `locked` keeps its lengths while a joint is dragged. Its shape is the `outline` of its points,
-    or else all of its `pieces` together.
+    or else all of its `pieces` together. In a kit it is kept to its `layer`, if it has one.
     """
 
     points: Annotated[tuple[Name, ...], Meta(min_length=1)]
@@ -54,9 +55,10 @@ class Link(Component, frozen=True):
     colour: Colour | None = None
     outline: Outline = "hull"
     pieces: tuple[Piece, ...] = ()
+    layer: Annotated[int, Meta(ge=1, le=MOST_LAYERS)] | None = None
 
     naming = (("points", "points"),)
-    format_2_keys = ("pieces",)
+    format_2_keys = ("pieces", "layer")
 
     def all_pieces(self) -> tuple[Piece, ...]:
         """Its shape as pieces, with one more for each point that is in none."""

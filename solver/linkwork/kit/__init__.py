@@ -1,0 +1,1 @@
+"""A linkage as flat parts on pins, in layers that let it turn. Lengths are in millimetres."""
