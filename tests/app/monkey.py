@@ -191,8 +191,8 @@ class Monkey:
                 self.random.choice([None, *self.driver.document.measures])
             )
             if field := self._widget(FormulaField):
-                field.text.setPlainText(self.random.choice(FORMULAS))
-                QTest.keyClick(field.text, Qt.Key.Key_Return)
+                field.box.setPlainText(self.random.choice(FORMULAS))
+                QTest.keyClick(field.box, Qt.Key.Key_Return)
         elif choice < 0.5 and results:
             QTest.mouseClick(self.random.choice(results), self.random.choice([LEFT, RIGHT]))
         elif plot := self._widget(Plot):

@@ -52,11 +52,11 @@ class FormulaField(QWidget):
         super().__init__()
         self._check, self._shown, self._names = check, "", list[str]()
         self._error: LinkworkError | None = None  # of the formula shown
-        self.text, self.message = _Text(self), label(role="muted", wrap=True)
+        self.box, self.message = _Text(self), label(role="muted", wrap=True)
         self.message.setMinimumWidth(1)
-        self.setFocusProxy(self.text)
+        self.setFocusProxy(self.box)
         self.completer = QCompleter(self)
-        self.completer.setWidget(self.text)
+        self.completer.setWidget(self.box)
         self.completer.setModel(choices := QStringListModel(self))
         self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
         self.completer.activated[QModelIndex].connect(self._complete)  # type: ignore[index]
@@ -67,13 +67,13 @@ class FormulaField(QWidget):
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 2)
         column.setSpacing(4)
-        column.addWidget(self.text)
+        column.addWidget(self.box)
         column.addWidget(self.message)
-        self.text.cursorPositionChanged.connect(self._advise)
+        self.box.cursorPositionChanged.connect(self._advise)
 
     @property
     def modified(self) -> bool:
-        return self.text.toPlainText() != self._shown
+        return self.box.toPlainText() != self._shown
 
     def show_formula(
         self, formula: str, error: LinkworkError | None = None, afresh: bool = False
@@ -82,8 +82,8 @@ class FormulaField(QWidget):
         typing = self.modified and not afresh
         self._shown, self._error = formula, error
         if not typing and self.modified:
-            self.text.setPlainText(formula)
-            self.text.moveCursor(QTextCursor.MoveOperation.End)
+            self.box.setPlainText(formula)
+            self.box.moveCursor(QTextCursor.MoveOperation.End)
         if not typing:
             self._advise()
 
@@ -94,9 +94,9 @@ class FormulaField(QWidget):
     def finish(self) -> None:
         if not self.modified:
             return
-        formula = " ".join(self.text.toPlainText().splitlines()).strip()
+        formula = " ".join(self.box.toPlainText().splitlines()).strip()
         try:
-            self._check(self.text.toPlainText())
+            self._check(self.box.toPlainText())
         except LinkworkError as error:
             self._report(error)
         else:
@@ -118,14 +118,14 @@ class FormulaField(QWidget):
             popup.hide()
             return
         self._choices.setStringList(found[:MOST_COMPLETIONS])
-        self.completer.complete(self.text.rect())
+        self.completer.complete(self.box.rect())
         exact = self._word() in found  # Enter then takes the formula, and not a longer name
         popup.setCurrentIndex(
             QModelIndex() if exact else self.completer.completionModel().index(0, 0)
         )
 
     def _before(self) -> str:
-        cursor = self.text.textCursor()
+        cursor = self.box.textCursor()
         cursor.setPosition(0, QTextCursor.MoveMode.KeepAnchor)
         return cursor.selectedText()
 
@@ -137,7 +137,7 @@ class FormulaField(QWidget):
         return found[0] if found else ""
 
     def _complete(self, index: QModelIndex) -> None:
-        cursor = self.text.textCursor()
+        cursor = self.box.textCursor()
         cursor.setPosition(
             cursor.position() - _units(self._word()), QTextCursor.MoveMode.KeepAnchor
         )
@@ -155,15 +155,15 @@ class FormulaField(QWidget):
             )
         name = next((each for each in reversed(calls) if each in FUNCTIONS), "")
         hint = name and f"{name}({FUNCTIONS[name].arguments}): {FUNCTIONS[name].gives}."
-        self.text.setExtraSelections([])
-        self._say(hint or PROMPT * (not self.text.toPlainText()), "muted")
+        self.box.setExtraSelections([])
+        self._say(hint or PROMPT * (not self.box.toPlainText()), "muted")
 
     def _report(self, error: LinkworkError) -> None:
-        source, marks = self.text.toPlainText(), []
+        source, marks = self.box.toPlainText(), []
         self._say(error.cause if isinstance(error, FormulaError) else str(error), "bad")
         if isinstance(error, FormulaError) and error.place.source == source:
             start = min(error.place.start, len(source.rstrip()) - 1)
-            cursor, style, theme = self.text.textCursor(), QTextCharFormat(), current_theme()
+            cursor, style, theme = self.box.textCursor(), QTextCharFormat(), current_theme()
             cursor.setPosition(_units(source[: max(start, 0)]))
             cursor.setPosition(_units(source[: error.place.end]), QTextCursor.MoveMode.KeepAnchor)
             style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
@@ -171,7 +171,7 @@ class FormulaField(QWidget):
             style.setBackground(QColor(theme.tint(theme.bad, 0.18)))
             marks = [QTextEdit.ExtraSelection()]
             marks[0].cursor, marks[0].format = cursor, style  # type: ignore[attr-defined]
-        self.text.setExtraSelections(marks)
+        self.box.setExtraSelections(marks)
 
     def _say(self, message: str, role: str) -> None:
         self.message.setText(breakable(message))

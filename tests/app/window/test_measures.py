@@ -57,7 +57,7 @@ def add(driver):
 
 def typed(driver, text):
     field = driver.view.panel.findChild(FormulaField)
-    QTest.keyClicks(field.text, text)
+    QTest.keyClicks(field.box, text)
     return field
 
 
@@ -132,16 +132,16 @@ def test_a_formula_is_completed_and_its_errors_are_pointed_at(open_window):
     field = typed(driver, "max(DC.om")
     assert field.list.isVisible() and "max(a, …)" in field.message.text()
     QTest.keyClick(field.list, Qt.Key.Key_Return)
-    assert field.text.toPlainText() == "max(DC.omega"
+    assert field.box.toPlainText() == "max(DC.omega"
     driver.key("Return")
     assert not driver.document.measures and "never closed" in field.message.text()
-    assert field.text.extraSelections()[0].cursor.selectedText() == "("
+    assert field.box.extraSelections()[0].cursor.selectedText() == "("
     typed(driver, ") + Z.x * 1")
     driver.key("Return")
     settled(driver)
     assert driver.field("measure").text() == "error"
-    assert field.text.extraSelections()[0].cursor.selectedText() == "Z.x"
-    field.text.setPlainText("d(C.y, t) - C.vy + 2 * t")
+    assert field.box.extraSelections()[0].cursor.selectedText() == "Z.x"
+    field.box.setPlainText("d(C.y, t) - C.vy + 2 * t")
     driver.key("Return")
     driver.type_into("Name", "<b>ramp")
     chart = driver.context.charts[-1]

@@ -135,12 +135,12 @@ class Pacer:
     def _early(self, scene: LinkageScene, last: LinkageScene | None) -> Iterator[LinkageScene]:
         """The picture, and then its measures and plots too if it can tell them."""
         scene, costly = self._filled(scene, last), self._solving.costly
-        if scene.run.closes and (scene.measured or scene.offered) and not self._measures.costly:
-            if not self._measures.keeps_up():
-                yield scene
-            with self._measures.timed():
-                measured, offered = _renewed(scene, scene.measured), _renewed(scene, scene.offered)
-            scene = replace(scene, measured=measured, offered=offered)
+        for pace, key in ((self._measures, "measured"), (self._summary, "offered")):
+            if scene.run.closes and (old := getattr(scene, key)) and not pace.costly:
+                if not pace.keeps_up():
+                    yield scene
+                with pace.timed():
+                    scene = replace(scene, **{key: _renewed(scene, old)})  # type: ignore[arg-type]
         plots = plots_of(scene.document, scene.run, scene.options.selection)
         if all(scene.run.knows(each.measure) for plot in plots for each in (plot.x, plot.y)):
             if last and last.editable:
