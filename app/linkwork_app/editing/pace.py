@@ -14,7 +14,7 @@ SHARE = 0.0125  # of the time for which a brief result has been put off, that it
 LONGEST = 1.5  # seconds for which the last result may stand in for the next
 OVERDUE, STUMBLE = 1.0, 0.05  # after so many seconds, it may hold up one frame for so long
 BRIEF = 0.003  # seconds of work that fit between two moves of the mouse
-WATCHED_SHARE, WATCHED_BRIEF = 0.06, 0.015  # the same for measures, which give way at any moment
+WATCHED_SHARE, WATCHED_BRIEF = 0.06, STUMBLE  # the same for measures, which give way at any moment
 MEMORY = 0.7  # how much of a cost counts next time, since a cached result hides the true one
 
 
