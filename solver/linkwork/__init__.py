@@ -61,6 +61,7 @@ from linkwork.model.vibration import (
 
 if TYPE_CHECKING:
     from linkwork.analysis.formulas.measuring import measure
+    from linkwork.analysis.formulas.spectra import spectrum_of
     from linkwork.design.bands import Bands
     from linkwork.design.optimising import optimise
     from linkwork.design.parameters import make_parameter, parameter_values, set_parameters
@@ -75,11 +76,16 @@ if TYPE_CHECKING:
     from linkwork.formats.records import load_force, load_ground
     from linkwork.formats.road_csv import load_road
     from linkwork.formats.target_files import load_target
+    from linkwork.linear.response_spectra import response_spectrum
+    from linkwork.signals.spectra import spectrum
     from linkwork.vibration import Model
 
 # A linkage needs none of these, so each is imported when it is first asked for.
 _LATER = {
     "measure": "analysis.formulas.measuring",
+    "spectrum_of": "analysis.formulas.spectra",
+    "spectrum": "signals.spectra",
+    "response_spectrum": "linear.response_spectra",
     "Bands": "design.bands",
     "make_parameter": "design.parameters",
     "parameter_values": "design.parameters",
@@ -182,6 +188,7 @@ __all__ = [
     "quantities",
     "repeat",
     "reshape_curve",
+    "response_spectrum",
     "save",
     "save_csv",
     "set_angle",
@@ -190,6 +197,8 @@ __all__ = [
     "set_length",
     "set_parameters",
     "set_value",
+    "spectrum",
+    "spectrum_of",
     "sweep",
     "synthesise",
     "tolerance",

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import islice, takewhile
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,10 +28,15 @@ from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.findings import listed
 from linkwork.kinematics.motion import Motion
 from linkwork.linear.frequency import FrequencyResponse, frequency_response
+from linkwork.linear.gauges import Gauged
 from linkwork.linear.modes import Mode
 from linkwork.model.base import Finding, Part
 from linkwork.signals.laws import kinks
 from linkwork.table import Table, tabulate
+
+if TYPE_CHECKING:
+    from linkwork.vibration.comfort import Comfort
+    from linkwork.vibration.weighting import Weighting
 
 INSTANT = 4e-9  # seconds, or radians of a fast input, on either side of a jump
 
@@ -119,10 +125,28 @@ class Mechanism(Driven):
         self.require_ready()
         return self.rest.modes()
 
-    def frequency_response(self, source: str, hz: ArrayLike | None = None) -> FrequencyResponse:
-        """The steady response about `rest` to "road", or to a force or torque on an output."""
+    def frequency_response(
+        self, source: str, hz: ArrayLike | None = None, of: Gauged = "displacement"
+    ) -> FrequencyResponse:
+        """The steady response about `rest` to "road", a force or torque on an output, or "unbalance
+        on" one. It is `of` the outputs' motion, or of each spring's "travel" or "force".
+        """
         self.modes()  # which says why there can be none
-        return frequency_response(self.rest.system, source, hz)
+        return frequency_response(self.rest.system, source, hz, of=of)
+
+    def comfort(self, weighting: "Weighting" = "Wk") -> "Comfort":
+        """Each point's weighted vertical acceleration on the road, from `rest`: a steady one with
+        the tyres' loads, or a shock's peak 1 s r.m.s. and its dose.
+        """
+        from linkwork.dynamics.riding import comfort  # which most linkages do without
+
+        if weighting not in self._comforts:
+            self._comforts[weighting] = comfort(self, Mechanism, weighting)
+        return self._comforts[weighting]
+
+    @cached_property
+    def _comforts(self) -> dict[str, "Comfort"]:
+        return {}
 
     def freedom_findings(self) -> list[Finding]:
         if not is_loaded(self.document):

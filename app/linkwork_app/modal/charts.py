@@ -48,11 +48,10 @@ def response_charts(
     modes: Sequence[Mode],
     colours: Mapping[str, int | str],
     cursor: float | None,
-    length: str = "m",
 ) -> tuple[Chart, Chart]:
     """Magnitude and phase of the outputs that `colours` names, with the resonances marked.
 
-    `cursor` is the frequency being watched, and `length` the unit of the outputs.
+    `cursor` is the frequency being watched.
     """
     source = source_name(response.source, response.angles)
     resonant = [(number, mode) for number, mode in enumerate(modes, start=1) if mode.pole.imag]
@@ -65,10 +64,10 @@ def response_charts(
     sizes = {name: response.magnitude(name) for name in colours}
     floor = max((y[~beside].max(initial=0) for y in sizes.values()), default=0) / 10**DECADES
     magnitudes, phases = [], []
-    units = dict.fromkeys(response.unit(name, length) for name in colours)
+    units = dict.fromkeys(response.unit(name) for name in colours)
     for name, colour in colours.items():
         shown = np.where((sizes[name] > floor) & ~beside, 1.0, np.nan)
-        label = f"{name} ({response.unit(name, length)})" if len(units) > 1 else name
+        label = f"{name} ({response.unit(name)})" if len(units) > 1 else name
         endless = bool(np.isinf(sizes[name]).any())
         peak = "Peak", f"peak gain of {name}", f"gain({quoted(response.source)}, {quoted(name)})"
         magnitudes.append(

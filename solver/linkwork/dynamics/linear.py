@@ -8,6 +8,7 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.dynamics.contacts import rubs
 from linkwork.dynamics.elements.motors import torque_motors
+from linkwork.dynamics.elements.springs import Springs, TabledSprings, spanned
 from linkwork.dynamics.equilibrium import FLAT, force_scale, rest_coordinates, stiffness
 from linkwork.dynamics.forces import Forces
 from linkwork.dynamics.system import System
@@ -18,7 +19,7 @@ from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.findings import listed
 from linkwork.kinematics.motion import Motion
 from linkwork.linear.modes import Mode, modes
-from linkwork.linear.system import Contact, LinearSystem
+from linkwork.linear.system import Contact, LinearSystem, SpringRows
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import change
 from linkwork.model.linkage import METRES, Linkage
@@ -77,6 +78,7 @@ class Rest:
             influence,
             angles=frozenset(angles),
             speed=whole.multibody.document.speed,
+            springs=self._springs(values, motions),
         )
 
     def modes(self) -> list[Mode]:
@@ -87,6 +89,23 @@ class Rest:
                 " give them some."
             )
         return modes(self.system)
+
+    def watching_stops(self) -> tuple[LinearSystem, dict[str, float]]:
+        """The system with an output more for the way along each stop's range, and their room."""
+        whole, coordinates, system = self._whole, self._coordinates, self.system
+        values, nudge = whole.values(coordinates.q), 1e-6 * whole.multibody.size
+        nudged = values + nudge * whole.motions(coordinates.q, coordinates.tangent)
+        stops = {f"stop {k}": each for k, each in enumerate(whole.multibody.stops)}
+        ways = [each.clearance(nudged)[0] - each.clearance(values)[0] for each in stops.values()]
+        rows = np.reshape(ways, (len(stops), nudged.shape[1])) / (nudge * self._metres)
+        contacts = enumerate(system.contacts, start=self._free)
+        watched = replace(
+            system,
+            outputs=(*system.outputs, *stops),
+            output_matrix=np.vstack([system.output_matrix, rows[:, : self._free]]),
+            contacts=tuple(replace(c, direct=np.r_[c.direct, rows[:, k]]) for k, c in contacts),
+        )
+        return watched, {name: float(each.clearance(values).min()) for name, each in stops.items()}
 
     def animate(
         self,
@@ -130,6 +149,19 @@ class Rest:
         places, angles = self._outputs(self._whole.motions(coordinates.q, coordinates.tangent))
         rows = {name: row / self._metres for name, row in places.items()} | angles
         return {name: complex(row @ shape) for name, row in rows.items()}
+
+    def _springs(self, values: Complexes, motions: Complexes) -> SpringRows:
+        whole, document = self._whole, self._whole.multibody.document
+        count = len(document.springs)
+        rows, rates = np.zeros((count, motions.shape[1] + 1)), np.zeros((2, count))
+        for kind in (Springs, TabledSprings):
+            springs = kind(whole.multibody, whole.masses)
+            if own := [int(part.key) for part in springs.parts]:
+                z = values[springs.nodes]
+                rows[own, :-1] = spanned(z, motions[springs.nodes])[2].real * self._metres
+                rates[:, own] = springs.slopes(z)
+        names = tuple(document.name_of(Part("springs", index)) for index in range(count))
+        return SpringRows(names, rows[:, : self._free], rows[:, self._free :], rates[0], rates[1])
 
     def _scaled(
         self, vector: Complexes, omega: float, amplitude: float, on_road: bool

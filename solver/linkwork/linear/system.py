@@ -42,6 +42,23 @@ class Roots(NamedTuple):
     stiffness: Floats
 
 
+@dataclass(frozen=True)
+class SpringRows:
+    """Each spring's ends part by `travel` x + `on_supports` r, where r is the motion of each
+    contact and last of the ground. That is an angle if they `twist`.
+
+    `lift` is the x that stretches none as all the supports move by 1, if that is known.
+    """
+
+    names: tuple[str, ...]
+    travel: Floats
+    on_supports: Floats
+    stiffness: Floats
+    damping: Floats
+    twist: bool = False
+    lift: Floats | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class LinearSystem:
     """Symmetric, positive semi-definite M, C and K over n coordinates. Any may be singular.
@@ -63,6 +80,7 @@ class LinearSystem:
     angles: frozenset[str] = frozenset()
     speed: float = 0.0
     ground: Contact | None = None
+    springs: SpringRows | None = None
 
     def roots(self) -> Roots:
         """The exact roots if they are known, and otherwise those of the matrices."""

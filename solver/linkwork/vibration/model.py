@@ -13,20 +13,23 @@ from numpy.typing import ArrayLike
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
 from linkwork.linear.frequency import FrequencyResponse, frequency_response
+from linkwork.linear.gauges import Gauged
 from linkwork.linear.modes import Mode, frequency_matrix, mode_table, modes
+from linkwork.linear.response_spectra import DAMPING, ResponseSpectrum, response_spectrum
 from linkwork.linear.system import LinearSystem
 from linkwork.model.road import Rough, Sine
 from linkwork.model.validation import examined, validated
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.table import Table
 from linkwork.vibration import diagnosis
-from linkwork.vibration.comfort import Comfort, comfort
+from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.duration import MOST_VALUES, default_duration, default_steps
 from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.history import History
 from linkwork.vibration.network import Network
 from linkwork.vibration.peaks import Peaks, peaks
 from linkwork.vibration.response import Response
+from linkwork.vibration.riding import comfort
 from linkwork.vibration.run import run
 from linkwork.vibration.steady import Largest, largest, steady_motions
 from linkwork.vibration.weighting import Weighting
@@ -77,10 +80,23 @@ class Model:
         return frequency_matrix(self.system)
 
     def frequency_response(
-        self, source: str = ROAD, hz: ArrayLike | None = None
+        self, source: str = ROAD, hz: ArrayLike | None = None, of: Gauged = "displacement"
     ) -> FrequencyResponse:
-        """The steady response to "road", or to a force on a mass; by default over all modes."""
-        return frequency_response(self.system, source, hz)
+        """The steady response to "road", "ground", a force on a mass, or "unbalance on" one; by
+        default over all modes. It is `of` their motion, or of each spring's "travel" or "force".
+        """
+        return frequency_response(self.network.system, source, hz, self.document.speed, of)
+
+    def response_spectrum(
+        self, damping: float | None = None, periods: ArrayLike | None = None
+    ) -> ResponseSpectrum:
+        """That of the ground's record; by default at the modal damping, or else at 5 %."""
+        if not (ground := self.document.ground):
+            raise LinkworkError("a response spectrum needs a ground record: load one.")
+        usual = self.document.modal_damping or DAMPING
+        return response_spectrum(
+            ground.accelerations, usual if damping is None else damping, periods
+        )
 
     @cached_property
     def duration(self) -> float:

@@ -9,7 +9,7 @@ import numpy as np
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
 from linkwork.linear.state_space import state_space
-from linkwork.linear.system import Contact, LinearSystem, Roots
+from linkwork.linear.system import Contact, LinearSystem, Roots, SpringRows
 from linkwork.model.base import Part
 from linkwork.model.vibration import GROUND, ROAD, SUPPORTS, Suspension, Vibration, pitch_of
 from linkwork.vibration.laws import laws_of
@@ -135,6 +135,15 @@ class Network:
             ),
             angles=frozenset(self.names if turns else self.pitches),
             ground=ground if self.on_support[:, -1].any() else None,
+            springs=SpringRows(
+                tuple(self.spring_names),
+                self.incidence,
+                -self.on_support[:, slice(None) if self.on_road.any() else slice(-1, None)],
+                stiffnesses,
+                dampings,
+                turns,
+                self.influence,
+            ),
         )
 
     def support_pushes(self, airborne: Collection[int]) -> Floats:

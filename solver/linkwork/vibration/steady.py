@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.linear.frequency import frequency_response
+from linkwork.linear.frequency import phasors
 from linkwork.model.road import Rough
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.vibration.duration import sines
@@ -29,15 +29,8 @@ def steady_motions(document: Vibration, network: Network) -> tuple[Floats, Compl
     """The sines' frequencies in Hz, and at each the amplitudes in m of the masses (frequencies,
     masses) and of the road, with every tyre held down. An undamped resonance is infinite.
     """
-    acting = sines(document)
-    frequencies = sorted({hz for _, hz in acting})
-    motions = np.zeros((len(frequencies), len(network.names)), complex)
-    for (source, hz), size in acting.items():
-        response = frequency_response(network.system, source, hz, document.speed)
-        unbounded = response.unbounded[0] & bool(size)
-        motions[frequencies.index(hz)] += np.where(unbounded, np.inf, size * response.values[0])
-    road = [acting.get((ROAD, hz), 0.0).real for hz in frequencies]
-    return np.array(frequencies), motions, np.array(road)
+    hz, motions = phasors(network.system, acting := sines(document), document.speed)
+    return hz, motions, np.array([acting.get((ROAD, each), 0.0).real for each in hz])
 
 
 def largest(document: Vibration, response: Response, mass: str) -> Largest:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +10,11 @@ from numpy.typing import ArrayLike
 from linkwork.errors import LinkworkError
 from linkwork.linear.frequency import FrequencyResponse
 from linkwork.linear.modes import Mode
+
+if TYPE_CHECKING:
+    from linkwork.vibration.comfort import Comfort
+
+COMFORT_UNITS = {"comfort": "m/s²", "vdv": "m/s^1.75"}
 
 
 class Vibrating(Protocol):
@@ -23,6 +28,13 @@ def natural_frequency(modes: Sequence[Mode], number: float) -> float:
     if number not in range(1, len(modes) + 1):
         raise LinkworkError(f"There is no mode {number:g}: they count from 1 to {len(modes)}.")
     return modes[int(number) - 1].hz
+
+
+def comfort_figure(comfort: "Comfort", function: str, seat: str) -> float:
+    """The weighted r.m.s., or the dose if there is one."""
+    if seat not in comfort.rms:
+        raise LinkworkError(f"There is no mass or moving point called {seat}.")
+    return (comfort.rms if function == "comfort" else comfort.dose).get(seat, math.nan)
 
 
 def peak_gain(model: Vibrating, source: str, output: str) -> float:

@@ -8,7 +8,12 @@ from functools import cache, cached_property, partial
 import numpy as np
 
 from linkwork.analysis.catalogue import Catalogue
-from linkwork.analysis.formulas.dynamic import natural_frequency, peak_gain
+from linkwork.analysis.formulas.dynamic import (
+    COMFORT_UNITS,
+    comfort_figure,
+    natural_frequency,
+    peak_gain,
+)
 from linkwork.analysis.formulas.expansion import WITHIN
 from linkwork.analysis.formulas.sampled import EXACT, Lookup, Sampled
 from linkwork.analysis.formulas.subject import Shock, Subject, names_in
@@ -31,6 +36,7 @@ from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.springs import Spring
 from linkwork.model.plots import SUBJECTS, Measure, Quantity
+from linkwork.model.vibration import ROAD
 from linkwork.signals.panels import STEPS
 from linkwork.table import Series
 
@@ -94,16 +100,18 @@ class LinkageSubject(Subject):
         if call.function == "hz":
             return natural_frequency(self._mechanism.modes(), numbers[0])
         if call.function == "gain":
-            return peak_gain(self._mechanism, *names_in(call))
+            return peak_gain(self._mechanism, *self._ends(call))
+        if call.function in COMFORT_UNITS:
+            return comfort_figure(self._mechanism.comfort(), call.function, *names_in(call))
         if call.function == "miss":
             return target_miss(self._fine_motion(), names_in(call)[0])
         return super().figure(call, numbers)
 
     def unit(self, call: Call) -> str:
         if call.function == "gain":
-            source, output = names_in(call)
+            source, output = self._ends(call)
             return self._mechanism.frequency_response(source, 1.0).unit(output)
-        return {"hz": "Hz", "miss": "%"}.get(call.function, "")
+        return {"hz": "Hz", "miss": "%", **COMFORT_UNITS}.get(call.function, "")
 
     def shocks(self, columns: Collection[str]) -> Iterator[Shock]:
         probes: dict[Probe, Floats] = {}
@@ -140,6 +148,11 @@ class LinkageSubject(Subject):
                 f"{name.stem} has no transmission angle: choose the pin between two driven links."
             )
         return ""
+
+    def _ends(self, call: Call) -> list[str]:
+        """A gain's source and output. A point alone stands for its height."""
+        points = self.document.points.keys() - {ROAD}
+        return [f"{name}.y" if name in points else name for name in names_in(call)]
 
     def _unit(self, name: str) -> str:
         return series.unit if (series := self.sampled.series(name)) else ""

@@ -1,6 +1,5 @@
 """A vibration model as the subject of formulas."""
 
-import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,21 +8,26 @@ from itertools import pairwise
 import numpy as np
 
 from linkwork.analysis.catalogue import Catalogue
-from linkwork.analysis.formulas.dynamic import natural_frequency, peak_gain
+from linkwork.analysis.formulas.dynamic import (
+    COMFORT_UNITS,
+    comfort_figure,
+    natural_frequency,
+    peak_gain,
+)
 from linkwork.analysis.formulas.sampled import EXACT, Sampled
 from linkwork.analysis.formulas.subject import Shock, Subject, names_in
 from linkwork.analysis.unbounded import APPROACH, SUDDEN, growing_ways
 from linkwork.errors import LinkworkError
 from linkwork.model.formula import Call
 from linkwork.model.road import Step
-from linkwork.model.vibration import ROAD, Pulse, Vibration
+from linkwork.model.vibration import Pulse, Vibration
 from linkwork.signals.panels import STEPS
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.duration import records
 from linkwork.vibration.history import History
 
-UNITS = {"hz": "Hz", "comfort": "m/s²", "vdv": "m/s^1.75"}
+UNITS = {"hz": "Hz", **COMFORT_UNITS}
 INSTANT = 1e-11  # of the run, either side of a jump
 MOST_JUMPS = 64  # that are probed
 
@@ -62,13 +66,12 @@ class RideSubject(Subject):
             return super().figure(call, numbers)
         if (mass := names_in(call)[0]) not in (*self.document.masses, *self.document.points):
             raise LinkworkError(f"There is no mass called {mass}.")
-        figures = self._comfort.rms if call.function == "comfort" else self._comfort.dose
-        return figures.get(mass, math.nan)
+        return comfort_figure(self._comfort, call.function, mass)
 
     def unit(self, call: Call) -> str:
         if call.function == "gain":
-            terms = self.document.terms
-            return "m/m" if names_in(call)[0] == ROAD else f"{terms.length_unit}/{terms.force_unit}"
+            source, output = names_in(call)
+            return self._model.frequency_response(source, 1.0).unit(output)
         return UNITS.get(call.function, "")
 
     def shocks(self, columns: Collection[str]) -> Iterator[Shock]:

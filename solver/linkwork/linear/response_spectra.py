@@ -1,0 +1,128 @@
+"""The greatest response of one mass on a spring to a ground record, against its period.
+
+The record is straight between its rows, so in each interval the drift is a straight line and a
+decaying swing, Im(c exp(p t)). Only c has to be carried from one row to the next.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from linkwork import limits
+from linkwork.arrays import Complexes, Floats
+from linkwork.cancellation import checkpoint
+from linkwork.errors import LinkworkError
+from linkwork.table import Table
+
+PERIODS = np.geomspace(0.02, 10.0, 200)  # s
+LONGEST = 100.0  # s. Beyond it the line and the swing would cancel to too few digits.
+DAMPING = 0.05
+BLOCK = 256  # rows worked on together, which then stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class ResponseSpectrum:
+    """The greatest `displacement` from the ground in m, at each of the `periods` in s."""
+
+    periods: Floats
+    damping: float
+    displacement: Floats
+
+    @property
+    def pseudo_velocity(self) -> Floats:
+        """ω times the displacement, in m/s."""
+        return self.displacement * (2 * np.pi / self.periods)
+
+    @property
+    def pseudo_acceleration(self) -> Floats:
+        """ω² times the displacement, in m/s²."""
+        return self.displacement * (2 * np.pi / self.periods) ** 2
+
+    def table(self) -> Table:
+        """One row to a period."""
+        return {
+            "period [s]": self.periods,
+            "displacement [m]": self.displacement,
+            "pseudo-velocity [m/s]": self.pseudo_velocity,
+            "pseudo-acceleration [m/s²]": self.pseudo_acceleration,
+        }
+
+
+def response_spectrum(
+    accelerations: ArrayLike, damping: float = DAMPING, periods: ArrayLike | None = None
+) -> ResponseSpectrum:
+    """For rows of seconds and m/s², with a still ground before and after them. Peaks are found
+    between the rows, and after the last.
+    """
+    rows = np.asarray(accelerations, float)
+    periods = PERIODS if periods is None else np.atleast_1d(np.asarray(periods, float))
+    if not 0 <= damping < 1:
+        raise LinkworkError("a response spectrum needs a damping ratio from 0 to below 100 %.")
+    if not (periods.size and ((periods >= 1e-6) & (periods <= LONGEST)).all()):
+        raise LinkworkError(f"give periods from 1e-6 to {LONGEST:g} s.")
+    if rows.shape[1:] != (2,) or not np.isfinite(rows).all() or (np.diff(rows[:, 0]) < 0).any():
+        raise LinkworkError("a record is rows of a time and an acceleration, ascending in time.")
+    limits.require_at_most(len(rows) * len(periods) / 10, limits.VALUES, "values")
+    poles = np.asarray(2 * np.pi / periods * complex(-damping, np.sqrt(1 - damping**2)), complex)
+    return ResponseSpectrum(periods, damping, _peaks(rows, poles))
+
+
+def _peaks(rows: Floats, poles: Complexes) -> Floats:
+    widths, rises = np.diff(rows, axis=0).T
+    wide = np.flatnonzero(widths)
+    # The value and the slope at the start of each interval. The last is the free swing.
+    lines = np.column_stack([np.r_[rows[wide, 1], 0.0], np.r_[rises[wide] / widths[wide], 0.0]])
+    ends = np.column_stack([rows[wide + 1, 1], lines[:-1, 1]])
+    jumps, widths = lines - np.vstack([[0.0, 0.0], ends]), np.r_[widths[wide], np.inf]
+    weights = np.array([1 / poles, 1 / poles**2]) / poles.imag
+    kicks = np.ascontiguousarray(-weights).view(float)
+
+    peaks, swing, suspects = np.zeros(len(poles)), np.zeros(len(poles), complex), []
+    for first in range(0, len(lines), BLOCK):
+        checkpoint()
+        block = slice(max(first - 1, 0), first + BLOCK)  # each overlaps the last by a row
+        swings = (jumps[block] @ kicks).view(complex)
+        swings[0] = swing if first else swings[0]
+        spans = widths[block][:-1]
+        _, unique, kinds = np.unique(spans.round(13), return_index=True, return_inverse=True)
+        turns, swing = list(np.exp(spans[unique, None] * poles)), swings[0]
+        for row, kind in zip(swings[1:], kinds.tolist(), strict=True):
+            row += swing * turns[kind]
+            swing = row
+        sizes = np.abs(swings.imag + lines[block] @ weights.imag)
+        peaks = np.maximum(peaks, sizes.max(axis=0))
+        bulge = np.minimum(np.abs(poles * spans.max(initial=0.0)) ** 2 / 8, 2.0)
+        bounds = np.maximum(sizes[1:], sizes[:-1]) + bulge * np.abs(swings[:-1])
+        at, of = np.divmod(np.flatnonzero(bounds > peaks), len(poles))
+        suspects.append((at + block.start, of, swings[at, of], bounds[at, of]))
+    last, every = np.full(len(poles), len(lines) - 1), np.arange(len(poles))
+    suspects.append((last, every, swing, np.abs(swing)))
+    at, of, swings, bounds = map(np.concatenate, zip(*suspects, strict=True))
+    at, of, swings = (each[bounds > peaks[of]] for each in (at, of, swings))
+    starts, slopes = (lines[at] * weights.imag.T[of]).sum(1), lines[at, 1] * weights.imag[0, of]
+    np.maximum.at(peaks, of, _highest(starts, slopes, swings, poles[of], widths[at]))
+    return peaks
+
+
+def _highest(
+    starts: Floats, slopes: Floats, swings: Complexes, poles: Complexes, widths: Floats
+) -> Floats:
+    """The greatest size of start + slope t + Im(swing exp(pole t)), for t up to each width.
+
+    Its envelope is convex, so that lies within a period of either end.
+    """
+    periods = 2 * np.pi / poles.imag
+    widths = np.where(np.isinf(widths), periods, widths)
+    searched = np.minimum(widths, 2 * periods)
+    counts = np.ceil(2 * np.abs(poles) * searched).astype(int) + 1
+    of = np.repeat(np.arange(len(counts)), counts)
+    t = (np.arange(len(of)) - (np.cumsum(counts) - counts)[of] + 0.5) * (searched / counts)[of]
+    t += (t > periods[of]) * (widths - searched)[of]
+    poles, highest = poles[of], np.zeros(len(counts))
+    for _ in range(4):
+        wave = swings[of] * np.exp(poles * t)
+        np.maximum.at(highest, of, np.abs(starts[of] + slopes[of] * t + wave.imag))
+        rate, bend = slopes[of] + (poles * wave).imag, (poles**2 * wave).imag
+        t = (t - np.divide(rate, bend, out=np.zeros(len(t)), where=bend != 0)).clip(0, widths[of])
+    return highest
