@@ -21,12 +21,14 @@ def run(arguments: argparse.Namespace) -> int:
     document = opened(arguments)
     with naming(arguments.file):
         if isinstance(document, Linkage):
-            found, wheel = Mechanism(document).modes(), None
+            found = Mechanism(document).modes()
+            table = mode_table(found)
             tell(arguments.file, assumptions(document))
         else:
-            found, wheel = Model(document).modes(), document.wheel_diameter
+            model = Model(document)
+            found, table = model.modes(), model.mode_table()
     if arguments.json:
         print_json(modes_json(found))
     else:
-        print_table(mode_table(found, wheel))
+        print_table(table)
     return 0

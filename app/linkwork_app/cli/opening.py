@@ -12,14 +12,22 @@ from linkwork.formats.disk import naming
 from linkwork.kinematics.findings import binding
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.document import Document
+from linkwork.model.vibration import Vibration
+from linkwork.model.vibration_edits import shake
 
 LOCKED = 3
 
 
 def add_file(parser: argparse.ArgumentParser, settable: bool = False) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a .linkwork or .linkage2 file")
-    parser.set_defaults(set=[])
+    parser.set_defaults(set=[], ground=None)
     if settable:
+        parser.add_argument(
+            "--ground",
+            type=Path,
+            metavar="RECORD",
+            help="first shake a vibration model's ground with this CSV or .at2 file",
+        )
         parser.add_argument(
             "--set",
             action="append",
@@ -37,6 +45,10 @@ def opened(arguments: argparse.Namespace) -> Document:
     """The document that the arguments name, with its parameters set and then its motors turned."""
     document, notes = files.read(arguments.file)
     tell(arguments.file, notes)
+    if arguments.ground:
+        if not isinstance(document, Vibration):
+            raise LinkworkError(f"{arguments.file}: only a vibration model's ground can shake.")
+        document = shake(document, linkwork.load_ground(arguments.ground))
     values = {name: value for name, value in arguments.set if name in document.parameters}
     with naming(arguments.file):
         document = linkwork.set_parameters(document, values) if values else document

@@ -4,12 +4,16 @@ import argparse
 import sys
 from pathlib import Path
 
-from linkwork import Mechanism
+from msgspec.structs import replace
+
+from linkwork import LinkworkError, Mechanism
 from linkwork.analysis.findings import findings_in
 from linkwork.analysis.measures import Solution
 from linkwork.formats.csv import save_csv, write_csv
 from linkwork.formats.disk import naming
+from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
+from linkwork.table import Table
 from linkwork_app.cli.opening import LOCKED, add_file, lock_text, opened, tell
 from linkwork_app.cli.output import add_force, require_replaceable, writing
 
@@ -21,6 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--duration", type=float, metavar="S", help="seconds (default: one cycle)")
     parser.add_argument("--steps", type=int, metavar="N", help="write N + 1 rows")
     parser.add_argument("--out", type=Path, metavar="X.csv", help="(default: standard output)")
+    parser.add_argument("--peaks", action="store_true", help="only a vibration model's peaks")
     add_force(parser)
 
 
@@ -29,7 +34,9 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.out:
         require_replaceable(arguments)
     with naming(arguments.file):
-        if isinstance(document, Linkage):
+        if arguments.peaks:
+            table = _peaks(document, arguments.duration)
+        elif isinstance(document, Linkage):
             mechanism = Mechanism(document)
             steps = STEPS if arguments.steps is None else arguments.steps
             motion = mechanism.simulate(arguments.duration, steps)
@@ -51,3 +58,15 @@ def run(arguments: argparse.Namespace) -> int:
         write_csv(table, sys.stdout)
     tell(arguments.file, notes)
     return LOCKED if limit else 0
+
+
+def _peaks(document: Document, duration: float | None) -> Table:
+    from linkwork.vibration import Model
+
+    if isinstance(document, Linkage):
+        raise LinkworkError("--peaks is for a vibration model: use `linkwork measure` instead.")
+    return (
+        Model(document if duration is None else replace(document, duration=duration))
+        .peaks()
+        .table()
+    )

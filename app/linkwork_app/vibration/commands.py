@@ -12,10 +12,11 @@ from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.vibration.panels import matrices
+from linkwork_app.vibration.panels.ground import choose_record
 from linkwork_app.vibration.tools import build
 from linkwork_app.vibration.view.mode_views import SIDE_BY_SIDE
 from linkwork_app.vibration.view.options import View
-from linkwork_app.vibration.view.plots import PLOTS
+from linkwork_app.vibration.view.plots import offered_plots
 from linkwork_app.widgets import dialogs
 from linkwork_app.widgets.road_rows import choose_measured_road
 
@@ -31,6 +32,7 @@ TABLES = {
     "Modes": "a model that has masses",
     "Motion": "a time response",
     "Springs and energy": "a time response",
+    "Peaks": "a time response",
     "Comfort": "a ride over a road",
     "Frequency response": "the frequency response",
     "Peaks against speed": "the peaks against speed",
@@ -53,6 +55,8 @@ def menu_commands(controller: VibrationController) -> Iterator[Command]:
         choose_measured_road(controller.set_road, controller.context.folder)
 
     yield Command("Load a measured road…", load, "Simulate", icon="road", group="results")
+    shake = partial(choose_record, controller)
+    yield Command("Shake the ground with a record…", shake, "Simulate", group="results")
     for title in TABLES:
         export, obstacle = partial(_export, controller, title), partial(_lacks, controller, title)
         yield Command(
@@ -77,12 +81,19 @@ def context_commands(controller: VibrationController, pointer: Pointer) -> Itera
         name = str(part.key)
         if len(editor.selection) == 1:
             yield Command("Rename", partial(controller.field_wanted.emit, "Name"), keys=("F2",))
-        for kind, end in (("spring", GROUND), ("damper", GROUND), ("tyre", ROAD)):
-            add = partial(build.connect, controller, kind, (end, name))
+        offset, vertical = (
+            controller.offset_at(name, pointer.at),
+            editor.document.moves == "vertical",
+        )
+        for kind, end in (("spring", GROUND), ("damper", GROUND), ("tyre", ROAD))[: 2 + vertical]:
+            add = partial(build.connect, controller, kind, (end, name), (0.0, offset))
             yield Command(f"Add a {kind} to the {end}", add, icon=kind, group="add")
         yield Command(
             "Add a force", partial(build.add_force, controller, name), icon="force", group="add"
         )
+        if editor.document.masses[name].inertia:
+            add = partial(build.add_point, controller, name, offset)
+            yield Command("Add a point here", add, icon="point", group="add")
     if part.kind != "road":
         yield Command("Delete", controller.delete, keys=("Delete",), icon="trash", group="delete")
 
@@ -92,9 +103,9 @@ def plot_switches(controller: VibrationController) -> list[Command]:
     shown = controller.options.plots
     return [
         Command(
-            plot, partial(switch_plot, controller, plot), checked=partial(shown.__contains__, plot)
+            title, partial(switch_plot, controller, plot), checked=partial(shown.__contains__, plot)
         )
-        for plot in PLOTS
+        for plot, title in offered_plots(controller.document).items()
     ]
 
 
@@ -111,11 +122,16 @@ def _editing(controller: VibrationController) -> Iterator[Command]:
         return "" if editor.selection else "Select a part first."
 
     def not_one_mass() -> str:
-        return "" if [part.kind for part in editor.selection] == ["masses"] else "Select one mass."
+        return (
+            ""
+            if [part.kind for part in editor.selection] in (["masses"], ["points"])
+            else "Select one mass."
+        )
 
     def select_all() -> None:
         document = controller.document
         parts = [Part("masses", name) for name in document.masses]
+        parts += [Part("points", name) for name in document.points]
         parts += [Part("springs", index) for index in range(len(document.springs))]
         editor.select([*parts, *(Part("forces", index) for index in range(len(document.forces)))])
 

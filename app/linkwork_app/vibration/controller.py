@@ -13,7 +13,7 @@ from linkwork.model.vibration import Vibration
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.vibration.view.options import Options
-from linkwork_app.vibration.view.plots import MOST_CURVES
+from linkwork_app.vibration.view.plots import MOST_CURVES, usual_plots
 from linkwork_app.vibration.view.scene import VibrationScene
 
 REACH = 5  # pixels
@@ -28,6 +28,7 @@ class VibrationController(QObject):
         super().__init__()
         self.context, self.editor = context, context.editor
         self.options = Options()
+        self._usual_plots = self.options.plots
         self.editor.selection_changed.connect(self._plot_selection)
 
     @property
@@ -45,7 +46,12 @@ class VibrationController(QObject):
             self.context.solve()
 
     def options_for(self, document: Vibration) -> Options:
-        """The options, less a pull on a mass that the document no longer has."""
+        """The options, less a pull on a mass that the document no longer has. Until the user has
+        chosen plots, they suit the document.
+        """
+        before, self._usual_plots = self._usual_plots, usual_plots(document)
+        if self.options.plots == before:
+            self.options = replace(self.options, plots=self._usual_plots)
         options = self.options
         if options.pull and options.pull[0] not in document.masses:
             view = "ride" if options.view == "release" else options.view
@@ -95,19 +101,25 @@ class VibrationController(QObject):
         part = scene.layout.part_at(pointer.at, self.rises(), REACH * pointer.pixel)
         return part if part and self._is_current(part, scene.layout.document) else None
 
+    def offset_at(self, end: str, place: complex) -> float:
+        """How far ahead of a mass's centre a place is, if it pitches."""
+        return self.scene.layout.offset_at(end, place) if self.scene else 0.0
+
     def mass_at(self, pointer: Pointer) -> str | None:
         part = self.part_at(pointer)
         return str(part.key) if part and part.kind == "masses" else None
 
     @Slot()
     def _plot_selection(self) -> None:
-        names = tuple(str(part.key) for part in self.editor.selection if part.kind == "masses")
-        if len(self.document.masses) > MOST_CURVES:
+        names = tuple(
+            str(part.key) for part in self.editor.selection if part.kind in ("masses", "points")
+        )
+        if len(self.document.masses) + len(self.document.points) > MOST_CURVES:
             self.watch(plotted=names)
 
     def _is_current(self, part: Part, drawn: Vibration) -> bool:
-        if part.kind == "masses":
-            return part.key in self.document.masses
+        if part.kind in ("masses", "points"):
+            return self.document.has(part)
         if part.kind == "forces":
             return drawn.forces == self.document.forces
         return len(drawn.springs) == len(self.document.springs)

@@ -33,7 +33,7 @@ from linkwork_app.vibration.tools.build import AddForce, AddMass, AddTyre, Conne
 from linkwork_app.vibration.tools.pull import Pull
 from linkwork_app.vibration.tools.select import Select
 from linkwork_app.vibration.view import request
-from linkwork_app.vibration.view.layout import Layout
+from linkwork_app.vibration.view.diagrams import lay_out
 from linkwork_app.vibration.view.ride import top_speed
 from linkwork_app.vibration.view.scenes import scenes
 
@@ -54,7 +54,7 @@ class VibrationWorkspace(Workspace[Vibration]):
     def unsolved(self, document: Vibration) -> Scene | None:
         if request.is_large(document):  # the worker lays it out, and sends it ahead
             return None
-        return request.diagram(document, Layout(document), Model(document)).without_results()
+        return request.diagram(document, lay_out(document), Model(document)).without_results()
 
     def tools(self) -> Sequence[Tool]:
         controller = self.controller

@@ -103,6 +103,12 @@ def _box(parent: QWidget | None, heading: str, lines: Sequence[str], symbol: str
     return box
 
 
+def ask_for_one(question: str, usual: Sequence[str]) -> str | None:
+    """Let the user pick a short answer, or type another. None if that is cancelled."""
+    answer, accepted = QInputDialog.getItem(document_window(), "Linkwork", question, usual)
+    return answer if accepted else None
+
+
 def ask_for_text(title: str, text: str) -> str | None:
     """Let the user edit a few lines. None if that is cancelled."""
     dialog = QInputDialog(document_window())

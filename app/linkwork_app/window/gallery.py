@@ -30,6 +30,7 @@ from linkwork_app.scene.scene import Scene
 from linkwork_app.widgets.controls import label
 from linkwork_app.widgets.style import current_theme
 
+FIRST = "four-bar", "subway-car"  # in their sections
 SECTIONS = ("Linkages", "Forces and free motion", "Vibration")
 CARD_WIDTH, PICTURE_HEIGHT, GAP = 244, 156, 14
 SHRINK = 0.6  # of lines and symbols in a thumbnail
@@ -60,7 +61,7 @@ def examples() -> tuple[Example, ...]:
     def order(example: Example) -> tuple[int, int, bool]:
         document = example.document
         size = len(document.links if isinstance(document, Linkage) else document.masses)
-        return SECTIONS.index(example.section), max(size, 3), example.name != "four-bar"
+        return SECTIONS.index(example.section), max(size, 3), example.name not in FIRST
 
     names = linkwork_resources.examples()
     return tuple(

@@ -31,10 +31,14 @@ from linkwork_app.window.shortcut_sheet import ShortcutSheet
 
 FRAME = QSize(16, 48)  # room for a title bar and borders
 MOST_DROPPED = 8  # files opened by one drop, each in a window
-FILTERS = ("Linkwork and Linkage files (*.linkwork *.linkage2)", "All files (*)")
+FILTERS = (
+    "Linkwork and Linkage files (*.linkwork *.linkage2)",
+    "Earthquake records (*.at2 *.AT2)",
+    "All files (*)",
+)
 OPENS = (
     "Linkwork opens .linkwork and .linkage2 files. A road's CSV is loaded under Road > Profile, "
-    "and a picture with the Picture tool."
+    "an earthquake's under Ground > Motion, and a picture with the Picture tool."
 )
 
 
@@ -235,7 +239,7 @@ class Window(QMainWindow):
         if path := dialogs.ask_to_read(self, self.view.context.folder, FILTERS):
             self.open(path)
 
-    def _export(self) -> None:
+    def _export(self, plot: str = "", zoom: tuple[float, float] = (0, 1)) -> None:
         from linkwork_app.export.dialog import ExportDialog  # slow to import
 
         context, preferences = self.view.context, self.preferences
@@ -245,7 +249,7 @@ class Window(QMainWindow):
             context.say("There is nothing to export yet.")
             return
         dialog = ExportDialog(
-            self, context, context.scene, preferences.export_folder or context.folder
+            self, context, context.scene, preferences.export_folder or context.folder, plot, zoom
         )
         dialog.exported.connect(preferences.remember_export)
         dialog.open()

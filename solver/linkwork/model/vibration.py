@@ -218,6 +218,12 @@ class Vibration(Whole, frozen=True, tag_field="kind", tag="vibration"):
         places = {spring.offset_at(ROAD) for spring in self.springs if ROAD in spring.between}
         return [max(places) - place for place in sorted(places, reverse=True)] or [0.0]
 
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of all that moves: the masses, the pitches and the points."""
+        pitches = (pitch_of(name) for name, mass in self.masses.items() if mass.inertia)
+        return *self.masses, *pitches, *self.points
+
     def carrier(self, name: str) -> str:
         """The mass that a point is on, or the mass itself."""
         return self.points[name].on if name in self.points else name

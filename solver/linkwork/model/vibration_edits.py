@@ -15,7 +15,9 @@ from linkwork.model.road import HalfSine
 from linkwork.model.vibration import (
     ROAD,
     SUPPORTS,
+    Direction,
     Force,
+    Ground,
     Mass,
     Spot,
     Suspension,
@@ -104,6 +106,20 @@ def unplaced(document: Vibration) -> Vibration:
     """Hand every mass back to the automatic layout."""
     masses = {name: replace(mass, at=None) for name, mass in document.masses.items()}
     return replace(document, masses=masses)
+
+
+@edit()
+def redirect(document: Vibration, direction: Direction) -> Vibration:
+    """Let the masses move another way, with the same numbers and a fresh layout."""
+    return replace(unplaced(document), direction=direction)
+
+
+@edit()
+def shake(document: Vibration, ground: Ground | None) -> Vibration:
+    """Set the ground's record, and a run to suit. What has swayed goes on as a building."""
+    direction = "horizontal" if document.moves == "horizontal" else document.direction
+    shaken = replace(document, ground=ground, direction=direction, duration=None)
+    return shaken if shaken.moves == document.moves else unplaced(shaken)
 
 
 @edit()

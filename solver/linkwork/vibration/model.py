@@ -72,8 +72,10 @@ class Model:
         return modes(self.network.system)
 
     def mode_table(self, mass_normalised: bool = False) -> Table:
-        """The modes, one to a row."""
-        return mode_table(self.modes(), self.document.wheel_diameter, mass_normalised)
+        """The modes, one to a row. Those of a building have their periods."""
+        table = mode_table(self.modes(), self.document.wheel_diameter, mass_normalised)
+        periods = [1 / mode.hz if mode.hz else math.inf for mode in self.modes()]
+        return {**table, "period [s]": periods} if self.document.moves == "horizontal" else table
 
     def frequency_matrix(self) -> Floats:
         """Ω = √(M^(−1/2) K M^(−1/2)), in rad/s."""
@@ -127,11 +129,11 @@ class Model:
         )
         return History(document, self.network, duration, multiple * math.ceil(steps / multiple))
 
-    def peaks(self) -> Peaks:
+    def peaks(self, columns: Iterable[str] | None = None) -> Peaks:
         """The greatest size in the default run of each displacement from the ground, acceleration,
-        spring's travel and force, and of the base shear, by their columns' names.
+        spring's travel and force, and of the base shear; or else of some `columns`.
         """
-        return peaks(self.history())
+        return peaks(self.history(), columns)
 
     def largest(self, response: Response, mass: str) -> Largest:
         """How far a mass moves in a run of this model, and whether that is still growing."""

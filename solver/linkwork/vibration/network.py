@@ -29,7 +29,7 @@ class Network:
     def __init__(self, document: Vibration) -> None:
         springs, self.terms, self.moves = document.springs, document.terms, document.moves
         inertias = {pitch_of(name): m.inertia for name, m in document.masses.items() if m.inertia}
-        self.names, self.pitches = (*document.masses, *inertias, *document.points), (*inertias,)
+        self.names, self.pitches = document.outputs, (*inertias,)
         self.masses = np.array([*(m.mass for m in document.masses.values()), *inertias.values()])
         self.masses, size = self.masses.astype(float), len(self.masses)
         self.influence = (np.arange(size) < len(document.masses)).astype(float)

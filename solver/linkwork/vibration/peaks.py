@@ -7,6 +7,7 @@ import numpy as np
 
 from linkwork.arrays import Floats
 from linkwork.cancellation import checkpoint
+from linkwork.errors import LinkworkError
 from linkwork.table import Table
 from linkwork.vibration.history import History
 from linkwork.vibration.network import Network
@@ -42,6 +43,8 @@ def peaks(history: History, columns: Iterable[str] | None = None) -> Peaks:
     response, found = history.response, Peaks()
     names = list(_usual(response.network) if columns is None else columns)
     units = {each.name: each.unit for each in response.series()}
+    if unknown := [name for name in names if name not in units]:
+        raise LinkworkError(f"there is no column named {unknown[0]!r}.")
     for first in range(0, len(names), TOGETHER):
         some = names[first : first + TOGETHER]
         for name, (size, time) in zip(some, _searched(history, some), strict=True):

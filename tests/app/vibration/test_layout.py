@@ -21,7 +21,7 @@ EXAMPLES = [
     "subway-car-damped",
     "quarter-car",
     "tuned-mass-damper",
-    "five-storey-frame",
+    "fan-running-up",
 ]
 
 

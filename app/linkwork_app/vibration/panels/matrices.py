@@ -46,22 +46,25 @@ def command(controller: VibrationController) -> Command:
     def show() -> None:
         document = controller.document
         matrices = controller.context.edits.result_of(partial(matrices_of, document))
-        MatricesDialog(list(document.masses), matrices).open()
+        MatricesDialog(document, matrices).open()
 
     return Command("Matrices M, C and K…", show, "Simulate", ("K",), "table", "results", obstacle)
 
 
 class MatricesDialog(QDialog):
-    def __init__(self, names: list[str], matrices: dict[str, Floats]) -> None:
+    def __init__(self, document: Vibration, matrices: dict[str, Floats]) -> None:
         super().__init__(document_window())
         self._matrices, self._text = matrices, ""
         self.setWindowTitle("Matrices")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(680, 500)
+        names, terms = document.outputs[: len(matrices["M"])], document.terms
         order = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
         about = (
-            f"Rows and columns: {order}.\nM is in kg, C in N·s/m and K in N/m. "
-            "Omega is the frequency matrix, in rad/s."
+            f"Rows and columns: {order}.\nM is in {terms.mass_unit}, C in "
+            f"{terms.damping_unit} and K in {terms.stiffness_unit}"
+            + ", with a metre more for each pitch" * (len(names) > len(document.masses))
+            + ". Omega is the frequency matrix, in rad/s."
         )
         self.notations = Segments()
         self.notations.show_options([(name, name) for name in NOTATIONS], "Spreadsheet")

@@ -8,7 +8,7 @@ from PySide6.QtCore import Slot
 
 from linkwork.model import vibration_edits as edits
 from linkwork.model.notation import show
-from linkwork.model.vibration import ROAD
+from linkwork.model.vibration import GROUND, ROAD
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
 from linkwork_app.design.designer import Designer
@@ -21,10 +21,13 @@ from linkwork_app.modal.table import ModeTable
 from linkwork_app.scene.value import Value
 from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.vibration.panels import matrices
+from linkwork_app.vibration.panels.ground import ground_rows, model_rows
 from linkwork_app.vibration.panels.inspector import selection_rows
+from linkwork_app.vibration.panels.peaks import peak_rows
+from linkwork_app.vibration.panels.springs import wheel_rows
 from linkwork_app.vibration.view import request
 from linkwork_app.vibration.view.boxes import short
-from linkwork_app.vibration.view.plots import comfort_figures, plotted_masses
+from linkwork_app.vibration.view.plots import MOST_CURVES, comfort_figures, plotted_masses
 from linkwork_app.vibration.view.ride import top_speed
 from linkwork_app.vibration.view.scene import VibrationScene
 from linkwork_app.widgets.road_rows import road_rows
@@ -96,6 +99,10 @@ class VibrationPanel(SidePanel):
             for index, spring in enumerate(controller.document.springs)
         ):
             yield from self._road_rows()
+        document = controller.document
+        stands = any(GROUND in spring.between for spring in document.springs)
+        if not selected and (document.ground or (stands and document.moves != "torsional")):
+            yield from ground_rows(controller)
         if scene and scene.modes and view in ("ride", "speed") and not selected:
             yield from self._run_rows(scene)
 
@@ -104,8 +111,10 @@ class VibrationPanel(SidePanel):
         yield from title_rows(
             "Vibration model", controller.document, partial(controller.change, "Describe")
         )
+        yield from model_rows(controller)
+        yield from wheel_rows(controller)
         if not controller.document.masses:
-            yield Note("Masses move up and down on springs and dampers, over the ground or a road.")
+            yield Note("Masses move on springs and dampers, over the ground or a road.")
 
     def _measure_rows(self) -> Iterator[Row]:
         controller, scene = self.controller, self.controller.scene
@@ -119,6 +128,7 @@ class VibrationPanel(SidePanel):
             yield from self.measures.rows()
         if not (scene and runs):
             return
+        yield from peak_rows(scene, self.measures)
         current = min(controller.options.mode, len(scene.modes) - 1) if view == "mode" else None
         self.modes.show_modes(scene.modes, current, controller.document.wheel_diameter)
         yield Heading("Modes", [matrices.command(controller)])
@@ -146,10 +156,12 @@ class VibrationPanel(SidePanel):
         mode, alone = scene.modes[index], options.view == "mode"
         yield Heading(f"Mode {index + 1}" if alone else "Shapes")
         if alone:
-            share = mode.effective_mass / (scene.model.network.masses.sum() or 1.0)
+            whole = sum(mass.mass for mass in scene.model.document.masses.values())
+            share = mode.effective_mass / (whole or 1.0)
             mass, percent = show(round(mode.effective_mass, 9), "kg", 4), f"{100 * share:.1f} %"
             yield Readout("Frequency", f"{show(mode.hz, 'Hz')}\n{show(mode.omega, 'rad/s')}")
-            yield Readout("Effective mass", f"{mass}, {percent}")
+            if not math.isnan(share):
+                yield Readout("Effective mass", f"{mass}, {percent}")
         yield Choice(
             "Shape",
             options.mass_normalised,
@@ -157,7 +169,8 @@ class VibrationPanel(SidePanel):
             lambda on: controller.watch(mass_normalised=on),
         )
         shape = mode.mass_normalised() if options.mass_normalised else mode.shape
-        for name in plotted_masses(scene.model.document, options.plotted) if alone else ():
+        listed = plotted_masses(scene.model.document, options.plotted)
+        for name in (*listed, *scene.model.network.pitches[:MOST_CURVES]) if alone else ():
             yield Readout(short(name), shape_text(shape[name], mode))
 
         def set_wheel(diameter: float) -> None:
@@ -192,8 +205,10 @@ class VibrationPanel(SidePanel):
             controller.play(view="ride", pull=None)
 
         yield Heading(f"Letting go of {short(name)}")
+        unit = controller.document.terms.length_unit
+        shown = "mm" if unit == "m" else "°"
         yield Number(
-            "Pulled by", distance, "m", lambda far: controller.play(pull=(name, far)), "mm"
+            "Pulled by", distance, unit, lambda far: controller.play(pull=(name, far)), shown
         )
         yield Buttons([Command("Use this as the start", keep)])
 
@@ -239,7 +254,10 @@ class VibrationPanel(SidePanel):
     def _comfort_rows(self, scene: VibrationScene) -> Iterator[Row]:
         controller, options, comfort = self.controller, self.controller.options, scene.comfort
         seat = request.seat(controller.document, options)
-        names = [(name, short(name)) for name in controller.document.masses]
+        names = [
+            (name, short(name))
+            for name in (*controller.document.points, *controller.document.masses)
+        ]
 
         def offered(index: int, number: float, title: str, text: str) -> Iterable[Row]:
             _, name, formula = comfort_figures(seat)[index]

@@ -13,7 +13,8 @@ from linkwork_app.scene.look import Look, faded
 from linkwork_app.scene.painting import draw_text, pen, point
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.vibration.controller import VibrationController
-from linkwork_app.vibration.view.boxes import place_boxes, short
+from linkwork_app.vibration.view.boxes import short
+from linkwork_app.vibration.view.diagrams import lay_out
 from linkwork_app.vibration.view.occupancy import Box
 from linkwork_app.vibration.view.painter import rectangle
 
@@ -71,7 +72,7 @@ class VibrationTool(Tool):
 
 def pinned_down(document: Vibration) -> Vibration:
     """The document with each mass kept where it is drawn, so that placing one moves no other."""
-    boxes = place_boxes(document)
+    boxes = lay_out(document).boxes
     centres = {name: boxes[name].centre for name in document.masses}
     return edits.place(document, {name: (at.real, at.imag) for name, at in centres.items()})
 

@@ -8,24 +8,28 @@ from PySide6.QtGui import QPainter
 from linkwork import limits
 from linkwork.errors import LinkworkError
 from linkwork.model import vibration_edits as edits
-from linkwork.model.base import Part
-from linkwork.model.vibration import ROAD, SUPPORTS, Mass, Pulse, Vibration
+from linkwork.model.base import XY, Part
+from linkwork.model.vibration import ROAD, SUPPORTS, Mass, Pulse, Spot, Vibration
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.vibration.tools.base import VibrationTool, paint_ghost, paint_lead, pinned_down
-from linkwork_app.vibration.view.boxes import place_boxes
+from linkwork_app.vibration.view.diagrams import lay_out
+from linkwork_app.vibration.view.vehicle import stations
 
 
 # A new part is of a size with those already there, so that it has an effect that can be seen.
 def usual_mass(document: Vibration) -> float:
-    return median_low([part.mass for part in document.masses.values() if part.mass] or [100.0])
+    first = {"vertical": 100.0, "horizontal": 50_000.0, "torsional": 1.0}[document.moves]
+    return median_low([part.mass for part in document.masses.values() if part.mass] or [first])
 
 
 def usual_stiffness(document: Vibration) -> float:
     stiffnesses = [spring.stiffness for spring in document.springs if spring.stiffness]
-    return median_low(stiffnesses or [100 * usual_mass(document)])
+    return median_low(
+        stiffnesses or [(100 if document.moves == "vertical" else 1000) * usual_mass(document)]
+    )
 
 
 def usual_damping(document: Vibration) -> float:
@@ -42,7 +46,23 @@ def add_mass(controller: VibrationController, at: complex) -> None:
     controller.editor.commit("Add mass", document, select=[part])
 
 
-def connect(controller: VibrationController, kind: str, ends: tuple[str, str]) -> None:
+def add_point(controller: VibrationController, on: str, offset: float) -> None:
+    document, part = edits.add_point(controller.document, Spot(on, offset))
+    controller.editor.commit("Add point", document, select=[part])
+
+
+def wheel_under(document: Vibration, ends: tuple[str, str], offsets: XY) -> XY:
+    """The same offsets, but with any end on the road under the other end."""
+    first, second = (
+        round(stations(document)[other][1] + at, 9) if end == ROAD else own
+        for end, own, other, at in zip(ends, offsets, ends[::-1], offsets[::-1], strict=True)
+    )
+    return first, second
+
+
+def connect(
+    controller: VibrationController, kind: str, ends: tuple[str, str], offsets: XY = (0.0, 0.0)
+) -> None:
     """Add a "spring", a "damper" or a "tyre"."""
     document = controller.document
     values = {
@@ -50,7 +70,9 @@ def connect(controller: VibrationController, kind: str, ends: tuple[str, str]) -
         "damper": (0.0, usual_damping(document)),
         "tyre": (max(usual_stiffness(document), 1000 * usual_mass(document)), 0.0),
     }
-    document, part = edits.connect(document, ends, *values[kind])
+    document, part = edits.connect(
+        document, ends, *values[kind], wheel_under(document, ends, offsets)
+    )
     controller.editor.commit(f"Add {kind}", document, select=[part])
     if ROAD in ends:
         _show_ride(controller)
@@ -106,7 +128,7 @@ class AddMass(BuildTool):
             document, part = with_mass(
                 self.controller.document, self.aligned(self.pointer.at, self.pointer)
             )
-            paint_ghost(painter, viewport, look, place_boxes(document)[str(part.key)])
+            paint_ghost(painter, viewport, look, lay_out(document).boxes[str(part.key)])
 
 
 class Connect(BuildTool):
@@ -137,12 +159,16 @@ class Connect(BuildTool):
     def release(self, pointer: Pointer) -> None:
         if not (self._first and self._finishing):
             return
-        ends = self.end_at(pointer), self._first[0]
+        joined = [self._first, (self.end_at(pointer), pointer.at)]
+        (first, start), (second, end) = sorted(joined, key=lambda each: each[0] not in SUPPORTS)
+        ends, offset_at = (first, second), self.controller.offset_at
         self.cancel()
         if all(end in SUPPORTS for end in ends):
             raise LinkworkError(f"A {self.kind} needs a mass at one end: start or end on one.")
         if ends[0] != ends[1]:
-            connect(self.controller, self.kind, ends if ends[0] in SUPPORTS else (ends[1], ends[0]))
+            connect(
+                self.controller, self.kind, ends, (offset_at(first, start), offset_at(second, end))
+            )
 
     def cancel(self) -> bool:
         busy, self._first, self._finishing = self._first is not None, None, False
@@ -162,13 +188,19 @@ class AddTyre(BuildTool):
 
     def build(self, pointer: Pointer) -> None:
         if name := self.controller.mass_at(pointer):
-            connect(self.controller, "tyre", (ROAD, name))
+            connect(
+                self.controller,
+                "tyre",
+                (ROAD, name),
+                (0.0, self.controller.offset_at(name, pointer.at)),
+            )
 
 
 class AddForce(BuildTool):
     title, key, icon = "Force", "N", "force"
-    summary = "Click a mass to push it with a pulse, which the panel can make harmonic."
+    summary = "Click a mass to push it with a pulse, or another force from the panel."
+    takes = ("masses", "points")
 
     def build(self, pointer: Pointer) -> None:
-        if name := self.controller.mass_at(pointer):
-            add_force(self.controller, name)
+        if part := self.hovered:
+            add_force(self.controller, str(part.key))

@@ -7,23 +7,26 @@ from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.vibration.tools.base import VibrationTool
 from linkwork_app.vibration.view.options import Options
 from linkwork_app.vibration.view.ride import PULL_GAIN
-from linkwork_app.vibration.view.scene import length_text
+from linkwork_app.vibration.view.scene import size_text
 
-FURTHEST = 0.06  # metres
+FURTHEST = 0.06  # metres, or radians
+WAYS = {"vertical": ("up", "down"), "horizontal": ("right", "left"), "torsional": ("on", "back")}
 
 
 class Pull(VibrationTool):
     title, key, icon, group = "Pull", "P", "pose", "handle"
-    summary = "Pull a mass up or down, and let go to set it swinging."
+    summary = "Pull a mass aside, and let go to set it swinging."
 
     def __init__(self, controller: VibrationController) -> None:
         super().__init__(controller)
-        self._held: tuple[str, float] | None = None  # the mass, and the height of the press
+        self._held: tuple[str, complex] | None = None  # the mass, and the place of the press
         self._before: Options | None = None
 
     def hint(self) -> str:
         if self._before and (pull := self.controller.options.pull):
-            return f"{length_text(abs(pull[1]))} {'up' if pull[1] > 0 else 'down'}. Now let go."
+            moves = self.controller.document.moves
+            way = WAYS[moves][pull[1] < 0]
+            return f"{size_text(abs(pull[1]), moves == 'torsional')} {way}. Now let go."
         return self.summary
 
     def cursor(self) -> Qt.CursorShape:
@@ -33,14 +36,16 @@ class Pull(VibrationTool):
 
     def press(self, pointer: Pointer) -> None:
         name = self.controller.mass_at(pointer)
-        self._held = (name, pointer.at.imag) if name else None
+        self._held = (name, pointer.at) if name else None
 
     def drag(self, pointer: Pointer) -> None:
         self.pointer = pointer
         if self._held:
             self._before = self._before or self.controller.options
             name, origin = self._held
-            distance = round((pointer.at.imag - origin) / PULL_GAIN, 3)
+            layout = self.controller.scene.layout if self.controller.scene else None
+            way = (layout.way * layout.zoom if layout else 0j) or 1j
+            distance = round(((pointer.at - origin) / way).real / PULL_GAIN, 3)
             self.controller.context.playback.pause()
             self.controller.context.playback.seek(0.0)
             self.controller.watch(

@@ -1,5 +1,6 @@
 """Selecting parts, moving masses, and taking a spring's end elsewhere."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter
 
@@ -13,6 +14,7 @@ from linkwork_app.vibration.tools.base import VibrationTool, paint_ghost, paint_
 from linkwork_app.vibration.view.occupancy import Box
 
 FIRST_FIELD = {"masses": "Mass", "springs": "Stiffness", "forces": "Force", "road": "Speed"}
+FIRST_FIELD |= {"points": "Name"}
 
 
 class Select(VibrationTool):
@@ -20,7 +22,7 @@ class Select(VibrationTool):
     summary = (
         "Click a part to edit it. Drag a mass to move it, or a spring's end to join it elsewhere."
     )
-    takes = ("masses", "springs", "forces", "road")
+    takes = ("masses", "points", "springs", "forces", "road")
 
     def __init__(self, controller: VibrationController) -> None:
         super().__init__(controller)
@@ -58,6 +60,11 @@ class Select(VibrationTool):
         self.pointer, self._dragged = pointer, True
         if self._held and self._held.kind == "masses" and self._start is not None:
             self._move(str(self._held.key), pointer.at - self._start, pointer)
+        elif self._held and self._held.kind == "points":
+            editor, held = self.controller.editor, self._held
+            spot = editor.committed.points[str(held.key)]
+            moved = replace(spot, offset=self.controller.offset_at(spot.on, pointer.at))
+            editor.preview(edits.put(editor.committed, held, moved))
 
     def release(self, pointer: Pointer) -> None:
         controller, start, held, dragged = self.controller, self._start, self._held, self._dragged
@@ -79,13 +86,12 @@ class Select(VibrationTool):
             )
             inside = [part for part, box in outlines.items() if band.meets(box)]
             controller.editor.select([*controller.editor.selection, *inside])
-        elif held.kind == "masses":
-            controller.editor.commit("Move mass")
+        elif held.kind in ("masses", "points"):
+            controller.editor.commit("Move mass" if held.kind == "masses" else "Move point")
         elif held.kind == "forces" and (name := controller.mass_at(pointer)):
             controller.change_part("Move force", held, on=name)
         elif kept and controller.part_at(pointer) != held and self.end_at(pointer) != kept:
-            ends = self.end_at(pointer), kept
-            controller.editor.commit("Join spring", edits.rejoin(controller.document, held, ends))
+            self._rejoin(held, kept, pointer)
 
     def cancel(self) -> bool:
         busy, self._start, self._held = self._start is not None, None, None
@@ -105,9 +111,20 @@ class Select(VibrationTool):
         """Of a spring grabbed at a place, the end that stays."""
         if not (part and part.kind == "springs" and self.controller.scene):
             return ""
-        route = self.controller.scene.layout.routes[int(part.key)]
-        path = route.path(self.controller.rises())
-        return route.ends[bool(abs(path[2] - place) < abs(path[3] - place))]
+        layout = self.controller.scene.layout
+        lower, upper = layout.span(int(part.key), self.controller.rises())
+        return layout.members[int(part.key)].ends[bool(abs(lower - place) < abs(upper - place))]
+
+    def _rejoin(self, part: Part, kept: str, pointer: Pointer) -> None:
+        """On a beam, the end goes to the very place. Nothing else of the spring changes."""
+        controller, end = self.controller, self.end_at(pointer)
+        document, old = controller.document, controller.document.springs[int(part.key)]
+        order = slice(None, None, 1 if old.between[0] == kept else -1)
+        pitches = end in document.masses and document.masses[end].inertia
+        offset = controller.offset_at(end, pointer.at) if pitches else old.offsets[order][1]
+        (first, second), (a, b) = (kept, end)[order], (old.offset_at(kept), offset)[order]
+        moved = edits.put(document, part, replace(old, offsets=(a, b)))
+        controller.editor.commit("Join spring", edits.rejoin(moved, part, (first, second)))
 
     def _move(self, grabbed: str, by: complex, pointer: Pointer) -> None:
         editor = self.controller.editor

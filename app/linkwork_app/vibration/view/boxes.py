@@ -16,6 +16,7 @@ GOLDEN = (1 + 5**0.5) / 2
 GAP, LEAST_GAP = 0.9, 0.8  # between two masses that a spring joins
 USUAL, TALLEST, SMALLEST = 0.8, 1.4, 0.16  # heights of boxes
 WHEEL = 0.26  # radius
+SYMBOL = 0.3  # width of a coil or a dashpot
 TYPE = 0.3  # height of a label
 COLUMN_GAP = 2.0
 TALLEST_STACK = 14  # rows; a longer chain is folded into columns
@@ -29,12 +30,24 @@ def short(name: str) -> str:
 
 def mass_label(document: Vibration, name: str) -> str:
     mass = document.masses[name].mass
-    return f"{short(name)}  {show_short(mass, 'kg', 5)}" if mass else short(name)
+    return (
+        f"{short(name)}  {show_short(mass, document.terms.mass_unit, 5)}" if mass else short(name)
+    )
 
 
-def spring_label(spring: Suspension) -> str:
-    values = ((spring.stiffness, "N/m"), (spring.damping, "N·s/m"))
-    return ",  ".join(show_short(*value) for value in values if value[0]) or "0 N/m"
+def spring_label(document: Vibration, spring: Suspension) -> str:
+    terms = document.terms
+    values = (spring.stiffness, terms.stiffness_unit), (spring.damping, terms.damping_unit)
+    words = [show_short(*value) for value in values if value[0]]
+    words += ["by table"] * bool(spring.force_table or spring.damping_table)
+    words += [f"friction {show_short(spring.friction, terms.force_unit)}"] * bool(spring.friction)
+    return ",  ".join(words) or f"0 {terms.stiffness_unit}"
+
+
+def symbol_width(spring: Suspension) -> float:
+    """That of a spring's coil, dashpot and friction pads, side by side."""
+    count = spring.has_spring + spring.has_damper + bool(spring.friction) or 1
+    return count * (SYMBOL + 0.08) - 0.08
 
 
 @lru_cache(maxsize=4096)
@@ -114,7 +127,7 @@ def _reaches(document: Vibration, sizes: dict[str, complex]) -> dict[str, float]
         for name, size in sizes.items()
     }
     for spring in document.springs:
-        reach = 0.65 + text_width(spring_label(spring))
+        reach = 0.65 + text_width(spring_label(document, spring))
         reaches |= {end: max(reaches[end], reach) for end in spring.between if end in reaches}
     return reaches
 

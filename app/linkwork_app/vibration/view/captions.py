@@ -1,22 +1,26 @@
 """The words under a motion. Each figure names the mass that it belongs to."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from linkwork.arrays import Floats
-from linkwork.model.notation import show
+from linkwork.model.notation import show, show_short
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
+from linkwork.vibration.network import Network
+from linkwork.vibration.peaks import Peaks
 from linkwork.vibration.response import Response
 from linkwork_app.vibration.view.boxes import short
-from linkwork_app.vibration.view.scene import length_text
+from linkwork_app.vibration.view.scene import size_text
 
 
 def largest(model: Model, response: Response, seat: str) -> str:
     """How far the seat moves in a run, and the mass that moves most."""
     sizes, end = np.abs(response.motion[0]).max(axis=0), show(response.times[-1], "s", 3)
-    names = _notable(dict(zip(model.network.names, sizes, strict=True)), seat)
+    names = _notable(model.network.named(sizes), seat)
+    length_text = partial(size_text, turns=model.document.moves == "torsional")
     found = {short(name): model.largest(response, name) for name in names}
     figures = [
         f"{length_text(each.displacement)} ({name})"
@@ -30,10 +34,25 @@ def largest(model: Model, response: Response, seat: str) -> str:
     return f"largest displacement {', '.join(figures)} in {end}"
 
 
-def amplitudes(names: tuple[str, ...], sizes: Floats, seat: str | None = None) -> str:
-    """How far the seat swings, and the mass that swings most. `sizes` are in metres."""
-    named = dict(zip(names, sizes, strict=True))
-    return ", ".join(f"{short(n)} ±{length_text(named[n])}" for n in _notable(named, seat))
+def amplitudes(network: Network, sizes: Floats, seat: str | None = None) -> str:
+    """How far the seat swings, the mass that swings most, and the body that pitches most."""
+    named, turns = dict(zip(network.names, sizes, strict=True)), network.moves == "torsional"
+    notable = _notable(network.named(sizes), seat)
+    words = [f"{short(name)} ±{size_text(named[name], turns)}" for name in notable]
+    if named.get(pitch := max(network.pitches, key=named.__getitem__, default=""), 0.0) > 1e-12:
+        words.append(
+            f"{short(pitch.removesuffix('.pitch'))} pitches ±{size_text(named[pitch], True)}"
+        )
+    return ", ".join(words)
+
+
+def shaken(model: Model, peaks: Peaks, seat: str) -> str:
+    """How far the seat sways, and the most that the ground takes."""
+    terms = model.document.terms
+    sway, force = peaks[f"{seat}.sway"], peaks[f"ground.{terms.force}"]
+    size, shear = size_text(sway.size, sway.unit == "rad"), show_short(force.size, force.unit, 3)
+    base = "base shear" if model.document.moves == "horizontal" else f"{terms.force} on the ground"
+    return f"{short(seat)} moves {size} from the ground; {base} {shear}"
 
 
 def verdict(comfort: Comfort, seat: str) -> str:

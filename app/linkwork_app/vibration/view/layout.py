@@ -1,4 +1,4 @@
-"""The whole diagram at rest: boxes, the routes of springs, arrows and labels, all kept apart."""
+"""A stack of masses at rest: boxes, the routes of springs, arrows and labels, all kept apart."""
 
 import math
 from collections import Counter
@@ -6,41 +6,44 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
-from linkwork.model.base import Part
-from linkwork.model.vibration import ROAD, Vibration
-from linkwork.vibration.network import storeys
+from linkwork.model.vibration import Vibration
+from linkwork.vibration.network import uprights
 from linkwork_app.scene.viewport import Bounds
 from linkwork_app.vibration.view.animation import MOST_TRAVEL
-from linkwork_app.vibration.view.boxes import TYPE, mass_label, place_boxes, text_width
+from linkwork_app.vibration.view.boxes import (
+    TYPE,
+    mass_label,
+    place_boxes,
+    spring_label,
+    text_width,
+)
+from linkwork_app.vibration.view.diagram import ARROW, Diagram, Label, Rises
 from linkwork_app.vibration.view.occupancy import Box, Occupancy
-from linkwork_app.vibration.view.routes import Label, Rises, Router
+from linkwork_app.vibration.view.routes import Route, Router
 
 GROWTHS = (1.7, 1.35)  # by which labels may be enlarged in a small picture
-ARROW = 0.24 + 0.5j
-WHEEL_PART = Part("road", "")
 
 
-class Layout:
-    """`boxes` has the masses, and the wheel under "road". A label with no room is left out."""
+class Layout(Diagram):
+    """`boxes` also has the wheel, under "road"."""
 
     def __init__(self, document: Vibration) -> None:
         self.document = document
         self.boxes = place_boxes(document)
-        self.labels: dict[str, Label] = {}
+        self.labels = {}
         self._occupancy = Occupancy(self.boxes.values())
         self._inside: Counter[str] = Counter()
         self._leftmost: dict[str, Box] = {}
         self.arrows = [self._arrow(force.on) for force in document.forces]
         for name in document.masses:
             self._label(name)
-        storey, router = storeys(document), Router(self.boxes, self._occupancy)
-        ends = [
-            (a, b) if storey[a] <= storey[b] else (b, a)
-            for a, b in (spring.between for spring in document.springs)
-        ]
+        router, springs = Router(self.boxes, self._occupancy), document.springs
+        pairs = zip((spring.between for spring in springs), uprights(document), strict=True)
+        ends = [(a, b) if upright else (b, a) for (a, b), upright in pairs]
+        texts = [spring_label(document, spring) for spring in springs]
         uses = Counter(ends)
         routes = {
-            index: router.route(document.springs[index], *ends[index], uses[ends[index]] > 1)
+            index: router.route(springs[index], texts[index], *ends[index], uses[ends[index]] > 1)
             for index in sorted(range(len(ends)), key=lambda index: router.length(*ends[index]))
         }
         self.routes = [routes[index] for index in range(len(ends))]
@@ -49,8 +52,15 @@ class Layout:
         self.bounds = Bounds.around([*(centres - sizes / 2), *(centres + sizes / 2), 0j])
 
     @property
-    def on_road(self) -> bool:
-        return ROAD in self.boxes
+    def members(self) -> list[Route]:
+        return self.routes
+
+    def span(self, index: int, rises: Rises) -> tuple[complex, complex]:
+        start, end = self.routes[index].path(rises)[2:4]
+        return start, end
+
+    def drift(self, index: int, rises: Rises) -> complex:
+        return 1j * self.routes[index].rise(rises)
 
     @cached_property
     def trailing(self) -> set[str]:
@@ -65,7 +75,6 @@ class Layout:
 
     @cached_property
     def label_growth(self) -> float:
-        """How much every label can grow, away from its part, and still meet nothing in motion."""
         owned = [(label.box, self.boxes[name].centre.real) for name, label in self.labels.items()]
         owned += [(route.label.box, route.lane) for route in self.routes if route.label]
 
@@ -80,38 +89,6 @@ class Layout:
             return True
 
         return next(filter(fits, GROWTHS), 1.0)
-
-    def part_at(self, place: complex, rises: Rises, reach: float) -> Part | None:
-        """The part at a place, or within `reach` of it. A part's label counts as the part."""
-        boxes = [*self.outlines(rises).items(), *self.label_boxes(rises).items()]
-        spots = Box(place, 0j), Box(place, 2 * reach * (1 + 1j))
-        return next((part for spot in spots for part, box in boxes if spot.meets(box)), None)
-
-    def outlines(self, rises: Rises) -> dict[Part, Box]:
-        """The box that each part is drawn in."""
-        boxes = {}
-        for index, (force, box) in enumerate(zip(self.document.forces, self.arrows, strict=True)):
-            boxes[Part("forces", index)] = box.moved(1j * rises.get(force.on, 0.0))
-        for name, box in self.boxes.items():
-            part = WHEEL_PART if name == ROAD else Part("masses", name)
-            boxes[part] = box.moved(1j * rises.get(name, 0.0))
-        for index, route in enumerate(self.routes):
-            start, end = route.path(rises)[2:4]
-            boxes[Part("springs", index)] = Box.between(
-                start - route.width / 2, end + route.width / 2
-            )
-        return boxes
-
-    def label_boxes(self, rises: Rises) -> dict[Part, Box]:
-        """The box that each part's label is written in."""
-        boxes = {
-            Part("masses", name): label.box.moved(1j * rises.get(name, 0.0))
-            for name, label in self.labels.items()
-        }
-        for index, route in enumerate(self.routes):
-            if route.label:
-                boxes[Part("springs", index)] = route.label.box.moved(1j * route.rise(rises))
-        return boxes
 
     def _label(self, name: str) -> None:
         box, text = self.boxes[name], mass_label(self.document, name)

@@ -20,7 +20,7 @@ from linkwork_app.scene.viewport import Bounds
 from linkwork_app.vibration.view import captions
 from linkwork_app.vibration.view.animation import Animation, fitting_gain
 from linkwork_app.vibration.view.boxes import WHEEL, short
-from linkwork_app.vibration.view.layout import Layout
+from linkwork_app.vibration.view.diagrams import lay_out
 from linkwork_app.vibration.view.plots import MOST_CURVES
 from linkwork_app.vibration.view.request import ViewRequest, seat, source
 from linkwork_app.vibration.view.scene import (
@@ -48,15 +48,19 @@ def one_mode(request: ViewRequest) -> Iterator[VibrationScene]:
     mode, diameter = modes[number - 1], request.document.wheel_diameter
     animation = _mode_animation(request, mode, 1 / (mode.hz or 1.0))
     watched = free(request.model.system, number - 1)
-    remarks = [captions.amplitudes(request.names, np.abs(animation.heights).max(axis=0))]
+    remarks = [captions.amplitudes(request.model.network, np.abs(animation.heights).max(axis=0))]
     remarks += filter(None, [watched.caveat])
     if diameter and mode.pole.imag:
         speed = convert(mode.unbalance_speed(diameter), "m/s", "km/h")
         remarks.append(f"travelling at {show(round(speed, 1), 'km/h')}")
-    millimetres = animation.heights.T * 1e3
+    turns = request.document.moves == "torsional"
+    unit = "°" if turns else "mm"
+    sizes = animation.heights.T * convert(1.0, request.document.terms.length_unit, unit)
     curves = (
-        Curve(name, animation.times, millimetres[at], at) for name, at in request.plotted.items()
+        Curve(name, animation.times, sizes[request.names.index(name)], colour)
+        for name, colour in request.plotted.items()
     )
+    title = "Angle" if turns else "Displacement"
     yield replace(
         request.still(watched.subject),
         figures=(Figure(animation, watched.title, " · ".join(remarks)),),
@@ -64,7 +68,7 @@ def one_mode(request: ViewRequest) -> Iterator[VibrationScene]:
             0.0, animation.times[-1], watching_rate(mode.hz or 0.5), closes=animation.repeats
         ),
         charts=(
-            Chart("Displacement", TIME, Axis("displacement", "mm"), tuple(curves)),
+            Chart(title, TIME, Axis(title.lower(), unit), tuple(curves)),
             *_shape_charts(request, {number: mode}),
         ),
     )
@@ -85,7 +89,7 @@ def all_modes(request: ViewRequest) -> Iterator[VibrationScene]:
         notes = {name: shape_text(value, mode, 2) for name, value in request.shape(mode).items()}
         animation = replace(_mode_animation(request, mode, CYCLE), notes=notes)
         pace = f"{show(1 / (mode.hz * CYCLE), '', 2)}× speed" if mode.hz else "rigid"
-        remark = f"±{length_text(AMPLITUDE)}, {pace}"
+        remark = pace if request.model.system.angles else f"±{length_text(AMPLITUDE)}, {pace}"
         title = free(request.model.system, number - 1).title
         figures.append(Figure(animation, title, remark, column * pitch, number - 1))
     top = request.layout.bounds.high.imag + 0.6
@@ -132,11 +136,11 @@ def steady(request: ViewRequest) -> Iterator[VibrationScene]:
         cause = f"±{show_short(size, 'N')} on {short(origin)}"
         animation = replace(animation, forces=lambda time: wave(np.array([time])).tolist())
     sizes, rider = np.abs(watched.values * size), seat(request.document, request.options)
-    remark = f"{cause} moves {captions.amplitudes(request.names, sizes, rider)}"
+    remark = f"{cause} moves {captions.amplitudes(request.model.network, sizes, rider)}"
 
     yield replace(
         still,
-        layout=Layout(structs.replace(request.document, forces=pushes)),
+        layout=lay_out(structs.replace(request.document, forces=pushes)),
         figures=(Figure(animation, watched.title, watched.caveat or remark),),
         timeline=Timeline(0.0, 1 / hz, watching_rate(hz), closes=True),
         charts=response_charts(response, still.modes, request.plotted, hz),

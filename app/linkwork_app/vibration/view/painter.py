@@ -14,10 +14,10 @@ from linkwork_app.scene.look import Look, faded
 from linkwork_app.scene.painting import draw_curve, draw_segments, draw_text, pen, point, polyline
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.vibration.view.animation import Animation
-from linkwork_app.vibration.view.boxes import TYPE, WHEEL
+from linkwork_app.vibration.view.boxes import SYMBOL, TYPE, WHEEL
+from linkwork_app.vibration.view.diagram import Diagram, Label, Rises
 from linkwork_app.vibration.view.layout import GROWTHS, Layout
 from linkwork_app.vibration.view.occupancy import Box
-from linkwork_app.vibration.view.routes import SYMBOL, Label
 from linkwork_app.vibration.view.symbols import arrow, pad, spring_lines
 
 HATCH = 2 * np.pi * WHEEL / 10  # so that the track repeats with each turn of the wheel
@@ -40,25 +40,13 @@ class DiagramPainter:
     painter: QPainter
     viewport: Viewport
     look: Look
-    layout: Layout
+    layout: Diagram
     animation: Animation
     trail: float
     track: tuple[float, float]
 
-    def paint(self, time: float) -> None:
-        rises = self.animation.rises(time) if self.animation.names else {}
-        self._trails(time)
-        self._floor(time)
-        self._springs(rises)
-        if self.layout.on_road:
-            self._wheel(time, rises.get(ROAD, 0.0))
-        self._masses(rises)
-        self._forces(time, rises)
-        if self.look.labels and self._type >= SMALLEST_TYPE:
-            self._labels(rises)
-
     @property
-    def _stroke(self) -> float:
+    def stroke(self) -> float:
         return min(max(self.viewport.scale / 32, 0.7), 1.7)
 
     @property
@@ -69,15 +57,15 @@ class DiagramPainter:
             size = min(size * self.layout.label_growth, EASY_TYPE)
         return int(size)
 
-    def _lines(self, lines: list[Complexes], colour: str, weight: float = 1.0) -> None:
+    def lines(self, lines: list[Complexes], colour: str, weight: float = 1.0) -> None:
         if lines:
             joined = np.concatenate([part for line in lines for part in (line, [np.nan])])
             joined = joined[np.r_[True, joined[1:] != joined[:-1]]]
             draw_curve(
-                self.painter, self.viewport.to_pixels(joined), pen(colour, weight * self._stroke)
+                self.painter, self.viewport.to_pixels(joined), pen(colour, weight * self.stroke)
             )
 
-    def _trails(self, time: float) -> None:
+    def trails(self, time: float) -> None:
         animation, theme = self.animation, self.look.theme
         if not animation.scroll or len(animation.names) > 12:
             return
@@ -90,17 +78,17 @@ class DiagramPainter:
                 pixels = self.viewport.to_pixels(line)
                 for fade in range(FADES):
                     colour = theme.tint(theme.colour(index), 0.75 * (1 - fade / FADES))
-                    self.painter.setPen(QPen(QColor(colour), self._stroke))
+                    self.painter.setPen(QPen(QColor(colour), self.stroke))
                     piece = pixels[PIECES * fade : PIECES * (fade + 1) + 1]
                     draw_segments(self.painter, piece[:-1], piece[1:])
 
-    def _floor(self, time: float) -> None:
+    def floor(self, time: float, wheel: float = 0.0, slid: float = 0.0) -> None:
+        """The road as it passes the foremost `wheel`'s x, or a ground that has `slid` aside."""
         animation, theme, (left, right) = self.animation, self.look.theme, self.track
         moving = self.layout.on_road and animation.rolls and animation.scroll > 0
-        shift = time * animation.scroll if moving else 0.0
+        shift = time * animation.scroll if moving else -slid
         surface = np.array([left, right], complex)
         if moving:
-            wheel = self.layout.boxes[ROAD].centre.real
             start, end = (time + (edge - wheel) / animation.scroll for edge in self.track)
             corners = animation.corners(start, end)
             corners = corners[:: 1 + len(corners) // 600]
@@ -116,38 +104,17 @@ class DiagramPainter:
         if HATCH * self.viewport.scale > 2.5:
             across = np.arange(left + (-shift - left) % HATCH, right, HATCH)
             tops = across + 1j * np.interp(across, surface.real, surface.imag)
-            self.painter.setPen(pen(theme.tint(theme.ink, 0.4), 0.6 * self._stroke))
+            self.painter.setPen(pen(theme.tint(theme.ink, 0.4), 0.6 * self.stroke))
             ends = tops - 0.11 - 0.13j
             draw_segments(
                 self.painter, self.viewport.to_pixels(tops), self.viewport.to_pixels(ends)
             )
-        self._lines([surface], theme.ink)
+        self.lines([surface], theme.ink)
 
-    def _springs(self, rises: dict[str, float]) -> None:
-        lines, rods, seen, theme = [], defaultdict(list), self.viewport.bounds, self.look.theme
-        colours = {name: index for index, name in enumerate(self.layout.document.masses)}
-        view = Box.between(seen.low, seen.high).grown(12 + 1j)
-        for spring, route in zip(self.layout.document.springs, self.layout.routes, strict=True):
-            path = route.path(rises)
-            if not view.meets(Box.between(path[2], path[3])):
-                continue
-            if SYMBOL * self.viewport.scale < 6:
-                lines.append(np.array(path))
-                continue
-            below, above, *symbols = spring_lines(spring, route, path)
-            lines += symbols
-            # A rod has its mass's colour, which tells whose it is where rods cross.
-            for end, rod in zip(route.ends, (below, above), strict=True):
-                rods[theme.colour(colours.get(end, "ink"))].append(rod)
-            if route.ends[0] == GROUND and route.feet[0].imag:
-                lines += pad(path[0], route.width + 0.2)
-        for colour, strokes in (*rods.items(), (theme.ink, lines)):
-            self._lines(strokes, colour, 0.9)
-
-    def _wheel(self, time: float, rise: float) -> None:
+    def wheel(self, time: float, centre: complex) -> None:
         painter, theme, scale = self.painter, self.look.theme, self.viewport.scale
-        hub = self.viewport.to_pixels(self.layout.boxes[ROAD].centre + 1j * rise)
-        painter.setPen(pen(theme.ink, self._stroke))
+        hub = self.viewport.to_pixels(centre)
+        painter.setPen(pen(theme.ink, self.stroke))
         painter.setBrush(QColor(theme.tint(theme.ink, 0.62)))
         painter.drawEllipse(point(hub), WHEEL * scale, WHEEL * scale)
         painter.setBrush(QColor(theme.panel))
@@ -158,13 +125,13 @@ class DiagramPainter:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.drawEllipse(point(spot), 0.14 * WHEEL * scale, 0.14 * WHEEL * scale)
 
-    def _masses(self, rises: dict[str, float]) -> None:
+    def masses(self, rises: Rises) -> None:
         painter, theme = self.painter, self.look.theme
-        pens = [pen(colour, 1.1 * self._stroke) for colour in theme.series]
+        pens = [pen(colour, 1.1 * self.stroke) for colour in theme.series]
         fills = [QColor(theme.tint(colour, 0.2)) for colour in theme.series]
         corner = min(0.08 * self.viewport.scale, 8)
         for index, (name, mass) in enumerate(self.layout.document.masses.items()):
-            box = self.layout.boxes[name].moved(1j * rises.get(name, 0))
+            box = self.layout.boxes[name].moved(self.layout.shift(name, rises))
             outline = rectangle(box, self.viewport)
             painter.setPen(pens[index % len(pens)])
             painter.setBrush(fills[index % len(fills)] if mass.mass else QColor(theme.paper))
@@ -175,28 +142,66 @@ class DiagramPainter:
             else:
                 painter.drawRect(outline)
 
-    def _forces(self, time: float, rises: dict[str, float]) -> None:
+    def forces(self, time: float, rises: Rises) -> None:
         forces, theme = self.layout.document.forces, self.look.theme
         strengths = self.animation.forces(time) if self.animation.forces else [0.0] * len(forces)
         for force, box, strength in zip(forces, self.layout.arrows, strengths, strict=True):
-            box = box.moved(1j * rises.get(force.on, 0.0))
+            box = box.moved(self.layout.shift(force.on, rises))
             outline = polyline(self.viewport.to_pixels(arrow(box, strength or 1.0)))
             self.painter.fillPath(outline, QColor(theme.bad) if strength else faded(theme.ink, 0.3))
 
-    def _labels(self, rises: dict[str, float]) -> None:
+    def labels(self, rises: Rises) -> None:
         layout, theme, notes = self.layout, self.look.theme, self.animation.notes
-        for index, name in enumerate(layout.document.masses):
+        if not self.look.labels or self._type < SMALLEST_TYPE:
+            return
+        for index, name in enumerate((*layout.document.masses, *layout.document.points)):
             if label := layout.labels.get(name):
                 label = label._replace(text=notes[name]) if notes else label
-                owner = layout.boxes[name].centre.real
-                self._label(label, owner, rises.get(name, 0.0), theme.colour(index), bold=True)
-        for route in () if notes else layout.routes:
-            if route.label:
-                self._label(route.label, route.lane, route.rise(rises), theme.muted, bold=False)
+                shift = layout.shift(name, rises, label.box.centre)
+                self._label(label, layout.boxes[name], shift, theme.colour(index), bold=True)
+        for index, member in enumerate(() if notes else layout.members):
+            if member.label:
+                owner = Box(sum(layout.span(index, {})) / 2, 0j)
+                self._label(member.label, owner, layout.drift(index, rises), theme.muted, False)
 
-    def _label(self, label: Label, owner: float, rise: float, colour: str, bold: bool) -> None:
-        """The text is set against the side that faces the part at x = `owner`."""
-        size = min(self._type, LARGEST_TYPE - (not bold))
-        side = 1 if label.box.centre.real < owner else -1
-        edge = label.box.centre + side * label.box.size.real / 2 + 1j * rise
+    def _label(self, label: Label, owner: Box, shift: complex, colour: str, bold: bool) -> None:
+        """The text is set against the side that faces its part, unless it is in line with it."""
+        size, apart = min(self._type, LARGEST_TYPE - (not bold)), owner.centre - label.box.centre
+        side = np.sign(apart.real) * (abs(apart.real) > owner.size.real / 2 + 1e-6)
+        edge = label.box.centre + side * label.box.size.real / 2 + shift
         draw_text(self.painter, self.viewport.to_pixels(edge), label.text, colour, side, size, bold)
+
+
+def paint_stack(sheet: DiagramPainter, time: float, rises: Rises) -> None:
+    """Boxes on springs, with their trails."""
+    layout = sheet.layout
+    assert isinstance(layout, Layout)
+    wheel = layout.boxes[ROAD].centre if layout.on_road else 0j
+    sheet.trails(time)
+    sheet.floor(time, wheel.real)
+    _springs(sheet, layout, rises)
+    if layout.on_road:
+        sheet.wheel(time, wheel + layout.shift(ROAD, rises))
+    sheet.masses(rises)
+
+
+def _springs(sheet: DiagramPainter, layout: Layout, rises: Rises) -> None:
+    lines, rods, seen, theme = [], defaultdict(list), sheet.viewport.bounds, sheet.look.theme
+    colours = {name: index for index, name in enumerate(layout.document.masses)}
+    view = Box.between(seen.low, seen.high).grown(12 + 1j)
+    for spring, route in zip(layout.document.springs, layout.routes, strict=True):
+        path = route.path(rises)
+        if not view.meets(Box.between(path[2], path[3])):
+            continue
+        if SYMBOL * sheet.viewport.scale < 6:
+            lines.append(np.array(path))
+            continue
+        below, above, *symbols = spring_lines(spring, route, path)
+        lines += symbols
+        # A rod has its mass's colour, which tells whose it is where rods cross.
+        for end, rod in zip(route.ends, (below, above), strict=True):
+            rods[theme.colour(colours.get(end, "ink"))].append(rod)
+        if route.ends[0] == GROUND and route.feet[0].imag:
+            lines += pad(path[0], route.width + 0.2)
+    for colour, strokes in (*rods.items(), (theme.ink, lines)):
+        sheet.lines(strokes, colour, 0.9)

@@ -1,28 +1,35 @@
 """One document under one choice of options: what every view starts from."""
 
 import dataclasses
-from functools import partial
 
 import numpy as np
 from msgspec.structs import replace
 
-from linkwork.linear.modes import Mode, mode_table
+from linkwork.linear.modes import Mode
 from linkwork.model import vibration_edits as edits
 from linkwork.model.vibration import ROAD, Vibration
+from linkwork.table import Table
 from linkwork.vibration import Model
-from linkwork.vibration.network import network_key
+from linkwork.vibration.network import network_key, storeys
 from linkwork_app.editing.memory import Memory
 from linkwork_app.vibration.view.animation import Animation
-from linkwork_app.vibration.view.layout import Layout
+from linkwork_app.vibration.view.diagram import Diagram
+from linkwork_app.vibration.view.diagrams import lay_out
 from linkwork_app.vibration.view.options import Options
 from linkwork_app.vibration.view.plots import plotted_masses
 from linkwork_app.vibration.view.scene import Figure, VibrationScene, frame
 
 
 def seat(document: Vibration, options: Options) -> str:
-    """The mass whose comfort counts: the one chosen, or else the last of the heaviest."""
-    if options.seat in document.masses:
+    """The mass whose comfort counts: the one chosen, or else the first point, the top of a
+    building, or the last of the heaviest.
+    """
+    if options.seat in document.masses or options.seat in document.points:
         return str(options.seat)
+    if document.points:
+        return next(iter(document.points))
+    if document.moves == "horizontal":
+        return max(reversed(document.masses), key=storeys(document).__getitem__)
     return max(reversed(document.masses), key=lambda name: document.masses[name].mass)
 
 
@@ -44,7 +51,7 @@ def mechanics(document: Vibration) -> tuple[Vibration, list[str]]:
     """
     bare = replace(edits.unplaced(document), title="", description="", wheel_diameter=None)
     bare = replace(bare, parameters={}, measures={}, goal=None)
-    return bare, list(document.masses)
+    return bare, list(document.outputs)
 
 
 def is_large(document: Vibration) -> bool:
@@ -52,7 +59,7 @@ def is_large(document: Vibration) -> bool:
     return len(document.masses) + len(document.springs) + len(document.forces) > 500
 
 
-def diagram(document: Vibration, layout: Layout, model: Model) -> VibrationScene:
+def diagram(document: Vibration, layout: Diagram, model: Model) -> VibrationScene:
     """The diagram at rest, with nothing solved."""
     figure = Figure(Animation((), np.zeros(0), np.zeros((0, 0))))
     return VibrationScene(
@@ -71,9 +78,9 @@ class ViewRequest:
         bare, names = mechanics(document)
         self.key, self.is_new = (bare, names, options.view == "speed"), False
         self.model = memory.recall("model", self.key, lambda: self._model(bare))
-        self.names = tuple(document.masses)
+        self.names = document.outputs
         self.plotted = plotted_masses(document, options.plotted)
-        self.layout = memory.recall("layout", (document, self.names), lambda: Layout(document))
+        self.layout = memory.recall("layout", (document, self.names), lambda: lay_out(document))
 
     def _model(self, bare: Vibration) -> Model:
         """It shares the last one's modes, if only the road, the forces or the start differ."""
@@ -91,8 +98,12 @@ class ViewRequest:
         scene = diagram(self.document, self.layout, self.model)
         if not self.model.runs:
             return dataclasses.replace(scene, subject=subject)
-        modes, wheel = tuple(self.model.modes()), self.document.wheel_diameter
-        table = partial(mode_table, modes, wheel, self.options.mass_normalised)
+        modes = tuple(self.model.modes())
+        wheeled = replace(self.model.document, wheel_diameter=self.document.wheel_diameter)
+
+        def table() -> Table:
+            return Model(wheeled, self.model.network).mode_table(self.options.mass_normalised)
+
         return dataclasses.replace(
             scene,
             subject=subject,

@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 from msgspec import structs
 
+from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.notation import convert, show
 from linkwork.model.road import Rough
-from linkwork.model.vibration import ROAD, Force, Pulse
+from linkwork.model.vibration import GROUND, Force, Harmonic, Pulse, Recorded
 from linkwork.table import Table
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
@@ -36,6 +37,8 @@ LEAD_IN = 0.8  # seconds of the clock in which the road comes up to the wheel
 SHORTEST_PLAY = 4.0  # seconds of the clock
 PULL_GAIN = 10.0  # units to the metre
 IDLE = "pull a mass and let go, add a force or a road, or watch a mode"
+MOST_SLIDE = 0.5  # units by which a building's ground is drawn to move
+MOST_STOREYS = 24  # whose drifts are listed
 SPEEDS = 60
 SPEED = Axis("speed", "km/h")
 
@@ -44,7 +47,8 @@ def ride(request: ViewRequest) -> Iterator[VibrationScene]:
     """The response to the road, the forces and the starting values."""
     for response in _responses(request):
         scene = _scene(request, request.model, response)
-        yield from _with_comfort(request, scene)
+        for comfortable in _with_comfort(request, scene):
+            yield from _with_peaks(request, comfortable)
 
 
 def release(request: ViewRequest) -> Iterator[VibrationScene]:
@@ -129,7 +133,7 @@ def _speed_charts(request: ViewRequest, table: Table, shown: Response) -> tuple[
             Axis("peak", "m/s²"),
             "peak ay [m/s²]",
             1.0,
-            {rider: request.names.index(rider)},
+            {rider: [*request.document.masses, *request.document.points].index(rider)},
         ),
     )
 
@@ -140,15 +144,19 @@ def _scene(
     title = title or ("Ride" if model.system.contacts else "Response")
     document, options, end = request.document, request.options, float(response.times[-1])
     whole, rider, still = end >= model.duration, seat(document, options), request.still("ride")
-    if whole and not response.motion.any() and not response.road.any():
+    if whole and not response.motion.any() and not response.supports.any():
         return replace(still, figures=(still.figures[0]._replace(title="At rest", remark=IDLE),))
     rate = min(watching_rate(response.typical_hz()), 1 / round_step(SHORTEST_PLAY / model.duration))
     riding = model.document.rides
     approaches = (
         riding and not response.motion[:2, 0].any() and not isinstance(document.road, Rough)
     )
-    remark = captions.largest(model, response, rider) if whole else ""
+    shaken = model.document.ground
+    remark = captions.largest(model, response, rider) if whole and not shaken else ""
+    title = short(shaken.name) if shaken and shaken.name and not riding else title
     tables = {"Motion": response.table, "Springs and energy": response.spring_table}
+    if model is request.model:
+        tables["Peaks"] = lambda: model.peaks().table()
     if riding:
         title += f" at {show(convert(document.speed, 'm/s', 'km/h'), 'km/h', 3)}"
 
@@ -192,39 +200,81 @@ def _with_comfort(request: ViewRequest, scene: VibrationScene) -> Iterator[Vibra
     yield replace(scene, comfort=comfort)
 
 
-def _share(force: Force, time: float) -> float:
-    """A force at some time, as a signed share of its peak."""
+def _with_peaks(request: ViewRequest, scene: VibrationScene) -> Iterator[VibrationScene]:
+    """A shaken model's whole scene with its sways, its drifts and its base shear."""
+    model, figure, terms = request.model, scene.figures[0], request.document.terms
+    if scene.progress is not None or not (model.document.ground and figure.animation.names):
+        yield scene
+        return
+    rider = seat(request.document, request.options)
+    columns = [f"{rider}.sway", f"{rider}.{terms.motion[2]}", f"{GROUND}.{terms.force}"]
+    if len(model.network.spring_names) <= MOST_STOREYS:
+        columns += [f"{name}.{terms.travel}" for name in model.network.spring_names]
+    key = request.key, columns
+    recall = partial(request.memory.recall, "peaks", key, partial(model.peaks, columns))
+    if (peaks := promptly(recall, COMFORT_PATIENCE)) is None:
+        yield replace(scene, progress=0.99)
+        peaks = recall()
+    captioned = figure._replace(remark=captions.shaken(model, peaks, rider))
+    yield replace(scene, figures=(captioned,), peaks=peaks)
+
+
+def _share(force: Force) -> Callable[[float], float]:
+    """A force at any time, as a signed share of its peak."""
     if isinstance(force, Pulse):
-        return float(np.sign(force.value) * (0 <= time - force.start < force.duration))
-    return float(np.sign(force.value) * np.sin(2 * np.pi * force.hz * max(time, 0.0)))
+        return lambda t: float(np.sign(force.value) * (0 <= t - force.start < force.duration))
+    if isinstance(force, Harmonic):
+        return lambda t: float(np.sign(force.value) * np.sin(2 * np.pi * force.hz * max(t, 0.0)))
+    if isinstance(force, Recorded):
+        times, values = np.array(force.values).T
+        shares = values / (np.abs(values).max() or 1.0)
+        return lambda t: float(np.interp(t, times, shares, left=0.0, right=0.0))
+
+    def turning(time: float) -> float:
+        pace = np.clip(time / force.ramp, 0.0, 1.0) if force.ramp else float(time > 0)
+        turns = force.hz * pace * (time - pace * force.ramp / 2)
+        return float(pace**2 * np.sin(2 * np.pi * turns))
+
+    return turning
+
+
+def _drawn(model: Model, response: Response) -> tuple[Floats, Floats]:
+    """The motion of the outputs and of the supports, as seen from the ground; or from a frame that
+    turns with shafts that nothing holds, whose spin would hide their twist.
+    """
+    network, heights, supports = model.network, response.motion[0], response.supports[0]
+    if network.moves == "torsional" and not network.stiffnesses @ network.on_support[:, -1]:
+        shares = network.masses / (network.masses.sum() or 1.0)
+        return heights - (heights @ shares)[:, None], supports
+    if network.shaken and not model.document.touches_road:
+        return np.transpose([response.sway(name) for name in network.names]), 0 * supports
+    return heights, supports
 
 
 def _animation(request: ViewRequest, model: Model, response: Response, rate: float) -> Animation:
-    document, excitation, network = (
-        model.document,
-        Excitation(model.document, model.network),
-        model.network,
-    )
-    heights = response.motion[0]
-    fit = partial(fitting_gain, network, heights, response.supports[0])
+    document, network = model.document, model.network
+    excitation, (heights, supports) = Excitation(document, network), _drawn(model, response)
+    fit = partial(fitting_gain, network, heights, supports)
     gain = request.memory.recall("gain", (model, len(heights)), fit) * request.options.magnification
-    standing = [index for index, spring in enumerate(document.springs) if ROAD in spring.between]
-    travels = not standing or document.speed > 0
-
-    def forces(at: float) -> list[float]:
-        return [_share(force, at) for force in document.forces]
-
+    lifts = [
+        np.min([response.clearance(int(spring)) for spring in np.flatnonzero(standing)], axis=0)
+        for standing in network.on_support.T[:-1]
+        if standing.any()
+    ]
+    shares, ground = [_share(force) for force in document.forces], None
+    if network.shaken and network.moves == "horizontal":
+        slid = response.ground[0]
+        ground = slid * min(gain * request.layout.zoom, MOST_SLIDE / (np.abs(slid).max() or 1.0))
     return Animation(
         request.names,
         response.times,
         heights,
         gain,
         scroll=SCROLL / rate,
-        rolls=travels,
+        rolls=not lifts or document.speed > 0,
         road=excitation.road_at,
         corners=excitation.road.breaks,
-        lift=np.min([response.clearance(index) for index in standing], axis=0)
-        if standing
-        else None,
-        forces=forces if document.forces else None,
+        lift=np.array(lifts) if lifts else None,
+        ground=ground,
+        forces=(lambda time: [share(time) for share in shares]) if shares else None,
     )

@@ -1,27 +1,18 @@
 """Finding each spring a vertical lane that keeps clear of masses, labels and other springs."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from linkwork.arrays import Floats
 from linkwork.model.vibration import GROUND, ROAD, Suspension
-from linkwork_app.vibration.view.boxes import GAP, TYPE, spring_label, text_width
+from linkwork_app.vibration.view.boxes import GAP, TYPE, symbol_width, text_width
+from linkwork_app.vibration.view.diagram import Label, Rises
 from linkwork_app.vibration.view.occupancy import Box, Occupancy
 
 STUB = 0.11  # from a box to the bar that leads to a spring beside it
-SYMBOL = 0.3  # width of a coil or a dashpot
 SHIFTS = 0.15 * np.outer(np.r_[0:40, 40:240:5], (-1, 1)).ravel()  # where a lane may go
 UNLABELLED = 18.0  # what losing its label costs a spring, where going 1 aside costs from 1 to 3
-
-Rises = Mapping[str, float]  # how far each mass, and the wheel, is drawn above its rest
-
-
-class Label(NamedTuple):
-    text: str
-    box: Box
 
 
 @dataclass(frozen=True)
@@ -66,7 +57,7 @@ class Router:
             return 0.0 if self._stands(upper) else np.inf
         return abs(self._boxes[upper].centre - self._boxes[lower].centre)
 
-    def route(self, spring: Suspension, lower: str, upper: str, shared: bool) -> Route:
+    def route(self, spring: Suspension, text: str, lower: str, upper: str, shared: bool) -> Route:
         """Place a spring. If another has the same ends, it is `shared`, and leaves it room."""
         base, top = self._base(lower, upper), self._boxes[upper]
         if top.high.imag < base.low.imag and abs((top.centre - base.centre).real) < 2:
@@ -81,13 +72,13 @@ class Router:
         narrow = top if lower == ROAD else min(base, top, key=lambda box: box.size.real)
         wanted = narrow.centre.real - shared * 0.3 * narrow.size.real
         wanted = wanted if direct else (base.centre + top.centre).real / 2
-        width = 2 * SYMBOL + 0.08 if spring.stiffness and spring.damping else SYMBOL
+        width = symbol_width(spring)
         column = Box.between(
             complex(wanted - width / 2, bars[0]), complex(wanted + width / 2, bars[1])
         )
         # Symbols on a long spring go just under its upper end, in a gap between two rows.
         share = max(0.5, 1 - (GAP / 2 - STUB) / column.size.imag)
-        text, middle = spring_label(spring), complex(wanted, bars[0] + share * (bars[1] - bars[0]))
+        middle = complex(wanted, bars[0] + share * (bars[1] - bars[0]))
         size = complex(text_width(text), TYPE)
         aside = (width + size.real) / 2 + 0.16
         words = [Box(middle + side * aside, size) for side in ((-1, 1) if shared else (1, -1))]

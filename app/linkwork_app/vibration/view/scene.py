@@ -15,12 +15,14 @@ from linkwork.model.road import Measured, Rough, Sine
 from linkwork.table import Table
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
+from linkwork.vibration.peaks import Peaks
 from linkwork_app.scene.look import Look, faded, text_width
 from linkwork_app.scene.painting import draw_curve, draw_text, pen
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Bounds, Viewport, round_step
 from linkwork_app.vibration.view.animation import MOST_RISE, Animation
-from linkwork_app.vibration.view.layout import Layout
+from linkwork_app.vibration.view.diagram import Diagram
+from linkwork_app.vibration.view.diagrams import paint_diagram
 from linkwork_app.vibration.view.painter import DiagramPainter
 
 TRAIL, SHORT_TRAIL = 4.5, 0.9
@@ -46,37 +48,40 @@ class VibrationScene(Scene):
     """
 
     model: Model
-    layout: Layout
+    layout: Diagram
     figures: tuple[Figure, ...]
     modes: tuple[Mode, ...] = ()
     duration: float = 0.0  # of the model's default run
     comfort: Comfort | str = ""
+    peaks: Peaks | None = None
     pulling: tuple[Part, ...] = ()  # linear springs that pull on the road
     tables: dict[str, Callable[[], Table]] = field(default_factory=dict)
 
     def without_results(self) -> Self:
         figures = tuple(figure._replace(title="", remark="") for figure in self.figures)
         bare = super().without_results()
-        return replace(bare, figures=figures, modes=(), comfort="", pulling=(), tables={})
+        return replace(
+            bare, figures=figures, modes=(), comfort="", peaks=None, pulling=(), tables={}
+        )
 
     def rises(self, time: float) -> dict[str, float]:
         """How far above its rest each part of the first figure is drawn."""
-        animation = self.figures[0].animation
+        animation = self.layout.dressed(self.figures[0].animation)
         return animation.rises(time) if animation.names else {}
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:
         alone, held = len(self.figures) == 1, self.layout.bounds
         for figure in self.figures:
+            figure = figure._replace(animation=self.layout.dressed(figure.animation))
             view = replace(viewport, centre=viewport.centre - figure.offset)
             if alone:
                 trail, track = TRAIL, (view.bounds.low.real, view.bounds.high.real)
             else:
                 trail, track = SHORT_TRAIL, figure_span(self.layout)
-            DiagramPainter(painter, view, look, self.layout, figure.animation, trail, track).paint(
-                time
-            )
+            sheet = DiagramPainter(painter, view, look, self.layout, figure.animation, trail, track)
+            paint_diagram(sheet, time)
             if look.labels and alone:
-                _paint_legend(painter, view, look, figure)
+                _paint_legend(painter, view, look, figure, self.layout.way)
             elif look.labels and (size := self._caption_size(view.scale)) > 5:
                 under = view.to_pixels(complex(sum(track) / 2, min(held.low.imag, 0) - 0.2))
                 draw_text(painter, under, figure.title, look.theme.ink, -1j, size, bold=True)
@@ -93,7 +98,7 @@ class VibrationScene(Scene):
         return min(13, int(13 * self.figures[1].offset * scale / (widest + 10)))
 
 
-def frame(layout: Layout) -> Bounds:
+def frame(layout: Diagram) -> Bounds:
     """Room for one diagram in any motion, with its masses in the middle."""
     dips = layout.on_road and isinstance(layout.document.road, Rough | Sine | Measured)
     low = layout.bounds.low - 1j * (FOOTROOM + MOST_RISE * dips)
@@ -101,12 +106,17 @@ def frame(layout: Layout) -> Bounds:
     return Bounds.around([low - 1.5, high, EMPTY.low, EMPTY.high])
 
 
-def figure_span(layout: Layout) -> tuple[float, float]:
+def figure_span(layout: Diagram) -> tuple[float, float]:
     """From which x to which a diagram reaches, when it is one of several."""
     left = min(box.low.real for box in layout.boxes.values())
     right = max(box.high.real for box in layout.boxes.values())
-    lanes = [route.lane for route in layout.routes]
+    lanes = [layout.span(index, {})[0].real for index in range(len(layout.members))]
     return min([left - SHORT_TRAIL, *lanes]) - 0.1, max([right + 2.2, *lanes])
+
+
+def size_text(value: float, turns: bool) -> str:
+    """An angle if it `turns`, and otherwise a length."""
+    return show(np.degrees(value), "°", 3) if turns else length_text(value)
 
 
 def length_text(metres: float) -> str:
@@ -117,7 +127,9 @@ def length_text(metres: float) -> str:
     return show(metres / size, unit, 3)
 
 
-def _paint_legend(painter: QPainter, viewport: Viewport, look: Look, figure: Figure) -> None:
+def _paint_legend(
+    painter: QPainter, viewport: Viewport, look: Look, figure: Figure, way: complex
+) -> None:
     """In the lower left corner: a bar that gives the scale of the motion, and what is shown."""
     if not figure.title:
         return
@@ -126,12 +138,16 @@ def _paint_legend(painter: QPainter, viewport: Viewport, look: Look, figure: Fig
     if not look.transparent:  # a dip in the road would strike the words through
         width = 110 + max(text_width(figure.title, 13, True), text_width(figure.remark))
         painter.fillRect(QRectF(0, foot.imag - 33, width, 37), faded(theme.paper, 0.85))
-    if figure.animation.names:
+    if figure.animation.names and way:
         per_metre = figure.animation.gain * viewport.scale
         metres = round_step(13 / per_metre)
-        top = foot - 1j * metres * per_metre
-        bar = np.array([foot - 3, foot + 3, foot, top, top - 3, top + 3])
+        along = way.conjugate()
+        start = foot - 8j * along.real
+        end, tick = start + along * metres * per_metre, 3j * along
+        bar = np.array([start - tick, start + tick, start, end, end - tick, end + tick])
         draw_curve(painter, bar, pen(theme.muted, 1))
-        left += 28 + draw_text(painter, (foot + top) / 2 + 8, length_text(metres), theme.muted, -1)
+        beside = complex(end.real + 8, (start + end).imag / 2)
+        left += (end - start).real + 28
+        left += draw_text(painter, beside, length_text(metres), theme.muted, -1)
     draw_text(painter, left - 23j, figure.title, theme.ink, -1, 13, bold=True)
     draw_text(painter, left - 6j, figure.remark, theme.muted, -1)

@@ -15,6 +15,7 @@ from linkwork_app.measures import results
 from linkwork_app.modal.oscillation import free
 from linkwork_app.vibration.view import mode_views, ride
 from linkwork_app.vibration.view.options import Options, View
+from linkwork_app.vibration.view.plots import usual_plots
 from linkwork_app.vibration.view.request import ViewRequest, diagram, is_large
 from linkwork_app.vibration.view.scene import VibrationScene
 
@@ -76,9 +77,8 @@ def default_scenes(
 ) -> Iterator[VibrationScene]:
     """The time response, for `duration` seconds if that is given; or one mode, counted from 1."""
     if mode is None:
-        return scenes(
-            replace(document, duration=duration or document.duration), Options(), Memory()
-        )
+        run = replace(document, duration=duration or document.duration)
+        return scenes(run, Options(plots=usual_plots(document)), Memory())
     options, memory = Options("mode", mode - 1), Memory()
     free(ViewRequest(document, options, memory).model.system, mode - 1)  # refuses one that it lacks
     return scenes(document, options, memory)

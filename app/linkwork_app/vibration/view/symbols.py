@@ -1,15 +1,18 @@
 """The shapes of springs, dampers, supports and forces, as lines in the diagram's units."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from linkwork.arrays import Complexes
 from linkwork.model.vibration import Suspension
-from linkwork_app.vibration.view.boxes import GAP
+from linkwork_app.vibration.view.boxes import GAP, SYMBOL, symbol_width
 from linkwork_app.vibration.view.occupancy import Box
-from linkwork_app.vibration.view.routes import STUB, SYMBOL, Route
+from linkwork_app.vibration.view.routes import STUB, Route
 
 # Across in half widths + i along from 0 to 1.
 COIL = np.r_[0, 0.08j, (-1) ** np.arange(8) + 1j * (0.08 + 0.105 * (np.arange(8) + 0.5)), 0.92j, 1j]
+STRIKE = np.array([-0.55 + 0.15j, 0.55 + 0.85j])
+PAD = np.array([0, 0.2j, 0.1 + 0.2j, 0.1 + 0.7j, 0.3 + 0.7j, 0.3 + 0.35j, 0.1 + 0.35j])
 ARROW = np.array([-0.25, 0.25, 0.25 + 0.6j, 1 + 0.6j, 1j, -1 + 0.6j, -0.25 + 0.6j])
 
 
@@ -19,14 +22,39 @@ def spring_lines(spring: Suspension, route: Route, path: list[complex]) -> list[
     rest = np.copysign(min(abs(span), 1.3 * GAP if route.share == 0.5 else GAP - 2 * STUB), span)
     start = path[2] + 1j * (route.share * span - rest / 2)
     end = path[3] - 1j * ((1 - route.share) * span - rest / 2)
-    lines = [np.array([*path[:3], start]), np.array([end, *path[3:]])]
-    aside = (route.width - SYMBOL) / 2
-    if aside:
-        lines += [np.array([place - aside, place + aside]) for place in (start, end)]
-    if spring.stiffness or not spring.damping:
-        lines.append(start - aside + 0.4 * SYMBOL * COIL.real + (end - start) * COIL.imag)
-    if spring.damping:
-        lines += _dashpot(start + aside, end + aside, rest)
+    rods = [np.array([*path[:3], start]), np.array([end, *path[3:]])]
+    return rods + _symbols(spring, start, end, rest)
+
+
+def strut_lines(
+    spring: Suspension, foot: complex, head: complex, rest: float, coil: bool = True
+) -> list[Complexes]:
+    """The same on a straight line, which is `rest` long at rest."""
+    length, rod = abs(head - foot), max(0.07, (rest - 0.9) / 2)
+    start, end = 1j * rod, 1j * (length - rod)
+    lines = [np.array([0, start]), np.array([end, 1j * length])]
+    shown = spring if coil else replace(spring, stiffness=0.0, force_table=None)
+    lines += _symbols(shown, start, end, max(rest - 2 * rod, 0.05))
+    return [foot + line * (head - foot) / (1j * length or 1.0) for line in lines]
+
+
+def _symbols(spring: Suspension, start: complex, end: complex, rest: float) -> list[Complexes]:
+    """Side by side and upright. One that follows a table is struck through."""
+    aside, span = (symbol_width(spring) - SYMBOL) / 2, end - start
+    lines = [np.array([place - aside, place + aside]) for place in (start, end) if aside]
+    lanes = (start - aside + (SYMBOL + 0.08) * number for number in range(3))
+    if spring.has_spring or not (spring.has_damper or spring.friction):
+        foot = next(lanes)
+        lines.append(foot + 0.4 * SYMBOL * COIL.real + span * COIL.imag)
+        lines += [foot + SYMBOL * STRIKE.real + span * STRIKE.imag] * bool(spring.force_table)
+    if spring.has_damper:
+        foot = next(lanes)
+        lines += _dashpot(foot, foot + span, rest)
+        lines += [foot + SYMBOL * STRIKE.real + span * STRIKE.imag] * bool(spring.damping_table)
+    if spring.friction:
+        foot = next(lanes)
+        lines += [foot + SYMBOL * PAD.real + 1j * rest * PAD.imag]
+        lines += [foot + span - SYMBOL * PAD.real - 1j * rest * PAD.imag]
     return lines
 
 
@@ -40,10 +68,11 @@ def pad(place: complex, width: float) -> list[Complexes]:
 
 
 def arrow(box: Box, strength: float) -> Complexes:
-    """The outline of an arrow that fills a box at strength 1, and points down if negative."""
-    length = box.size.imag * strength
-    across = box.size.real / 2 * min(1.0, 0.3 + abs(strength)) * ARROW.real
-    return np.asarray(box.centre + across + 1j * length * (ARROW.imag - 0.5))
+    """An arrow that fills a box at strength 1, and points down or left if that is negative."""
+    width, length = sorted((box.size.real, box.size.imag))
+    across = width / 2 * min(1.0, 0.3 + abs(strength)) * ARROW.real
+    upright = across + 1j * length * strength * (ARROW.imag - 0.5)
+    return np.asarray(box.centre + upright * (1 if length == box.size.imag else -1j))
 
 
 def _dashpot(start: complex, end: complex, rest: float) -> list[Complexes]:

@@ -1,0 +1,32 @@
+"""Which kind of diagram a document gets, and how each kind is painted."""
+
+from collections.abc import Callable
+
+from linkwork.model.vibration import Vibration
+from linkwork_app.vibration.view.chain_painting import paint_frame, paint_shafts
+from linkwork_app.vibration.view.chains import Frame, Shafts
+from linkwork_app.vibration.view.diagram import Diagram, Rises
+from linkwork_app.vibration.view.layout import Layout
+from linkwork_app.vibration.view.painter import DiagramPainter, paint_stack
+from linkwork_app.vibration.view.vehicle import Vehicle, is_vehicle
+from linkwork_app.vibration.view.vehicle_painting import paint_vehicle
+
+PARTS: dict[type[Diagram], Callable[[DiagramPainter, float, Rises], None]] = {
+    Layout: paint_stack,
+    Vehicle: paint_vehicle,
+    Frame: paint_frame,
+    Shafts: paint_shafts,
+}
+
+
+def lay_out(document: Vibration) -> Diagram:
+    if document.moves != "vertical":
+        return (Frame if document.moves == "horizontal" else Shafts)(document)
+    return Vehicle(document) if is_vehicle(document) else Layout(document)
+
+
+def paint_diagram(sheet: DiagramPainter, time: float) -> None:
+    rises = sheet.animation.rises(time) if sheet.animation.names else {}
+    PARTS[type(sheet.layout)](sheet, time, rises)
+    sheet.forces(time, rises)
+    sheet.labels(rises)
