@@ -19,5 +19,6 @@ class Making(Record, frozen=True):
     running: NonNegative = 0.2
     press: NonNegative = 0.05
     gap: Positive = 0.3
+    backlash: NonNegative = 0.15  # between two gears, along their pitch circles
     kerf: NonNegative = 0.15
     sheet: tuple[Positive, Positive] = (300.0, 200.0)
