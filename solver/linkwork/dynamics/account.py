@@ -53,7 +53,10 @@ def account(
     piece = np.clip(np.searchsorted(starts, moments, "right") - 1, 0, len(starts) - 1)
     within = np.clip(2 * (moments - starts[piece]) / widths[piece] - 1, -1, 1)
     wholes = series.sum(axis=2)
-    before = np.cumsum(wholes, axis=1) - wholes
+    # Outwards from time zero, so that forces which are missing spoil only what lies beyond them.
+    earlier, later = np.split(wholes, [piece[0]], axis=1)
+    backwards = -np.cumsum(earlier[:, ::-1], axis=1)[:, ::-1]
+    before = np.hstack((backwards, np.zeros((len(wholes), 1)), np.cumsum(later, axis=1)))
     flowed = before[:, piece] + chebyshev.chebval(
         within, series[:, piece].transpose(2, 0, 1), False
     )

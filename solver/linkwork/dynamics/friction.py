@@ -41,7 +41,7 @@ def slipping(
     for _ in range(3 if count and (document.gears or document.racks) else 1):
         loads = needed + np.einsum("cnp,cp->np", responses, pushes) + probe * trials
         found = contacts.bearing(*tiled, np.hstack(loads)).reshape(len(contacts), count + 1, -1)
-        slopes = (found[:, 1:] - found[:, :1]) / probe
+        slopes = (found[:, 1:] - found[:, :1]) * (1 / probe)
         free = found[:, 0] - np.einsum("bcp,cp->bp", slopes, pushes)
         if count:
             pushes = _consistent(free[chosen], slopes[chosen], grips, sides)

@@ -31,7 +31,7 @@ def test_a_shared_button_lists_its_tools_and_remembers_the_last(open_window):
     user.click_on(button, button.caret.center())
     menu = QApplication.activePopupWidget()
     actions = {action.text(): action for action in menu.actions()}
-    assert set(actions) == {"Spring", "Torsion spring", "Mass", "Force", "Torque"}
+    assert set(actions) == {"Spring", "Torsion spring", "Mass", "Force", "Torque", "Stop"}
     assert actions["Torque"].shortcut().toString() == "Q" and user.context.tool.title == "Select"
     menu.close()
     actions["Torque"].trigger()

@@ -5,9 +5,10 @@ import pytest
 from msgspec.structs import replace
 
 from linkwork import Force, Mechanism, Rotary, Spring, quantities
+from linkwork.analysis.run import runs
 from linkwork.model.parts.stops import Stop
 from linkwork.model.scales import Scale
-from tests.solver.drawings import Grower, shuffled, slider_crank
+from tests.solver.drawings import Grower, four_bar, shuffled, slider_crank
 
 KINDS = ("dyad", "slider", "piston", "arc", "lever", "curved_lever", "yoke")
 DURATION = 0.6
@@ -116,3 +117,13 @@ def test_a_motor_that_reverses_in_no_time_does_the_work_of_each_jolt():
     )
     mechanism = Mechanism(document)
     assert imbalance(mechanism, mechanism.simulate(1.5, 7)) < 1e-6
+
+
+def test_friction_that_locks_near_a_dead_centre_leaves_the_rest_of_the_account():
+    document = four_bar(60, 50, 50, 80, 0.5, loads=(Force("C", (0, -10)),))
+    pins = {name: replace(p, friction=0.2, pin_radius=5.0) for name, p in document.points.items()}
+    *_, run = runs(Mechanism(replace(document, points=pins)))
+    found, middle = run.mechanism.account(run.motion), np.abs(run.motion.times) < 0.3
+    stored = run.forces.energy.total
+    assert "self-locking" in run.findings[0].problem and run.start < -1
+    assert (found.work_in - found.friction)[middle] == pytest.approx(stored[middle], abs=1e-8)

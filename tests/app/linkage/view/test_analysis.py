@@ -182,7 +182,8 @@ def test_modes_and_frequency_response_on_the_drawing(open_window):
     driver.settle()
     assert driver.context.scene.subject == "mode 2" and driver.context.playback.playing
     assert titles(driver) == ["Response to the road", "Phase"]
-    heading, table, amplitude, *_ = driver.workspace.analysis.measure_rows()
+    heading, table, assumed, amplitude, *_ = driver.workspace.analysis.measure_rows()
+    assert assumed.value == "No stop is reached. Tyres stay on the road."
     assert (heading.label, table.widget) == ("Modes", watch.table)
     assert amplitude.label.startswith("Amplitude of")
 
