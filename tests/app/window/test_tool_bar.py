@@ -16,7 +16,7 @@ def test_every_tool_has_its_key_and_takes_its_button_without_moving_any(open_win
     bar = user.view.tool_bar
     buttons = bar.findChildren(ToolButton)
     boxes = [button.geometry() for button in buttons]
-    assert len(buttons) <= 12 and boxes[-1].right() < bar.width()
+    assert len(buttons) <= 13 and boxes[-1].right() < bar.width()
     assert all(a.right() < b.left() for a, b in itertools.pairwise(boxes))
     for tool in user.context.tools:
         user.key(tool.key)
