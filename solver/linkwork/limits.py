@@ -30,6 +30,7 @@ MEASURES = 500  # in one document
 FORMULA_CHARACTERS = 2_000
 FORMULA_DEPTH = 60  # operations within operations, with those of the measures that it names
 FRAMES = 100_000  # in one export
+KIT_LINKS = 100  # in one stack
 HOLES = 2_000  # in one part to make
 ALL_HOLES = 100_000  # in all the parts to make
 PARTS_LIST_ROWS = 5_000_000

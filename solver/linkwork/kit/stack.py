@@ -46,7 +46,7 @@ class Plate:
 
 @dataclass(frozen=True, eq=False)
 class Pin:
-    """A pin, shaft or screw `at` a place, with its fit in each plate by name.
+    """A pin, shaft or screw at a `point`, with its fit in each plate by name.
 
     It fills the layers from `back` to `front`. In those of its `caps` it has a ring pressed on, or
     a screw's head or nut, and in its `spacers` a loose ring. An end with no cap is flush with a
@@ -54,6 +54,7 @@ class Pin:
     """
 
     name: str
+    point: str
     on: Part | None
     at: complex
     fits: Mapping[str, Fit]

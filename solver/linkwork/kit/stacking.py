@@ -1,0 +1,150 @@
+"""From a linkage to its stack."""
+
+from collections import deque
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from linkwork import limits
+from linkwork.arrays import Indices
+from linkwork.cancellation import checkpoint
+from linkwork.errors import LinkworkError
+from linkwork.kinematics.motion import Motion
+from linkwork.kit.clashes import at_odds, blamed
+from linkwork.kit.draft import Draft
+from linkwork.kit.layers import FIRST_STEPS, Apart, Kept, Layers, Need, Together, candidates
+from linkwork.kit.links import Web, add_links, add_slots, base_name, built_up
+from linkwork.kit.pins import fitted, pins_of
+from linkwork.kit.sizes import sizes_of
+from linkwork.kit.stack import Stack
+from linkwork.kit.sweeps import Meeting, Swept, close_poses
+from linkwork.kit.wheels import add_wheels
+from linkwork.mechanism import Mechanism
+from linkwork.model.edits.placing import converted
+from linkwork.model.linkage import Linkage
+
+MOST_CLASHES = 4  # that are explained
+SWEPT, ORDERED = 0.4, 0.7  # the progress by then
+
+
+def stack(document: Linkage) -> Stack:
+    """The layers in which a linkage can be built. See its `clashes` for whether it can."""
+    result = deque(stacking(document), 1)[0]
+    assert isinstance(result, Stack)
+    return result
+
+
+def stacking(document: Linkage) -> Iterator[float | Stack]:
+    """Its progress from 0 to 1, and last the stack. Stop iterating to cancel."""
+    mechanism = Mechanism(document)
+    if not mechanism.document.links:
+        raise LinkworkError("There is no link to make: draw one first.")
+    limits.require_at_most(len(document.links), limits.KIT_LINKS, "links to stack")
+    motion, drawn = close_poses(mechanism), converted(mechanism.document, "mm")
+    known: dict[object, bool] = {}
+    for webs in ({}, *filter(None, [built_up(drawn)])):
+        kit = _Kit(drawn, webs, motion)
+        yield from kit.sweep(known)
+        search = kit.layers.search(kit.needs)
+        if (found := search.solve(FIRST_STEPS)) is not None:
+            break
+    if mechanism.is_free:
+        span = f"{motion.times[-1]:.3g} s"
+        kit.draft.notes.append(f"It moves freely, and only the {span} that are shown were checked.")
+    while found is None:
+        if search.gave_up:
+            raise LinkworkError("No stack was found, though one may exist: choose some layers.")
+        kit.give_way()
+        yield SWEPT
+        search = kit.layers.search(kit.needs)
+        found = search.solve(FIRST_STEPS)
+    best = found, False
+    for best in kit.layers.thinnest(search, found, kit.layers.least(kit.needs)):  # noqa: B007
+        yield (SWEPT + ORDERED) / 2
+    found, fewest = best
+    for done, shorter in enumerate(kit.layers.shortened(search, found)):
+        found = shorter
+        yield ORDERED + (1 - ORDERED) * done / len(kit.layers.pins)
+    yield kit.stacked(found, fewest)
+
+
+class _Kit:
+    """One set of parts, and what their layers must keep to."""
+
+    def __init__(self, document: Linkage, webs: Mapping[str, Web], motion: Motion) -> None:
+        self.draft = draft = Draft(document, sizes_of(document), motion, base_name(document))
+        add_links(draft, webs)
+        add_wheels(draft)
+        add_slots(draft)
+        draft.notes += _left_out(document, webs)
+        plates, pins = list(draft.plates.values()), list(pins_of(draft))
+        self.layers = Layers(plates, pins, draft.sizes.head_layers)
+        self.swept = {part: Swept(motion, part, draft.sizes.collar) for part in self.layers.ends}
+        self.needs: list[Need] = [Together(*(draft.plates[n] for n in x)) for x in draft.meshes]
+        self.needs += [
+            Kept(draft.plates[name], link.layer)
+            for name, link in document.links.items()
+            if link.layer and name != draft.base
+        ]
+        self._explained = 0
+
+    def sweep(self, known: dict[object, bool]) -> Iterator[float]:
+        draft, gap = self.draft, self.draft.sizes.gap
+        pairs = list(candidates(self.layers.plates, self.layers.pins, draft.meshes))
+        for done, pair in enumerate(pairs):
+            checkpoint()
+            first, second = (self.swept[part] for part in pair)
+            if (key := (first.key, second.key)) not in known:
+                known[key] = first.meets(second, gap)
+                if not done % 100:
+                    yield SWEPT * done / len(pairs)
+            if known[key]:
+                self.needs.append(pair)
+        for bar, pinion in draft.bars:
+            if Swept(draft.motion, bar, 0).meets(self.swept[draft.plates[pinion]], 0):
+                problem = f"{bar.name} is so wide that it covers its own teeth"
+                at = complex(*bar.core.centroid.coords[0])
+                draft.fault(problem, "make it narrower", at, bar.name, pinion)
+
+    def give_way(self) -> None:
+        """Report a need that cannot be met, and drop it, so that there is a stack to show."""
+        if self._explained == MOST_CLASHES:
+            pairs = (need for need in self.needs if isinstance(need, Apart))
+            plates = set(self.layers.plates)
+            apart = [pair for pair in pairs if plates.issuperset(pair)]
+            self.needs = [*apart]
+            self.draft.notes.append("There are more clashes than these.")
+            return
+        need, clash = blamed(at_odds(self.layers, self.needs), self._meeting)
+        self.needs.remove(need)
+        self.draft.clashes.append(clash)
+        self._explained += 1
+
+    def stacked(self, found: Indices, fewest: bool) -> Stack:
+        draft, ends = self.draft, self.layers.ends
+        plates = {
+            plate.name: replace(plate, layer=int(found[ends[plate][0]]))
+            for plate in self.layers.plates
+            if plate.name not in draft.belts
+        }
+        return Stack(
+            draft.sizes,
+            tuple(plates.values()),
+            tuple(fitted(pin, plates, *found[[*ends[pin]]].tolist()) for pin in self.layers.pins),
+            tuple(pair for pair in draft.meshes if draft.belts.isdisjoint(pair)),
+            tuple(draft.clashes),
+            tuple(dict.fromkeys(draft.notes)),
+            fewest and not draft.clashes,
+            motion=draft.motion,
+        )
+
+    def _meeting(self, pair: Apart) -> Meeting:
+        return self.swept[pair.first].nearest(self.swept[pair.second])
+
+
+def _left_out(document: Linkage, webs: Mapping[str, Web]) -> Iterator[str]:
+    if webs:
+        yield "The crankshaft is built up from webs and keyed crank pins, so that rods can pass."
+    if document.springs or document.torsion_springs or document.stops:
+        yield "Springs and stops are not in the kit, and no room is kept for them."
+    if document.touches_road:
+        yield "Points that ride on the road are left free."
