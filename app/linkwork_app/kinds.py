@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
+from linkwork.errors import LinkworkError
+from linkwork.linear.gauges import Gauged
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.context import DocumentContext
@@ -32,6 +34,19 @@ def final_scene(
 ) -> Scene:
     """The last and whole one of `default_scenes`."""
     return deque(default_scenes(document, mode, duration), maxlen=1).pop()
+
+
+def analysis_scene(document: Document, source: str | None, of: Gauged) -> Scene:
+    """The frequency response to a source; or with none, the response spectra of the ground."""
+    if not isinstance(document, Linkage):
+        from linkwork_app.vibration.view import scenes as vibration
+
+        return vibration.analysis_scene(document, source, of)
+    if source is None:
+        raise LinkworkError("a response spectrum needs a ground record, and a linkage has none.")
+    from linkwork_app.linkage.view import scenes as linkage
+
+    return linkage.frequency_scene(document, source, of)
 
 
 def workspace_for(document: Document) -> Workspace[Any]:

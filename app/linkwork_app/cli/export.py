@@ -8,6 +8,7 @@ from pathlib import Path
 from linkwork import LinkworkError, Mechanism, limits
 from linkwork.formats.disk import naming
 from linkwork.kinematics.trajectory import Limit
+from linkwork.linear.gauges import GAUGED
 from linkwork.model import notation
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
@@ -19,6 +20,7 @@ from linkwork_app.export.settings import (
     PARTS,
     PICTURES,
     SEE_THROUGH,
+    TEXT_SIZES,
     Format,
     Size,
     require_writable,
@@ -30,7 +32,8 @@ DRAWN = (*PICTURES, *ANIMATIONS)
 CUT = Format.DXF, Format.TRUE_SVG
 # The formats that each option has a meaning for.
 USES = {
-    **dict.fromkeys(("size", "mode", "theme", "plots"), DRAWN),
+    **dict.fromkeys(("size", "mode", "theme", "plots", "text_size", "clock"), DRAWN),
+    **dict.fromkeys(("plot", "spectrum", "scale", "frequency", "of", "response_spectrum"), DRAWN),
     **dict.fromkeys(("frames", "start", "end", "fps", "speed"), ANIMATIONS),
     **dict.fromkeys(("parts", "width", "hole"), CUT),
     "time": (*PICTURES, *CUT),
@@ -46,12 +49,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("pictures and animations").add_argument
     add("--size", type=_sides, metavar="WxH", help="in pixels")
     add("--time", type=_seconds, metavar="S", help="the moment of one picture (default: 0)")
-    add("--mode", type=int, metavar="K", help="show a vibration mode, counted from 1")
     add("--theme", choices=("light", "dark"), help="(default: light)")
     add("--plots", action="store_true", default=None, help="put the plots under the drawing")
     add("--no-grid", action="store_true", help="leave out the grid")
     add("--no-labels", action="store_true", help="leave out the names")
     add("--transparent", action="store_true", default=None, help="leave out the paper")
+    add("--text-size", type=float, metavar="PERCENT", help="from 50 to 250 (default: 100)")
+    add("--clock", action="store_true", default=None, help="write the time on each picture")
+    group = parser.add_argument_group("what is shown")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--mode", type=_mode, metavar="K", help="a vibration mode, counted from 1, or all")
+    add("--frequency", metavar="SOURCE", help="the frequency response, as for that verb")
+    add("--response-spectrum", action="store_true", default=None, help="of the ground's record")
+    add = group.add_argument
+    add("--of", choices=GAUGED, help="what the frequency response is of")
+    add("--plot", metavar="PLOT", help="one plot alone: its title, its number, or a formula")
+    add("--spectrum", choices=("amplitude", "psd"), help="that plot's spectrum in its place")
+    add("--scale", choices=("linear", "log", "dB"), help="of a response or a spectrum")
     add = parser.add_argument_group("animations").add_argument
     add("--frames", type=int, metavar="N", help="(default: as many as play at the speed)")
     add("--start", type=_seconds, metavar="S", help="(default: where the motion starts)")
@@ -99,7 +113,14 @@ def _check_options(arguments: argparse.Namespace, form: Format) -> None:
     for option, forms in USES.items():
         if getattr(arguments, option) is not None and form not in forms:
             uses = ", ".join(each.title for each in forms)
-            raise LinkworkError(f"--{option} has no meaning for {form.title}: it is for {uses}.")
+            flag = option.replace("_", "-")
+            raise LinkworkError(f"--{flag} has no meaning for {form.title}: it is for {uses}.")
+    for option, needed in (("of", "frequency"), ("spectrum", "plot")):
+        if getattr(arguments, option) and not getattr(arguments, needed):
+            raise LinkworkError(f"--{option} needs --{needed}.")
+    least, most = TEXT_SIZES
+    if arguments.text_size is not None and not least <= arguments.text_size <= most:
+        raise LinkworkError(f"--text-size is in per cent, from {least} to {most}.")
     for option in ("frames", "fps", "speed"):
         if (value := getattr(arguments, option)) is not None and not 0 < value < math.inf:
             raise LinkworkError(f"--{option} must be above zero.")
@@ -138,6 +159,12 @@ def _sides(text: str) -> tuple[int, int]:
     if sides := re.fullmatch(r"\s*(\d{1,20})\s*[xX×]\s*(\d{1,20})\s*", text):
         return int(sides[1]), int(sides[2])
     raise argparse.ArgumentTypeError(f"{text!r} is not like 1280x720")
+
+
+def _mode(text: str) -> int | str:
+    if not re.fullmatch(r"all|[+-]?\d{1,9}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a mode's number nor all")
+    return text if text == "all" else int(text)
 
 
 def _seconds(text: str) -> float:

@@ -1,18 +1,34 @@
 """What the verbs that write a file share: they replace no document unless they are told to."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from linkwork import LinkworkError
+from linkwork.formats.csv import save_csv, write_csv
 from linkwork.formats.disk import destination, naming
 from linkwork.formats.files import holds_document
+from linkwork.table import Table
 from linkwork_app.cli.interrupts import unwinding
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace a document, if one is there")
+
+
+def add_table(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, metavar="X.csv", help="(default: standard output)")
+    add_force(parser)
+
+
+def write_table(arguments: argparse.Namespace, table: Table) -> None:
+    if arguments.out:
+        with writing(arguments) as out:
+            save_csv(table, out)
+    else:
+        write_csv(table, sys.stdout)
 
 
 def require_replaceable(arguments: argparse.Namespace) -> None:

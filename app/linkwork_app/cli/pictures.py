@@ -6,24 +6,32 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from msgspec import structs
 from PySide6.QtGui import QGuiApplication
 from tqdm import tqdm
 
 from linkwork import LinkworkError, Mechanism
+from linkwork.analysis.formulas.measuring import evaluator_of
 from linkwork.formats.disk import naming
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork.vibration import Model
 from linkwork_app.cli.interrupts import unwinding
+from linkwork_app.cli.opening import tell
 from linkwork_app.cli.output import writing
+from linkwork_app.export.mode_sheet import ModeSheet
 from linkwork_app.export.order import Order
 from linkwork_app.export.settings import PICTURES, Format, Size, usual_rate
-from linkwork_app.kinds import final_scene
+from linkwork_app.kinds import analysis_scene, final_scene
 from linkwork_app.linkage.view.scene import LinkageScene
+from linkwork_app.measures.results import formula_chart
+from linkwork_app.scene.chart import Chart
 from linkwork_app.scene.look import THEMES, Look
 from linkwork_app.scene.scene import Scene
+from linkwork_app.scene.spectra import has_spectrum, spectrum_chart
 
+MOST_MODES = 24  # in one picture
 # Elsewhere Qt's usual platform needs no display, and the offscreen one has no fonts.
 PLATFORM = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
 
@@ -34,16 +42,19 @@ def export(arguments: Namespace, document: Document, form: Format, size: Size) -
         QGuiApplication(["linkwork", *PLATFORM])
     with naming(arguments.file):
         scene = _scene(arguments, document, form)
-        theme, shown = THEMES[arguments.theme or "light"], scene.charts if arguments.plots else ()
+        theme, shown = THEMES[arguments.theme or "light"], _charts(arguments, scene)
         look = Look(
             theme, not arguments.no_grid, not arguments.no_labels, bool(arguments.transparent)
         )
         rocks = form is Format.GIF and scene.timeline.rocks and arguments.end is None
         up_to_lock = arguments.start is None and scene.timeline.limits and not rocks
         start = 0.0 if up_to_lock else arguments.start
-        fps, time = arguments.fps or usual_rate(form), arguments.time or 0.0
+        fps, time = arguments.fps or usual_rate(form), arguments.time
+        time = scene.deflected_at or 0.0 if time is None else time
         order = Order(scene, shown, form, size, look, time, start, arguments.end, fps)
         order = replace(order, speed=arguments.speed, frames=arguments.frames, rocks=rocks)
+        text, zoom = (arguments.text_size or 100) / 100, (0, 1) if arguments.plot else None
+        order = replace(order, text=text, clock=bool(arguments.clock), zoom=zoom)
         order, lock = _short_of_lock(order)
         count = len(order.times())
     # A log gets a line now and then, and nothing from a short export.
@@ -58,6 +69,10 @@ def export(arguments: Namespace, document: Document, form: Format, size: Size) -
 
 def _scene(arguments: Namespace, document: Document, form: Format) -> Scene:
     """The document's scene, run on for longer if the export reaches past its end."""
+    if arguments.mode == "all":
+        return _mode_sheet(arguments, document)
+    if arguments.frequency or arguments.response_spectrum:
+        return analysis_scene(document, arguments.frequency, arguments.of or "displacement")
     scene = final_scene(document, arguments.mode)
     timeline, last = scene.timeline, arguments.time or arguments.end or 0.0
     if not timeline.duration and (last or form not in PICTURES):
@@ -68,6 +83,50 @@ def _scene(arguments: Namespace, document: Document, form: Format) -> Scene:
     if last > timeline.end and not (timeline.closes or timeline.limits):
         return final_scene(document, arguments.mode, last)
     return scene
+
+
+def _mode_sheet(arguments: Namespace, document: Document) -> Scene:
+    model = Mechanism(document) if isinstance(document, Linkage) else Model(document)
+    if (count := len(model.modes())) > MOST_MODES:
+        tell(arguments.file, [f"the picture has the lowest {MOST_MODES} of its {count} modes."])
+    numbers = range(1, max(min(count, MOST_MODES), 1) + 1)
+    bare = structs.replace(document, measures={}, goal=None)
+    return ModeSheet.of([final_scene(bare, number) for number in numbers])
+
+
+def _charts(arguments: Namespace, scene: Scene) -> tuple[Chart, ...]:
+    charts = scene.charts if arguments.plots else ()
+    if arguments.mode == "all" and (arguments.plot or arguments.plots):
+        raise LinkworkError("plots belong to one mode: give its number in place of all.")
+    if arguments.plot:
+        chart = _plot(scene, arguments.plot)
+        if arguments.spectrum and not has_spectrum(chart):
+            raise LinkworkError(f"{chart.title} is not against time, so it has no spectrum.")
+        if arguments.spectrum:
+            chart = spectrum_chart(chart, arguments.spectrum, scene.timeline.closes)
+        if not chart.curves:
+            raise LinkworkError(f"{chart.title} has no curves. {chart.note}")
+        charts = (chart,)
+    if arguments.scale and not any(chart.y.decibels for chart in charts):
+        raise LinkworkError("--scale is for the plot of a frequency response or of a spectrum.")
+    return tuple(chart.on_scale(arguments.scale) for chart in charts)
+
+
+def _plot(scene: Scene, wanted: str) -> Chart:
+    """One of a scene's plots by its number or its title, or else that of a formula."""
+    for number, chart in enumerate(scene.charts, start=1):
+        if wanted.casefold() in (str(number), chart.title.casefold()):
+            return chart
+    problem = ""
+    if scene.deflected_at is None and scene.timeline.duration:
+        try:
+            evaluator = evaluator_of(scene.document)
+            if not evaluator.is_number(wanted):
+                return formula_chart(evaluator, wanted, wanted)
+        except LinkworkError as error:
+            problem = f" As a formula: {error}"
+    titles = "; ".join(f"{number}, {chart.title}" for number, chart in enumerate(scene.charts, 1))
+    raise LinkworkError(f"there is no plot {wanted!r}. The plots are: {titles or 'none'}.{problem}")
 
 
 def _short_of_lock(order: Order) -> tuple[Order, Limit | None]:

@@ -1,21 +1,18 @@
 """Write the motion as CSV."""
 
 import argparse
-import sys
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from linkwork import LinkworkError, Mechanism
 from linkwork.analysis.findings import findings_in
 from linkwork.analysis.measures import Solution
-from linkwork.formats.csv import save_csv, write_csv
 from linkwork.formats.disk import naming
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 from linkwork.table import Table
 from linkwork_app.cli.opening import LOCKED, add_file, lock_text, opened, tell
-from linkwork_app.cli.output import add_force, require_replaceable, writing
+from linkwork_app.cli.output import add_table, require_replaceable, write_table
 
 STEPS = 360
 
@@ -24,9 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_file(parser, settable=True)
     parser.add_argument("--duration", type=float, metavar="S", help="seconds (default: one cycle)")
     parser.add_argument("--steps", type=int, metavar="N", help="write N + 1 rows")
-    parser.add_argument("--out", type=Path, metavar="X.csv", help="(default: standard output)")
-    parser.add_argument("--peaks", action="store_true", help="only a vibration model's peaks")
-    add_force(parser)
+    add_table(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -51,11 +46,7 @@ def run(arguments: argparse.Namespace) -> int:
             from linkwork.vibration import Model  # which a linkage does without
 
             table = Model(document).simulate(arguments.duration, arguments.steps).table()
-    if arguments.out:
-        with writing(arguments) as out:
-            save_csv(table, out)
-    else:
-        write_csv(table, sys.stdout)
+    write_table(arguments, table)
     tell(arguments.file, notes)
     return LOCKED if limit else 0
 

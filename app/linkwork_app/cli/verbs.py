@@ -17,6 +17,8 @@ VERBS = {
     "check": "report the freedoms, the groups, the limits, and anything that is wrong",
     "assemblies": "list every way that the parts fit together at time zero",
     "modes": "list the natural modes of a vibration model, or of a linkage at rest",
+    "frequency": "write the frequency response as CSV",
+    "spectrum": "write a curve's spectrum, or a ground record's response spectrum, as CSV",
     "measure": "print the value of each measure, or of any formulas",
     "sweep": "write each measure over a range of some parameters, as CSV",
     "optimise": "write the design that best meets the goal, within the parameters' bounds",

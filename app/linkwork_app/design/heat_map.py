@@ -14,9 +14,9 @@ from linkwork_app.design import tiles
 from linkwork_app.design.tiles import FAILURES, Key, Tile
 from linkwork_app.design.wording import amount
 from linkwork_app.scene.chart import Axis, Chart, Curve
-from linkwork_app.scene.chart_layout import ChartLayout, Scale
-from linkwork_app.scene.chart_painting import INSET, paint_axes, shortened
-from linkwork_app.scene.look import Theme
+from linkwork_app.scene.chart_layout import INSET, ChartLayout, Scale
+from linkwork_app.scene.chart_painting import paint_axes
+from linkwork_app.scene.look import Theme, shortened
 from linkwork_app.scene.painting import draw_text, pen, point
 
 # Five places on viridis, whose lightness rises evenly for every kind of colour vision.

@@ -12,9 +12,9 @@ from PySide6.QtGui import QColor, QPainter
 from linkwork_app.design.traces import Ribbon, paint_ribbon
 from linkwork_app.design.wording import amount
 from linkwork_app.scene.chart import Chart, Curve
-from linkwork_app.scene.chart_layout import ChartLayout
-from linkwork_app.scene.chart_painting import INSET, paint_axes, paint_marks, shortened
-from linkwork_app.scene.look import Theme, faded, text_width
+from linkwork_app.scene.chart_layout import INSET, ChartLayout
+from linkwork_app.scene.chart_painting import paint_axes, paint_marks
+from linkwork_app.scene.look import Theme, faded, shortened, text_width
 from linkwork_app.scene.painting import draw_curve, draw_text, pen, point
 
 Key = tuple[int, ...]  # one design of a study, such as its place in a sweep

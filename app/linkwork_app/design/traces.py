@@ -8,8 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from linkwork.arrays import Complexes, Flags
-from linkwork_app.scene.chart_painting import shortened
-from linkwork_app.scene.look import Look, Theme, faded, text_width
+from linkwork_app.scene.look import Look, Theme, faded, shortened, text_width
 from linkwork_app.scene.painting import draw_curve, draw_text, pen, point, polyline
 from linkwork_app.scene.viewport import Viewport
 

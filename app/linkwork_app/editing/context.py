@@ -15,9 +15,10 @@ from linkwork_app.editing.editor import D, Editor
 from linkwork_app.editing.playback import Playback
 from linkwork_app.editing.tool import Tool
 from linkwork_app.editing.worker import PATIENCE, Worker
-from linkwork_app.scene.chart import Chart
+from linkwork_app.scene.chart import Chart, SizeScale
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
+from linkwork_app.scene.spectra import Wanted, with_spectra
 from linkwork_app.scene.viewport import Viewport
 
 FIRST_PATIENCE_MS = 40  # while the canvas is blank
@@ -49,6 +50,7 @@ class DocumentContext(QObject, Generic[D]):
     fit_wanted = Signal()
     measure_wanted = Signal(object)  # the name of one to edit, "" for their tab, None for a new one
     shelf_changed = Signal()  # see `Workspace.shelf`
+    export_wanted = Signal(str, object)  # a plot's title, and the stretch of it that is seen
 
     def __init__(self, document: D) -> None:
         super().__init__()
@@ -62,6 +64,8 @@ class DocumentContext(QObject, Generic[D]):
         self.shown_time: float = 0.0
         self.solving: bool = False
         self.pins: dict[str, Chart] = {}
+        self.spectra: tuple[Wanted, ...] = ()
+        self.scales: dict[str, SizeScale] = {}  # by the label of the axis
         self.tools: Sequence[Tool] = ()
         self.tool: Tool = Tool()
         self.viewport: Viewport = Viewport(0j, 4.0, 1000, 600)
@@ -125,7 +129,7 @@ class DocumentContext(QObject, Generic[D]):
         """Solve again, as after a view option has changed. Every edit does this by itself."""
         if source := self._source:
             document, self._unfinished = self.editor.document, False
-            scenes = self._posed(document, source.scenes(document))
+            scenes = self._posed(document, source.scenes(document), self.spectra)
             self.worker.request(scenes, source.mechanics(document))
             self._overdue.arm()
             if self.scene and self._solved is None:
@@ -140,11 +144,22 @@ class DocumentContext(QObject, Generic[D]):
 
     @property
     def charts(self) -> tuple[Chart, ...]:
-        """The scene's charts, with the curves that the user has pinned."""
-        return tuple(
+        """The scene's charts, with the curves that the user has pinned, on the scales chosen."""
+        charts = (
             chart.with_pinned(self.pins[chart.title]) if chart.title in self.pins else chart
             for chart in (self.scene.charts if self.scene else ())
         )
+        return tuple(chart.on_scale(self.scales.get(chart.y.label)) for chart in charts)
+
+    def set_scale(self, label: str, scale: SizeScale) -> None:
+        """That of every y axis with this label."""
+        self.scales[label] = scale
+        self.scene_changed.emit()
+
+    def switch_spectrum(self, wanted: Wanted) -> None:
+        others = tuple(each for each in self.spectra if each != wanted)
+        self.spectra = others if wanted in self.spectra else (*others, wanted)
+        self.solve()
 
     def pin(self, charts: Sequence[Chart]) -> None:
         """Keep these charts' curves, in place of those kept so far, to compare with later ones."""
@@ -178,12 +193,14 @@ class DocumentContext(QObject, Generic[D]):
             self.cancel_gesture()
             self.say(str(error), trouble=True)
 
-    def _posed(self, document: D, scenes: Iterator[Scene]) -> Iterator[tuple[D, Scene, float]]:
+    def _posed(
+        self, document: D, scenes: Iterator[Scene], spectra: Sequence[Wanted]
+    ) -> Iterator[tuple[D, Scene, float]]:
         """On the worker: each scene, ready to be painted at the playback's time."""
         for scene in scenes:
             time = 0.0 if self._is_new(scene) else scene.timeline.clamp(self.playback.time)
             scene.solve_at(time)
-            yield document, scene, time
+            yield document, with_spectra(scene, spectra), time
 
     def _is_new(self, scene: Scene) -> bool:
         return self.scene is None or scene.subject != self.scene.subject

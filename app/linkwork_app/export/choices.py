@@ -17,6 +17,7 @@ from linkwork_app.export.settings import (
     PARTS,
     PICTURES,
     SEE_THROUGH,
+    TEXT_SIZES,
     Format,
     Size,
     usual_rate,
@@ -45,6 +46,8 @@ class Habits:
     size: Size | None = None
     fps: int | None = None
     plots: bool = False
+    text: float = 1.0
+    clock: bool = False
     cuts: Mapping[Units, Cut] = field(default_factory=dict)
 
 
@@ -52,14 +55,26 @@ _HABITS: WeakKeyDictionary[DocumentContext[Any], Habits] = WeakKeyDictionary()
 
 
 class Choices:
-    """Starts from what the window shows. `changed` is called after each change."""
+    """Starts from what the window shows. `changed` is called after each change.
+
+    With the title of a `plot`, that is exported alone, over the stretch `zoom`.
+    """
 
     def __init__(
-        self, context: DocumentContext[Any], scene: Scene, changed: Callable[[], None]
+        self,
+        context: DocumentContext[Any],
+        scene: Scene,
+        changed: Callable[[], None],
+        plot: str = "",
+        zoom: tuple[float, float] = (0, 1),
     ) -> None:
         self._context, self._changed = context, changed
         self._habits = _HABITS.get(context, Habits())
-        time, document = context.playback.time, scene.document
+        self._plot, self._zooms = plot, {plot: zoom}
+        if plot and self.form not in PICTURES:
+            self._habits = replace(self._habits, form=Format.PNG)
+        time = context.playback.time if scene.deflected_at is None else scene.deflected_at
+        document = scene.document
         order = Order(scene, (), self.form, usual_size(self.form), context.look, time)
         self._frames = replace(order, speed=context.playback.rate, rocks=scene.timeline.rocks)
         self._parts = None
@@ -91,10 +106,14 @@ class Choices:
         if self._parts and self.form in PARTS and isinstance(scene.document, Linkage):
             return replace(self._parts, document=scene.document, form=self.form)
         usable = self.form is not Format.GIF or self._habits.fps in GIF_RATES
+        alone = [chart for chart in self._context.charts if chart.title == self._plot][:1]
         return replace(
             self._frames,
+            text=self._habits.text,
+            clock=self._habits.clock,
+            zoom=self._zooms.get(self._plot, (0, 1)) if alone else None,
             scene=scene,
-            charts=self._context.charts if self._habits.plots else (),
+            charts=(*alone,) or (self._context.charts if self._habits.plots else ()),
             form=self.form,
             size=self._habits.size or usual_size(self.form),
             fps=(usable and self._habits.fps) or usual_rate(self.form),
@@ -109,12 +128,19 @@ class Choices:
         if isinstance(order, PartsOrder):
             yield from self._part_rows(order)
             return
+        if titles := {chart.title: chart.title for chart in self._context.charts}:
+            shown = self._plot if order.zoom else ""
+            yield Choice("Of", shown, [("", "The drawing"), *titles.items()], self._choose_plot)
         yield from self._size_rows(order.size)
         if self.form in ANIMATIONS:
             yield from self._reel_rows(order)
-        elif order.scene.timeline.duration:
+        elif order.scene.timeline.duration and (order.clock or not order.zoom):
             yield Number("Time", order.time, "s", lambda time: self._set(time=time))
         yield from self._look_rows(order)
+
+    def _choose_plot(self, title: str) -> None:
+        self._plot = title
+        self._changed()
 
     def _size_rows(self, size: Size) -> Iterator[Row]:
         def resize(width: float, height: float) -> None:
@@ -148,10 +174,22 @@ class Choices:
         look, themes = order.look, [(theme, name.title()) for name, theme in THEMES.items()]
         yield Heading("Look")
         yield Choice("Theme", look.theme, themes, lambda theme: dress(theme=theme))
-        if self._context.charts:
-            yield Toggle("Plots", self._habits.plots, lambda on: self._keep(plots=on))
-        yield Toggle("Grid", look.grid, lambda on: dress(grid=on))
-        yield Toggle("Labels", look.labels, lambda on: dress(labels=on))
+        least, most = TEXT_SIZES
+        yield Number(
+            "Text size",
+            100 * order.text,
+            "%",
+            lambda size: self._keep(text=size / 100),
+            at_least=least,
+            at_most=most,
+        )
+        if order.scene.timeline.duration and (self.form in PICTURES or not order.zoom):
+            yield Toggle("Show the time", order.clock, lambda on: self._keep(clock=on))
+        if not order.zoom:
+            if self._context.charts:
+                yield Toggle("Plots", self._habits.plots, lambda on: self._keep(plots=on))
+            yield Toggle("Grid", look.grid, lambda on: dress(grid=on))
+            yield Toggle("Labels", look.labels, lambda on: dress(labels=on))
         if self.form in SEE_THROUGH:
             yield Toggle("Transparent", look.transparent, lambda on: dress(transparent=on))
 

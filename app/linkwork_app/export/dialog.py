@@ -41,7 +41,13 @@ class ExportDialog(QDialog):
     exported = Signal(object)  # the Path
 
     def __init__(
-        self, parent: QWidget, context: DocumentContext[Any], scene: Scene, folder: Path
+        self,
+        parent: QWidget,
+        context: DocumentContext[Any],
+        scene: Scene,
+        folder: Path,
+        plot: str = "",
+        zoom: tuple[float, float] = (0, 1),
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
@@ -49,11 +55,11 @@ class ExportDialog(QDialog):
         self._context, self._was_playing = context, context.playback.playing
         context.playback.pause()
         self._path = Path()
-        self.choices = Choices(context, scene, self._refresh)
+        self.choices = Choices(context, scene, self._refresh, plot, zoom)
         self.writing, self._drawing = Worker(), Worker()
 
         self.families, self.form, self.preview = Segments(), Form(), Preview()
-        self.destination = Destination(folder, context.name)
+        self.destination = Destination(folder, f"{context.name} - {plot}" if plot else context.name)
         self.status = label(role="muted", wrap=True)
         self.progress = QProgressBar()
         self.progress.setTextVisible(False)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from PIL import Image
 from PySide6.QtCore import QLineF, QRectF, Qt
@@ -9,37 +10,42 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from linkwork_app.export.settings import Size
 from linkwork_app.scene.chart import Chart
+from linkwork_app.scene.chart_layout import ChartLayout
 from linkwork_app.scene.chart_painting import paint_chart
-from linkwork_app.scene.look import Look
-from linkwork_app.scene.painting import SMOOTH, paint_frame, pen
+from linkwork_app.scene.look import Look, shortened
+from linkwork_app.scene.painting import SMOOTH, draw_text, paint_frame, pen
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
 
 SHEET = 720, 540  # the least that a picture holds, in logical pixels
-CHART = 340, 200  # likewise for each chart
+CHART = 340, 200  # likewise for each chart, without the rest of a long legend
+PLOT = 560, 315  # and for a chart that is alone
 SCENE_OVER_CHARTS = 440  # the least height that charts leave to the scene
+STRIP = 30  # for the heading and the time
+Row = tuple[tuple[Chart, ...], float]  # charts side by side, and their height
 
 
 @dataclass(frozen=True)
 class Framing:
     """A scene over its charts. The view holds the whole motion, and is the same at every time.
 
-    It is laid out in logical pixels and then scaled, so lines and text grow with the picture.
+    It is laid out in logical pixels and then scaled, so lines and text grow with the picture, and
+    with `text`. A `clock` gives the time. With a `zoom` there is no scene, but that stretch of the
+    first chart, which has a cursor only beside a clock.
     """
 
     scene: Scene
     charts: tuple[Chart, ...]
     look: Look
     size: Size
+    text: float = 1.0
+    clock: bool = False
+    zoom: tuple[float, float] | None = None
 
     def paint(self, painter: QPainter, time: float) -> None:
         """Draw the picture from (0, 0), a painter's unit to a pixel."""
-        count, time = len(self.charts), self.wrapped(time)
-        columns = max(range(1, count + 1), key=self._scale, default=1)
-        rows, scale = math.ceil(count / columns), self._scale(columns)
+        scale, rows = self._plan
         width, height = self.size.width / scale, self.size.height / scale
-        top = height - rows * CHART[1]
-
         painter.save()
         try:
             painter.scale(scale, scale)
@@ -47,17 +53,15 @@ class Framing:
                 painter.fillRect(
                     QRectF(-1, -1, width + 2, height + 2), QColor(self.look.theme.paper)
                 )
-            viewport = Viewport.fitting(self.scene.bounds, width, top)
-            paint_frame(painter, self.scene, viewport, self.look, time)
             painter.setRenderHints(SMOOTH)
-            for index, chart in enumerate(self.charts):
-                row, column = divmod(index, columns)
-                wide = width / min(columns, count - row * columns)
-                box = QRectF(column * wide, top + row * CHART[1], wide, CHART[1])
-                paint_chart(painter, box, chart, self.look, time)
-            if count:
-                painter.setPen(pen(self.look.theme.border, 1))
-                painter.drawLine(QLineF(0, top, width, top))
+            self._paint_strip(painter, width, time)
+            painter.translate(0, self._strip)
+            sheet, time = QRectF(0, 0, width, height - self._strip), self.wrapped(time)
+            if self.zoom:
+                cursor = time if self.clock else None
+                paint_chart(painter, sheet, self.charts[0], self.look, cursor, self.zoom)
+            else:
+                self._paint_scene(painter, sheet, rows, time)
         finally:
             painter.restore()
 
@@ -81,9 +85,62 @@ class Framing:
             return timeline.start + (time - timeline.start) % timeline.duration
         return time
 
-    def _scale(self, columns: int) -> float:
-        """The pixels to a logical pixel at which everything fits, with charts in these columns."""
-        rows = math.ceil(len(self.charts) / columns)
-        width = max(SHEET[0], columns * CHART[0])
-        height = max(SHEET[1], SCENE_OVER_CHARTS + rows * CHART[1])
-        return min(self.size.width / width, self.size.height / height)
+    @property
+    def _heading(self) -> str:
+        return self.scene.heading if self.look.labels and not self.zoom else ""
+
+    @property
+    def _strip(self) -> float:
+        return STRIP * bool(self.clock or self._heading)
+
+    def _paint_strip(self, painter: QPainter, width: float, time: float) -> None:
+        ink, span = self.look.theme.ink, self.scene.timeline.duration or 1.0
+        if self.clock:
+            decimals = max(3 - math.floor(math.log10(span) + 0.5), 0)
+            words = f"t = {round(time, decimals) + 0.0:.{decimals}f} s".replace("-", "−")
+            width -= 16 + draw_text(painter, complex(width - 16, 17), words, ink, 1, 13)
+        heading = shortened(self._heading, width - 32, 13, bold=True)
+        draw_text(painter, 16 + 17j, heading, ink, -1, 13, bold=True)
+
+    def _paint_scene(self, painter: QPainter, sheet: QRectF, rows: list[Row], time: float) -> None:
+        top = sheet.height() - sum(height for _, height in rows)
+        viewport = Viewport.fitting(self.scene.bounds, sheet.width(), top)
+        paint_frame(painter, self.scene, viewport, self.look, time)
+        down = top
+        for charts, height in rows:
+            wide = sheet.width() / len(charts)
+            for column, chart in enumerate(charts):
+                paint_chart(
+                    painter, QRectF(column * wide, down, wide, height), chart, self.look, time
+                )
+            down += height
+        if rows:
+            painter.setPen(pen(self.look.theme.border, 1))
+            painter.drawLine(QLineF(0, top, sheet.width(), top))
+
+    @cached_property
+    def _plan(self) -> tuple[float, list[Row]]:
+        """The most pixels to a logical pixel at which everything fits, and the rows of charts."""
+        counts = range(1, 2 if self.zoom else max(len(self.charts), 1) + 1)
+        return max(map(self._planned, counts), key=lambda plan: plan[0])
+
+    def _planned(self, columns: int) -> tuple[float, list[Row]]:
+        size, text = self.size, self.text
+        least = PLOT if self.zoom else tuple(map(max, SHEET, self.scene.least_size))
+        scale = min(text * size.width / least[0], text * size.height / least[1])
+        scale = min(scale, size.width / (columns * CHART[0])) if self.charts else scale
+        above = self._strip + (0 if self.zoom else SCENE_OVER_CHARTS / text)
+        while True:  # a smaller scale shortens the legends
+            rows = [
+                _row(self.charts[first : first + columns], size.width / scale)
+                for first in range(0, len(self.charts), columns)
+            ]
+            fitting = size.height / (above + sum(height for _, height in rows))
+            if fitting >= scale:
+                return scale, rows
+            scale = max(fitting, 0.9 * scale)
+
+
+def _row(charts: tuple[Chart, ...], width: float) -> Row:
+    box = QRectF(0, 0, width / len(charts), CHART[1])
+    return charts, CHART[1] + max(ChartLayout(box, chart, keyed=True).extra for chart in charts)

@@ -19,7 +19,10 @@ from linkwork_app.scene.scene import Scene
 
 @dataclass(frozen=True)
 class Order:
-    """A picture at `time`, or an animation (see `Reel`). What is None is as the timeline has it."""
+    """A picture at `time`, or an animation (see `Reel`). What is None is as the timeline has it.
+
+    `text`, `clock` and `zoom` are as in a `Framing`.
+    """
 
     scene: Scene
     charts: tuple[Chart, ...]
@@ -33,10 +36,19 @@ class Order:
     speed: float | None = None
     frames: int | None = None
     rocks: bool = False
+    text: float = 1.0
+    clock: bool = False
+    zoom: tuple[float, float] | None = None
 
     def framing(self) -> Framing:
-        look = replace(self.look, transparent=self.look.transparent and self.form in SEE_THROUGH)
-        return Framing(self.scene, self.charts, look, self.size.for_format(self.form))
+        clear = self.look.transparent and self.form in SEE_THROUGH
+        rest = self.form in PICTURES and self.scene.deflected_at is not None
+        look, size = (
+            replace(self.look, transparent=clear, rest=rest),
+            self.size.for_format(self.form),
+        )
+        clock = self.clock or bool(self.zoom and self.form not in PICTURES)
+        return Framing(self.scene, self.charts, look, size, self.text, clock, self.zoom)
 
     def reel(self) -> Reel:
         timeline = self.scene.timeline

@@ -12,6 +12,7 @@ from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
 
 SMALLEST_SIDE = 16
+TEXT_SIZES = 50, 250  # the least and the most, in per cent
 
 GIF_RATES = (10, 20, 25, 50)  # its delays come in hundredths of a second
 FASTEST = 240  # frames a second

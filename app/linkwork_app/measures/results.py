@@ -61,16 +61,19 @@ def curve_charts(evaluator: Evaluator, plotted: Iterable[str] = ()) -> Iterator[
         return False
 
     for name in islice(filter(is_curve, evaluator.measures), MOST_PLOTS):
-        times, formula = evaluator.subject.sampled.times, quoted(name)
         try:
-            found = formula_reading(evaluator, formula, times)
+            yield replace(formula_chart(evaluator, quoted(name), name), measure=name)
         except LinkworkError as error:
             yield Chart(name, TIME, Axis(""), (), note=str(error), measure=name)
-            continue
-        curve = Curve(
-            name, times, found.curves[formula], unbounded=bool(found.unbounded), formula=formula
-        )
-        yield Chart(name, TIME, Axis(name, found.unit), (curve,), note=found.note, measure=name)
+
+
+def formula_chart(evaluator: Evaluator, formula: str, name: str) -> Chart:
+    """A formula against time, over the default run."""
+    found = formula_reading(evaluator, formula, times := evaluator.subject.sampled.times)
+    curve = Curve(
+        name, times, found.curves[formula], unbounded=bool(found.unbounded), formula=formula
+    )
+    return Chart(name, TIME, Axis(name, found.unit), (curve,), note=found.note)
 
 
 def with_levels(chart: Chart, evaluator: Evaluator) -> Chart:

@@ -3,19 +3,30 @@
 import cmath
 import math
 from collections.abc import Container, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from linkwork.linear.frequency import FrequencyResponse
+from linkwork.linear.gauges import TOTAL, Gauged
 from linkwork.linear.modes import Mode
+from linkwork.linear.transfer import UNBALANCE
 from linkwork.model.formula import quoted
 from linkwork.model.notation import show
-from linkwork.model.vibration import ROAD
+from linkwork.model.vibration import SUPPORTS
 from linkwork_app.scene.chart import Axis, Chart, Curve, Mark
 from linkwork_app.scene.viewport import round_step
 
 FREQUENCY = Axis("frequency", "Hz", log=True)
-MOST_MARKS = 12
+MAGNITUDE = "magnitude"
+GAUGES: dict[Gauged, str] = {
+    "displacement": "Displacement",
+    "velocity": "Velocity",
+    "acceleration": "Acceleration",
+    "travel": "Spring travel",
+    "force": "Transmitted force",
+}
+MOST_MARKS, MOST_PEAKS, MOST_SPRINGS = 12, 3, 5
 DECADES = 8  # of magnitude below the highest peak; what is smaller is left out
 GAP = 2e-3  # left in the curves on each side of an undamped resonance, as a share of its frequency
 WATCHED_HZ = 0.8  # on the screen, at most
@@ -39,8 +50,10 @@ def shape_text(value: complex, mode: Mode, digits: int = 4) -> str:
 def source_name(source: str, angles: Container[str]) -> str:
     """What shakes a system, in words."""
     if source in angles:
-        return f"a torque on {source.rpartition('.')[0]}"
-    return "the road" if source == ROAD else f"a force on {source}"
+        return f"a torque on {source.removesuffix('.angle').removesuffix('.pitch')}"
+    if source in SUPPORTS:
+        return f"the {source}"
+    return source if source.startswith(UNBALANCE) else f"a force on {source}"
 
 
 def response_charts(
@@ -48,12 +61,13 @@ def response_charts(
     modes: Sequence[Mode],
     colours: Mapping[str, int | str],
     cursor: float | None,
+    labels: Mapping[str, str] | None = None,
 ) -> tuple[Chart, Chart]:
     """Magnitude and phase of the outputs that `colours` names, with the resonances marked.
 
-    `cursor` is the frequency being watched.
+    `cursor` is the frequency being watched, and `labels` has other words for some names.
     """
-    source = source_name(response.source, response.angles)
+    source, of = source_name(response.source, response.angles), response.transfer.of
     resonant = [(number, mode) for number, mode in enumerate(modes, start=1) if mode.pole.imag]
     unbounded = response.hz[response.unbounded.any(axis=1)]
     beside = (np.abs(response.hz[:, None] / unbounded - 1) < GAP).any(axis=1)
@@ -64,27 +78,41 @@ def response_charts(
     sizes = {name: response.magnitude(name) for name in colours}
     floor = max((y[~beside].max(initial=0) for y in sizes.values()), default=0) / 10**DECADES
     magnitudes, phases = [], []
-    units = dict.fromkeys(response.unit(name) for name in colours)
+    units = dict.fromkeys(map(response.unit, colours))
+    has_gain = of == "displacement" and not response.source.startswith(UNBALANCE)
     for name, colour in colours.items():
         shown = np.where((sizes[name] > floor) & ~beside, 1.0, np.nan)
-        label = f"{name} ({response.unit(name)})" if len(units) > 1 else name
-        endless = bool(np.isinf(sizes[name]).any())
-        peak = "Peak", f"peak gain of {name}", f"gain({quoted(response.source)}, {quoted(name)})"
+        word = (labels or {}).get(name, name)
+        label = f"{word} ({response.unit(name)})" if len(units) > 1 else word
+        gain = "Peak", f"peak gain of {name}", f"gain({quoted(response.source)}, {quoted(name)})"
+        peaks = [peak for peak in response.peaks(name) if floor < peak[1] < math.inf]
         magnitudes.append(
             Curve(
                 label,
                 response.hz,
                 sizes[name] * shown,
                 colour,
-                unbounded=endless,
+                unbounded=bool(np.isinf(sizes[name]).any()),
                 subject=name,
-                figures=(peak,),
+                figures=(gain,) * has_gain,
+                peaks=tuple(peaks[:MOST_PEAKS]),
             )
         )
         phase = np.where(sizes[name] > floor, response.phase(name), np.nan)
-        phases.append(Curve(name, response.hz, phase, colour))
-    size = Axis("magnitude", " or ".join(units), log=True)
+        phases.append(Curve(word, response.hz, phase, colour))
+    title = f"Response to {source}" if of == "displacement" else f"{GAUGES[of]} from {source}"
+    size = Axis(MAGNITUDE, " or ".join(units), log=True, decibels=20)
+    chart = partial(Chart, cursor=cursor, marks=marks, pair="response")
     return (
-        Chart(f"Response to {source}", FREQUENCY, size, (*magnitudes,), cursor=cursor, marks=marks),
-        Chart("Phase", FREQUENCY, Axis("phase", "°"), (*phases,), cursor=cursor, marks=marks),
+        chart(title, FREQUENCY, size, (*magnitudes,)),
+        chart("Phase", FREQUENCY, Axis("phase", "°", step=90), (*phases,)),
     )
+
+
+def spring_colours(response: FrequencyResponse, first: Sequence[str]) -> dict[str, int | str]:
+    """The springs to plot: those that come `first`, or else an even spread; and their total."""
+    springs = [name for name in response.outputs if name != TOTAL]
+    spread = np.unique(np.linspace(0, len(springs) - 1, MOST_SPRINGS).round().astype(int))
+    chosen = [name for name in first if name in springs] or [springs[k] for k in spread]
+    colours: dict[str, int | str] = {name: k for k, name in enumerate(chosen[:MOST_SPRINGS])}
+    return colours | ({TOTAL: "ink"} if TOTAL in response.outputs else {})

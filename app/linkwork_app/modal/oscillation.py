@@ -9,6 +9,7 @@ import numpy as np
 from linkwork.arrays import Complexes
 from linkwork.errors import LinkworkError
 from linkwork.linear.frequency import FrequencyResponse, frequency_response
+from linkwork.linear.gauges import Gauged
 from linkwork.linear.modes import Mode, modes
 from linkwork.linear.system import LinearSystem
 from linkwork.model.notation import show
@@ -57,9 +58,12 @@ def forced(system: LinearSystem, source: str, hz: float | None) -> Oscillation:
     return Oscillation(hz, response.vectors[0], response.values[0], "steady", title, caveat)
 
 
-def whole_response(system: LinearSystem, source: str, memory: Memory) -> FrequencyResponse:
+def whole_response(
+    system: LinearSystem, source: str, of: Gauged, memory: Memory
+) -> FrequencyResponse:
     """The response across the modes, which a change of the frequency watched leaves alone."""
-    return memory.recall("frequency", (system, source), partial(frequency_response, system, source))
+    solve = partial(frequency_response, system, source, of=of)
+    return memory.recall("frequency", (system, source, of), solve)
 
 
 def watched_hz(found: Sequence[Mode], chosen: float | None) -> float:

@@ -1,11 +1,16 @@
 """A plot as plain data."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from linkwork.arrays import Floats
+from linkwork.signals.spectra import SpectrumKind
 from linkwork.table import Table
+
+SizeScale = Literal["linear", "log", "dB"]
+SCALES: dict[SizeScale, str] = {"linear": "Linear", "log": "Logarithmic", "dB": "Decibels"}
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,8 @@ class Axis:
     log: bool = False
     counts: bool = False  # only whole numbers mean anything
     holds_zero: bool = False  # whatever the values are
+    step: float = 0.0  # that its ticks are multiples of, wherever two fit
+    decibels: int = 0  # to a decade, if it is a size that has a choice of scales
 
 
 TIME = Axis("time", "s")
@@ -25,7 +32,8 @@ class Curve:
     """A line through (x, y), both of shape (n,), broken at NaN.
 
     `colour` is what `Theme.colour` takes. A `pinned` curve is an earlier result, kept to compare.
-    An `unbounded` one has no extremes, whatever its samples show.
+    An `unbounded` one has no extremes, whatever its samples show. Its `peaks`, as (x, y), are
+    marked with their values. One of `stems` is a line up to each sample.
 
     Its `formula` lets it be measured. That gives values in `unit`, if not in the axis's, which
     `scale` converts. Measures are named after its `subject`, or else its formula. Each of its other
@@ -44,6 +52,8 @@ class Curve:
     scale: float = 1.0
     subject: str = ""
     figures: tuple[tuple[str, str, str], ...] = ()
+    peaks: tuple[tuple[float, float], ...] = ()
+    stems: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +93,7 @@ class Chart:
     frequency being watched. A click on a chart with neither goes to `Workspace.chart_clicked`.
     `note` is a short result shown beside the title, or the reason why there are no curves.
     `across` is the formula of x, if it has one, and `measure` the one that the chart is a plot of.
+    Charts of one `pair` zoom together. `spectrum_of` is the title of another, and a kind.
     """
 
     title: str
@@ -97,6 +108,8 @@ class Chart:
     across: str = "t"
     measure: str = ""
     levels: tuple[Level, ...] = ()
+    pair: str = ""
+    spectrum_of: tuple[str, SpectrumKind] | None = None
 
     @property
     def live(self) -> tuple[Curve, ...]:
@@ -109,6 +122,34 @@ class Chart:
             return self
         pinned = tuple(replace(curve, pinned=True) for curve in earlier.live)
         return replace(self, curves=pinned + self.curves)
+
+    def on_scale(self, scale: SizeScale | None) -> "Chart":
+        """The same sizes on another scale, if they have a choice."""
+        y = self.y
+        if not (scale and y.decibels):
+            return self
+        if scale != "dB":
+            return replace(self, y=replace(y, log=scale == "log", holds_zero=scale == "linear"))
+
+        def level(sizes: Floats) -> Floats:
+            return y.decibels * np.log10(np.where(sizes > 0, sizes, np.nan))
+
+        curves = (
+            replace(
+                curve,
+                y=level(curve.y),
+                peaks=tuple((x, float(level(np.array(size)))) for x, size in curve.peaks),
+            )
+            for curve in self.curves
+        )
+        unit = f"dB re 1 {y.unit}".strip()
+        return replace(
+            self, y=replace(y, unit=unit, log=False, holds_zero=False), curves=(*curves,)
+        )
+
+    @property
+    def scale(self) -> SizeScale:
+        return "log" if self.y.log else "dB" if self.y.unit.startswith("dB") else "linear"
 
     def reading(self, curve: Curve, time: float) -> tuple[float, float] | None:
         """Where the cursor is on a live curve, as (x, y)."""

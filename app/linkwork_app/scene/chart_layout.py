@@ -10,12 +10,15 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from linkwork.arrays import Complexes, Floats
-from linkwork_app.scene.chart import Chart, Curve
+from linkwork_app.scene.chart import TIME, Chart, Curve
+from linkwork_app.scene.legend import Entry, depth, legend
 from linkwork_app.scene.look import text_width
 from linkwork_app.scene.viewport import round_step
 
 DECADES = 8  # at most, on a log axis: an exact null would otherwise flatten the rest
 STRAY = 0.05  # pixels by which a line may miss a sample, each time that it is straightened
+INSET = 16
+HEADROOM = 14  # pixels, for the labels of marks, and for those of peaks
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,8 @@ class Scale:
         place = self.low + share * (self.high - self.low)
         return 10**place if self.log else place
 
-    def ticks(self, most: float, whole: bool = False) -> list[tuple[float, str]]:
-        """No more than about `most` round values, with their labels."""
+    def ticks(self, most: float, whole: bool = False, unit: float = 0.0) -> list[tuple[float, str]]:
+        """No more than about `most` round values, with their labels: multiples of any `unit`."""
         if self.log and self.high - self.low >= 1:
             within_decades = (self._powers(1, leads) for leads in ((1, 2, 5), (1, 3)))
             ever_fewer = chain(within_decades, (self._powers(stride, (1,)) for stride in count(1)))
@@ -58,6 +61,8 @@ class Scale:
         low, high = self.value(0), self.value(1)
         step = round_step((high - low) / max(most, 5))  # so that at least two fall within
         step = max(step, 1) if whole else step
+        if unit and math.floor(high / unit) > math.ceil(low / unit):
+            step = unit * 2 ** max(math.ceil(math.log2((high - low) / unit / max(most, 4))), 0)
         multiples = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
         return [(n * step, figure(n * step, 12)) for n in multiples]
 
@@ -91,21 +96,57 @@ class Scale:
 
 
 class ChartLayout:
-    """A chart in a box of pixels. `zoom` is the stretch of the x axis to show, within 0 to 1."""
+    """A chart in a box of pixels. `zoom` is the stretch of the x axis to show, within 0 to 1.
 
-    def __init__(self, box: QRectF, chart: Chart, zoom: tuple[float, float] = (0, 1)) -> None:
+    A `keyed` one makes room for its `legend`, and with `readings` for the cursor's values.
+    `extra` is the height that this takes beyond one row.
+    """
+
+    def __init__(
+        self,
+        box: QRectF,
+        chart: Chart,
+        zoom: tuple[float, float] = (0, 1),
+        keyed: bool = False,
+        readings: bool = True,
+    ) -> None:
         self.box, self.chart = box, chart
-        level = chart.times is None
-        whole = Scale.holding([c.x for c in chart.curves], chart.x.log, 0.0 if level else 0.04)
+        level = chart.times is None and not any(curve.stems for curve in chart.curves)
+        across = [np.zeros(int(chart.x.holds_zero)), *(curve.x for curve in chart.curves)]
+        whole = Scale.holding(across, chart.x.log, 0.0 if level else 0.04)
         low, high = (whole.low + share * (whole.high - whole.low) for share in zoom)
         self.x = Scale(low, high, whole.log)
         self._seen = [self._visible(curve) for curve in chart.curves]
-        held = np.array([0.0] * chart.y.holds_zero + [level.height for level in chart.levels])
-        self.y = Scale.holding([held, *(y for _, y in self._seen)], chart.y.log, 0.06)
-        self.y_ticks = self.y.ticks((box.height() - 84) / 22, chart.y.counts)
+        self.y = self._upright()
+        moving = chart.x == TIME or chart.times is not None or chart.cursor is not None
+        self.readings = readings and moving
+        self.legend: list[Entry] = []
+        if keyed:
+            width = self.y.reading_width() + 8 if self.readings else 0.0
+            self.legend = legend(chart, box.width() - INSET - 8, self.y.reading, width)
+        self.headroom = 10 * (keyed and any(mark.label for mark in chart.marks))
+        self.extra = depth(self.legend) + self.headroom
+        height = max(box.height() - 88 - self.extra, 16)
+        if any(curve.peaks for curve in chart.curves):
+            room = (self.y.high - self.y.low) * min(HEADROOM / height, 0.3)
+            self.y = Scale(self.y.low, self.y.high + room, self.y.log)
+        self.y_ticks = self.y.ticks((height + 4) / 22, chart.y.counts, chart.y.step)
         gutter = max([24, *(text_width(text, 11) for _, text in self.y_ticks)])
-        self.plot = box.adjusted(gutter + 22, 52, -20, -36)
+        self.plot = box.adjusted(gutter + 22, box.height() - 36 - height, -20, -36)
         self.x_ticks = self.x.ticks(self.plot.width() / 56, chart.x.counts)
+
+    def _upright(self) -> Scale:
+        """It holds what is seen, and reaches a `step` on either side unless that is little."""
+        chart, axis = self.chart, self.chart.y
+        held = np.array([0.0] * axis.holds_zero + [level.height for level in chart.levels])
+        values = [held, *(y for _, y in self._seen)]
+        if axis.step and (bare := Scale.holding(values, False)).high - bare.low > axis.step / 2:
+            ends = math.floor(bare.low / axis.step + 1e-3), math.ceil(bare.high / axis.step - 1e-3)
+            values.append(np.multiply(ends, axis.step))
+        if chart.scale == "dB":
+            floor = Scale.holding(values, False).high - DECADES * axis.decibels
+            values = [np.maximum(each, floor) for each in values]
+        return Scale.holding(values, axis.log, 0.06)
 
     def pixels(self, x: Floats, y: Floats) -> Complexes:
         plot = self.plot
@@ -134,8 +175,17 @@ class ChartLayout:
     def lines(self) -> list[Complexes]:
         """Each curve in pixels, thinned to what can be seen."""
         columns = max(int(self.plot.width()), 1)
-        thinned = (_thinned(x, y, columns, self.chart) for x, y in self._seen)
-        return [_straightened(self.pixels(x, y)) for x, y in thinned]
+        lines = []
+        for curve, (x, y) in zip(self.chart.curves, self._seen, strict=True):
+            if curve.stems:
+                tops = self.pixels(x, y)
+                feet = tops.real + 1j * self.down(
+                    0.0 if self.chart.y.holds_zero else self.y.value(0)
+                )
+                lines.append(np.column_stack([feet, tops, tops * np.nan]).ravel())
+            else:
+                lines.append(_straightened(self.pixels(*_thinned(x, y, columns, self.chart))))
+        return lines
 
     def _visible(self, curve: Curve) -> tuple[Floats, Floats]:
         if self.chart.times is not None:
@@ -164,6 +214,11 @@ def _thinned(x: Floats, y: Floats, columns: int, chart: Chart) -> tuple[Floats, 
     run = len(y) // (columns if chart.times is None else 8 * columns)
     if run < 3:
         return x, y
+    if chart.x.log and x[0] > 0 and x[-1] > 2 * x[0] and columns > 1:
+        # Even runs would be wide at the low end.
+        middle = max(int(np.searchsorted(x, math.sqrt(x[0] * x[-1]))), 1)
+        halves = [_thinned(x[at], y[at], columns // 2, chart) for at in np.s_[:middle, middle:]]
+        return np.r_[halves[0][0], halves[1][0]], np.r_[halves[0][1], halves[1][1]]
     runs = y[: len(y) // run * run].reshape(-1, run)
     starts = np.arange(len(runs)) * run
     rest = np.arange(runs.size - 1, len(y))

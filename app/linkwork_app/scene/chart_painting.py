@@ -5,58 +5,58 @@ on any thread and any device, and the window keeps its backdrop from one frame t
 """
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve
-from linkwork_app.scene.chart_layout import ChartLayout, figure
-from linkwork_app.scene.look import Look, Theme, faded, font, text_width
+from linkwork_app.scene.chart_layout import INSET, ChartLayout, figure
+from linkwork_app.scene.legend import KEY, PINNED
+from linkwork_app.scene.look import Look, Theme, faded, font, shortened, text_width
 from linkwork_app.scene.painting import SMOOTH, draw_curve, draw_text, pen, point
 
-INSET = 16
 BUTTONS = 64  # left free at the top right, for the window's buttons
-KEY = 18  # the width of a legend entry's sample of line
+BESIDE = (5 - 9j, -5 - 9j, 8 + 0j, -8 + 0j, 16 - 2j, -16 - 2j, 5 - 20j, -5 - 20j)  # a peak
 
 
-@dataclass(frozen=True)
-class LegendEntry:
-    """Where the legend shows the value of a curve under the cursor, if it has room to."""
+def paint_chart(
+    painter: QPainter,
+    box: QRectF,
+    chart: Chart,
+    look: Look,
+    time: float | None,
+    zoom: tuple[float, float] = (0, 1),
+) -> None:
+    """A whole chart in a box of logical pixels. With no time it has no cursor."""
+    layout = ChartLayout(box, chart, zoom, keyed=True, readings=time is not None)
+    paint_backdrop(painter, layout, look, buttons=0)
+    if time is not None:
+        paint_cursor(painter, layout, look, time)
 
-    curve: Curve
-    pixel: complex | None
 
-
-def paint_chart(painter: QPainter, box: QRectF, chart: Chart, look: Look, time: float) -> None:
-    """A whole chart, with title, legend, axes and cursor, in a box of logical pixels."""
-    layout = ChartLayout(box, chart)
-    paint_cursor(painter, layout, paint_backdrop(painter, layout, look), look, time)
-
-
-def paint_backdrop(painter: QPainter, layout: ChartLayout, look: Look) -> list[LegendEntry]:
+def paint_backdrop(
+    painter: QPainter, layout: ChartLayout, look: Look, buttons: float = BUTTONS
+) -> None:
     """All that does not change with time."""
     painter.save()
     if not look.transparent:
         painter.fillRect(layout.box, QColor(look.theme.paper))
     painter.setRenderHints(SMOOTH)
-    paint_title(painter, layout, look.theme)
-    entries = _paint_legend(painter, layout, look.theme)
+    _paint_title(painter, layout, look.theme, buttons)
+    _paint_legend(painter, layout, look.theme)
     if layout.chart.curves:
         paint_axes(painter, layout, look.theme)
-        painter.setClipRect(layout.plot.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
         paint_marks(painter, layout, look.theme)
+        painter.setClipRect(layout.plot.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
         for curve, line in zip(layout.chart.curves, layout.lines, strict=True):
             draw_curve(painter, line, _stroke(curve, look.theme))
         _paint_levels(painter, layout, look.theme)
+        _paint_peaks(painter, layout, look.theme)
     painter.restore()
-    return entries
 
 
-def paint_cursor(
-    painter: QPainter, layout: ChartLayout, entries: list[LegendEntry], look: Look, time: float
-) -> None:
+def paint_cursor(painter: QPainter, layout: ChartLayout, look: Look, time: float) -> None:
     """The cursor, and the values under it."""
     chart, plot, theme = layout.chart, layout.plot, look.theme
     painter.save()
@@ -66,14 +66,14 @@ def paint_cursor(
     if chart.curves and at is not None and room.left() <= (x := layout.across(at)) <= room.right():
         painter.setPen(pen(theme.muted, 1))
         painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
-    for entry in entries:
-        if reading := chart.reading(entry.curve, time):
-            if chart.x != TIME and entry is entries[0]:
+    for entry in layout.legend:
+        if entry.curve and (reading := chart.reading(entry.curve, time)):
+            if chart.x != TIME and entry is layout.legend[0]:
                 end = plot.center().x() + text_width(_named(chart.x.label, chart.x), 11) / 2
                 at_x = complex(end + 8, plot.bottom() + 26)
                 draw_text(painter, at_x, layout.x.reading(reading[0]), theme.ink, -1)
-            if entry.pixel is not None:
-                draw_text(painter, entry.pixel, layout.y.reading(reading[1]), theme.ink, -1)
+            beside = _legend_corner(layout) + entry.at + entry.reading_at
+            draw_text(painter, beside, layout.y.reading(reading[1]), theme.ink, -1)
             dot = point(complex(layout.across(reading[0]), layout.down(reading[1])))
             if math.isfinite(dot.x() + dot.y()) and room.contains(dot):
                 painter.setPen(pen(theme.paper, 1.5))
@@ -82,21 +82,8 @@ def paint_cursor(
     painter.restore()
 
 
-def extremes(curve: Curve) -> tuple[int, int] | None:
-    """The indices of a curve's minimum and maximum."""
-    if not np.isfinite(curve.y).any():
-        return None
-    return int(np.nanargmin(curve.y)), int(np.nanargmax(curve.y))
-
-
 def _named(label: str, axis: Axis) -> str:
     return f"{label} ({axis.unit})" if axis.unit else label
-
-
-def shortened(text: str, room: float, size: int, bold: bool = False) -> str:
-    if text_width(text, size, bold) <= room:
-        return text
-    return QFontMetrics(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, int(room))
 
 
 def _stroke(curve: Curve, theme: Theme) -> QPen:
@@ -105,9 +92,9 @@ def _stroke(curve: Curve, theme: Theme) -> QPen:
     return pen(theme.tint(colour, 0.6), 1.3, style) if curve.pinned else pen(colour, 1.7, style)
 
 
-def paint_title(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
+def _paint_title(painter: QPainter, layout: ChartLayout, theme: Theme, buttons: float) -> None:
     chart, box = layout.chart, layout.box
-    at, room = complex(box.left() + INSET, box.top() + 18), box.width() - INSET - BUTTONS
+    at, room = complex(box.left() + INSET, box.top() + 18), box.width() - INSET - buttons
     title = shortened(_named(chart.title, chart.y), room, 13, bold=True)
     used = draw_text(painter, at, title, theme.ink, -1, 13, bold=True) + 12
     if chart.curves:
@@ -119,50 +106,65 @@ def paint_title(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
         painter.drawText(box.adjusted(32, 32, -32, -8), flags, chart.note)
 
 
-def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> list[LegendEntry]:
-    """Each curve's name and, as far as they fit, its value, its minimum and its maximum."""
-    chart, width = layout.chart, text_width
-    at = complex(layout.box.left() + INSET, layout.box.top() + 38)
-    right = layout.box.right() - 8
-    has_cursor = chart.x == TIME or chart.times is not None or chart.cursor is not None
-    value_width = layout.y.reading_width() + 8 if has_cursor else 0
-    notes = {span.label: theme.colour(span.colour) for span in chart.spans if span.label}
-    if len(chart.live) < len(chart.curves):
-        notes["pinned"] = ""
-    right -= sum(KEY + width(note) + 12 for note in notes)
-    shown = chart.live[:12]
-    limits = [[layout.y.reading(c.y[end]) for end in extremes(c) or ()] for c in shown]
-    needed = sum(KEY + width(curve.name) + 8 + value_width for curve in shown)
-    if at.real + needed > right:
-        value_width = 0
-    for form in ("min {}  max {}", "{} … {}", ""):
-        ranges = [
-            "unbounded" if form and curve.unbounded else form.format(*pair) if pair else ""
-            for curve, pair in zip(shown, limits, strict=True)
-        ]
-        if at.real + needed + sum(width(text, 11) + 14 for text in ranges) <= right:
-            break
-    entries: list[LegendEntry] = []
-    for curve, span in zip(shown, ranges, strict=True):
-        name = shortened(curve.name, 160, 12)
-        if entries and at.real + KEY + width(name) + value_width > right:
-            break
-        painter.setPen(_stroke(curve, theme))
-        painter.drawLine(point(at), point(at + KEY - 6))
-        at += KEY + draw_text(painter, at + KEY, name, theme.colour(curve.colour), -1) + 6
-        entries.append(LegendEntry(curve, at if value_width else None))
-        at += value_width + draw_text(painter, at + value_width, span, theme.muted, -1, 11)
-        at += 20 if span else 2 if value_width else 6
-    if len(entries) < len(chart.live):
-        at += draw_text(painter, at, f"+{len(chart.live) - len(entries)}", theme.muted, -1) + 8
-    for note, colour in notes.items():
-        if colour:
-            painter.fillRect(QRectF(at.real, at.imag - 5, 12, 10), faded(colour, 0.25))
-        else:
-            painter.setPen(pen(theme.muted, 1.3, Qt.PenStyle.DashLine))
+def _legend_corner(layout: ChartLayout) -> complex:
+    return complex(layout.box.left() + INSET, layout.box.top() + 38)
+
+
+def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
+    for entry in layout.legend:
+        at, colour = _legend_corner(layout) + entry.at, theme.colour(entry.colour)
+        if entry.curve or entry.name == PINNED:
+            dashes = pen(colour, 1.3, Qt.PenStyle.DashLine)
+            painter.setPen(_stroke(entry.curve, theme) if entry.curve else dashes)
             painter.drawLine(point(at), point(at + KEY - 6))
-        at += KEY + draw_text(painter, at + KEY, note, theme.muted, -1) + 12
-    return entries
+        else:
+            painter.fillRect(QRectF(at.real, at.imag - 5, 12, 10), faded(colour, 0.25))
+        draw_text(painter, at + KEY, entry.name, colour if entry.curve else theme.muted, -1)
+        draw_text(painter, at + entry.extremes_at, entry.extremes, theme.muted, -1, 11)
+
+
+def _paint_peaks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
+    """Each with its value, and its x too if there is room, clear of every curve and other label."""
+    chart, plot = layout.chart, layout.plot
+    peaks = [(rank, c, x, y) for c in chart.live for rank, (x, y) in enumerate(c.peaks)]
+    if not peaks:
+        return
+    taken, path = list[QRectF](), np.concatenate([np.r_[line, np.nan] for line in layout.lines])
+    path = (path[:-1, None] + np.diff(path)[:, None] * np.linspace(0, 1, 5)).ravel()
+    ends = np.array([path[:-1], path[1:]])
+    left, right, top, bottom = (
+        f(p, axis=0) for p in (ends.real, ends.imag) for f in (np.min, np.max)
+    )
+
+    def is_clear(box: QRectF) -> bool:
+        level = (bottom > box.top()) & (top < box.bottom())
+        crossed = (level & (right > box.left() - 1) & (left < box.right() + 1)).any()
+        return plot.adjusted(0, -1, 0, 0).contains(box) and not (
+            crossed or any(map(box.intersects, taken))
+        )
+
+    for _, curve, x, y in sorted(peaks, key=lambda peak: (peak[0], -peak[3])):
+        at, colour = complex(layout.across(x), layout.down(y)), theme.colour(curve.colour)
+        value = figure(y, 3) + " dB" * (chart.scale == "dB")
+        texts = (f"{value} at {figure(x, 3)} {chart.x.unit}", value)
+        places = ((text, _tag_box(text, at, offset)) for text in texts for offset in BESIDE)
+        if plot.contains(point(at)):
+            painter.setPen(pen(colour, 1.2))
+            painter.setBrush(QColor(theme.paper))
+            painter.drawEllipse(point(at), 2.5, 2.5)
+            if found := next((each for each in places if is_clear(each[1])), None):
+                taken.append(found[1].adjusted(-4, 0, 4, 0))
+                _paint_tag(painter, *found, colour, theme)
+
+
+def _tag_box(text: str, at: complex, offset: complex) -> QRectF:
+    width, corner = text_width(text, 11), at + offset
+    return QRectF(corner.real - width * (offset.real < 0), corner.imag - 6, width, 12)
+
+
+def _paint_tag(painter: QPainter, text: str, box: QRectF, colour: str, theme: Theme) -> None:
+    painter.fillRect(box.adjusted(-1, 0, 1, 0), QColor(theme.paper))
+    draw_text(painter, complex(box.left(), box.center().y()), text, colour, -1, 11)
 
 
 def paint_axes(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
@@ -185,7 +187,9 @@ def paint_marks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     plot = layout.plot
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # a smooth fill is slow
     for span in layout.chart.spans:
-        left, right = layout.across(span.start), layout.across(span.end)
+        left = max(layout.across(span.start), plot.left())
+        if (right := min(layout.across(span.end), plot.right())) < left:
+            continue
         shade = QRectF(left, plot.top(), max(right - left, 1), plot.height())
         painter.fillRect(shade, faded(theme.colour(span.colour), 0.12))
     painter.setRenderHints(SMOOTH)
@@ -198,8 +202,11 @@ def paint_marks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
         painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()))
         width = text_width(mark.label, 11)
         left = x + 5 if x + 5 + width < plot.right() else x - 5 - width
+        if layout.headroom:
+            left = min(x - width / 2, layout.box.right() - width - 2)
         if left > free:
-            draw_text(painter, complex(left, plot.top() + 7), mark.label, theme.muted, -1, 11)
+            height = plot.top() + (-8 if layout.headroom else 7)
+            draw_text(painter, complex(left, height), mark.label, theme.muted, -1, 11)
             free = left + width + 4
 
 
@@ -208,15 +215,11 @@ def _paint_levels(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     plot, taken = layout.plot, list[QRectF]()
 
     def tag(text: str, colour: str, x: float, y: float, offsets: tuple[complex, ...]) -> None:
-        width = text_width(text, 11)
         for offset in offsets:
-            box = QRectF(
-                x + offset.real - width * (offset.real < 0), y + offset.imag - 6, width, 12
-            )
+            box = _tag_box(text, complex(x, y), offset)
             if plot.adjusted(0, -1, 0, 1).contains(box) and not any(map(box.intersects, taken)):
                 taken.append(box.adjusted(-3, 0, 3, 0))
-                painter.fillRect(box.adjusted(-1, 0, 1, 0), faded(theme.paper, 0.8))
-                draw_text(painter, complex(box.left(), box.center().y()), text, colour, -1, 11)
+                _paint_tag(painter, text, box, colour, theme)
                 return
 
     for level in layout.chart.levels:

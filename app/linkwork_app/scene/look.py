@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
-from PySide6.QtGui import QColor, QFont, QFontMetricsF
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 class Look:
     """How a scene is dressed. A `transparent` picture has no paper behind it.
 
-    A `draft` is one frame of a drag, which must be painted at once.
+    A `draft` is one frame of a drag, which must be painted at once. With `rest`, a
+    vibration is drawn over the outline of its rest pose.
     """
 
     theme: Theme = LIGHT
@@ -81,6 +83,7 @@ class Look:
     labels: bool = True
     transparent: bool = False
     draft: bool = False
+    rest: bool = False
 
 
 @cache
@@ -96,6 +99,12 @@ def font(pixels: int = 13, bold: bool = False) -> QFont:
 @lru_cache(4096)
 def text_width(text: str, pixels: int = 12, bold: bool = False) -> float:
     return QFontMetricsF(font(pixels, bold)).horizontalAdvance(text)
+
+
+def shortened(text: str, room: float, size: int, bold: bool = False) -> str:
+    if text_width(text, size, bold) <= room:
+        return text
+    return QFontMetrics(font(size, bold)).elidedText(text, Qt.TextElideMode.ElideRight, int(room))
 
 
 @lru_cache(1024)

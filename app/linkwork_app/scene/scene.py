@@ -50,6 +50,9 @@ class Scene(ABC):
     takes the timeline's rate, and the canvas fits the bounds. A `provisional` scene comes
     ahead of its plots and numbers, and meanwhile may hold the last scene's. If it
     `awaits_rest`, a drag puts off the next scene until the mouse rests.
+
+    A mode is deflected most at `deflected_at`, where a still is taken. An export carries the
+    `heading`, which the window shows beside the scene, and has room for `least_size` pixels.
     """
 
     document: Document
@@ -61,6 +64,9 @@ class Scene(ABC):
     subject: str = ""
     provisional: bool = False
     awaits_rest: bool = False
+    deflected_at: float | None = None
+    heading: str = ""
+    least_size: tuple[float, float] = (0, 0)
     measured: dict[str, Value] = field(default_factory=dict)  # the document's measures
 
     @property
@@ -76,9 +82,16 @@ class Scene(ABC):
         """Whether it is known to paint the same picture."""
         return False
 
+    def uncaptioned(self) -> Self:
+        """The same, closely framed and with no words but names, as one of several."""
+        return self
+
     def without_results(self) -> Self:
         """The same picture, with nothing that could be read as a result."""
-        charts = tuple(Chart(each.title, each.x, each.y, (), note=NOT_YET) for each in self.charts)
+        charts = tuple(
+            Chart(each.title, each.x, each.y, (), note=NOT_YET, spectrum_of=each.spectrum_of)
+            for each in self.charts
+        )
         return replace(self, charts=charts, measured={}, provisional=True)
 
     @abstractmethod

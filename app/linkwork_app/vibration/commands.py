@@ -10,6 +10,7 @@ from linkwork.model.base import Part
 from linkwork.model.vibration import GROUND, ROAD
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
+from linkwork_app.vibration.clipboard import clipboard_commands
 from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.vibration.panels import matrices
 from linkwork_app.vibration.panels.ground import choose_record
@@ -35,6 +36,7 @@ TABLES = {
     "Peaks": "a time response",
     "Comfort": "a ride over a road",
     "Frequency response": "the frequency response",
+    "Response spectrum": "the response spectra",
     "Peaks against speed": "the peaks against speed",
 }
 
@@ -45,6 +47,16 @@ def menu_commands(controller: VibrationController) -> Iterator[Command]:
     for view, title, key in VIEWS:
         watch, shown = partial(controller.play, view=view), partial(_shows, controller, view)
         yield Command(title, watch, "Simulate", (key,), group="views", checked=shown)
+    yield Command(
+        "Response spectra",
+        partial(controller.watch, view="spectra"),
+        "Simulate",
+        group="views",
+        obstacle=lambda: (
+            "" if controller.document.ground else "Shake the ground with a record first."
+        ),
+        checked=partial(_shows, controller, "spectra"),
+    )
     for title, step, key in (("Next mode", 1, "]"), ("Previous mode", -1, "[")):
         yield Command(
             title, partial(_step_mode, controller, step), "Simulate", (key,), group="modes"
@@ -72,7 +84,9 @@ def context_commands(controller: VibrationController, pointer: Pointer) -> Itera
             "Add a mass here", partial(build.add_mass, controller, pointer.at), icon="mass"
         )
         yield from (
-            replace(each, menu="") for each in _editing(controller) if each.group == "whole"
+            replace(each, menu="")
+            for each in _editing(controller)
+            if each.group == "whole" or each.title == "Paste"
         )
         return
     if part not in editor.selection:
@@ -95,6 +109,8 @@ def context_commands(controller: VibrationController, pointer: Pointer) -> Itera
             add = partial(build.add_point, controller, name, offset)
             yield Command("Add a point here", add, icon="point", group="add")
     if part.kind != "road":
+        copying = clipboard_commands(controller.context, str)
+        yield from (replace(each, menu="") for each in copying if each.title != "Paste")
         yield Command("Delete", controller.delete, keys=("Delete",), icon="trash", group="delete")
 
 
@@ -139,6 +155,7 @@ def _editing(controller: VibrationController) -> Iterator[Command]:
         editor.commit("Tidy the layout", edits.unplaced(controller.document))
 
     rename = partial(controller.field_wanted.emit, "Name")
+    yield from clipboard_commands(controller.context, unselected)
     yield Command(
         "Delete", controller.delete, "Edit", ("Delete", "Backspace"), "trash", "parts", unselected
     )

@@ -52,6 +52,8 @@ class VibrationController(QObject):
         before, self._usual_plots = self._usual_plots, usual_plots(document)
         if self.options.plots == before:
             self.options = replace(self.options, plots=self._usual_plots)
+        if self.options.view == "spectra" and not document.ground:
+            self.options = replace(self.options, view="ride")
         options = self.options
         if options.pull and options.pull[0] not in document.masses:
             view = "ride" if options.view == "release" else options.view

@@ -1,7 +1,8 @@
 """The plots under the canvas. They share the playback's cursor."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,16 +18,19 @@ from linkwork_app.editing.delay import Delay
 from linkwork_app.editing.workspace import Workspace
 from linkwork_app.measures.commands import LevelDrag, Spot, chart_commands
 from linkwork_app.measures.levels import typed
-from linkwork_app.scene.chart import TIME, Chart, Curve, Level
+from linkwork_app.scene.chart import SCALES, TIME, Chart, Curve, Level
 from linkwork_app.scene.chart_layout import ChartLayout
-from linkwork_app.scene.chart_painting import LegendEntry, extremes, paint_backdrop, paint_cursor
+from linkwork_app.scene.chart_painting import paint_backdrop, paint_cursor
+from linkwork_app.scene.legend import extremes
 from linkwork_app.scene.look import Look
+from linkwork_app.scene.spectra import TITLES, has_spectrum
 from linkwork_app.widgets import dialogs
 from linkwork_app.widgets.controls import discard, icon_button, label, tooltip
 from linkwork_app.widgets.menus import Perform, popup
 from linkwork_app.window.zoom_view import ZoomView
 
 NARROWEST, LOWEST = 310, 150
+ROOM_TO_SPARE = 10  # pixels, that a legend may take from the lowest plot
 REACH = 4  # pixels from a level line
 PUT_OFF_MS = 100  # the longest that a drag's pictures go ahead of a plot
 
@@ -38,12 +42,14 @@ class Plot(ZoomView):
         super().__init__()
         self.workspace, self.context = workspace, workspace.context
         self.index, self.chart, self._perform = index, chart, perform
-        self._backdrop: tuple[ChartLayout, QPixmap, list[LegendEntry]] | None = None
+        self._backdrop: tuple[ChartLayout, QPixmap] | None = None
         self._last_at = QPointF()
         self._lifting: tuple[LevelDrag, ChartLayout] | None = None
         self._look: Look | None = None  # that it was last shown in
         self._after_canvas = Delay(self, 2, self._redraw_unless_in_the_way)
         self._at_last = Delay(self, PUT_OFF_MS, self.redraw)
+        self._needed = LOWEST  # with its legend
+        self._grow = Delay(self, 0, lambda: self.setMinimumHeight(self._needed))
         # Holds the stretch of the x axis that is seen, as shares of the whole.
         self.box = pyqtgraph.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.unregister()
@@ -100,10 +106,12 @@ class Plot(ZoomView):
         )
         return [
             *(each for each in measuring if each.menu),
+            *self._viewing(),
             Command("Pin curves", self._toggle_pin, checked=lambda: pinned),
             Command("Show the whole range", lambda: self.box.setXRange(0, 1), icon="corners-out"),
+            Command("Export as a picture…", self._export_picture, icon="export"),
             Command("Export as CSV…", self._export, icon="table"),
-            *self.workspace.chart_menu(self.index),
+            *self._own_commands(),
             *(each for each in measuring if not each.menu),
         ]
 
@@ -111,9 +119,9 @@ class Plot(ZoomView):
         return self._prepared()[0]
 
     def paint(self, painter: QPainter) -> None:
-        layout, backdrop, entries = self._prepared()
+        layout, backdrop = self._prepared()
         painter.drawPixmap(0, 0, backdrop)
-        paint_cursor(painter, layout, entries, self.context.look, self.context.playback.time)
+        paint_cursor(painter, layout, self.context.look, self.context.playback.time)
 
     def zoom(self, factor: float, about: QPointF) -> None:
         low, high = self.box.viewRange()[0]
@@ -178,15 +186,37 @@ class Plot(ZoomView):
             return True
         return super().viewportEvent(event)
 
-    def _prepared(self) -> tuple[ChartLayout, QPixmap, list[LegendEntry]]:
+    def _prepared(self) -> tuple[ChartLayout, QPixmap]:
         ratio = self.devicePixelRatioF()
         if not self._backdrop or self._backdrop[1].devicePixelRatio() != ratio:
-            layout = ChartLayout(QRectF(self.rect()), self.chart, self.box.viewRange()[0])
+            layout = ChartLayout(QRectF(self.rect()), self.chart, self.box.viewRange()[0], True)
+            self._needed = round(LOWEST + max(layout.extra - ROOM_TO_SPARE, 0))
+            if self._needed != self.minimumHeight():
+                self._grow.arm()
             pixmap = QPixmap(math.ceil(self.width() * ratio), math.ceil(self.height() * ratio))
             pixmap.setDevicePixelRatio(ratio)
             with QPainter(pixmap) as painter:
-                self._backdrop = layout, pixmap, paint_backdrop(painter, layout, self.context.look)
+                paint_backdrop(painter, layout, self.context.look)
+            self._backdrop = layout, pixmap
         return self._backdrop
+
+    def _viewing(self) -> Iterator[Command]:
+        chart, context = self.chart, self.context
+        for kind, title in TITLES.items() if has_spectrum(chart) else ():
+            switch = partial(context.switch_spectrum, (chart.title, kind))
+            shown = partial(bool, (chart.title, kind) in context.spectra)
+            yield Command(title, switch, "Spectrum", checked=shown)
+        for scale, title in SCALES.items() if chart.y.decibels else ():
+            choose = partial(context.set_scale, chart.y.label, scale)
+            yield Command(title, choose, "Scale", checked=partial(bool, chart.scale == scale))
+
+    def _own_commands(self) -> Sequence[Command]:
+        if wanted := self.chart.spectrum_of:
+            return [Command("Remove", partial(self.context.switch_spectrum, wanted), icon="trash")]
+        return self.workspace.chart_menu(self.index)
+
+    def _export_picture(self) -> None:
+        self.context.export_wanted.emit(self.chart.title, tuple(self.box.viewRange()[0]))
 
     def _point_at(self, at: QPointF) -> None:
         chart, layout, playback = self.chart, self.chart_layout(), self.context.playback
@@ -199,14 +229,14 @@ class Plot(ZoomView):
             misses = np.nan_to_num(abs(places - complex(at.x(), at.y())), nan=np.inf)
             playback.pause()
             playback.seek(float(chart.times[misses.min(axis=0).argmin()]))
-        else:
+        elif not chart.spectrum_of:
             with self.context.attempt():
                 self.workspace.chart_clicked(self.index, x)
 
     def _toggle_pin(self) -> None:
         pins = dict(self.context.pins)
-        if not pins.pop(self.chart.title, None):
-            pins[self.chart.title] = self.chart
+        if not pins.pop(self.chart.title, None) and (scene := self.context.scene):
+            pins |= {each.title: each for each in scene.charts if each.title == self.chart.title}
         self.context.pin(list(pins.values()))
 
     def _level_at(self, at: QPointF) -> Level | None:
@@ -280,6 +310,7 @@ class Plots(QScrollArea):
         for index, chart in enumerate(charts):
             if index == len(self.plots):
                 self.plots.append(Plot(self.workspace, index, chart, self._perform))
+                self.plots[-1].box.sigXRangeChanged.connect(self._zoom_together)
             self.plots[index].show_chart(chart)
         if (first := self.workspace.first_plot()) is not self._first:
             if self._first:
@@ -304,6 +335,12 @@ class Plots(QScrollArea):
                 cell.show()
             for column in range(self._grid.columnCount()):
                 self._grid.setColumnStretch(column, int(column < across))
+
+    def _zoom_together(self, box: pyqtgraph.ViewBox, seen: Sequence[float]) -> None:
+        pair = next((plot.chart.pair for plot in self.plots if plot.box is box), "")
+        for plot in self.plots if pair else ():
+            if plot.chart.pair == pair and not np.allclose(plot.box.viewRange()[0], seen, 0, 1e-12):
+                plot.box.setXRange(*seen)
 
     def _scroll_to_end(self) -> None:
         self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())

@@ -151,6 +151,7 @@ class Window(QMainWindow):
             button("Examples", self._show_gallery, "squares-four"),
             button("Export…", self._export, primary=True),
         )
+        context.export_wanted.connect(self._export)
         self.view = DocumentView(workspace, self.preferences, extras)
         self.document_file = DocumentFile(self.view, context, self.preferences, origin, recovered)
         self.document_file.changed.connect(self._show_title)

@@ -18,7 +18,7 @@ from linkwork.model.linkage import METRES, Input, Linkage
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.road import HalfSine, Measured, Rough, Sine
 from linkwork.model.vibration import ROAD
-from linkwork.multibody.joints.road import wheel_offsets
+from linkwork.multibody.joints.road import rides, road_springs, wheel_offsets
 from linkwork.signals.roads import BAND, profile
 from linkwork.vibration.comfort import Comfort, shock_comfort, steady_comfort
 from linkwork.vibration.rider import Rider, Track, Tyre
@@ -42,11 +42,6 @@ class Free(Protocol):
     def drawn(self) -> Motion: ...
 
     def simulate(self, duration: float, steps: int) -> Motion: ...
-
-
-def rides(document: Linkage) -> bool:
-    """Whether it travels along a road that it touches."""
-    return bool(document.road and document.speed and wheel_offsets(document))
 
 
 def comfort(mechanism: Free, compiled: Callable[[Linkage], Free], weighting: Weighting) -> Comfort:
@@ -76,7 +71,7 @@ def _rider(rest: Rest, compiled: Callable[[Linkage], Free]) -> Rider:
     seats = [name for name, point in document.points.items() if not point.anchor]
     seats = [name for name in seats if f"{name}.y" in rest.system.outputs]
     springs, metres, shape = document.springs, METRES[document.units], profile(road)
-    tyres = [k for k, spring in enumerate(springs) if wheels.keys() & set(spring.between)]
+    tyres = road_springs(document)
     settled = compiled(document)
     statics = Forces(settled.drawn()).spring_pushes
 

@@ -113,6 +113,7 @@ class AnalysisControls(QObject):
         if scene:
             yield from classical_rows(scene, self.measures)
             yield from impact_rows(scene)
+            yield from self.watch.comfort_rows(self.measures)
             yield from self.watch.mode_rows()
 
     def structure_rows(self) -> Iterator[Row]:

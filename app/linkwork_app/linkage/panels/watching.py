@@ -11,11 +11,13 @@ from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
 from linkwork_app.linkage.panels.settings import Settings
 from linkwork_app.linkage.view.options import Shaking
+from linkwork_app.linkage.view.riding import seats
 from linkwork_app.linkage.view.vibrating import sources
-from linkwork_app.modal.charts import source_name
+from linkwork_app.measures.tab import MeasureTab
+from linkwork_app.modal.rows import comfort_rows, response_rows
 from linkwork_app.modal.table import ModeTable
 from linkwork_app.widgets.controls import Segments
-from linkwork_app.widgets.rows import Choice, Custom, Heading, Note, Number, Readout, Row
+from linkwork_app.widgets.rows import Custom, Heading, Note, Number, Readout, Row
 
 LONGEST = 3600.0  # seconds of free motion
 
@@ -56,6 +58,15 @@ class WatchControls:
             yield Heading("Free motion")
             yield self._duration_row(scene.mechanism.cycle.end)
 
+    def comfort_rows(self, measures: MeasureTab) -> Iterator[Row]:
+        scene, options = self._settings.scene, self._settings.options
+        if scene and scene.comfort and (names := seats(scene.document)):
+            seat = options.seat if options.seat and options.seat in names else names[0]
+            offered, change = [(name, name) for name in sorted(names)], self._settings.change
+            yield from comfort_rows(
+                scene.comfort, seat, offered, options.weighting, measures, change
+            )
+
     def mode_rows(self) -> Iterator[Row]:
         scene, change = self._settings.scene, self._settings.change
         trouble = scene and scene.modal_analysis and scene.modal_analysis.trouble
@@ -76,10 +87,11 @@ class WatchControls:
                 " The amplitudes are scaled to be seen: only their ratios count."
                 + (f"\n{caveat.capitalize()}." if caveat else "")
             )
-            yield Heading("Frequency response")
-            angles = scene.mechanism.rest.system.angles
-            offered = [(name, source_name(name, angles)) for name in sources(scene.mechanism)]
-            yield Choice("Shaken by", scene.vibrating.source, offered, lambda to: change(source=to))
+            system, context = scene.mechanism.rest.system, self._settings.context
+            chosen = scene.vibrating.source, scene.options.of
+            yield from response_rows(
+                context, sources(scene.mechanism), system.angles, *chosen, change
+            )
             hz = scene.vibrating.oscillation.hz
             yield Number("Frequency", hz, "Hz", lambda to: self.watch(Shaking(to)), above=0)
 

@@ -1,9 +1,14 @@
 """What the user has chosen to see. None of it is saved in the document."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from linkwork.arrays import Complexes
+from linkwork.linear.gauges import Gauged
 from linkwork.model.base import Part
+
+if TYPE_CHECKING:
+    from linkwork.vibration.weighting import Weighting
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,9 @@ class ViewOptions:
     selection: tuple[Part, ...] = ()
     watching: int | Shaking | None = None
     source: str | None = None
+    of: Gauged = "displacement"  # what the frequency response is
+    seat: str | None = None  # the point whose comfort counts
+    weighting: "Weighting" = "Wk"
     assemblies: bool | None = None
     step: int | None = None
     pointed: complex | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from PySide6.QtGui import QPainter
 
@@ -17,7 +17,7 @@ from linkwork.model.linkage import METRES, Linkage
 from linkwork_app.linkage.view import annotations, arrows, artwork, labels, road
 from linkwork_app.linkage.view.figure import Figure, Outlines
 from linkwork_app.linkage.view.options import ViewOptions
-from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter
+from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter, frame
 from linkwork_app.linkage.view.symbols import Layer, paint_parts
 from linkwork_app.linkage.view.triad import TriadView
 from linkwork_app.linkage.view.vibrating import ModalAnalysis, Vibrating
@@ -26,6 +26,9 @@ from linkwork_app.scene.painting import draw_curve, pen
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.value import Value
 from linkwork_app.scene.viewport import Viewport
+
+if TYPE_CHECKING:
+    from linkwork.vibration.comfort import Comfort
 
 KEPT_SCALES = 4  # the canvas, an export and its preview
 
@@ -51,6 +54,7 @@ class LinkageScene(Scene):
     efforts: list[Floats] = field(default_factory=list)
     summary: Summary = field(default_factory=Summary)
     offered: dict[str, Value] = field(default_factory=dict)
+    comfort: "Comfort | str" = ""  # or why there is none
     evaluator: Evaluator
     solved: bool = True
     modal_analysis: ModalAnalysis | None
@@ -102,7 +106,12 @@ class LinkageScene(Scene):
 
     def without_results(self) -> Self:
         return replace(
-            super().without_results(), forces=[], efforts=[], summary=Summary(), offered={}
+            super().without_results(),
+            forces=[],
+            efforts=[],
+            summary=Summary(),
+            offered={},
+            comfort="",
         )
 
     def looks_like(self, other: Scene) -> bool:
@@ -126,6 +135,12 @@ class LinkageScene(Scene):
             road.paint_road(pose_painter, self.document.speed * time)
         else:
             road.paint_shakers(pose_painter)
+        if look.rest and self.vibrating:
+            _paint_rest(
+                PosePainter(
+                    painter, viewport, look, self.vibrating.rest, 0, figure, outlines, set()
+                )
+            )
         paint_parts(pose_painter, Layer.SKETCHES, Layer.DRIVES)
         self._paint_traces(pose_painter, time)
         paint_parts(pose_painter, Layer.BLOCKS, Layer.CENTRES)
@@ -174,6 +189,16 @@ class LinkageScene(Scene):
         if kept and kept.names == [*document.points, *document.markers]:
             return kept
         return _at_scale(self._labels, scale, partial(labels.plan_labels, self.figure))
+
+
+def _paint_rest(pose: PosePainter) -> None:
+    pose.use(pen(pose.theme.muted, 1, DASHED))
+    for name, link in pose.document.links.items():
+        placing = frame(pose.at[link.points[0]], pose.turn(name))
+        pose.painter.drawPath(placing.map(pose.outlines.links[name]))
+    for name, point in pose.document.points.items():
+        if point.mass:
+            pose.circle(pose.at[name], 7 * pose.size)
 
 
 def _at_scale(kept: dict[float, T], scale: float, make: Callable[[float], T]) -> T:

@@ -18,6 +18,7 @@ from linkwork.analysis.summary import classical_measures, summarise
 from linkwork.dynamics.elements.varying_loads import shares
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
+from linkwork.linear.gauges import Gauged
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics
@@ -29,7 +30,8 @@ from linkwork_app.linkage.view.artwork import background_corners
 from linkwork_app.linkage.view.charts import chart, plots_of
 from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.function_chart import error_charts
-from linkwork_app.linkage.view.options import ViewOptions
+from linkwork_app.linkage.view.options import Shaking, ViewOptions
+from linkwork_app.linkage.view.riding import comfort_of, tyre_measures
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.symbols import SYMBOLS
 from linkwork_app.linkage.view.triad import TriadView, triad_view
@@ -55,6 +57,13 @@ def default_scenes(
     else:
         mechanism, options = Mechanism(document), ViewOptions(watching=mode - 1)
         yield _vibrating_scene(document, mechanism, modal_analysis(mechanism), options, Memory())
+
+
+def frequency_scene(document: Linkage, source: str, of: Gauged) -> LinkageScene:
+    """The steady motion at the first resonance, with the frequency response."""
+    mechanism, options = Mechanism(document), ViewOptions(watching=Shaking(), source=source, of=of)
+    mechanism.frequency_response(source, 1.0, of)  # which refuses what it lacks
+    return _vibrating_scene(document, mechanism, modal_analysis(mechanism), options, Memory())
 
 
 def scenes(document: Linkage, options: ViewOptions, memory: Memory) -> Iterator[LinkageScene]:
@@ -164,6 +173,7 @@ class Pacer:
             measured=last.measured if self._measures.recent and _is_measured(scene) else {},
             summary=summed.summary,
             offered=summed.offered if scene.options.offers else {},
+            comfort=summed.comfort,
         )
 
 
@@ -226,6 +236,8 @@ def _picture(
         progress=run.progress,
         subject=watched.oscillation.subject if watched else "",
         provisional=not watched,
+        deflected_at=0.0 if watched else None,
+        heading=watched.oscillation.title if watched else "",
         run=run,
         evaluator=evaluator_of(run, tolerance),
         options=options,
@@ -298,8 +310,11 @@ def _with_summary(scene: LinkageScene) -> LinkageScene:
     formulas = (
         classical_measures(run, options.selection) if options.offers and _is_whole(scene) else {}
     )
-    offered = results.values(scene.evaluator, formulas)
-    return replace(scene, summary=summarise(run), offered=offered)
+    comfort = comfort_of(run.mechanism, options) if options.offers and _is_whole(scene) else ""
+    offered = results.values(
+        scene.evaluator, formulas | (tyre_measures(scene.document) if comfort else {})
+    )
+    return replace(scene, summary=summarise(run), offered=offered, comfort=comfort)
 
 
 def _fitting(last: LinkageScene, scene: LinkageScene) -> list[Arrows]:

@@ -8,13 +8,16 @@ import numpy as np
 
 from linkwork.analysis.run import Run
 from linkwork.errors import LinkworkError
+from linkwork.kinematics.motion import Motion
+from linkwork.linear.gauges import GAUGED
 from linkwork.linear.modes import Mode
+from linkwork.linear.transfer import UNBALANCE
 from linkwork.mechanism import Mechanism
 from linkwork.model.notation import show
 from linkwork.model.vibration import ROAD
 from linkwork_app.editing.memory import Memory
 from linkwork_app.linkage.view.options import ViewOptions
-from linkwork_app.modal.charts import response_charts
+from linkwork_app.modal.charts import response_charts, spring_colours
 from linkwork_app.modal.oscillation import Oscillation, forced, free, whole_response
 from linkwork_app.scene.chart import Chart
 
@@ -46,6 +49,7 @@ class Vibrating:
     oscillation: Oscillation
     charts: tuple[Chart, ...]
     shape: dict[str, str]
+    rest: Motion  # of one pose
 
 
 def modal_analysis(mechanism: Mechanism) -> ModalAnalysis:
@@ -56,9 +60,10 @@ def modal_analysis(mechanism: Mechanism) -> ModalAnalysis:
 
 
 def sources(mechanism: Mechanism) -> list[str]:
-    """What can shake it: the road, if it is on one, and a force or torque on each output."""
+    """What can shake it: the road, if it is on one, a force or torque, or an unbalance."""
     system = mechanism.rest.system
-    return [ROAD] * bool(system.contacts) + list(system.outputs)
+    rotors = [UNBALANCE + name for name in system.outputs if name not in system.angles]
+    return [*[ROAD] * bool(system.contacts), *system.outputs, *rotors]
 
 
 def vibrating(
@@ -83,10 +88,17 @@ def vibrating(
     run = Run(mechanism, rest.animate(vector, omega, times, amplitude, on_road), closes=True)
     shape = _in_words(mechanism, rest.amplitudes(vector, omega, amplitude, on_road), amplitude)
 
-    response = whole_response(rest.system, source, memory)
-    colours = {name: k for k, name in enumerate(_plotted(mechanism, found, options))}
+    of = options.of if mechanism.document.springs or options.of in GAUGED[:3] else "displacement"
+    response = whole_response(rest.system, source, of, memory)
+    colours: dict[str, int | str] = {
+        n: k for k, n in enumerate(_plotted(mechanism, found, options))
+    }
+    if of in GAUGED[3:]:
+        selected = filter(mechanism.document.has, options.selection)
+        springs = [mechanism.document.name_of(part) for part in selected if part.kind == "springs"]
+        colours = spring_colours(response, springs)
     charts = response_charts(response, found.modes, colours, hz or None)
-    return Vibrating(run, source, watched, charts, shape)
+    return Vibrating(run, source, watched, charts, shape, rest.animate(vector, 0.0, times[:1], 0.0))
 
 
 def _in_words(mechanism: Mechanism, shape: dict[str, complex], swing: float) -> dict[str, str]:

@@ -29,6 +29,7 @@ class ViewSwitch(Segments):
             ("modes", "All modes", count > 1),
             ("frequency", "Frequency", count > 0),
             ("speed", "Speed", on_road),
+            ("spectra", "Spectra", bool(self.controller.document.ground)),
         ]
         choices = [((view, mode), title) for view, title, offered in views if offered]
         modes = range(count) if count <= NAMED_MODES else [mode]

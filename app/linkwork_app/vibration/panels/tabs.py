@@ -1,7 +1,7 @@
 """The side panel: the selection or else the road and the run, and the view's own results."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from PySide6.QtCore import Slot
@@ -10,15 +10,14 @@ from linkwork.model import vibration_edits as edits
 from linkwork.model.notation import show
 from linkwork.model.vibration import GROUND, ROAD
 from linkwork.vibration import Model
-from linkwork.vibration.comfort import Comfort
 from linkwork_app.design.designer import Designer
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.delay import Delay
 from linkwork_app.measures.tab import MeasureTab
 from linkwork_app.modal.charts import shape_text
 from linkwork_app.modal.oscillation import watched_hz
+from linkwork_app.modal.rows import comfort_rows, response_rows
 from linkwork_app.modal.table import ModeTable
-from linkwork_app.scene.value import Value
 from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.vibration.panels import matrices
 from linkwork_app.vibration.panels.ground import ground_rows, model_rows
@@ -27,9 +26,10 @@ from linkwork_app.vibration.panels.peaks import peak_rows
 from linkwork_app.vibration.panels.springs import wheel_rows
 from linkwork_app.vibration.view import request
 from linkwork_app.vibration.view.boxes import short
-from linkwork_app.vibration.view.plots import MOST_CURVES, comfort_figures, plotted_masses
+from linkwork_app.vibration.view.plots import MOST_CURVES, plotted_masses
 from linkwork_app.vibration.view.ride import top_speed
 from linkwork_app.vibration.view.scene import VibrationScene
+from linkwork_app.vibration.view.spectra import spectrum_damping
 from linkwork_app.widgets.road_rows import road_rows
 from linkwork_app.widgets.rows import (
     Buttons,
@@ -45,7 +45,6 @@ from linkwork_app.widgets.rows import (
 from linkwork_app.widgets.side_panel import SidePanel, Tab
 from linkwork_app.widgets.title_rows import title_rows
 
-WEIGHTINGS = [("Wk", "Wk, vertical"), ("Wb", "Wb, rail")]
 SCALINGS = [(False, "Unit length"), (True, "Mass-normalised")]
 
 
@@ -82,7 +81,7 @@ class VibrationPanel(SidePanel):
     def _follow_scene(self) -> None:
         """The view of a mode, or of a frequency, brings its figures with it."""
         before, self._view = self._view, self.controller.options.view
-        if self._view != before and self._view in ("mode", "modes", "frequency"):
+        if self._view != before and self._view in ("mode", "modes", "frequency", "spectra"):
             self.open("Measures")
         else:
             self.refresh()
@@ -128,6 +127,10 @@ class VibrationPanel(SidePanel):
             yield from self.measures.rows()
         if not (scene and runs):
             return
+        if view == "frequency":
+            yield from self._frequency_rows(scene)
+        elif view == "spectra":
+            yield from self._spectrum_rows()
         yield from peak_rows(scene, self.measures)
         current = min(controller.options.mode, len(scene.modes) - 1) if view == "mode" else None
         self.modes.show_modes(scene.modes, current, controller.document.wheel_diameter)
@@ -135,8 +138,6 @@ class VibrationPanel(SidePanel):
         yield Custom(self.modes)
         if view in ("mode", "modes"):
             yield from self._mode_rows(scene)
-        elif view == "frequency":
-            yield from self._frequency_rows(scene)
         elif (
             view in ("ride", "speed")
             and controller.document.touches_road
@@ -181,19 +182,28 @@ class VibrationPanel(SidePanel):
             yield Number("Diameter", controller.document.wheel_diameter, "m", set_wheel, at_least=0)
 
     def _frequency_rows(self, scene: VibrationScene) -> Iterator[Row]:
-        controller, document = self.controller, self.controller.document
-        sources = [
-            (name, "The road" if name == ROAD else f"Force on {short(name)}")
-            for name in request.sources(document)
-        ]
-        source, hz = (
-            request.source(document, controller.options),
-            watched_hz(scene.modes, controller.options.hz),
+        controller, document, options = (
+            self.controller,
+            self.controller.document,
+            self.controller.options,
         )
-        yield Heading("Frequency response")
-        yield Choice("Source", source, sources, lambda source: controller.watch(source=source))
+        sources, source = request.sources(document), request.source(document, options)
+        angles = document.masses if document.moves == "torsional" else ()
+        yield from response_rows(
+            controller.context, sources, angles, source, options.of, controller.watch
+        )
+        hz = watched_hz(scene.modes, options.hz)
         yield Number("Watch at", hz, "Hz", lambda hz: controller.play(hz=hz), above=0)
         yield Note("Click a plot to watch the steady motion at that frequency.")
+
+    def _spectrum_rows(self) -> Iterator[Row]:
+        def damp(per_cent: float) -> None:
+            self.controller.watch(spectrum_damping=per_cent / 100)
+
+        ratio = spectrum_damping(self.controller.document, self.controller.options)
+        yield Heading("Response spectra")
+        yield Number("Damping", 100 * ratio, "%", damp, at_least=0, at_most=99)
+        yield Note("The greatest response of one mass on a spring to the record, by its period.")
 
     def _release_rows(self) -> Iterator[Row]:
         controller = self.controller
@@ -252,33 +262,9 @@ class VibrationPanel(SidePanel):
             yield Buttons([rest])
 
     def _comfort_rows(self, scene: VibrationScene) -> Iterator[Row]:
-        controller, options, comfort = self.controller, self.controller.options, scene.comfort
-        seat = request.seat(controller.document, options)
-        names = [
-            (name, short(name))
-            for name in (*controller.document.points, *controller.document.masses)
-        ]
-
-        def offered(index: int, number: float, title: str, text: str) -> Iterable[Row]:
-            _, name, formula = comfort_figures(seat)[index]
-            if options.weighting != "Wk":  # which is that of formulas
-                return [Readout(title, text)]
-            return self.measures.offered(name, Value(formula, number), title, text)
-
-        yield Heading("Comfort (ISO 2631-1)")
-        if isinstance(comfort, Comfort) and seat in comfort.rms:
-            rms = show(comfort.rms[seat], "m/s²", 3)
-            label = "Steady r.m.s." if comfort.steady else "Peak 1 s r.m.s."
-            yield from offered(0, comfort.rms[seat], label, rms)
-            yield Readout("Feels", comfort.band(seat))
-            if (dose := comfort.dose.get(seat)) is not None:
-                text = "grows for ever" if dose == math.inf else show(dose, "m/s¹·⁷⁵", 3)
-                yield from offered(1, dose, "Dose", text)
-            if comfort.mean:
-                yield Readout("Mean r.m.s.", show(comfort.mean[seat], "m/s²", 3))
-        elif isinstance(comfort, str) and comfort:
-            yield Note(comfort[0].upper() + comfort[1:], "warning")
-        yield Choice("Seat", seat, names, lambda seat: controller.watch(seat=seat))
-        yield Choice(
-            "Weighting", options.weighting, WEIGHTINGS, lambda w: controller.watch(weighting=w)
+        controller, document = self.controller, self.controller.document
+        seat, weighting = request.seat(document, controller.options), controller.options.weighting
+        names = [(name, short(name)) for name in (*document.points, *document.masses)]
+        yield from comfort_rows(
+            scene.comfort, seat, names, weighting, self.measures, controller.watch
         )

@@ -1,28 +1,24 @@
-"""The views of a motion with one shape: a mode, all the modes, or a steady response."""
+"""The views of a motion with one shape: a mode, or all the modes."""
 
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from msgspec import structs
 
 from linkwork.arrays import Complexes, Floats
-from linkwork.errors import LinkworkError
 from linkwork.linear.modes import Mode
-from linkwork.model.notation import convert, show, show_short
-from linkwork.model.vibration import ROAD, Harmonic
-from linkwork_app.modal.charts import FREQUENCY, response_charts, shape_text, watching_rate
-from linkwork_app.modal.oscillation import forced, free, whole_response
+from linkwork.model.notation import convert, show
+from linkwork_app.modal.charts import shape_text, watching_rate
+from linkwork_app.modal.oscillation import free
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve, Mark
 from linkwork_app.scene.scene import Timeline
 from linkwork_app.scene.viewport import Bounds
 from linkwork_app.vibration.view import captions
 from linkwork_app.vibration.view.animation import Animation, fitting_gain
 from linkwork_app.vibration.view.boxes import WHEEL, short
-from linkwork_app.vibration.view.diagrams import lay_out
 from linkwork_app.vibration.view.plots import MOST_CURVES
-from linkwork_app.vibration.view.request import ViewRequest, seat, source
+from linkwork_app.vibration.view.request import ViewRequest
 from linkwork_app.vibration.view.scene import (
     BETWEEN,
     Figure,
@@ -32,8 +28,7 @@ from linkwork_app.vibration.view.scene import (
 )
 
 PHASES = np.linspace(0.0, 1.0, 145)  # in cycles
-AMPLITUDE = 0.01  # metres: of a mode's largest part, and of the road in a steady response
-PUSH = 1000.0  # newtons, in a steady response
+AMPLITUDE = 0.01  # metres: of a mode's largest part, and of a support in a steady response
 SIDE_BY_SIDE, CYCLE = 6, 1.6  # modes shown together, and the seconds that each takes to swing
 ROLL = math.tau * WHEEL  # units of track in each cycle: the wheel turns once
 
@@ -67,6 +62,7 @@ def one_mode(request: ViewRequest) -> Iterator[VibrationScene]:
         timeline=Timeline(
             0.0, animation.times[-1], watching_rate(mode.hz or 0.5), closes=animation.repeats
         ),
+        deflected_at=animation.times[-1] / 4 * animation.repeats,
         charts=(
             Chart(title, TIME, Axis(title.lower(), unit), tuple(curves)),
             *_shape_charts(request, {number: mode}),
@@ -98,57 +94,13 @@ def all_modes(request: ViewRequest) -> Iterator[VibrationScene]:
         figures=tuple(figures),
         bounds=Bounds(left - 0.3j, complex(right + pitch * (len(shown) - 1), top)),
         timeline=Timeline(0.0, CYCLE, closes=True),
+        deflected_at=CYCLE / 4,
         charts=_shape_charts(request, shown),
     )
 
 
-def steady(request: ViewRequest) -> Iterator[VibrationScene]:
-    """The frequency response, and the steady motion at one frequency of it."""
-    model, origin = request.model, source(request.document, request.options)
-    still = request.still("steady")
-    try:
-        response = whole_response(model.system, origin, request.memory)
-        watched = forced(model.system, origin, request.options.hz)
-    except LinkworkError as error:
-        yield replace(still, charts=(Chart("Response", FREQUENCY, Axis(""), (), note=str(error)),))
-        return
-    hz, size = watched.hz, AMPLITUDE if origin == ROAD else PUSH
-    heights = _swing(watched.values * size)
-
-    def wave(times: Floats) -> Floats:
-        return np.sin(math.tau * hz * times)
-
-    def road(times: Floats) -> Floats:
-        return wave(times) * (AMPLITUDE if origin == ROAD else 0.0)
-
-    gain = (
-        fitting_gain(
-            model.network, heights, np.outer(road(PHASES / hz), [1] * len(model.network.lags) + [0])
-        )
-        * request.options.magnification
-    )
-    animation = Animation(
-        request.names, PHASES / hz, heights, gain, 2 * ROLL * hz, repeats=True, road=road
-    )
-    pushes = () if origin == ROAD else (Harmonic(origin, size, 1.0),)
-    cause = f"a road of ±{length_text(size)}"
-    if pushes:
-        cause = f"±{show_short(size, 'N')} on {short(origin)}"
-        animation = replace(animation, forces=lambda time: wave(np.array([time])).tolist())
-    sizes, rider = np.abs(watched.values * size), seat(request.document, request.options)
-    remark = f"{cause} moves {captions.amplitudes(request.model.network, sizes, rider)}"
-
-    yield replace(
-        still,
-        layout=lay_out(structs.replace(request.document, forces=pushes)),
-        figures=(Figure(animation, watched.title, watched.caveat or remark),),
-        timeline=Timeline(0.0, 1 / hz, watching_rate(hz), closes=True),
-        charts=response_charts(response, still.modes, request.plotted, hz),
-        tables={**still.tables, "Frequency response": response.table},
-    )
-
-
-def _swing(amplitudes: Complexes) -> Floats:
+def swing(amplitudes: Complexes) -> Floats:
+    """(phases, outputs) over one cycle."""
     return np.outer(np.exp(1j * math.tau * PHASES), amplitudes).imag
 
 
@@ -157,7 +109,7 @@ def _mode_animation(request: ViewRequest, mode: Mode, period: float) -> Animatio
     shape = np.array(list(mode.shape.values()))
     shape *= AMPLITUDE / (np.abs(shape).max() or 1.0)
     if mode.pole.imag:
-        heights = _swing(shape)
+        heights = swing(shape)
     else:
         creep = np.exp(-math.tau * PHASES) if mode.omega else 2 * PHASES - 1
         heights = np.outer(creep, shape.real)

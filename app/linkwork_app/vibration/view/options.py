@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from linkwork.linear.gauges import Gauged
 from linkwork.vibration.weighting import Weighting
 
-View = Literal["ride", "release", "mode", "modes", "frequency", "speed"]
+View = Literal["ride", "release", "mode", "modes", "frequency", "speed", "spectra"]
 SEAT = "Seat acceleration"
 
 
@@ -18,6 +19,8 @@ class Options:
     mass_normalised: bool = False
     pull: tuple[str, float] | None = None  # a mass, and how far aside it is let go from, in metres
     source: str | None = None  # of the frequency response
+    of: Gauged = "displacement"
+    spectrum_damping: float | None = None
     hz: float | None = None
     top_speed: float | None = None
     plots: tuple[str, ...] = ("Displacement", SEAT)

@@ -6,8 +6,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from linkwork.linear.modes import Mode
+from linkwork.linear.transfer import UNBALANCE
 from linkwork.model import vibration_edits as edits
-from linkwork.model.vibration import ROAD, Vibration
+from linkwork.model.vibration import GROUND, ROAD, Unbalance, Vibration
 from linkwork.table import Table
 from linkwork.vibration import Model
 from linkwork.vibration.network import network_key, storeys
@@ -35,8 +36,12 @@ def seat(document: Vibration, options: Options) -> str:
 
 def sources(document: Vibration) -> list[str]:
     """What a frequency response can be to, the likeliest first."""
-    on_road = [ROAD] if document.touches_road else []
-    return list(dict.fromkeys([*on_road, *(f.on for f in document.forces), *document.masses]))
+    slides, places = document.moves != "torsional", [*document.masses, *document.points]
+    stands = slides and any(GROUND in spring.between for spring in document.springs)
+    first = [ROAD] * document.touches_road + [GROUND] * bool(stands and document.ground)
+    first += [UNBALANCE * (slides and isinstance(f, Unbalance)) + f.on for f in document.forces]
+    rotors = [UNBALANCE + name for name in places if slides]
+    return list(dict.fromkeys([*first, *places, *[GROUND] * stands, *rotors]))
 
 
 def source(document: Vibration, options: Options) -> str:

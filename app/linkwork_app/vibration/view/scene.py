@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from linkwork.linear.modes import Mode
 from linkwork.model.base import Part
@@ -16,7 +16,7 @@ from linkwork.table import Table
 from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.peaks import Peaks
-from linkwork_app.scene.look import Look, faded, text_width
+from linkwork_app.scene.look import Look, shortened, text_width
 from linkwork_app.scene.painting import draw_curve, draw_text, pen
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Bounds, Viewport, round_step
@@ -62,6 +62,16 @@ class VibrationScene(Scene):
         bare = super().without_results()
         return replace(
             bare, figures=figures, modes=(), comfort="", peaks=None, pulling=(), tables={}
+        )
+
+    def uncaptioned(self) -> Self:
+        (figure,), (left, right) = self.figures, figure_span(self.layout)
+        low, high = self.layout.bounds.low, self.layout.bounds.high + 1j * MOST_RISE
+        return replace(
+            self,
+            figures=(figure._replace(title="", remark=""),),
+            bounds=Bounds.around([low - 0.2j, high, left, right]),
+            heading=figure.title,
         )
 
     def rises(self, time: float) -> dict[str, float]:
@@ -134,10 +144,10 @@ def _paint_legend(
     if not figure.title:
         return
     theme, foot = look.theme, complex(18, viewport.height - 14)
-    left = foot
+    left, remark = foot, shortened(figure.remark, viewport.width - 130, 12)
     if not look.transparent:  # a dip in the road would strike the words through
-        width = 110 + max(text_width(figure.title, 13, True), text_width(figure.remark))
-        painter.fillRect(QRectF(0, foot.imag - 33, width, 37), faded(theme.paper, 0.85))
+        width = 110 + max(text_width(figure.title, 13, True), text_width(remark))
+        painter.fillRect(QRectF(0, foot.imag - 33, width, 37), QColor(theme.paper))
     if figure.animation.names and way:
         per_metre = figure.animation.gain * viewport.scale
         metres = round_step(13 / per_metre)
@@ -150,4 +160,4 @@ def _paint_legend(
         left += (end - start).real + 28
         left += draw_text(painter, beside, length_text(metres), theme.muted, -1)
     draw_text(painter, left - 23j, figure.title, theme.ink, -1, 13, bold=True)
-    draw_text(painter, left - 6j, figure.remark, theme.muted, -1)
+    draw_text(painter, left - 6j, remark, theme.muted, -1)

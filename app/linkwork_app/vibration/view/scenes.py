@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from linkwork.analysis.formulas.measuring import evaluator_of
 from linkwork.errors import LinkworkError
+from linkwork.linear.gauges import Gauged
 from linkwork.model.vibration import Vibration
 from linkwork.vibration import Model
 from linkwork_app.editing.memory import Memory
@@ -16,8 +17,10 @@ from linkwork_app.modal.oscillation import free
 from linkwork_app.vibration.view import mode_views, ride
 from linkwork_app.vibration.view.options import Options, View
 from linkwork_app.vibration.view.plots import usual_plots
-from linkwork_app.vibration.view.request import ViewRequest, diagram, is_large
+from linkwork_app.vibration.view.request import ViewRequest, diagram, is_large, sources
 from linkwork_app.vibration.view.scene import VibrationScene
+from linkwork_app.vibration.view.spectra import response_spectra
+from linkwork_app.vibration.view.steady import steady
 
 PATIENCE = 0.15  # seconds for which a scene waits for its measures
 VIEWS: dict[View, Callable[[ViewRequest], Iterator[VibrationScene]]] = {
@@ -26,7 +29,8 @@ VIEWS: dict[View, Callable[[ViewRequest], Iterator[VibrationScene]]] = {
     "speed": ride.speeds,
     "mode": mode_views.one_mode,
     "modes": mode_views.all_modes,
-    "frequency": mode_views.steady,
+    "frequency": steady,
+    "spectra": response_spectra,
 }
 
 
@@ -70,6 +74,17 @@ def _measured(request: ViewRequest, scene: VibrationScene) -> Iterator[Vibration
     if (whole := promptly(complete, PATIENCE)) is None:
         yield dataclasses.replace(scene, progress=0.99)
     yield whole or complete()
+
+
+def analysis_scene(document: Vibration, source: str | None, of: Gauged) -> VibrationScene:
+    """The frequency response to a source; or with none, the response spectra of the ground."""
+    options = Options("frequency" if source else "spectra", source=source, of=of)
+    request = ViewRequest(document, options, Memory())
+    if source:
+        request.model.frequency_response(source, 1.0, of)  # which refuses what it lacks
+        if source not in sources(document):
+            raise LinkworkError(f"a picture cannot show the response to {source}.")
+    return next(VIEWS[options.view](request))
 
 
 def default_scenes(
