@@ -21,6 +21,7 @@ from linkwork import (
 from linkwork.analysis.findings import examine
 from linkwork.analysis.motor_sizing import with_torque_line
 from linkwork.dynamics.linear import assumptions
+from linkwork.formats import files
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import Part
 from linkwork.model.edits.naming import rename
@@ -132,6 +133,12 @@ def test_a_motor_runs_up_along_its_line():
     assert read["wheel.torque"].values == pytest.approx(10 * (1 - omega / idle))
     assert read["wheel.power"].values == pytest.approx(10 * (1 - omega / idle) * omega)
     assert read["work in"].values == pytest.approx(0.25 * (omega**2 - math.tau**2))
+
+
+def test_a_motor_s_line_is_named_as_lost_in_linkage_s_format(tmp_path):
+    notes = files.save(flywheel(((0, 10), (150, 5)), 60), tmp_path / "wheel.linkage2")
+    assert "Loses its torque-speed line, and keeps its starting speed: input 1." in notes
+    assert not any("no input moves" in note for note in notes)
 
 
 def braked(above):

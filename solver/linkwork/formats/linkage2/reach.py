@@ -6,16 +6,20 @@ It places one point at a time, where two lines or circles cross, and never solve
 from collections import Counter
 from contextlib import suppress
 
+from linkwork.dynamics.elements.motors import torque_motors
 from linkwork.errors import LinkworkError
 from linkwork.formats.linkage2.notes import Notes
 from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.structure.groups import Group
+from linkwork.model.edits.parts import change
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.motors import Rotary
 
 
 def note_what_it_cannot_move(document: Linkage, notes: Notes) -> None:
+    for part in torque_motors(document):  # which are written as steady ones
+        document = change(document, part, torque_table=None)
     mechanism = Driven(document)
     structure = mechanism.structure
     for part in structure.loose:
