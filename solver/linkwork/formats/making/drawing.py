@@ -8,15 +8,17 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.model.linkage import Units
 
-Layer = Literal["OUTLINES", "HOLES", "TRACES", "PITCH", "LABELS"]
+Layer = Literal["OUTLINES", "HOLES", "TRACES", "PITCH", "LABELS", "SHEETS"]
 COLOURS: dict[Layer, str] = {
     "OUTLINES": "#ff0000",
     "HOLES": "#0000ff",
     "TRACES": "#00a000",
     "PITCH": "#00a0a0",
     "LABELS": "#808080",
+    "SHEETS": "#c000c0",
 }
-LETTER_WIDTH = 1.0  # a generous guess, as a share of the height of capitals
+# Generous widths of letters in a sans-serif font, as shares of the height of capitals.
+NARROW, SMALL, CAPITAL, WIDE = 0.6, 0.9, 1.1, 1.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,23 +53,27 @@ class Hole:
 
 @dataclass(frozen=True)
 class Label:
-    """Level text, from the left end of its baseline. `height` is that of its capitals."""
+    """Text from the left end of its baseline, which runs along `turn`. `height` is of capitals."""
 
     at: complex
     name: str
     height: float
     layer: Layer = "LABELS"
+    turn: complex = 1
 
     @property
     def text(self) -> str:
-        """The name without line breaks and control characters, which no drawing can hold."""
-        return "".join(letter if letter.isprintable() else " " for letter in self.name)
+        return printable(self.name)
+
+    @property
+    def length(self) -> float:
+        return self.height * sum(map(_width, self.text))
 
     def placed(self, shift: complex, turn: complex = 1) -> "Label":
-        return replace(self, at=shift + turn * self.at)
+        return replace(self, at=shift + turn * self.at, turn=turn * self.turn)
 
     def extent(self) -> Complexes:
-        return np.array([self.at, self.at + self.height * (LETTER_WIDTH * len(self.name) + 1j)])
+        return self.at + self.turn * np.add.outer([0, self.length], [0, 1j * self.height]).ravel()
 
 
 Shape = Contour | Hole | Label
@@ -80,6 +86,19 @@ class Drawing:
     units: Units
     shapes: tuple[Shape, ...]
     notes: tuple[str, ...] = ()
+
+
+def printable(name: str) -> str:
+    """Without line breaks and control characters, which no drawing can hold."""
+    return "".join(letter if letter.isprintable() else " " for letter in name)
+
+
+def _width(letter: str) -> float:
+    if letter in "MWmw@%" or ord(letter) > 0x3FF:
+        return WIDE
+    if letter in " fijlrt.,-":
+        return NARROW
+    return SMALL if letter.islower() or letter.isdigit() else CAPITAL
 
 
 def box(shapes: tuple[Shape, ...]) -> tuple[complex, complex]:

@@ -16,6 +16,7 @@ PALETTE = {
     "TRACES": colors.GREEN,
     "PITCH": colors.CYAN,
     "LABELS": colors.GRAY,
+    "SHEETS": colors.MAGENTA,
 }
 
 
@@ -36,6 +37,7 @@ def save_dxf(drawing: Drawing, path: AnyPath) -> None:
             space.add_circle(_xy(shape.centre), shape.radius, dxfattribs=layer)
         else:
             text = space.add_text(_literal(shape.text), height=shape.height, dxfattribs=layer)
+            text.dxf.rotation = float(np.angle(shape.turn, deg=True))
             text.set_placement(_xy(shape.at))
     zoom.window(space, *map(_xy, box(drawing.shapes)))
     with replacing(path) as draft:

@@ -1,4 +1,4 @@
-"""Arranging a linkage's parts: side by side, assembled, or as a list."""
+"""A linkage's bare outlines, with no stack or fits: side by side, assembled, or as a list."""
 
 import math
 from itertools import combinations
@@ -9,7 +9,9 @@ from linkwork import limits
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.blanks import Blank, Cut, blanks
 from linkwork.formats.making.drawing import Contour, Drawing, Label, Shape, box
+from linkwork.formats.making.packing import in_rows, levelling
 from linkwork.formats.making.profiles import cam_notes
+from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
 from linkwork.model.validation import validated
@@ -20,7 +22,6 @@ GAP = 0.6  # between parts, likewise
 SHEET = 2.5  # its width over its height, if the parts filled it
 TRACE_STEPS = 1440
 TRACED_PLACES = 1_000_000  # in all, so that each of very many traces has fewer steps
-SIDES_TRIED = 32  # the longest of a part, for the one to lay level
 
 
 def laid_flat(document: Linkage, cut: Cut, labels: bool = True) -> Drawing:
@@ -28,18 +29,9 @@ def laid_flat(document: Linkage, cut: Cut, labels: bool = True) -> Drawing:
     document = validated(document, Linkage)
     parts = blanks(document)
     pieces = [_levelled(part, cut, labels) for part in parts]
-    boxes = [box(piece) for piece in pieces]
-    sizes = [high - low + GAP * cut.width * (1 + 1j) for low, high in boxes]
-    area = sum(size.real * size.imag for size in sizes)
-    width = max(math.sqrt(SHEET * area), *(size.real for size in sizes))
-    shapes: list[Shape] = []
-    corner, top = 0j, 0.0
-    for index in sorted(range(len(pieces)), key=lambda index: -sizes[index].imag):
-        if corner.real + sizes[index].real > width:
-            corner = 1j * top
-        shapes += [shape.placed(corner - boxes[index][0]) for shape in pieces[index]]
-        top = max(top, corner.imag + sizes[index].imag)
-        corner += sizes[index].real
+    spots = in_rows([np.array(box(piece)) for piece in pieces], GAP * cut.width, SHEET)
+    placed = zip(pieces, spots, strict=True)
+    shapes = [shape.placed(spot.shift, spot.turn) for piece, spot in placed for shape in piece]
     clashes = (clash for part in parts for clash in part.clashes(cut))
     return Drawing(document.units, tuple(shapes), (*missing_gears(document), *clashes))
 
@@ -48,7 +40,7 @@ def assembled(document: Linkage, cut: Cut, time: float = 0.0, labels: bool = Tru
     """The parts as they stand at a time in seconds, with the paths of the traced points."""
     mechanism = Mechanism(document := validated(document, Linkage))
     traced = [name for name, point in document.points.items() if point.trace]
-    document = _pose(mechanism, time) if time else document
+    document = motion_at(mechanism, time).document_at(-1) if time else document
     shapes = [shape for part in blanks(document) for shape in part.shapes(cut)]
     if traced and mechanism.runs and (cycle := mechanism.cycle).end > cycle.start:
         steps = min(TRACE_STEPS, TRACED_PLACES // len(traced))
@@ -69,11 +61,11 @@ def missing_gears(document: Linkage) -> tuple[str, ...]:
     each rack, and each cam that would not work."""
     gears = (
         f"The gearing between {gear.links[0]} and {gear.links[1]} (ratio {gear.turns:g}) is not "
-        "among the parts: buy or make it separately. Pitch circles are guides, not cuts."
+        "among the parts: export the kit, or buy it. Pitch circles are guides, not cuts."
         for gear in document.gears
     )
     racks = (
-        f"The rack of {rack.link} is not among the parts: buy or make it separately."
+        f"The rack of {rack.link} is not among the parts: export the kit, or buy it."
         for rack in document.racks
     )
     return *gears, *racks, *(note for cam in document.cams for note in cam_notes(document, cam))
@@ -98,37 +90,22 @@ def parts_list(document: Linkage) -> Table:
     return dict(zip(headers, zip(*rows, strict=True), strict=True))
 
 
-def _pose(mechanism: Mechanism, time: float) -> Linkage:
+def motion_at(mechanism: Mechanism, time: float) -> Motion:
+    """One whose last pose is that at a time in seconds."""
     if time < 0 or (mechanism.cycle.forward and not mechanism.is_free):
         cycle = mechanism.cycle
-        return mechanism.at([time % cycle.end if cycle.closes else time]).document_at(0)
+        return mechanism.at([time % cycle.end if cycle.closes else time])
     motion = mechanism.simulate(time, steps=1)
     if motion.limit:
         raise LinkworkError(f"the motion ends at {motion.limit.time:g} s: choose an earlier time.")
-    return motion.document_at(1)
+    return motion
 
 
 def _levelled(part: Blank, cut: Cut, labels: bool) -> tuple[Shape, ...]:
     drawn = part.shapes(cut)
-    turn = _levelling([s for s in drawn if isinstance(s, Contour) and s.layer == "OUTLINES"])
+    turn = levelling(np.concatenate([s.extent() for s in drawn if s.layer == "OUTLINES"]))
     shapes = tuple(shape.placed(0, turn) for shape in drawn)
     if not labels:
         return shapes
     height = LETTERS * cut.width
     return *shapes, Label(box(shapes)[0] - 1.5j * height, part.name, height)
-
-
-def _levelling(outlines: list[Contour]) -> complex:
-    """The turn that lays a straight side level or upright, in the smallest box, wider than tall."""
-    places = np.concatenate([outline.extent() for outline in outlines])
-    sides = np.concatenate([(np.roll(o.corners, -1) - o.corners)[o.sweeps == 0] for o in outlines])
-    longest = sorted(sides[sides != 0].tolist(), key=abs)[-SIDES_TRIED:] or [1]
-
-    def size(turn: complex) -> tuple[float, float]:
-        turned = places * turn
-        return float(np.ptp(turned.real)), float(np.ptp(turned.imag))
-
-    turn: complex = min((abs(side) / side for side in longest), key=lambda t: math.prod(size(t)))
-    width, height = size(turn)
-    turn *= 1j if height > width else 1
-    return turn if turn.real >= 0 else -turn

@@ -19,7 +19,8 @@ def svg_bytes(drawing: Drawing, stroke: float | None = None) -> bytes:
     unit: Units = "in" if drawing.units == "in" else "mm"
     scale = METRES[drawing.units] / METRES[unit]
     stroke = stroke * scale if stroke else HAIRLINE / METRES[unit]
-    margin = (MARGIN / METRES[unit] + stroke) / scale * (1 + 1j)
+    framed = any(shape.layer == "SHEETS" for shape in drawing.shapes)  # the page is the sheet
+    margin = 0 if framed else (MARGIN / METRES[unit] + stroke) / scale * (1 + 1j)
     low, high = box(drawing.shapes)
     low, high = low - margin, high + margin
 
@@ -45,7 +46,7 @@ def svg_bytes(drawing: Drawing, stroke: float | None = None) -> bytes:
     root = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 0 {width} {height}")
     root.attrib.update(width=width + unit, height=height + unit)
     groups: dict[str, Element] = {}
-    for layer, colour in COLOURS.items():
+    for layer, colour in reversed(COLOURS.items()):  # a laser must free a part last
         style = {"fill": "none", "stroke": colour, "stroke-width": f"{stroke:.4g}"}
         if layer == "LABELS":
             style = {"fill": colour, "font-family": "sans-serif"}
@@ -60,6 +61,8 @@ def svg_bytes(drawing: Drawing, stroke: float | None = None) -> bytes:
         else:
             x, y = xy(shape.at)
             font = {"font-size": size(shape.height / CAPITALS)}
+            if angle := -np.angle(shape.turn, deg=True).round(6):
+                font["transform"] = f"rotate({angle:g} {x} {y})"
             SubElement(group, "text", font, x=x, y=y).text = shape.text
     indent(root)
     content: bytes = tostring(root, "utf-8", xml_declaration=True)

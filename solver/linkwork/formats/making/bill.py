@@ -1,0 +1,144 @@
+"""The list of a kit's parts, with like ones counted together."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from linkwork.errors import LinkworkError
+from linkwork.formats.making.fasteners import fasteners, millimetres
+from linkwork.formats.making.packing import levelling, moved, places_of
+from linkwork.formats.making.pieces import RINGS, Piece, is_keyed, pieces
+from linkwork.kit.stack import Stack
+from linkwork.model.base import Part
+from linkwork.model.linkage import METRES
+from linkwork.model.toothing import teeth_of, toothed_wheels
+from linkwork.table import Table
+
+ALIKE = 0.002  # mm between the edges of two parts, on the average
+FINEST = 0.5  # mm: the least module that a laser or a printer makes well
+WORDS = {"web": "crank web", "geneva": "Geneva wheel", "lock": "locking disc"}
+
+
+@dataclass(frozen=True)
+class Line:
+    """Parts that are alike, or would be if turned over, and the layers that they are in."""
+
+    number: int
+    description: str
+    size: str
+    names: tuple[str, ...]
+    layers: tuple[int, ...]
+
+    @property
+    def count(self) -> int:
+        return len(self.names)
+
+
+def bill(stack: Stack) -> list[Line]:
+    """Plates from the back to the front, then rings, and then pins from the shortest."""
+    groups: list[list[Piece]] = []
+    for piece in sorted(pieces(stack), key=lambda each: (each.role in RINGS, each.layer)):
+        if group := next((group for group in groups if _are_alike(group[0], piece)), None):
+            group.append(piece)
+        else:
+            groups.append([piece])
+    pins = defaultdict(list)
+    for each in fasteners(stack):
+        pins[each.description, each.size].append(each.pin.name)
+    lines = [
+        (
+            WORDS.get(group[0].role, group[0].role),
+            _size(stack, group[0]),
+            tuple(piece.name for piece in group),
+            tuple(piece.layer for piece in group),
+        )
+        for group in groups
+    ]
+    lines += [(description, size, tuple(names), ()) for (description, size), names in pins.items()]
+    return [Line(number, *line) for number, line in enumerate(lines, start=1)]
+
+
+def bill_table(stack: Stack) -> Table:
+    def uses(line: Line) -> str:
+        is_ring = line.description in RINGS
+        names = [name.rsplit(" ", 2)[0] if is_ring else name for name in line.names]
+        layers = [f" (layer {layer})" for layer in line.layers] or [""] * line.count
+        return ", ".join(map(str.__add__, names, layers))
+
+    rows = [(str(x.number), str(x.count), x.description, x.size, uses(x)) for x in bill(stack)]
+    return dict(
+        zip(("number", "count", "part", "size", "for"), zip(*rows, strict=True), strict=True)
+    )
+
+
+def cautions(stack: Stack) -> tuple[str, ...]:
+    """What a builder should know. Raises if the kit would not move as its document does."""
+    if stack.clashes:
+        raise LinkworkError(str(stack.clashes[0]))
+    return *stack.notes, *_tooth_notes(stack)
+
+
+def _tooth_notes(stack: Stack) -> Iterator[str]:
+    document = stack.motion.document
+    wheels = toothed_wheels(document)
+    for index, gear in enumerate(document.gears):
+        if not (mesh := wheels.get(Part("gears", index))) or not (teeth := teeth_of(gear)):
+            continue
+        pair, counts = " and ".join(gear.links), f"{abs(teeth[0])} and {abs(teeth[1])}"
+        if not math.isclose(-teeth[0] / teeth[1], gear.turns, rel_tol=1e-4):
+            raise LinkworkError(
+                f"no usual gears give {pair} their ratio of {gear.turns:g}: count their teeth."
+                f" {counts} come nearest."
+            )
+        if not gear.teeth:
+            yield f"The gears of {pair} have only a ratio, so they are given {counts} teeth."
+        if (module := 1000 * METRES[document.units] * mesh[0].module) < FINEST:
+            yield f"The teeth of {pair} (module {module:.2g} mm) are too fine to cut: use fewer."
+
+
+def _size(stack: Stack, piece: Piece) -> str:
+    sizes = stack.sizes
+    thickness = f"{sizes.thickness:g} mm"
+    if piece.role in (*RINGS, "roller"):
+        left, _, right, _ = piece.material.bounds
+        bore = sizes.pin - sizes.press if piece.role == "cap" else sizes.pin + sizes.running
+        hole = f", hole Ø{round(bore, 2):g} mm"
+        owner = piece.name.rsplit(" ", 2)[0]
+        if piece.role == "cap" and any(is_keyed(pin) for pin in stack.pins if pin.name == owner):
+            hole += " with a flat"
+        return f"Ø{millimetres(right - left)} × {thickness}{hole}"
+    places = places_of(piece.material.exterior)
+    places = places * levelling(places)
+    size = f"{millimetres(np.ptp(places.real))} × {millimetres(np.ptp(places.imag))} × {thickness}"
+    wheel = next(plate.wheel for plate in stack.plates if plate.name == piece.name)
+    if wheel:
+        return f"{size}, {abs(wheel.teeth)} teeth of module {wheel.module:.3g} mm"
+    centres = [pin.at for pin in stack.pins if pin.fits.get(piece.name, "slot") != "slot"]
+    if len(centres) != 2:
+        return size
+    return f"{size}, pins {millimetres(abs(centres[0] - centres[1]))} mm apart"
+
+
+def _are_alike(one: Piece, other: Piece) -> bool:
+    first, second = one.material, other.material
+    slack = ALIKE * first.length
+    if one.role != other.role or abs(first.area - second.area) > slack:
+        return False
+    first = next(_aligned(first))
+    return any((first ^ each).area < slack for each in _aligned(second))
+
+
+def _aligned(material: shapely.Polygon) -> Iterator[shapely.Polygon]:
+    """About its centre, with each hole in turn along x, and either way up."""
+    (centre,) = places_of(material.centroid)
+    holes = [places_of(shapely.Polygon(ring).centroid)[0] - centre for ring in material.interiors]
+    rim = places_of(material.exterior) - centre
+    for mark in [hole for hole in holes if abs(hole) > ALIKE] or [rim[np.abs(rim).argmax()]]:
+        turn = abs(mark) / mark
+        level = moved(material, -centre * turn, turn)
+        yield level
+        yield shapely.transform(level, lambda pairs: pairs * (1, -1))
