@@ -5,21 +5,21 @@ import math
 import re
 from pathlib import Path
 
-from linkwork import LinkworkError, Mechanism, limits
+from linkwork import LinkworkError, limits
 from linkwork.formats.disk import naming
-from linkwork.kinematics.trajectory import Limit
 from linkwork.linear.gauges import GAUGED
 from linkwork.model import notation
-from linkwork.model.document import Document
-from linkwork.model.linkage import Linkage
 from linkwork_app.cli.opening import LOCKED, add_file, lock_text, opened, tell
-from linkwork_app.cli.output import add_force, require_replaceable, writing
+from linkwork_app.cli.output import add_force, require_replaceable
+from linkwork_app.cli.parts import PART_USES, add_part_arguments, export_parts
 from linkwork_app.export.settings import (
     ANIMATIONS,
+    CUT,
     ENDINGS,
     PARTS,
     PICTURES,
     SEE_THROUGH,
+    SOLIDS,
     TEXT_SIZES,
     Format,
     Size,
@@ -29,14 +29,13 @@ from linkwork_app.export.settings import (
 )
 
 DRAWN = (*PICTURES, *ANIMATIONS)
-CUT = Format.DXF, Format.TRUE_SVG
 # The formats that each option has a meaning for.
 USES = {
     **dict.fromkeys(("size", "mode", "theme", "plots", "text_size", "clock"), DRAWN),
     **dict.fromkeys(("plot", "spectrum", "scale", "frequency", "of", "response_spectrum"), DRAWN),
     **dict.fromkeys(("frames", "start", "end", "fps", "speed"), ANIMATIONS),
-    **dict.fromkeys(("parts", "width", "hole"), CUT),
-    "time": (*PICTURES, *CUT),
+    **PART_USES,
+    "time": (*PICTURES, *CUT, *SOLIDS),
     "transparent": SEE_THROUGH,
 }
 
@@ -72,10 +71,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--end", type=_seconds, metavar="S", help="(default: where it ends or repeats)")
     add("--fps", type=int, metavar="N", help="frames a second (default: 30, and 25 in a GIF)")
     add("--speed", type=float, metavar="X", help="simulated seconds to a second of playing")
-    add = parser.add_argument_group("parts, as .dxf or .svg (and their list, as .csv)").add_argument
-    add("--parts", choices=("flat", "assembled"), help="their layout; makes an .svg true to scale")
-    add("--width", metavar="LENGTH", help="of all links, in the file's units or as '1/2 in'")
-    add("--hole", metavar="LENGTH", help="the diameter of holes, and the width of slots")
+    add_part_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -87,7 +83,7 @@ def run(arguments: argparse.Namespace) -> int:
     if form is not Format.FRAMES:  # which replace nothing but frames
         require_replaceable(arguments)
     if form in PARTS:
-        lock = _export_parts(arguments, document, form)
+        lock = export_parts(arguments, document, form)
     else:
         from linkwork_app.cli.pictures import export
 
@@ -126,33 +122,6 @@ def _check_options(arguments: argparse.Namespace, form: Format) -> None:
             raise LinkworkError(f"--{option} must be above zero.")
     limits.require_at_most(min(arguments.frames or 0, limits.MAGNITUDE), limits.FRAMES, "frames")
     require_writable(form, arguments.fps or usual_rate(form))
-
-
-def _export_parts(arguments: argparse.Namespace, document: Document, form: Format) -> Limit | None:
-    from linkwork.formats.making.blanks import HOLE, Cut, usual_cut
-    from linkwork.formats.making.layout import missing_gears
-    from linkwork_app.export.parts import PartsOrder
-
-    with naming(arguments.file):
-        if not isinstance(document, Linkage):
-            raise LinkworkError("a vibration model has no parts to make: export a picture instead.")
-        typed = arguments.width, arguments.hole
-        width, hole = (notation.parse(text, document.units) if text else None for text in typed)
-        by_stock = width is None
-        if width is None:
-            width = max(usual_cut(document).width, 2 * (hole or 0))
-        cut = Cut(width, HOLE * width if hole is None else hole, by_stock)
-        layout = arguments.parts or ("flat" if arguments.time is None else "assembled")
-        time, labels = arguments.time or 0.0, not arguments.no_labels
-        lock = Mechanism(document).cycle.forward if time else None
-        lock = lock if lock and lock.time < time else None
-        time = lock.time if lock else time
-        order = PartsOrder(document, form, cut, labels, layout == "assembled", time)
-        drawing = order.drawing()
-    with writing(arguments) as out:
-        order.save(drawing, out)
-    tell(arguments.file, drawing.notes if form in CUT else missing_gears(document))
-    return lock
 
 
 def _sides(text: str) -> tuple[int, int]:

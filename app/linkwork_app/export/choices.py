@@ -10,7 +10,8 @@ from linkwork.formats.making.blanks import Cut, usual_cut
 from linkwork.model.linkage import Linkage, Units
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.export.order import Order
-from linkwork_app.export.parts import PartsOrder
+from linkwork_app.export.part_rows import layouts, part_rows
+from linkwork_app.export.parts import Layout, PartsOrder, Stacks
 from linkwork_app.export.settings import (
     ANIMATIONS,
     GIF_RATES,
@@ -48,6 +49,7 @@ class Habits:
     plots: bool = False
     text: float = 1.0
     clock: bool = False
+    layout: Layout = "kit"
     cuts: Mapping[Units, Cut] = field(default_factory=dict)
 
 
@@ -80,7 +82,7 @@ class Choices:
         self._parts = None
         if isinstance(document, Linkage):
             cut = self._habits.cuts.get(document.units) or usual_cut(document)
-            self._parts = PartsOrder(document, Format.DXF, cut, time=time)
+            self._parts = PartsOrder(document, Format.DXF, "kit", cut, Stacks(), time=time)
 
     @property
     def form(self) -> Format:
@@ -104,7 +106,8 @@ class Choices:
         """The export of the context's newest scene."""
         scene = self._context.scene or self._frames.scene
         if self._parts and self.form in PARTS and isinstance(scene.document, Linkage):
-            return replace(self._parts, document=scene.document, form=self.form)
+            layout = self._habits.layout if self._habits.layout in layouts(self.form) else "kit"
+            return replace(self._parts, document=scene.document, form=self.form, layout=layout)
         usable = self.form is not Format.GIF or self._habits.fps in GIF_RATES
         alone = [chart for chart in self._context.charts if chart.title == self._plot][:1]
         return replace(
@@ -126,7 +129,7 @@ class Choices:
         order = self.order
         yield Choice("Format", self.form, [(each, each.title) for each in self.family], self.choose)
         if isinstance(order, PartsOrder):
-            yield from self._part_rows(order)
+            yield from part_rows(order, self._choose_parts, self._context.editor)
             return
         if titles := {chart.title: chart.title for chart in self._context.charts}:
             shown = self._plot if order.zoom else ""
@@ -193,28 +196,9 @@ class Choices:
         if self.form in SEE_THROUGH:
             yield Toggle("Transparent", look.transparent, lambda on: dress(transparent=on))
 
-    def _part_rows(self, order: PartsOrder) -> Iterator[Row]:
-        def change(**changes: Any) -> None:
-            self._parts = replace(order, **changes)
-            self._keep(cuts={units: self._parts.cut})
-
-        def recut(**changes: Any) -> None:
-            change(cut=replace(cut, **changes))
-
-        if self.form is Format.PARTS_LIST:
-            return
-        cut, units = order.cut, order.document.units
-        layouts = (False, "Laid flat"), (True, "Assembled")
-        yield Choice("Layout", order.assembled, layouts, lambda on: change(assembled=on))
-        if order.assembled:
-            yield Number("Time", order.time, "s", lambda time: change(time=time))
-        stocked = any(link.stock for link in order.document.links.values())
-        if stocked:
-            yield Toggle("Widths from the stock", cut.by_stock, lambda on: recut(by_stock=on))
-        label = "Other widths" if stocked and cut.by_stock else "Link width"
-        yield Number(label, cut.width, units, lambda x: recut(width=x))
-        yield Number("Hole diameter", cut.hole, units, lambda x: recut(hole=x))
-        yield Toggle("Labels", order.labels, lambda on: change(labels=on))
+    def _choose_parts(self, order: PartsOrder) -> None:
+        self._parts = order
+        self._keep(layout=order.layout, cuts={order.document.units: order.cut})
 
     def _set(self, **changes: Any) -> None:
         self._frames = replace(self._frames, **changes)

@@ -17,14 +17,14 @@ from PySide6.QtWidgets import (
 )
 
 from linkwork.errors import LinkworkError
-from linkwork.formats.making.drawing import Drawing, box
+from linkwork.formats.making.drawing import box
 from linkwork.formats.making.svg import svg_bytes
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.worker import Worker
 from linkwork_app.export.choices import Choices
 from linkwork_app.export.destination import Destination
 from linkwork_app.export.order import Order
-from linkwork_app.export.parts import PartsOrder
+from linkwork_app.export.parts import Made, PartsOrder
 from linkwork_app.export.preview import Preview
 from linkwork_app.export.settings import ANIMATIONS, PICTURES
 from linkwork_app.scene.scene import Scene
@@ -155,6 +155,7 @@ class ExportDialog(QDialog):
         self._lock(False)
         self._drawing.request(_drawn(order))
         if isinstance(order, PartsOrder):
+            self._say("Working out the parts…")
             return
         try:
             self._show_frames(order)
@@ -178,11 +179,12 @@ class ExportDialog(QDialog):
         self._say("  ·  ".join(facts))
 
     @Slot(object)
-    def _show_drawing(self, drawing: Drawing) -> None:
+    def _show_drawing(self, made: Made) -> None:
+        drawing = made.drawing
         low, high = box(drawing.shapes)
         size = high - low
         self.preview.show_svg(svg_bytes(drawing, stroke=abs(size) / 600))
-        lines = [f"{size.real:.4g} × {size.imag:.4g} {drawing.units}", *drawing.notes[:NOTES_SHOWN]]
+        lines = [made.caption, *drawing.notes[:NOTES_SHOWN]]
         if hidden := drawing.notes[NOTES_SHOWN:]:
             lines.append(f"And {len(hidden)} more like these.")
         self._say("\n".join(lines), "warning" if drawing.notes else "muted")
@@ -273,11 +275,11 @@ class ExportDialog(QDialog):
 
 def _drawn(order: Order | PartsOrder) -> Iterator[object]:
     if isinstance(order, PartsOrder):
-        yield order.drawing()
+        yield order.made()
 
 
 def _written(order: Order | PartsOrder, path: Path) -> Iterator[object]:
     if isinstance(order, PartsOrder):
-        order.save(order.drawing(), path)
+        order.made().save(path)
     else:
         yield from order.write(path)

@@ -36,6 +36,8 @@ class Format(Enum):
     FRAMES = "PNG frames", ""
     DXF = "DXF", ".dxf"
     TRUE_SVG = "SVG at true scale", ".svg"
+    THREE_MF = "3MF", ".3mf"
+    STL = "STL", ".stl"
     PARTS_LIST = "Parts list (CSV)", ".csv"
 
     def __init__(self, title: str, ending: str) -> None:
@@ -44,7 +46,9 @@ class Format(Enum):
 
 PICTURES = Format.PNG, Format.JPEG, Format.SVG, Format.PDF
 ANIMATIONS = Format.GIF, Format.MP4, Format.FRAMES
-PARTS = Format.DXF, Format.TRUE_SVG, Format.PARTS_LIST
+CUT = Format.DXF, Format.TRUE_SVG
+SOLIDS = Format.THREE_MF, Format.STL
+PARTS = *CUT, *SOLIDS, Format.PARTS_LIST
 SEE_THROUGH = Format.PNG, Format.SVG, Format.PDF, Format.FRAMES
 ENDINGS = {form.ending: form for form in reversed(Format) if form.ending} | {".jpeg": Format.JPEG}
 
