@@ -43,9 +43,8 @@ def export(arguments: Namespace, document: Document, form: Format, size: Size) -
     with naming(arguments.file):
         scene = _scene(arguments, document, form)
         theme, shown = THEMES[arguments.theme or "light"], _charts(arguments, scene)
-        look = Look(
-            theme, not arguments.no_grid, not arguments.no_labels, bool(arguments.transparent)
-        )
+        grid = not (arguments.no_grid or arguments.mode == "all")
+        look = Look(theme, grid, not arguments.no_labels, bool(arguments.transparent))
         rocks = form is Format.GIF and scene.timeline.rocks and arguments.end is None
         up_to_lock = arguments.start is None and scene.timeline.limits and not rocks
         start = 0.0 if up_to_lock else arguments.start

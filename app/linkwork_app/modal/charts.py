@@ -110,9 +110,13 @@ def response_charts(
 
 
 def spring_colours(response: FrequencyResponse, first: Sequence[str]) -> dict[str, int | str]:
-    """The springs to plot: those that come `first`, or else an even spread; and their total."""
+    """The springs to plot: those that come `first`, or else an even spread; and any other total."""
     springs = [name for name in response.outputs if name != TOTAL]
     spread = np.unique(np.linspace(0, len(springs) - 1, MOST_SPRINGS).round().astype(int))
     chosen = [name for name in first if name in springs] or [springs[k] for k in spread]
     colours: dict[str, int | str] = {name: k for k, name in enumerate(chosen[:MOST_SPRINGS])}
-    return colours | ({TOTAL: "ink"} if TOTAL in response.outputs else {})
+    if TOTAL in response.outputs:
+        total = response.magnitude(TOTAL)
+        if not any(np.allclose(response.magnitude(name), total, atol=0) for name in colours):
+            colours[TOTAL] = "ink"
+    return colours

@@ -145,16 +145,17 @@ def _paint_peaks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
 
     for _, curve, x, y in sorted(peaks, key=lambda peak: (peak[0], -peak[3])):
         at, colour = complex(layout.across(x), layout.down(y)), theme.colour(curve.colour)
-        value = figure(y, 3) + " dB" * (chart.scale == "dB")
+        value = f"{y:.1f} dB".replace("-", "−") if chart.scale == "dB" else figure(y, 3)
         texts = (f"{value} at {figure(x, 3)} {chart.x.unit}", value)
         places = ((text, _tag_box(text, at, offset)) for text in texts for offset in BESIDE)
-        if plot.contains(point(at)):
+        if plot.contains(point(at)) and (
+            found := next((p for p in places if is_clear(p[1])), None)
+        ):
+            taken += [found[1].adjusted(-4, 0, 4, 0), QRectF(at.real - 3, at.imag - 3, 6, 6)]
+            _paint_tag(painter, *found, colour, theme)
             painter.setPen(pen(colour, 1.2))
             painter.setBrush(QColor(theme.paper))
             painter.drawEllipse(point(at), 2.5, 2.5)
-            if found := next((each for each in places if is_clear(each[1])), None):
-                taken.append(found[1].adjusted(-4, 0, 4, 0))
-                _paint_tag(painter, *found, colour, theme)
 
 
 def _tag_box(text: str, at: complex, offset: complex) -> QRectF:

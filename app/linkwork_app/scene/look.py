@@ -29,9 +29,10 @@ class Theme:
     series: tuple[str, ...]
 
     def colour(self, choice: int | str) -> str:
-        """A place in the series, which repeats; the name of a field, as "ink"; or "#rrggbb"."""
+        """A place in the series, which repeats in other shades; a field, as "ink"; or "#rrggbb"."""
         if isinstance(choice, int):
-            return self.series[choice % len(self.series)]
+            lap, place = divmod(choice, len(self.series))
+            return _mixed(self.series[place], self.ink, (0.0, 0.5, 0.25)[lap % 3])
         return choice if choice.startswith("#") else str(getattr(self, choice))
 
     def tint(self, colour: str, strength: float) -> str:

@@ -86,6 +86,10 @@ class Scene(ABC):
         """The same, closely framed and with no words but names, as one of several."""
         return self
 
+    def colour_key(self, scale: float) -> list[str]:
+        """The names of the series' colours, if at this scale the picture has no room for them."""
+        return []
+
     def without_results(self) -> Self:
         """The same picture, with nothing that could be read as a result."""
         charts = tuple(

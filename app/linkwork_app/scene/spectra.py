@@ -60,7 +60,7 @@ def spectrum_chart(chart: Chart, kind: SpectrumKind, cycle: bool, whole: bool = 
     stems, highest = found[0].course == "cycle", np.max([each.values for each in found], axis=0)
     last = np.flatnonzero(highest > FAINT[kind] * highest.max()).max(initial=0)
     first = int(np.searchsorted(found[0].hz, 0.99 * found[0].resolution))
-    shown = slice(first, max(last + 2, FEWEST * (first + 1)))
+    shown = slice(first, max((last + 2) * (1 if stems else 2), FEWEST * (first + 1)))
     curves = tuple(
         Curve(
             curve.name,
@@ -96,8 +96,8 @@ def _peaks(found: Spectrum, shown: slice) -> tuple[tuple[float, float], ...]:
         inner = (values[1:-1] > values[:-2]) & (values[1:-1] >= values[2:])
         tops *= np.r_[False, inner, False]
     peaks: list[tuple[float, float]] = []
-    most = MOST_PEAKS if found.kind == "amplitude" else 1
-    while len(peaks) < most and tops[top := tops.argmax()] > max(0.05 * values.max(), 1e-12):
+    most, least = (MOST_PEAKS, 0.05) if found.kind == "amplitude" else (1, 0.99)
+    while len(peaks) < most and tops[top := tops.argmax()] > max(least * values.max(), 1e-12):
         peaks.append((float(hz[top]), float(values[top])))
         near = 0.0 if found.course == "cycle" else max(3 * found.resolution, 0.15 * hz[top])
         tops[np.abs(hz - hz[top]) <= near] = 0.0

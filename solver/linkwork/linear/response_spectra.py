@@ -76,7 +76,7 @@ def _peaks(rows: Floats, poles: Complexes) -> Floats:
     ends = np.column_stack([rows[wide + 1, 1], lines[:-1, 1]])
     jumps, widths = lines - np.vstack([[0.0, 0.0], ends]), np.r_[widths[wide], np.inf]
     weights = np.array([1 / poles, 1 / poles**2]) / poles.imag
-    kicks = np.ascontiguousarray(-weights).view(float)
+    kicks, statics = (-weights).view(float), weights.imag.copy()
 
     peaks, swing, suspects = np.zeros(len(poles)), np.zeros(len(poles), complex), []
     for first in range(0, len(lines), BLOCK):
@@ -90,18 +90,27 @@ def _peaks(rows: Floats, poles: Complexes) -> Floats:
         for row, kind in zip(swings[1:], kinds.tolist(), strict=True):
             row += swing * turns[kind]
             swing = row
-        sizes = np.abs(swings.imag + lines[block] @ weights.imag)
+        sizes = lines[block] @ statics
+        np.abs(np.add(sizes, swings.imag, out=sizes), out=sizes)
         peaks = np.maximum(peaks, sizes.max(axis=0))
+        # Between two rows a drift can pass them only by a share of its swing.
         bulge = np.minimum(np.abs(poles * spans.max(initial=0.0)) ** 2 / 8, 2.0)
-        bounds = np.maximum(sizes[1:], sizes[:-1]) + bulge * np.abs(swings[:-1])
-        at, of = np.divmod(np.flatnonzero(bounds > peaks), len(poles))
-        suspects.append((at + block.start, of, swings[at, of], bounds[at, of]))
+        reach = 2**0.5 * np.abs(swings.view(float)).max(axis=0).reshape(-1, 2).max(axis=1)
+        near = sizes > peaks - bulge * reach
+        at, of = np.divmod(np.flatnonzero(near[1:] | near[:-1]), len(poles))
+        found = swings[at, of]
+        bounds = np.maximum(sizes[at, of], sizes[at + 1, of]) + bulge[of] * np.abs(found)
+        kept = bounds > peaks[of]
+        suspects.append((at[kept] + block.start, of[kept], found[kept], bounds[kept]))
     last, every = np.full(len(poles), len(lines) - 1), np.arange(len(poles))
     suspects.append((last, every, swing, np.abs(swing)))
     at, of, swings, bounds = map(np.concatenate, zip(*suspects, strict=True))
     at, of, swings = (each[bounds > peaks[of]] for each in (at, of, swings))
-    starts, slopes = (lines[at] * weights.imag.T[of]).sum(1), lines[at, 1] * weights.imag[0, of]
-    np.maximum.at(peaks, of, _highest(starts, slopes, swings, poles[of], widths[at]))
+    starts, slopes = (lines[at] * statics.T[of]).sum(axis=1), lines[at, 1] * statics[0, of]
+    lifts = np.maximum(np.abs(starts), np.abs(starts + slopes * np.r_[widths[:-1], 0.0][at]))
+    kept = lifts + np.abs(swings) > peaks[of]
+    parts = (each[kept] for each in (starts, slopes, swings, poles[of], widths[at]))
+    np.maximum.at(peaks, of[kept], _highest(*parts))
     return peaks
 
 

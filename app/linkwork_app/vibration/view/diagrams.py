@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from linkwork.model.vibration import Vibration
+from linkwork.vibration.network import MANY
 from linkwork_app.vibration.view.chain_painting import paint_frame, paint_shafts
 from linkwork_app.vibration.view.chains import Frame, Shafts
 from linkwork_app.vibration.view.diagram import Diagram, Rises
@@ -19,14 +20,22 @@ PARTS: dict[type[Diagram], Callable[[DiagramPainter, float, Rises], None]] = {
 }
 
 
-def lay_out(document: Vibration) -> Diagram:
+def lay_out(document: Vibration, before: Diagram | None = None) -> Diagram:
+    """A large stack keeps the layout from `before`, if it can."""
     if document.moves != "vertical":
         return (Frame if document.moves == "horizontal" else Shafts)(document)
-    return Vehicle(document) if is_vehicle(document) else Layout(document)
+    if is_vehicle(document):
+        return Vehicle(document)
+    keeps = (
+        isinstance(before, Layout) and len(document.masses) >= MANY and before.relabelled(document)
+    )
+    return keeps or Layout(document)
 
 
 def paint_diagram(sheet: DiagramPainter, time: float) -> None:
     rises = sheet.animation.rises(time) if sheet.animation.names else {}
     PARTS[type(sheet.layout)](sheet, time, rises)
+    if sheet.look.rest:
+        sheet.rest_outlines()
     sheet.forces(time, rises)
     sheet.labels(rises)

@@ -134,7 +134,7 @@ def _shape_charts(request: ViewRequest, modes: dict[int, Mode]) -> tuple[Chart, 
             for colour, (number, shape) in enumerate(shapes.items(), start=3)
         )
         named = marks if count <= MOST_CURVES else ()
-        up = Axis(title.lower(), unit, holds_zero=True)
+        up = Axis(title.lower(), unit, holds_zero=True, step=90 * (unit == "°"))
         return Chart(title, Axis("mass", counts=True), up, curves, marks=named)
 
     unit = "1/√kg" if request.options.mass_normalised else ""

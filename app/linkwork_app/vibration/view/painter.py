@@ -10,11 +10,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from linkwork.arrays import Complexes
 from linkwork.model.vibration import GROUND, ROAD
-from linkwork_app.scene.look import Look, faded
+from linkwork_app.scene.look import Look, faded, text_width
 from linkwork_app.scene.painting import draw_curve, draw_segments, draw_text, pen, point, polyline
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.vibration.view.animation import Animation
-from linkwork_app.vibration.view.boxes import SYMBOL, TYPE, WHEEL
+from linkwork_app.vibration.view.boxes import SYMBOL, TYPE, WHEEL, short
 from linkwork_app.vibration.view.diagram import Diagram, Label, Rises
 from linkwork_app.vibration.view.layout import GROWTHS, Layout
 from linkwork_app.vibration.view.occupancy import Box
@@ -67,7 +67,7 @@ class DiagramPainter:
 
     def trails(self, time: float) -> None:
         animation, theme = self.animation, self.look.theme
-        if not animation.scroll or len(animation.names) > 12:
+        if not animation.scroll or len(animation.names) > 12 or self.look.rest:
             return
         back = np.linspace(0, self.trail, FADES * PIECES + 1)
         for index, name in enumerate(animation.names):
@@ -142,6 +142,15 @@ class DiagramPainter:
             else:
                 painter.drawRect(outline)
 
+    def rest_outlines(self) -> None:
+        """Each mass where it rests. A disc that only turns stays there."""
+        self.painter.setPen(pen(self.look.theme.muted, 1, Qt.PenStyle.DashLine))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        corner = min(0.08 * self.viewport.scale, 8)
+        for name in self.layout.document.masses if self.layout.way else ():
+            outline = rectangle(self.layout.boxes[name], self.viewport)
+            self.painter.drawRoundedRect(outline, corner, corner)
+
     def forces(self, time: float, rises: Rises) -> None:
         forces, theme = self.layout.document.forces, self.look.theme
         strengths = self.animation.forces(time) if self.animation.forces else [0.0] * len(forces)
@@ -152,14 +161,16 @@ class DiagramPainter:
 
     def labels(self, rises: Rises) -> None:
         layout, theme, notes = self.layout, self.look.theme, self.animation.notes
-        if not self.look.labels or self._type < SMALLEST_TYPE:
+        enlarged = min(max(self.painter.transform().m11(), 1), 2)  # as an export is
+        if not self.look.labels or self._type * enlarged < SMALLEST_TYPE:
             return
         for index, name in enumerate((*layout.document.masses, *layout.document.points)):
             if label := layout.labels.get(name):
-                label = label._replace(text=notes[name]) if notes else label
+                if notes:
+                    label = label._replace(text=f"{short(name)}  " * self.look.rest + notes[name])
                 shift = layout.shift(name, rises, label.box.centre)
                 self._label(label, layout.boxes[name], shift, theme.colour(index), bold=True)
-        for index, member in enumerate(() if notes else layout.members):
+        for index, member in enumerate(() if notes or self.look.rest else layout.members):
             if member.label:
                 owner = Box(sum(layout.span(index, {})) / 2, 0j)
                 self._label(member.label, owner, layout.drift(index, rises), theme.muted, False)
@@ -169,7 +180,14 @@ class DiagramPainter:
         size, apart = min(self._type, LARGEST_TYPE - (not bold)), owner.centre - label.box.centre
         side = np.sign(apart.real) * (abs(apart.real) > owner.size.real / 2 + 1e-6)
         edge = label.box.centre + side * label.box.size.real / 2 + shift
-        draw_text(self.painter, self.viewport.to_pixels(edge), label.text, colour, side, size, bold)
+        at = self.viewport.to_pixels(edge)
+        if self.look.rest and side and not self.look.transparent:  # an outline may lie there
+            width = text_width(label.text, size, bold)
+            patch = QRectF(
+                at.real - width * (side + 1) / 2 - 1, at.imag - 0.6 * size, width + 2, 1.2 * size
+            )
+            self.painter.fillRect(patch, QColor(self.look.theme.paper))
+        draw_text(self.painter, at, label.text, colour, side, size, bold)
 
 
 def paint_stack(sheet: DiagramPainter, time: float, rises: Rises) -> None:

@@ -21,12 +21,14 @@ from linkwork_app.scene.painting import draw_curve, draw_text, pen
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Bounds, Viewport, round_step
 from linkwork_app.vibration.view.animation import MOST_RISE, Animation
+from linkwork_app.vibration.view.boxes import TYPE, short
 from linkwork_app.vibration.view.diagram import Diagram
 from linkwork_app.vibration.view.diagrams import paint_diagram
-from linkwork_app.vibration.view.painter import DiagramPainter
+from linkwork_app.vibration.view.painter import SMALLEST_TYPE, DiagramPainter
 
 TRAIL, SHORT_TRAIL = 4.5, 0.9
 BETWEEN = 0.9  # diagrams that are side by side
+MOST_KEYED = 12  # masses that their colours can tell apart
 HEADROOM, FOOTROOM = 0.3, 0.1
 EMPTY = Bounds(-3.5 - 0.1j, 3.5 + 4.6j)  # the least that is shown
 
@@ -73,6 +75,11 @@ class VibrationScene(Scene):
             bounds=Bounds.around([low - 0.2j, high, left, right]),
             heading=figure.title,
         )
+
+    def colour_key(self, scale: float) -> list[str]:
+        names = self.layout.document.masses
+        hidden = TYPE * scale < SMALLEST_TYPE and len(names) <= MOST_KEYED
+        return [*map(short, names)] if hidden else []
 
     def rises(self, time: float) -> dict[str, float]:
         """How far above its rest each part of the first figure is drawn."""
@@ -144,9 +151,15 @@ def _paint_legend(
     if not figure.title:
         return
     theme, foot = look.theme, complex(18, viewport.height - 14)
-    left, remark = foot, shortened(figure.remark, viewport.width - 130, 12)
+    left, room = foot, viewport.width - 110
+    wide = max(text_width(figure.title, 13, True), text_width(figure.remark))
+    size = int(np.clip(13 * room / wide, SMALLEST_TYPE + 1, 13))
+    title, remark = (
+        shortened(figure.title, room, size, True),
+        shortened(figure.remark, room, size - 1),
+    )
     if not look.transparent:  # a dip in the road would strike the words through
-        width = 110 + max(text_width(figure.title, 13, True), text_width(remark))
+        width = 110 + wide
         painter.fillRect(QRectF(0, foot.imag - 33, width, 37), QColor(theme.paper))
     if figure.animation.names and way:
         per_metre = figure.animation.gain * viewport.scale
@@ -159,5 +172,5 @@ def _paint_legend(
         beside = complex(end.real + 8, (start + end).imag / 2)
         left += (end - start).real + 28
         left += draw_text(painter, beside, length_text(metres), theme.muted, -1)
-    draw_text(painter, left - 23j, figure.title, theme.ink, -1, 13, bold=True)
-    draw_text(painter, left - 6j, remark, theme.muted, -1)
+    draw_text(painter, left - 23j, title, theme.ink, -1, size, bold=True)
+    draw_text(painter, left - 6j, remark, theme.muted, -1, size - 1)

@@ -62,7 +62,7 @@ class Springs(Element):
     def slopes(self, z: Complexes) -> Floats:
         """(2, springs): the stiffness in N/m and the damping in N·s/m, at rest in one pose."""
         length = np.abs(z[0] - z[1])
-        return np.array(self._rates(length, 0 * length)[:2])[..., 0] / self._metres**2
+        return np.asarray(np.array(self._rates(length, 0 * length)[:2])[..., 0] / self._metres**2)
 
     def _rates(self, length: Floats, rate: Floats) -> tuple[Floats, Floats, Floats | float]:
         """Its tension is stiffness × stretch + damping × rate + preload. These are those three."""
