@@ -60,7 +60,7 @@ class Window(QMainWindow):
         self._left_out: list[str]  # by the import of this document
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAcceptDrops(True)
-        self.setMinimumSize(900, 560)
+        self.setMinimumSize(940, 560)
         if not self.restoreGeometry(preferences.layout("window")):
             self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize() - FRAME))
         self._install(document, origin, recovered)

@@ -12,10 +12,10 @@ import msgspec
 import numpy as np
 
 from linkwork.design.synthesis import atlas
-from linkwork.design.synthesis.building import UNLIKE, built
+from linkwork.design.synthesis.building import built
 from linkwork.design.synthesis.candidates import Candidates
 from linkwork.design.synthesis.course import MOST, Course
-from linkwork.design.synthesis.designs import Design
+from linkwork.design.synthesis.designs import UNSEEN, Design
 from linkwork.design.synthesis.families import (
     FOUR_BAR,
     GEARED,
@@ -45,7 +45,8 @@ COMPACT = 1.5  # diagonals: the longest link in a round that looks for small mec
 class Round(NamedTuple):
     """One search of a family: from some `pages` of its atlas, `seeds` entries enter the `stages`.
 
-    It keeps its links within `longest` diagonals, even if the limits allow more.
+    It keeps its links within `longest` diagonals, even if the limits allow more. It is skipped
+    once a design with no fault misses by less than `enough` per cent.
     """
 
     family: Family
@@ -53,6 +54,7 @@ class Round(NamedTuple):
     seeds: int
     stages: Sequence[Stage]
     longest: float = Limits().longest
+    enough: float = 0.0
 
 
 SMALL = (Stage(48, 8, 20, 32, 3), Stage(14, 16, 40, 48, 300), Stage(4, 50, MOST, 192, 3e4))
@@ -77,35 +79,32 @@ FIRST = (
     Round(WATT, range(25), 600, MEDIUM),
 )
 FURTHER = (
-    *(each._replace(longest=COMPACT, stages=SMALL) for each in FIRST),
-    Round(FOUR_BAR, range(5, 10), 1000, MEDIUM, np.inf),
-    Round(ROCKING, range(5, 10), 1000, MEDIUM, np.inf),
-    Round(SLIDER_CRANK, range(2, 4), 300, SMALL, np.inf),
-    Round(GEARED, range(10, 25), 800, MEDIUM, np.inf),
-    Round(STEPHENSON, range(25, 50), 800, LARGE, np.inf),
-    Round(WATT, range(25, 50), 800, LARGE, np.inf),
+    *(each._replace(stages=SMALL, longest=COMPACT, enough=EXACT) for each in FIRST),
+    Round(FOUR_BAR, range(5, 10), 1000, MEDIUM, np.inf, EXACT),
+    Round(ROCKING, range(5, 10), 1000, MEDIUM, np.inf, EXACT),
+    Round(SLIDER_CRANK, range(2, 4), 300, SMALL, np.inf, EXACT),
+    Round(GEARED, range(10, 25), 800, MEDIUM, np.inf, UNSEEN),
+    Round(STEPHENSON, range(25, 50), 800, LARGE, np.inf, UNSEEN),
+    Round(WATT, range(25, 50), 800, LARGE, np.inf, UNSEEN),
 )
-# With the limits hardly felt, for when nothing keeps to them.
-LENIENT = tuple(
-    each._replace(stages=[stage._replace(stiffness=0.3) for stage in SMALL]) for each in FIRST
-)
+LENIENT = [stage._replace(stiffness=0.3) for stage in SMALL]  # which hardly feel the limits
+NEAREST = tuple(each._replace(stages=LENIENT, enough=np.inf) for each in FIRST)
 
 
 def from_path(target: PathTarget, units: Units, family: str | None = None) -> Iterator[Design]:
     """Designs as they are found, of one of the `FAMILIES` or of all."""
-    course, least = Course.of(target), np.inf  # the least miss of a design with no fault
+    course, least = Course.of(target), np.inf
     may_rock = target.limits.full_turn is False and not course.closed
-    for rounds, needed_above in ((FIRST, -1), (FURTHER, EXACT), (LENIENT, UNLIKE)):
-        for plan in rounds:
-            wanted = not family or plan.family in FAMILIES[family]
-            wanted &= may_rock or not plan.family.rocks
-            wanted &= plan.longest > COMPACT or not target.limits.regions  # which are tight enough
-            if wanted and least > needed_above:
-                best = _best_of(plan, course)
-                for row in range(len(best)):
-                    for design in built(best[row : row + 1], course, target, units):
-                        least = least if design.faults else min(least, design.miss)
-                        yield design
+    for plan in (*FIRST, *FURTHER, *NEAREST):
+        wanted = not family or plan.family in FAMILIES[family]
+        wanted &= may_rock or not plan.family.rocks
+        wanted &= plan.longest > COMPACT or not target.limits.regions  # which are tight enough
+        if wanted and least >= plan.enough:
+            best = _best_of(plan, course)
+            for row in range(len(best)):
+                for design in built(best[row : row + 1], course, target, units):
+                    least = least if design.faults else min(least, design.miss)
+                    yield design
 
 
 def prepare() -> Iterator[None]:
