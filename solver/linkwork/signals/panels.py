@@ -76,6 +76,13 @@ def value(coefficients: Floats, places: Floats) -> Floats:
     return total
 
 
+def interpolated(samples: Floats, shares: Floats) -> Floats:
+    """Between 9k + 1 even samples, at some shares of the way from the first to the last."""
+    count = len(samples) // STEPS
+    own = np.minimum(shares * count, count - 1).astype(int)
+    return value(series(in_panels(samples[None])[:, own]), 2 * (shares * count - own) - 1)
+
+
 def derived(coefficients: Floats) -> Floats:
     return coefficients[1:] * np.arange(1, len(coefficients))[:, None]
 

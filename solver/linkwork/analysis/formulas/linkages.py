@@ -37,7 +37,7 @@ from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.springs import Spring
 from linkwork.model.plots import SUBJECTS, Measure, Quantity
 from linkwork.model.vibration import ROAD
-from linkwork.signals.panels import STEPS
+from linkwork.signals.panels import STEPS, interpolated
 from linkwork.table import Series
 
 # The measure of each column of a place or an angle, and which of that one's series it is.
@@ -195,22 +195,24 @@ def _lookup_in(solution: Solution) -> Lookup:
 
 
 def _delayed(run: Run, times: Floats) -> Lookup:
-    """The columns that a run can tell although its mechanism is drawn in mid-cycle."""
-    motion = run.mechanism.continued(times - run.delay)
-    lookup = _lookup_in(Solution(run.mechanism, motion))
+    """The columns that a cycle can tell although its mechanism is drawn in the middle of it.
+
+    They are interpolated from the poses that it was surveyed in, which need no solving.
+    """
+    if not run.closes:
+        return lambda _: None
+    lookup = _lookup_in(Solution(run.mechanism, run.mechanism.at(times)))
 
     def delayed(name: str) -> Series | None:
         attribute = name.partition(WITHIN)[0].rpartition(".")[2]
-        measure = KINEMATIC.get(attribute, [None])[0]
-        of_pose = attribute in ("transmission", "length") or (
-            attribute == "angle" and WITHIN not in name
-        )
-        known = run.closes and (of_pose or (measure and run.knows(measure)))
-        if not (known and (series := lookup(name))):
+        measure, turns = KINEMATIC.get(attribute, [None])[0], attribute == "angle"
+        of_pose = attribute in ("transmission", "length") or (turns and WITHIN not in name)
+        if not ((of_pose or (measure and run.knows(measure))) and (series := lookup(name))):
             return None
-        if attribute != "angle":
-            return series
-        turned = np.unwrap(series.values, period=360)
-        return replace(series, read=lambda: turned - 360 * np.ceil(turned[0] / 360 - 0.5))
+        values = interpolated(series.values, (times - run.delay) / times[-1] % 1)
+        if turns:
+            values = np.unwrap(values, period=360)
+            values -= 360 * np.ceil(values[0] / 360 - 0.5)
+        return replace(series, read=lambda: values)
 
     return delayed
