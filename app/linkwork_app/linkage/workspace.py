@@ -19,6 +19,7 @@ from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.context_menu import context_commands
 from linkwork_app.linkage.designing import LinkageHost
 from linkwork_app.linkage.drawing import Drawing
+from linkwork_app.linkage.make.maker import Maker
 from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.panels.analysis import AnalysisControls
 from linkwork_app.linkage.panels.inspector import Inspector
@@ -59,8 +60,9 @@ class LinkageWorkspace(Workspace[Linkage]):
         self.actions = Actions(self.drawing, rename=lambda: self.inspector.focus("Name"))
         self.finder, self.preview = Finder(self.drawing), Preview(context)
         self.designer = Designer(LinkageHost(self, self.actions, self.analysis.settings))
+        self.maker = Maker(self.drawing, self.analysis.settings)
         self.inspector: Inspector = Inspector(
-            self.actions, self.analysis, self.finder, self.designer
+            self.actions, self.analysis, self.finder, self.designer, self.maker
         )
         self.analysis.measures.more = self.designer.goals.commands
         self._playing = False
@@ -97,6 +99,7 @@ class LinkageWorkspace(Workspace[Linkage]):
             *self.analysis.commands(),
             *self.designer.commands(),
             load_command(self.drawing, "File"),
+            self.maker.command(),
             fit_command(self.drawing, "Edit"),
         ]
 
@@ -107,7 +110,8 @@ class LinkageWorkspace(Workspace[Linkage]):
         return self.analysis.toolbar()
 
     def shelf(self) -> QWidget | None:
-        return self.designer.shelf() or (self.cards if self.finder.part else None)
+        shelf = self.designer.shelf() or self.maker.shelf()
+        return shelf or (self.cards if self.finder.part else None)
 
     @cached_property
     def cards(self) -> Cards:
@@ -137,6 +141,8 @@ class LinkageWorkspace(Workspace[Linkage]):
         return "" if begun or document.background or any(document.parts()) else FIRST_STEPS
 
     def context_menu(self, pointer: Pointer) -> Sequence[Command]:
+        if self.context.scene and self.context.scene.inert:
+            return ()
         part = part_at(self.drawing.shown, self.context.viewport, pointer.at)
         if part:
             self.drawing.freeze()

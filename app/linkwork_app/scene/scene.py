@@ -66,6 +66,7 @@ class Scene(ABC):
     awaits_rest: bool = False
     deflected_at: float | None = None
     heading: str = ""
+    inert: bool = False  # its parts are not where tools would find them
     least_size: tuple[float, float] = (0, 0)
     measured: dict[str, Value] = field(default_factory=dict)  # the document's measures
 

@@ -96,7 +96,8 @@ class Canvas(ZoomView):
                 draw_text(painter, at, line, look.theme.muted, size=15)
         if context.scene.unit and look.grid:
             self._paint_scale(painter, context.scene.unit)
-        for paint in (self.workspace.paint_overlay, context.tool.paint):
+        overlays = self.workspace.paint_overlay, context.tool.paint
+        for paint in () if context.scene.inert else overlays:
             painter.save()
             paint(painter, view, look)
             painter.restore()
@@ -178,6 +179,8 @@ class Canvas(ZoomView):
         )
 
     def _send(self, handle: Callable[[Pointer], None], event: QMouseEvent) -> None:
+        if self.context.scene and self.context.scene.inert:
+            return
         with self.context.attempt():
             handle(self._pointer(event))
         self._after_event()

@@ -63,8 +63,6 @@ def _remedy(pair: Apart, distance: float) -> str:
     if -distance < first.radius / 2:
         return f"make {first.name} narrower, use thinner pins, or scale the drawing up"
     if second.driven:
-        return (
-            f"split the crankshaft at {second.point}, with a crank and a base on either side of"
-            f" {first.name}, or bend {first.name} round it"
-        )
+        halves = f"split the crankshaft at {second.point} between two frames"
+        return f"{halves}, or resize the links until {first.name} misses it"
     return f"bend {first.name} round it with another point, or move {second.point}"

@@ -10,6 +10,7 @@ from shapely.ops import substring
 
 from linkwork.errors import LinkworkError
 from linkwork.geometry.outlines import Places, Skeleton, chords, convex_hull
+from linkwork.kinematics.motion import Motion
 from linkwork.kit.draft import Draft, dot, pairs
 from linkwork.kit.sizes import WALL
 from linkwork.kit.stack import Plate, Role, placement
@@ -62,7 +63,7 @@ def shafts(document: Linkage) -> dict[str, list[str]]:
     return found
 
 
-def built_up(document: Linkage) -> dict[str, Web]:
+def built_up(document: Linkage, motion: Motion) -> dict[str, Web]:
     """Each shaft with several crank pins as webs, from its pivot to one pin and on to the next.
 
     No shaft is then left between the cranks, so rods can sweep across its line.
@@ -83,6 +84,8 @@ def built_up(document: Linkage) -> dict[str, Web]:
         anchored = any(document.points[point].anchor for point in throws)
         if not start or name != cranks[0] or len(throws) < 2 or anchored:
             continue
+        if np.ptp(motion.angle(Part("links", name))) < np.pi:
+            continue  # it only rocks
         for point, crank in throws.items():
             link, title = document.links[crank], crank
             spare = [each for each in link.points if each != centre and each not in throws]

@@ -100,6 +100,12 @@ class Stack:
         """How many are in front of the base."""
         return max(plate.layer for plate in self.plates)
 
+    @property
+    def ends(self) -> tuple[int, int]:
+        """The hindmost and the foremost layer that anything is in."""
+        backs, fronts = (pin.back for pin in self.pins), (pin.front for pin in self.pins)
+        return min([0, *backs]), max([self.layers, *fronts])
+
     def heights(self, back: int, front: int | None = None) -> tuple[float, float]:
         """z of the back of one layer, and of the front of it or of another."""
         pitch = self.sizes.thickness + self.sizes.gap

@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+import numpy as np
+
 from linkwork import limits
 from linkwork.arrays import Indices
 from linkwork.cancellation import checkpoint
@@ -41,15 +43,13 @@ def stacking(document: Linkage) -> Iterator[float | Stack]:
     limits.require_at_most(len(document.links), limits.KIT_LINKS, "links to stack")
     motion, drawn = close_poses(mechanism), converted(mechanism.document, "mm")
     known: dict[object, bool] = {}
-    for webs in ({}, *filter(None, [built_up(drawn)])):
+    for webs in ({}, *filter(None, [built_up(drawn, motion)])):
         kit = _Kit(drawn, webs, motion)
         yield from kit.sweep(known)
         search = kit.layers.search(kit.needs)
         if (found := search.solve(FIRST_STEPS)) is not None:
             break
-    if mechanism.is_free:
-        span = f"{motion.times[-1]:.3g} s"
-        kit.draft.notes.append(f"It moves freely, and only the {span} that are shown were checked.")
+    kit.draft.notes += _unchecked(mechanism, motion)
     while found is None:
         if search.gave_up:
             raise LinkworkError("No stack was found, though one may exist: choose some layers.")
@@ -148,3 +148,11 @@ def _left_out(document: Linkage, webs: Mapping[str, Web]) -> Iterator[str]:
         yield "Springs and stops are not in the kit, and no room is kept for them."
     if document.touches_road:
         yield "Points that ride on the road are left free."
+
+
+def _unchecked(mechanism: Mechanism, motion: Motion) -> Iterator[str]:
+    cycle = mechanism.cycle
+    if not (cycle.closes or (cycle.forward and cycle.backward)):
+        yield f"Only the {np.ptp(motion.times):.3g} s of motion that are shown were checked."
+    if len(mechanism.document.inputs) > 1:
+        yield "Keep its inputs in step: no other poses were checked."

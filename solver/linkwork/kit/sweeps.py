@@ -1,5 +1,6 @@
 """Whether two flat shapes ever come near each other in a motion, between its samples too."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
 
 STEP = 0.2  # mm that a point moves between poses, unless that would take too many
+TURN = 0.1  # radians that a link turns between the poses of a free motion
 FEWEST_POSES, MOST_POSES = 256, 4000
 FIRST_LOOKS = 24
 BOW = (
@@ -34,7 +36,10 @@ def close_poses(mechanism: Mechanism) -> Motion:
     """The whole motion, sampled more closely where it is fast."""
     mechanism.require_ready()
     if mechanism.is_free:
-        return mechanism.simulate(steps=MOST_POSES)
+        rough = mechanism.simulate(steps=MOST_POSES)
+        angles = [rough.angle(Part("links", name)) for name in rough.document.links]
+        finer = math.ceil(np.abs(np.diff(angles)).max(initial=0) / TURN)
+        return mechanism.simulate(steps=finer * MOST_POSES) if finer > 1 else rough
     cycle, millimetres = mechanism.cycle, 1000 * METRES[mechanism.document.units]
     times = np.union1d(np.linspace(cycle.start, cycle.end, FEWEST_POSES), mechanism.surveyed)
     motion = mechanism.at(times)

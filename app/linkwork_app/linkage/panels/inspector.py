@@ -11,6 +11,7 @@ from linkwork_app.design.designer import Designer
 from linkwork_app.editing.delay import Delay
 from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.context_menu import removal_command
+from linkwork_app.linkage.make.maker import Maker
 from linkwork_app.linkage.panels import several, world
 from linkwork_app.linkage.panels.analysis import AnalysisControls
 from linkwork_app.linkage.panels.hand import HandControls
@@ -30,7 +31,12 @@ AT_ZERO = "While it plays, these are its starting values."
 
 class Inspector(SidePanel):
     def __init__(
-        self, actions: Actions, analysis: AnalysisControls, finder: Finder, designer: Designer
+        self,
+        actions: Actions,
+        analysis: AnalysisControls,
+        finder: Finder,
+        designer: Designer,
+        maker: Maker,
     ) -> None:
         context = actions.drawing.context
         super().__init__(
@@ -39,6 +45,7 @@ class Inspector(SidePanel):
                 Tab("Part", lambda: map(designer.parameters.dressed, self._part_rows())),
                 Tab("Measures", analysis.measure_rows),
                 designer.tab,
+                maker.tab,
                 Tab("Structure", analysis.structure_rows, analysis.concerns_structure),
             ],
         )
@@ -48,6 +55,7 @@ class Inspector(SidePanel):
         self._hand = HandControls(self._drawing, self._refresh_soon)
         self._soon = Delay(self, PAUSE_MS, self.refresh)
         designer.attach(self)
+        maker.attach(self)
         finder.changed.connect(self._refresh_soon)
         analysis.tab_wanted.connect(self.open)
         analysis.measures.attach(self)

@@ -1,6 +1,6 @@
 """The view options of one open linkage."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -19,6 +19,7 @@ class Settings:
     def __init__(self, context: DocumentContext[Linkage]) -> None:
         self.context = context
         self.options = ViewOptions()
+        self.dress: Callable[[LinkageScene], LinkageScene] | None = None  # each scene, with a kit
         self._memory, self._pacer = Memory(), Pacer()
         self._draft, self._tab = False, ""
         context.editor.history_changed.connect(self._finish_draft)
@@ -50,6 +51,7 @@ class Settings:
             offers=not draft or self._tab == "Measures",
         )
         early = early_picture(state, options) if draft else None
+        dress = self.dress
 
         def steps() -> Iterator[LinkageScene]:
             if state.solved:
@@ -59,7 +61,7 @@ class Settings:
             for scene in self._pacer.scenes(
                 pictures(document, options, self._memory, draft), early, last, draft
             ):
-                yield replace(scene, kept_labels=labels)
+                yield replace(dress(scene) if dress else scene, kept_labels=labels)
 
         return steps()
 

@@ -30,6 +30,9 @@ from linkwork_app.scene.viewport import Viewport
 if TYPE_CHECKING:
     from linkwork.vibration.comfort import Comfort
 
+if TYPE_CHECKING:
+    from linkwork_app.linkage.view.kit import KitView
+
 KEPT_SCALES = 4  # the canvas, an export and its preview
 
 T = TypeVar("T")
@@ -41,7 +44,7 @@ class LinkageScene(Scene):
 
     `offered` has the classical figures. The `evaluator` is for the worker alone.
     `kept_labels` are an earlier scene's. They serve during a drag, so that none jumps about.
-    A scene that is not `solved` is the drawing alone.
+    A scene that is not `solved` is the drawing alone. A `kit` is painted in place of the links.
     """
 
     document: Linkage
@@ -60,6 +63,7 @@ class LinkageScene(Scene):
     modal_analysis: ModalAnalysis | None
     vibrating: Vibrating | None
     kept_labels: labels.Labels | None = None
+    kit: "KitView | None" = None
     _outlines: dict[float, Outlines] = field(default_factory=dict)
     _labels: dict[float, labels.Labels] = field(default_factory=dict)
 
@@ -118,6 +122,7 @@ class LinkageScene(Scene):
         return (
             isinstance(other, LinkageScene)
             and self.figure is other.figure
+            and self.kit is other.kit
             and (self.forces is other.forces or not (self.forces or other.forces))
             and bool(self.efforts) == bool(other.efforts)
         )
@@ -129,6 +134,9 @@ class LinkageScene(Scene):
         pose_painter = PosePainter(
             painter, viewport, look, *self.run.pose(time), figure, outlines, dimmed
         )
+        if self.kit:
+            self._paint_kit(self.kit, pose_painter, time)
+            return
         if self.document.background:
             artwork.paint_background(pose_painter, self.document.background)
         if self.editable:
@@ -151,6 +159,16 @@ class LinkageScene(Scene):
         self._paint_annotations(pose_painter, time)
         if look.labels and pose_painter.detailed:
             labels.paint_labels(pose_painter, figure, self.planned_labels(viewport.scale), time)
+
+    def _paint_kit(self, kit: "KitView", pose: PosePainter, time: float) -> None:
+        kit.paint(pose.painter, pose.viewport, pose.look, kit.pose(pose.motion, pose.row))
+        if not self.inert:
+            self._paint_traces(pose, time)
+            if pose.look.labels:
+                labels.paint_labels(
+                    pose, self.figure, self.planned_labels(pose.viewport.scale), time
+                )
+            kit.paint_clashes(pose, time)
 
     def _paint_traces(self, pose_painter: PosePainter, time: float) -> None:
         """A motion that never repeats shows only its path so far."""

@@ -1,0 +1,1 @@
+"""The Make tab: a linkage as a kit, in layers."""

@@ -1,0 +1,45 @@
+"""The rows for what a kit is made from."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from linkwork.kit.sizes import sizes_of
+from linkwork.model.linkage import Linkage
+from linkwork.model.making import Making
+from linkwork_app.editing.command import Command
+from linkwork_app.widgets.rows import Choice, Heading, Number, Row
+
+FASTENERS = [("pins", "Pins and caps"), ("screws", "Screws and nuts")]
+CLEARANCES = {
+    "running": "Running fit",
+    "press": "Press fit",
+    "backlash": "Backlash",
+    "kerf": "Kerf",
+}
+
+
+def stock_rows(document: Linkage, change: Callable[[Making], object]) -> Iterator[Row]:
+    making, sizes = document.making, sizes_of(document)
+    wide, high = making.sheet
+
+    def setting(key: str) -> Callable[[object], object]:
+        return lambda to: change(replace(making, **{key: to}))
+
+    def suited(label: str, key: str) -> Number:
+        back = Command("Suit it to the links", lambda: setting(key)(None), icon="magic-wand")
+        commands = [back] if getattr(making, key) else []
+        return Number(label, getattr(sizes, key), "mm", setting(key), above=0, commands=commands)
+
+    yield Heading("Stock")
+    yield Number("Thickness", making.thickness, "mm", setting("thickness"), above=0)
+    yield suited("Link width", "width")
+    yield suited("Pin diameter", "pin")
+    yield Choice("Joints", making.fastener, FASTENERS, setting("fastener"))
+    yield Number("Sheet width", wide, "mm", lambda to: setting("sheet")((to, high)), above=0)
+    yield Number("Sheet height", high, "mm", lambda to: setting("sheet")((wide, to)), above=0)
+    yield Heading("Clearances")
+    yield Number("Between parts", making.gap, "mm", setting("gap"), above=0)
+    for key, label in CLEARANCES.items():
+        if key != "backlash" or document.gears or document.racks:
+            yield Number(label, getattr(making, key), "mm", setting(key), at_least=0)
