@@ -23,8 +23,8 @@ from linkwork.kinematics.topology import Topology
 from linkwork.mechanism import Mechanism
 from linkwork.model.background import Background
 from linkwork.model.base import Part
+from linkwork.model.intent import Goal, Parameter
 from linkwork.model.linkage import Linkage
-from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.cams import Cam
 from linkwork.model.parts.function_targets import FunctionTarget

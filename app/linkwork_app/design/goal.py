@@ -13,8 +13,8 @@ from PySide6.QtGui import QCursor
 from linkwork.design.goals import SENSES, Comparison, comparisons
 from linkwork.errors import LinkworkError
 from linkwork.model.formula import Name, parse, quoted, spliced
+from linkwork.model.intent import Goal
 from linkwork.model.notation import show
-from linkwork.model.parameters import Goal
 from linkwork.model.validation import validated
 from linkwork_app.design.host import Host
 from linkwork_app.editing.command import Command

@@ -35,6 +35,7 @@ IN_CLOSED_FORM, FOLLOWED = ((1, 1), (2, 2), (6, 6), (24, 24)), ((1, 6), (3, 24))
 CELLS = 400_000  # nodes × poses × designs at a time
 GUIDED = 64  # designs, up to which it is quicker to solve all their poses at once
 CLEAR = 100 * ROUNDING  # a margin nearer to zero may be a change point
+POSED = {"at", "centre", "wound", "angle", "min", "max"}  # keys that change with the drawn pose
 
 Grade = tuple[int, int]
 
@@ -147,7 +148,7 @@ class Batches:
                 bodies = set.intersection(*({*document.bodies_at(str(end))} for end in keys))
                 stays = bool(bodies) and None not in bodies
             else:
-                stays = kind == "turn" or {"at", "centre", "wound", "angle"}.isdisjoint(keys)
+                stays = kind == "turn" or POSED.isdisjoint(keys)
             found |= {name: value_of(document, name)} if stays else {}
         return found
 

@@ -27,6 +27,12 @@ def name_for(document: Kind, target: Target) -> str:
             return link
         case ["points", str(point), "at", axis]:
             return f"{point} {'xy'[int(axis)]}"
+        case ["loads", _, "size" | "direction" as key]:
+            return f"force {key}"
+        case ["stops", _, "min" | "max" as end]:
+            return "clockwise stop" if end == "min" else "anticlockwise stop"
+        case [_, _, "program", int(segment), str(key)]:
+            return f"{key} {segment + 1}"
         case [_, str(part), str(key)]:
             return f"{part} {key.replace('_', ' ')}"
         case [_, int(), str(key)]:
@@ -39,7 +45,7 @@ def bounds_for(document: Kind, target: Target) -> tuple[float, float]:
     value = value_at(document, target)
     if unit_at(document, target) == "deg":
         ends = value - 30, value + 30
-    elif isinstance(document, Linkage) and is_length(target):
+    elif isinstance(document, Linkage) and is_length(document, target):
         is_place = isinstance(target[-1], int) or not value
         reach = 0.2 * (extent(document.places().values()) if is_place else value) or 1.0
         ends = value - reach, value + reach
@@ -70,7 +76,7 @@ def _usual(document: Any, target: Target) -> float:
 
 def _allowed(document: Kind, target: Target, bound: float) -> float:
     """The bound, or else a number on the way from it to the value that a file may hold."""
-    if target[0] in ("length", "turn"):
+    if target[0] in ("length", "turn") or target[-1] in ("size", "direction", "base_radius"):
         return bound + 0.0
     value = float(value_at(document, target))
     options = bound, 0.0, 1.0, (bound + value) / 2

@@ -11,12 +11,13 @@ from linkwork.design.dimensions import Resizing, Wanted, by_target
 from linkwork.design.targets import replaced, set_value
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.refit import resize
-from linkwork.model.edits.placing import extent
+from linkwork.model.edits.placing import extent, with_fittings_of
 from linkwork.model.following import with_value_renamed
 from linkwork.model.guard import number
+from linkwork.model.intent import Parameter
 from linkwork.model.linkage import Linkage
 from linkwork.model.names import free_name, tidied
-from linkwork.model.parameters import Parameter, misfit, parameter, value_of
+from linkwork.model.parameters import misfit, parameter, value_of
 from linkwork.model.targets import (
     Target,
     described,
@@ -59,7 +60,8 @@ def set_parameters(document: Kind, values: Mapping[str, float]) -> Kind:
         changed = _reassembled(document, moving, f"It does not assemble with {settings}")
     for target, value in wanted.items():
         if target not in moving:
-            changed = replaced(changed, target, value)
+            is_plain = target[2:3] not in (("size",), ("direction",), ("program",))
+            changed = (replaced if is_plain else set_value)(changed, target, value)
     return validated(changed)  # type: ignore[no-any-return]
 
 
@@ -118,7 +120,8 @@ def _reassembled(document: Linkage, wanted: Wanted, refusal: str) -> Linkage:
         try:
             changed = reduce(lambda linkage, step: step(linkage), order, document)
         except LinkworkError as error:
-            problems.append(Unassembled(str(error)))
+            is_cam = any(target[0] == "cams" for target in others)  # which has its own reasons
+            problems.append(error if is_cam else Unassembled(str(error)))
             continue
         size = extent(document.places().values())
         for target, value in wanted.items():
@@ -127,7 +130,7 @@ def _reassembled(document: Linkage, wanted: Wanted, refusal: str) -> Linkage:
                 problems.append(LinkworkError(problem))
                 break
         else:
-            return changed
+            return with_fittings_of(document, changed)
     raise problems[0]
 
 

@@ -1,12 +1,16 @@
 """Reading and changing one value of a document of either kind."""
 
+import cmath
+import math
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from linkwork.errors import LinkworkError
 from linkwork.kinematics.figures.exact import as_meant
 from linkwork.kinematics.posing import set_input
+from linkwork.kinematics.recutting import set_base_radius
 from linkwork.kinematics.refit import (
     bend_slot,
     move_anchors,
@@ -14,11 +18,13 @@ from linkwork.kinematics.refit import (
     reshape_curve,
     set_length,
 )
+from linkwork.model.cam_shapes import cam_shape
 from linkwork.model.edits.placing import converted
 from linkwork.model.guard import number
 from linkwork.model.linkage import Linkage
 from linkwork.model.targets import Target, along, motor_of, steps_of, value_at
 from linkwork.model.validation import Kind, validated
+from linkwork.signals.program_edits import Reprogramming
 
 
 def get_value(document: Kind, target: Target) -> Any:
@@ -30,7 +36,8 @@ def set_value(document: Kind, target: Target, value: Any) -> Kind:
     """A checked copy of a document, with the value at a target changed.
 
     A length, a slot's radius or an anchor's place reassembles the linkage with the other lengths
-    kept. Any other point goes as if it were dragged.
+    kept. Any other point goes as if it were dragged. A cam keeps its base circle, and a program
+    its return to the start.
     """
     document, path = validated(document), steps_of(target)
     value_at(document, path)  # which names what is missing
@@ -67,9 +74,45 @@ def _reshaped(document: Linkage, path: list[Any], value: Any) -> Linkage | None:
         case ["curves", name, "through" | "closed", *_]:
             spline = _checked(replaced(document, path, value)).curves[name]
             return reshape_curve(document, name, through=spline.through, closed=spline.closed)
+        case ["loads", _, "size" | "direction" as key]:
+            return _checked(_aimed(document, path[:2], key, number(value, key)))
+        case ["cams", index, "base_radius"]:
+            return _recut(document, index, number(value, "radius"))
+        case ["cams", index, "phase" | "roller" | "program", *_]:
+            radius = value_at(document, ["cams", index, "base_radius"])
+            return _recut(_reprogrammed(document, path, value), index, radius)
+        case ["inputs", _, "program", *_]:
+            return _reprogrammed(document, path, value)
         case ["units"]:
             return converted(as_meant(document), value)
     return None
+
+
+def _aimed(document: Linkage, force: list[Any], key: str, value: float) -> Linkage:
+    if key == "size" and value <= 0:
+        raise LinkworkError("A force's size must be above zero, or it would lose its direction.")
+    size, angle = cmath.polar(complex(*value_at(document, force).value))
+    new = cmath.rect(value, angle) if key == "size" else cmath.rect(size, math.radians(value))
+    parts = tuple(0.0 if abs(each) < 1e-15 * abs(new) else each for each in (new.real, new.imag))
+    return replaced(document, [*force, "value"], parts)
+
+
+def _recut(document: Linkage, index: int, radius: float) -> Linkage:
+    document = set_base_radius(document, index, radius)
+    cam_shape(document, document.cams[index])  # which says why, if it cannot be made
+    return document
+
+
+def _reprogrammed(document: Linkage, path: list[Any], value: Any) -> Linkage:
+    """Other segments make up for a span or a move, but not those that parameters set."""
+    if path[4:] not in (["span"], ["move"]):
+        return _checked(replaced(document, path, value))
+    program, is_cam = path[:3], path[0] == "cams"
+    targets = (at for each in document.parameters.values() for at in each.sets)
+    kept = {at[3:] for at in targets if [*at[:3]] == program}
+    edits = Reprogramming(value_at(document, program), 360 if is_cam else None, is_cam)
+    changed = edits.with_value(path[3], path[4], number(value, path[4]), kept)
+    return _checked(replaced(document, program, changed))
 
 
 def _checked(document: Kind) -> Kind:

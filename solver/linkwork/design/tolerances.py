@@ -189,7 +189,8 @@ def _nominal(document: Document, formulas: Mapping[str, str]) -> Floats:
 
 def _size(document: Document, name: str) -> float:
     """The scale on which a parameter's value matters."""
-    if isinstance(document, Linkage) and is_length(target := document.parameters[name].sets[0]):
+    target = document.parameters[name].sets[0]
+    if isinstance(document, Linkage) and is_length(document, target):
         size = extent(document.places().values())
         return value_of(document, name) if target[0] == "length" else size
     return math.degrees(1) if unit_of(document, name) == "deg" else abs(value_of(document, name))

@@ -56,10 +56,15 @@ class Reshaping:
     A place on a joint stays on it, and one between two joints keeps its share of the way. The rest
     follow the triangle that they lie in, of the centroid and two joints, or on a slender link its
     two ends. Swapping `old` and `new` gives the inverse. `turn`, in radians, serves a lone joint.
+
+    The triangles change with the shape. If `steady`, a place keeps its offset from the centroid
+    instead, turned and scaled with the plate, so that no shape on the way leaves a trace.
     """
 
-    def __init__(self, old: Sequence[complex], new: Sequence[complex], turn: float) -> None:
-        self._joints, self._turn = list(zip(old, new, strict=True)), turn
+    def __init__(
+        self, old: Sequence[complex], new: Sequence[complex], turn: float, steady: bool = False
+    ) -> None:
+        self._joints, self._turn, self._steady = list(zip(old, new, strict=True)), turn, steady
         self._centroid = _centroid(self._joints)
         self._near = ON * max(abs(place - self._centroid[0]) for place in old)
 
@@ -71,6 +76,8 @@ class Reshaping:
             share = (place - a) / (b - a)
             if 0 < share.real < 1 and abs(share.imag * (b - a)) <= self._near:
                 return new_a + share.real * (new_b - new_a)
+        if self._steady:
+            return self._centroid[1] + (place - self._centroid[0]) * self._factor
         (old, new), sectors = self._fan
         arm = place - old
         for (u, new_u), (v, new_v) in sectors:
@@ -79,6 +86,16 @@ class Reshaping:
         for (a, new_a), (b, new_b) in self._sides[-1:]:
             return new_a + (place - a) / (b - a) * (new_b - new_a)
         return new + arm * cmath.rect(1, self._turn)
+
+    @cached_property
+    def _factor(self) -> complex:
+        """The turn of its first side, and the growth of its joints' spread round the centroid."""
+        (a, new_a), (b, new_b) = next(filter(_spread, combinations(self._joints, 2)))
+        old, new = (
+            math.hypot(*(abs(joint[side] - self._centroid[side]) for joint in self._joints))
+            for side in (0, 1)
+        )
+        return cmath.rect(new / old, cmath.phase((new_b - new_a) / (b - a)))
 
     @cached_property
     def _sides(self) -> list[tuple[Move, Move]]:

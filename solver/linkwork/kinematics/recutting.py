@@ -7,12 +7,13 @@ from linkwork.geometry.cams import Guide, Swing
 from linkwork.geometry.transforms import Transform
 from linkwork.kinematics.refit import move_points, set_length
 from linkwork.model.base import Part
-from linkwork.model.cam_shapes import cam_shape
+from linkwork.model.cam_shapes import cam_shape, uncut
 from linkwork.model.edits.parts import change
 from linkwork.model.followers import follower_link
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
+from linkwork.model.parameters import following_segments
 from linkwork.model.parts.cams import Cam
 from linkwork.model.validation import validated
 
@@ -43,7 +44,7 @@ def drag_base_radius(document: Linkage, index: int, radius: float) -> Linkage:
 
 def _guides(document: Linkage, cam: Cam, radius: float) -> tuple[Guide, Guide]:
     """The follower's, with another base circle and with its own."""
-    shape = cam_shape(document, cam)
+    shape = uncut(document, cam)
     if wanted := radius > 0 and shape.rebased(shape.guide, radius):
         return wanted.guide, shape.guide
     size = show(radius, document.units)
@@ -54,7 +55,9 @@ def _guides(document: Linkage, cam: Cam, radius: float) -> tuple[Guide, Guide]:
 def recut(document: Linkage, index: int, **fields: object) -> Linkage:
     """Set a cam's `program`, `roller` or `phase`. It keeps its base circle if it can, and
     otherwise its follower stays where it is."""
-    changed = change(document, Part("cams", index), **fields)
+    changed = change(document, part := Part("cams", index), **fields)
+    programs = (each.cams[index].program for each in (document, changed))
+    changed = following_segments(changed, part, *programs)
     with suppress(LinkworkError):
         radius = cam_shape(document, document.cams[index]).base_radius
         return set_base_radius(validated(changed), index, radius)

@@ -57,6 +57,11 @@ def cam_shape(document: Linkage, cam: Cam) -> CamShape:
     return shape
 
 
+def uncut(document: Linkage, cam: Cam) -> CamShape:
+    """The shape that a cam's numbers give, whether or not it would work."""
+    return CamShape(travel_of(cam.program), cam.phase, guide_of(document, cam), cam.roller)
+
+
 def covered(document: Linkage, cam: Cam) -> list[str]:
     """The points of a cam's link that lie within its profile. If all do, it is the whole link."""
     corners = document.at(cam.about) + cam_shape(document, cam).outline()[0]

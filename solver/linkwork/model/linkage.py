@@ -19,9 +19,9 @@ from linkwork.model.base import (
     Positive,
     Whole,
 )
+from linkwork.model.intent import Goal, Parameter
 from linkwork.model.making import Making
 from linkwork.model.measures import formula_faults, name_faults
-from linkwork.model.parameters import Goal, Parameter
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.cams import Cam
 from linkwork.model.parts.component import Component

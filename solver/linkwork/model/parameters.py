@@ -1,16 +1,19 @@
-"""Named values of a design, and what it is to achieve. Neither changes any mechanics."""
+"""Reading a document's parameters, checking them, and keeping them true through edits."""
 
 from collections.abc import Callable, Container, Iterator, Mapping
-from typing import Annotated, Any, TypeVar
+from difflib import SequenceMatcher
+from typing import Any, TypeVar
 
-from msgspec import Meta
 from msgspec.structs import replace
 
 from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
-from linkwork.model.base import Finding, NonNegative, Part, Record, Whole
+from linkwork.model.base import Finding, Part, Whole
+from linkwork.model.intent import Parameter
+from linkwork.model.programs import MOVELESS, Program
 from linkwork.model.targets import (
     Target,
+    along,
     described,
     is_length,
     parts_at,
@@ -20,56 +23,9 @@ from linkwork.model.targets import (
 )
 
 W = TypeVar("W", bound=Whole)
-Steps = Annotated[tuple[str | int, ...], Meta(min_length=1)]  # a target, as it is stored
 
 # What only draws or describes a design cannot be one of its values.
 NO_TARGETS = ("parameters", "plots", "background", "targets")
-
-
-class Parameter(Record, frozen=True):
-    """One value that several targets share. It is read from the first, in that one's unit.
-
-    The optimiser moves it from `min` to `max`, unless it is `fixed`. It is made to ± `tolerance`.
-    """
-
-    sets: Annotated[tuple[Steps, ...], Meta(min_length=1)]
-    min: float | None = None
-    max: float | None = None
-    tolerance: NonNegative = 0.0
-    fixed: bool = False
-
-    def carried(self, old: float, new: float, factor: float) -> "Parameter":
-        """With bounds that go along with its value, and lie `factor` times as far from it."""
-        ends = [
-            None if end is None else float(f"{new + (end - old) * factor:.12g}")
-            for end in (self.min, self.max)
-        ]
-        low, high = ends if factor > 0 else ends[::-1]
-        tolerance = float(f"{self.tolerance * abs(factor):.12g}")
-        return replace(self, min=low, max=high, tolerance=tolerance)
-
-
-class Goal(Record, frozen=True):
-    """A formula to make least or greatest, and comparisons that must hold. Either may be absent."""
-
-    minimise: str | None = None
-    maximise: str | None = None
-    subject_to: tuple[str, ...] = ()
-
-    @property
-    def aim(self) -> str | None:
-        """The formula to make least or greatest."""
-        return self.minimise or self.maximise
-
-    @property
-    def formulas(self) -> tuple[str, ...]:
-        return (self.aim, *self.subject_to) if self.aim else self.subject_to
-
-    def rewritten(self, rewrite: Callable[[str], str | None]) -> "Goal | None":
-        """With each formula as `rewrite` gives it, or dropped. None if that leaves nothing."""
-        least, most = (each and rewrite(each) for each in (self.minimise, self.maximise))
-        goal = Goal(least, most, tuple(filter(None, map(rewrite, self.subject_to))))
-        return goal if goal.formulas else None
 
 
 def parameters_of(document: Any) -> dict[str, Parameter]:
@@ -110,7 +66,8 @@ def misfit(document: Whole, target: Target) -> str:
         return "A length needs two points"
     whole = target[-1] in ("branch", "seed", "geneva", "turned") or "teeth" in target[2:]
     drawing = target[0] in NO_TARGETS or (target[0] == "masses" and "at" in target[2:])
-    if whole or drawing or type(value) not in (int, float):
+    still = target[-1] == "move" and along(document, target)[-2].law in MOVELESS
+    if whole or drawing or still or type(value) not in (int, float):
         return f"There is no number to vary at {described(target)}"
     return ""
 
@@ -126,10 +83,23 @@ def design_faults(document: Any) -> Iterator[Finding]:
             elif owners.setdefault(identity(target), name) != name:
                 problem = f"{owners[identity(target)]} and {name} both set {described(target)}"
                 yield Finding(problem, "keep it in one parameter")
+            elif other := next(filter(None, map(owners.get, _rivals(target))), None):
+                problem = f"{other} and {name} both decide {described(target)}"
+                yield Finding(problem, "vary a force's size and direction, or else its x and y")
         if each.min is not None and each.max is not None and each.min > each.max:
             yield Finding(f"the min of parameter {name} is above its max", "swap them")
     if document.goal and document.goal.minimise and document.goal.maximise:
         yield Finding("the goal has both minimise and maximise", "make one of them a condition")
+
+
+def _rivals(target: Target) -> list[object]:
+    """The other way to give the same force."""
+    match list(target):
+        case ["loads", index, "size" | "direction"]:
+            return [("loads", index, "value", axis) for axis in (0, 1)]
+        case ["loads", index, "value", _]:
+            return [("loads", index, key) for key in ("size", "direction")]
+    return []
 
 
 def following(document: W, handles: Mapping[Part, Part], kept: Container[Part] | None = None) -> W:
@@ -142,21 +112,54 @@ def following(document: W, handles: Mapping[Part, Part], kept: Container[Part] |
     return _with_targets(document, followed)
 
 
+def following_segments(document: W, part: Part, old: Program, new: Program) -> W:
+    """A document whose parameters keep their segments, as others of a part's come and go."""
+    if len(old) == len(new):
+        return document
+    kinds = ([(each.law, each.move > 0) for each in program] for program in (old, new))
+    runs = SequenceMatcher(None, *kinds, autojunk=False).get_matching_blocks()
+    places = {was + step: now + step for was, now, count in runs for step in range(count)}
+
+    def followed(target: Target) -> tuple[str | int, ...] | None:
+        if tuple(target[:3]) != (*part, "program"):
+            return tuple(target)
+        index = int(target[3])
+        return (*target[:3], places[index], *target[4:]) if index in places else None
+
+    return _with_targets(document, followed)
+
+
 def bounds_carried(
     before: W, after: W, transform: Transform, moved: Container[Part] | None = None
 ) -> W:
     """`after`, with the bounds and tolerances on the parts that were `moved` transformed too."""
 
+    def has_moved(target: Target) -> bool:
+        return moved is None or all(part in moved for part in parts_at(target))
+
+    def image(target: Target) -> tuple[str | int, ...]:
+        """A mirror swaps a stop's limits, and runs a cam's program backwards."""
+        match list(target) if transform.mirrored and has_moved(target) else None:
+            case ["stops", index, "min" | "max" as end]:
+                return "stops", index, "max" if end == "min" else "min"
+            case ["cams", index, "program", int(segment), *rest]:
+                last = len(value_at(after, target[:3])) - 1
+                return "cams", index, "program", last - segment, *rest
+        return tuple(target)
+
+    after = _with_targets(after, image)
+
     def carried(name: str, each: Parameter) -> Parameter:
         target = each.sets[0]
-        if moved is not None and not all(part in moved for part in parts_at(target)):
+        if not has_moved(target):
             return each
         old, new = value_of(before, name), value_of(after, name)
-        sense: float = transform.sense if target[0] == "turn" else old * new
+        turns = target[0] == "turn" or target[2:] in (("direction",), ("phase",))
+        sense: float = transform.sense if turns and unit_at(after, target) else old * new
         if target[-2:-1] in (("at",), ("centre",)):
             axis = 1j ** int(target[-1])
             sense = ((transform(axis) - transform.shift) / axis).real
-        size = transform.scale if is_length(target) else 1.0
+        size = transform.scale if is_length(after, target) else 1.0
         if old and not unit_at(after, target):  # such as a table's, which may be a length
             size = abs(new / old)
         factor = -size if sense < 0 else size

@@ -1,5 +1,7 @@
 """Targets: the ways to name one value of a document of either kind."""
 
+import cmath
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any
@@ -8,9 +10,13 @@ from msgspec import Struct
 
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part, Whole, spelt
+from linkwork.model.cam_shapes import uncut
+from linkwork.model.linkage import Linkage
+from linkwork.model.parts.loads import Force
 from linkwork.model.parts.motors import Rotary
 
-# ["length", P, Q], ["turn", link], or the keys and indices that lead to a value in the file.
+# ["length", P, Q], ["turn", link], or the keys and indices that lead to a value in the file. The
+# last key may also be a force's "size" or "direction", or a cam's "base_radius".
 Target = Sequence[str | int]
 
 LENGTH = "length"  # stands for the document's own unit
@@ -18,6 +24,7 @@ LENGTH = "length"  # stands for the document's own unit
 UNITS = {
     **dict.fromkeys(("length", "at", "centre", "radius", "free_length", "stroke"), LENGTH),
     **dict.fromkeys(("thickness", "width", "through", "roller", "pin_radius"), LENGTH),
+    **{"base_radius": LENGTH, "loads.size": "N", "loads.direction": "deg"},
     **dict.fromkeys(("turn", "turned", "swing", "wound", "angle", "pressure_angle"), "deg"),
     **dict.fromkeys(("road", "displacement", "wheel_diameter", "offsets", "offset"), "m"),
     **dict.fromkeys(("duration", "forces.start", "ramp"), "s"),
@@ -45,11 +52,25 @@ def steps_of(target: Target) -> list[Any]:
 def value_at(document: Whole, target: Target) -> Any:
     """What a target stands for. A turn is zero, unless its motor counts how far it has `turned`."""
     match list(target):
-        case ["length", str(start), str(end)] if hasattr(document, "at"):
+        case ["length", str(start), str(end)] if isinstance(document, Linkage):
             return abs(document.at(end) - document.at(start))
         case ["turn", link]:
             return along(document, ["inputs", motor_of(document, link), "turned"])[-1] or 0.0
+        case ["cams", _, "base_radius"] if isinstance(document, Linkage):
+            return uncut(document, value_at(document, target[:2])).base_radius
+        case ["loads", _, "size" | "direction" as key] if isinstance(document, Linkage):
+            if isinstance(force := value_at(document, target[:2]), Force):
+                size, angle = cmath.polar(complex(*force.value))
+                return size if key == "size" else _unwrapped(document, target, math.degrees(angle))
     return along(document, target)[-1]
+
+
+def _unwrapped(document: Linkage, target: Target, degrees: float) -> float:
+    """Within half a turn of the middle of its parameter's bounds, so that it can pass 180°."""
+    owners = (each for each in document.parameters.values() if tuple(target) in each.sets)
+    ends = [end for each in owners for end in (each.min, each.max) if end is not None]
+    middle = sum(ends) / len(ends) if ends else 0.0
+    return round(degrees + 360 * round((middle - degrees) / 360), 12)
 
 
 def along(document: Whole, path: Target) -> list[Any]:
@@ -78,22 +99,27 @@ def motor_of(document: Whole, link: object) -> int:
     return motors[str(link)]
 
 
-def is_length(target: Target) -> bool:
-    """Whether a linkage's target is in the document's own unit."""
-    return _listed_unit(target) == LENGTH
+def is_length(document: Whole, target: Target) -> bool:
+    """Whether a target is in a linkage's own unit."""
+    return isinstance(document, Linkage) and _listed_unit(document, target) == LENGTH
 
 
 def unit_at(document: Whole, target: Target) -> str:
     """The unit of a target's value, as columns write it."""
     if target[0] == "loads" and target[2:] == ("value",):
         return "N·m"
+    unit = _listed_unit(document, target)
     if getattr(document, "direction", None) == "torsional":
-        return TURNING_UNITS.get(_listed_unit(target), _listed_unit(target))
-    return getattr(document, "units", "m") if is_length(target) else _listed_unit(target)
+        return TURNING_UNITS.get(unit, unit)
+    return getattr(document, "units", "m") if unit == LENGTH else unit
 
 
-def _listed_unit(target: Target) -> str:
+def _listed_unit(document: Whole, target: Target) -> str:
     first = str(target[0])
+    if target[-1] == "move" and isinstance(document, Linkage):
+        mover = value_at(document, target[:2])
+        turns = mover.arm(document) if first == "cams" else isinstance(mover, Rotary)
+        return "deg" if turns else LENGTH
     if first in ("length", "turn", "road"):
         return UNITS[first]
     key = next(step for step in reversed(target) if isinstance(step, str))
@@ -127,6 +153,8 @@ def described(target: Target) -> str:
             return f"turn of {link}"
         case [*path, "at" | "centre" | "value" | "gravity" as key, 0 | 1 as axis]:
             words = [*path[2:], *[key] * (key != "at"), "xy"[int(axis)]]
+        case [_, _, "program", int(segment), str(key)]:
+            words = [key, segment]
         case path:
             words = path[2 * len(parts) :]
     rest = " ".join(str(word + 1 if isinstance(word, int) else word) for word in words)

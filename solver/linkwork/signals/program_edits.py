@@ -1,5 +1,6 @@
 """Changes to a program that keep what should stay: its length, and its return to the start."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,6 +52,24 @@ class Reprogramming:
             raise LinkworkError(f"This segment's move follows from {source}.")
         law = self._usual_law() if law == "dwell" and move else law
         return self._closed(_changed(self.program, index, law=law, move=move), index)
+
+    def with_value(self, index: int, key: str, value: float, kept: Container[object]) -> Program:
+        """A span or a move as a parameter sets it, which leaves no trace of earlier values.
+
+        What must be made up always falls to the same segment: the next one round whose (index,
+        key) is not `kept`, and for a span a dwell if there is one.
+        """
+        program = _changed(self.program, index, **{key: value})
+        later = [*range(index + 1, len(program)), *range(index)]
+        if key == "span" and self.total is not None:
+            free = (at for at in later if (at, "span") not in kept)
+            for at in sorted(free, key=lambda at: program[at].law != "dwell")[:1]:
+                excess = sum(segment.span for segment in program) - self.total
+                program = _changed(program, at, span=program[at].span - excess)
+        if min(segment.span for segment in program) <= 0:
+            raise LinkworkError("That would leave a segment no time: leave room for each.")
+        free = (at for at in later if (at, "move") not in kept and program[at].law not in MOVELESS)
+        return self._closed_by(program, [*free][:1]) if self._should_close(program) else program
 
     def with_law(self, index: int, law: SegmentLaw) -> Program:
         """It moves as far as it did, if the law lets it."""
@@ -135,12 +154,21 @@ class Reprogramming:
 
     def _closed(self, program: Program, changed: int) -> Program:
         """Ending where it began, if it should. The `changed` segment is left alone."""
-        miss = travel_of(program).advance
-        if not miss or not (self.returns or not travel_of(self.program).advance):
+        if not self._should_close(program):
             return program
         movers = _movers(program, changed)[:1] if changed >= 0 else _movers(program, -1)[-1:]
         if self.returns and not movers:
             movers = [at for at in _movers(program, -1) if at != changed and program[at].move]
+        return self._closed_by(program, movers)
+
+    def _should_close(self, program: Program) -> bool:
+        return bool(travel_of(program).advance) and (
+            self.returns or not travel_of(self.program).advance
+        )
+
+    @staticmethod
+    def _closed_by(program: Program, movers: list[int]) -> Program:
+        miss = travel_of(program).advance
 
         def further(by: float) -> Program:
             result = program

@@ -68,6 +68,39 @@ def settled(
     )
 
 
+def with_fittings_of(start: Linkage, changed: Linkage) -> Linkage:
+    """`changed`, with the places on its reshaped plates brought from `start` by the steady rule."""
+    plates: dict[str | None, Reshaping | None] = {}
+    for name, link in start.links.items():
+        old, new = ([each.at(point) for point in link.points] for each in (start, changed))
+        if _is_reshaped_plate(old, new):
+            plates[name] = Reshaping(old, new, 0.0, steady=True)
+    if not plates:
+        return changed
+    steady = _Displacement(start, changed.places(), {}, plates)
+
+    def fitted(part: Part, item: Any) -> Any:
+        link = part.key if part.kind == "links" else getattr(item, "link", None)
+        key = {"links": "centre", "markers": "at", "sketches": "through"}.get(part.kind)
+        if link not in plates or not key:
+            return item
+        return replace(item, **{key: getattr(record(start, part).carried(part, steady), key)})
+
+    return assembled(changed, ((part, fitted(part, item)) for part, item in changed.parts()))
+
+
+def _is_reshaped_plate(old: list[complex], new: list[complex]) -> bool:
+    """Whether some joints are out of line, and have not merely moved as one."""
+    arms, new_arms = ([place - each[0] for place in each] for each in (old, new))
+    longest = max(range(len(arms)), key=lambda index: abs(arms[index]))
+    if not (arms[longest] and new_arms[longest]):
+        return False
+    turn = cmath.rect(1, cmath.phase(new_arms[longest] / arms[longest]))
+    strain = max(abs(now - was * turn) for was, now in zip(arms, new_arms, strict=True))
+    width = max(abs((arm / arms[longest]).imag) for arm in arms)
+    return width > 2e-3 and strain > SAME * abs(arms[longest])
+
+
 def extent(places: Collection[complex]) -> float:
     """How far some places spread from the first of them."""
     first = next(iter(places), 0j)
