@@ -23,8 +23,9 @@ from scipy.signal import lsim
 from linkwork import load
 from linkwork.model import vibration_edits as edits
 from linkwork.model.base import Part
-from linkwork.model.road import HalfSine
+from linkwork.model.road import HalfSine, Rough
 from linkwork.model.vibration import Mass, Suspension, Vibration
+from linkwork.signals.roads import SPACING, profile
 from linkwork.vibration import Model
 from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
@@ -71,6 +72,47 @@ def against_lsim(car):
     print(f"  {took['scipy.signal.lsim'] / took['Linkwork']:.1f} times as fast")
 
 
+def whole_car_against_lsim():
+    """The wheels are whole samples of the track apart, so lsim is exact at a step to a sample."""
+    car = load(example("whole-subway-car"))
+    system, steps = Model(car).system, round(60 * car.speed / SPACING)
+    inverse, size = np.linalg.inv(system.mass), len(system.mass)
+    springs, dampers = (
+        inverse @ np.transpose([getattr(wheel, key) for wheel in system.contacts])
+        for key in ("per_height", "per_rate")
+    )
+    damping = inverse @ system.damping
+    dynamics = np.block([[0 * inverse, np.eye(size)], [-inverse @ system.stiffness, -damping]])
+    forcing = np.vstack([dampers, springs - damping @ dampers])  # needs no rate of the track
+    peer = dynamics, forcing, np.eye(size, 2 * size), np.zeros((size, len(car.lags)))
+    times = np.linspace(0, 60, steps + 1)
+    under = [profile(car.road).height(np.maximum(car.speed * times - lag, 0)) for lag in car.lags]
+    solvers = {
+        "Linkwork": lambda: Model(car).simulate(60, steps).motion[0, :, :size],
+        "scipy.signal.lsim": lambda: lsim(peer, np.transpose(under), times)[1],
+    }
+    ours, theirs = (solve() for solve in solvers.values())
+    apart = np.abs(ours - theirs).max() / np.abs(theirs).max()
+    print(f"A minute of the whole subway car, {steps:,} steps; the two differ by {apart:.0e}")
+    took = [min(timeit.repeat(each, number=1, repeat=7)) for each in solvers.values()]
+    for name, seconds in zip(solvers, took, strict=True):
+        print(f"  {name:18} {1e3 * seconds:6.1f} ms")
+    print(f"  {took[1] / took[0]:.1f} times as fast")
+
+
+def bump_stop():
+    """A quarter car whose spring and damper both follow tables."""
+    car = load(example("quarter-car"))
+    forces = (0, 0), (0.05, 791.25), (0.07, 6791.25)
+    dampers = (-1, -2600), (-0.1, -400), (0, 0), (0.1, 200), (1, 1100)
+    spring = Suspension(("wheel", "body"), force_table=forces, damping_table=dampers)
+    car = replace(car, springs=(car.springs[0], spring), road=Rough("D"))
+    took = min(timeit.repeat(lambda: Model(car).simulate(10), number=1, repeat=3))
+    switches = Model(car).simulate(10).switches
+    print(f"10 s of the quarter car with a bump stop on a poor road, with {switches} switches")
+    print(f"  {took:.2f} s, {10 / took:.0f} times as fast as real time")
+
+
 def chain(count):
     """One damper differs from the rest, so that the modes are complex: the slower case."""
     names = [f"m{number}" for number in range(count)]
@@ -87,25 +129,28 @@ def wait_for(signal):
     signal.disconnect(loop.quit)
 
 
-def timed_edits(context, documents, comfort=True):
-    """Seconds from each edit until the mode table, the plots and the canvas have been painted:
-    with the comfort figure, or else with the whole ride that comes ahead of it.
+def timed_edits(context, documents, until="comfort"):
+    """Seconds from each edit until the plots and the canvas have been painted: with the whole
+    "ride", with the "modes" too, or with the "comfort" figure that comes last.
     """
     took = []
     for document in documents:
         start = time.perf_counter()
         context.editor.commit("Edit", document)
-        while not comfort and not shows_ride(context.scene, document):
+        while until != "comfort" and not shows_ride(context.scene, document, until == "modes"):
             wait_for(context.scene_changed)
-        if comfort:
+        if until == "comfort":
             wait_for(context.worker.finished)
         QApplication.processEvents()
         took.append(time.perf_counter() - start)
+        while not shows_ride(context.scene, document, True):
+            wait_for(context.scene_changed)
     return took
 
 
-def shows_ride(scene, document):
-    return scene.document == document and scene.modes and scene.timeline.end == scene.duration
+def shows_ride(scene, document, with_modes):
+    whole = scene.document == document and scene.timeline.end == scene.duration > 0
+    return whole and (scene.modes or not with_modes)
 
 
 def stiffened(document, count):
@@ -144,6 +189,8 @@ def main():
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     car = load(example("subway-car"))
     against_lsim(car)
+    whole_car_against_lsim()
+    bump_stop()
     application = QApplication([])
     with tempfile.TemporaryDirectory() as folder:
         program = Program(Path(folder))
@@ -157,7 +204,8 @@ def main():
         print("A chain of 200 masses in the window")
         long = chain(200)
         view = opened(program, long)
-        report("edit to repainted", timed_edits(view.context, stiffened(long, 5), comfort=False))
+        report("edit to its ride", timed_edits(view.context, stiffened(long, 5), "ride"))
+        report("edit to its modes", timed_edits(view.context, stiffened(long, 4), "modes"))
         report("edit to its comfort", timed_edits(view.context, stiffened(long, 2)))
         gaps = gaps_while(lambda: timed_edits(view.context, stiffened(long, 1)))
         print(f"  longest wait of the window meanwhile: {1e3 * gaps.max():.0f} ms")

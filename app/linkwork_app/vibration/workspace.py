@@ -92,6 +92,8 @@ class VibrationWorkspace(Workspace[Vibration]):
             return Badge(
                 text[0].upper() + text[1:], "warning" if scene.model.runs else "bad", detail
             )
+        if scene.progress is not None and not scene.modes:
+            return None
         count, rigid = len(scene.modes), sum(not mode.omega for mode in scene.modes)
         text = f"{count} mode{'s' * (count != 1)}"
         if rigid:

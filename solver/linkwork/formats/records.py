@@ -116,7 +116,8 @@ def _accelerations(text: str, unit: str | None, step: float | None) -> Rows:
     if not size and re.search(r"[\[(]", heading):
         raise _unknown(heading, sheet.line)
     stating = (note for note in notes if re.search(r"(?i)unit|acc|\bin\b|[\[(]", note))
-    if not (size := size or _size(" ".join(stating), sheet.line) or (unit and _given(unit))):
+    size = size or _size(" ".join(stating), sheet.line) or (_given(unit) if unit else None)
+    if not size:
         raise UnstatedError(
             "the accelerations have no unit: give it in a header, as in 'acceleration [g]'.", "unit"
         )

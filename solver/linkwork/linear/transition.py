@@ -1,7 +1,7 @@
 """Exact solutions of ż = A z, by the matrix exponential. States are rows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from linkwork.arrays import Floats, Indices, Matrix
 from linkwork.cancellation import checkpoint
 
 REACH, REACH_TERMS = 8.0, 46  # so many terms of the series reach rounding over REACH / rate
+SQUARABLE, BLOCK = 700, 32  # the most states of a sparse matrix that pay to square, and rows
 KEPT = 600_000_000  # bytes of exponentials
 
 
@@ -23,7 +24,6 @@ class StateTransition:
         self.rate = rate
         self._tick = 0.25 / rate
         self._powers: dict[tuple[float, int], Floats] = {}
-        self._responses: dict[int, Floats] = {}
 
     def advance(self, states: Floats, spans: Floats) -> Floats:
         """Each state (n, size) after its own span of time (n,).
@@ -48,26 +48,32 @@ class StateTransition:
         """
         if len(pushes) > 1:
             onward = self._power(step, doublings)
-            pushes[1::2] += pushes[:-1:2] @ onward
-            self.accumulate(pushes[1::2], step, doublings + 1)
-            pushes[2::2] += pushes[1:-1:2] @ onward
+            odd = pushes[:-1:2] @ onward
+            odd += pushes[1::2]
+            self.accumulate(odd, step, doublings + 1)
+            pushes[1::2] = odd
+            pushes[2::2] += odd[: (len(pushes) - 1) // 2] @ onward
 
-    def scatter(
-        self, states: Floats, place: int, sizes: Floats, rows: Indices, spans: Floats
-    ) -> None:
-        """Add to some rows what jumps of these `sizes` in one `place` of the state have become
-        after their `spans`, none above REACH / `rate`. All the jumps share one series.
+    def scatter(self, states: Floats, jumps: Iterable[tuple[int, Floats, Indices, Floats]]) -> None:
+        """Add what many jumps have become. Each entry is a place in the state, the sizes of its
+        jumps, the rows that they go to, and the spans until then, none above REACH / `rate`.
+
+        All the jumps in one place share one series, of which each row needs only the moments.
         """
-        if not sizes.any():
-            return
-        if place not in self._responses:
-            unit = np.eye(1, len(self.matrix), place)[0]
-            self._responses[place] = _series(self.matrix / self.rate, unit, REACH_TERMS)
-        reaches = spans * self.rate
-        moments = np.empty((_terms(float(reaches.max())), len(states)))
-        for moment in moments:
-            moment[:], sizes = np.bincount(rows, sizes, len(states)), sizes * reaches
-        states += moments.T @ self._responses[place][: len(moments)]
+        moments, series, scaled = list[Floats](), list[Floats](), self.matrix / self.rate
+        for place, sizes, rows, spans in jumps:
+            reaches, unit = spans * self.rate, np.eye(1, len(scaled), place)[0]
+            count = max(_terms(float(np.abs(reaches).max())) - 1, 1)
+            for term in _series(scaled, unit, count):
+                moments.append(np.bincount(rows, sizes, len(states)).astype(float, copy=False))
+                series.append(term)
+                sizes = sizes * reaches
+            if len(moments) > 4 * REACH_TERMS:
+                checkpoint()
+                states += np.transpose(moments) @ series
+                moments, series = [], []
+        if moments:
+            states += np.transpose(moments) @ series
 
     def _power(self, step: float, doublings: int) -> Floats:
         """The transpose of exp(A step 2^doublings)."""
@@ -91,6 +97,7 @@ class SparseTransition:
     def __init__(self, matrix: Matrix, rate: float) -> None:
         self.matrix = matrix
         self.rate = rate
+        self._leap: tuple[float, Floats, Floats] | None = None
 
     def advance(self, states: Floats, spans: Floats) -> Floats:
         """Each state (n, size) after its own span of time (n,)."""
@@ -110,6 +117,11 @@ class SparseTransition:
 
         One series serves all the rows within its stride, as far as the next push.
         """
+        size = pushes.shape[1]
+        long = self._leap or len(pushes) * step * self.rate > size
+        if long and size <= SQUARABLE and len(pushes) > BLOCK:
+            self._accumulate_blocks(pushes, step)
+            return
         strides = math.ceil(step * self.rate / REACH)  # to a row
         most, span = max(1, int(REACH / (step * self.rate))), step / strides
         pushed = np.append(np.flatnonzero(pushes.any(axis=1)), len(pushes) - 1)
@@ -129,6 +141,25 @@ class SparseTransition:
                 states = terms[0] + weights @ terms[1:count]
             pushes[row + 1 : row + 1 + rows] += states
             row += rows
+
+    def _accumulate_blocks(self, pushes: Floats, step: float) -> None:
+        """Over a long time, a dense matrix takes every block of rows one step on at once."""
+        if not self._leap or self._leap[0] != step:
+            size, doublings = pushes.shape[1], max(0, math.ceil(math.log2(2 * step * self.rate)))
+            onward = self.advance(np.eye(size), np.full(size, step / 2**doublings))
+            onward = np.linalg.matrix_power(onward, 2**doublings)
+            self._leap = step, onward, np.linalg.matrix_power(onward, BLOCK)
+        _, onward, leap = self._leap
+        for first in range(0, len(pushes) - BLOCK, BLOCK):
+            checkpoint()
+            within = pushes[first + 1 : first + BLOCK]
+            felt = np.zeros(len(onward))
+            for push in within if within.any() else ():
+                felt = (felt + push) @ onward
+            pushes[first + BLOCK] += pushes[first] @ leap + felt
+        for row in range(1, BLOCK):
+            later = pushes[row::BLOCK]
+            later += pushes[row - 1 :: BLOCK][: len(later)] @ onward
 
 
 def path(

@@ -1,12 +1,12 @@
 """A network between one switch and the next: one linear system, its inputs among its states."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from linkwork.arrays import Floats, Matrix
+from linkwork.arrays import Floats, Indices, Matrix
 from linkwork.cancellation import checkpoint
 from linkwork.linear.state_space import StateSpace, state_space
 from linkwork.linear.transition import REACH, SparseTransition, StateTransition
@@ -46,7 +46,7 @@ class ContactPhase:
             join = partial(block_array, format="csr")
         else:
             self.space = state_space(network.without(airborne) if airborne else network.system)
-        space = self.space
+        space, self._join = self.space, join
         self.own = own = space.dynamics.shape[0]
         per_height, per_rate = network.support_pushes(airborne)
         heights, rates = excitation.supports[:2]
@@ -102,12 +102,7 @@ class ContactPhase:
         states[0] = transition.advance(state[None], times[:1] - start)
         near = max(step, times[0] - start) * transition.rate <= REACH
         if near and self.excitation.is_busy and isinstance(transition, StateTransition):
-            for first, instants, jumps in self.excitation.each_between(start, times[-1]):
-                checkpoint()
-                rows = np.searchsorted(times, instants)
-                spans = times[rows] - instants
-                for place, sizes in enumerate(jumps.T, start=self.own + first):
-                    transition.scatter(states, place, sizes, rows, spans)
+            transition.scatter(states, self._felt(start, times, step))
         else:
             for instants, jumps in self.excitation.jumps_between(start, times[-1], self.batch):
                 checkpoint()
@@ -118,10 +113,19 @@ class ContactPhase:
         transition.accumulate(states, step)
         return states
 
-    def read(self, states: Floats, times: Floats) -> Floats:
-        """A response's `values` (values, times)."""
-        values: Floats = self._readings @ states.T
-        values[3 * len(self.network.names)] = self.excitation.road_at(times)  # with no rounding
+    def read(self, states: Floats, times: Floats, values: Floats) -> Floats:
+        """Fill in a response's `values` (values, times), which must be zero so far."""
+        first, road = 3 * len(self.network.names), self.excitation.road
+        if isinstance(self._readings, np.ndarray):
+            np.matmul(self._readings, states.T, out=values[:first])
+        else:
+            values[:first] = self._readings @ states.T
+        supports = self.excitation.supports.reshape(-1, self.excitation.size)
+        for row, place in np.argwhere(supports):
+            np.multiply(states[:, self.own + place], supports[row, place], out=values[first + row])
+        values[first + len(supports) :] = self.extras @ states.T
+        if not road.period:  # so that it is level again with no rounding
+            values[first] = self.excitation.road_at(times)
         return values
 
     @cached_property
@@ -136,12 +140,17 @@ class ContactPhase:
 
     @cached_property
     def _readings(self) -> Matrix:
-        supports = np.pad(np.vstack(self.excitation.supports), ((0, 0), (self.own, 0)))
-        if isinstance(self.space, StateSpace):
-            return np.vstack([*self.motion, supports, self.extras])
-        from scipy.sparse import vstack
+        return self._join([[rows] for rows in self.motion])
 
-        return vstack([*self.motion, supports], format="csr")
+    def _felt(
+        self, start: float, times: Floats, step: float
+    ) -> Iterator[tuple[int, Floats, Indices, Floats]]:
+        """The inputs' jumps up to the last of some times, as `scatter` takes them."""
+        for first, instants, jumps in self.excitation.each_between(start, times[-1]):
+            rows = np.ceil((instants - times[0]) / step).astype(np.intp).clip(0, len(times) - 1)
+            for place, sizes in enumerate(jumps.T, start=self.own + first):
+                if sizes.any():
+                    yield place, sizes, rows, times.take(rows) - instants
 
     def _apply_laws(self, matrix: Floats) -> Floats:
         """Add their pushes to the matrix, and return those. One that grips pushes as it must."""

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from linkwork.linear.modes import Mode, modes
@@ -42,7 +43,11 @@ def default_steps(document: Vibration, network: Network, duration: float) -> int
     """Enough to show the fastest swing, if the result is then not too large."""
     if (most := MOST_VALUES // len(document.masses)) <= FEWEST_STEPS:
         return FEWEST_STEPS
-    wanted = PER_PERIOD * duration * fastest_hz(document, modes(network.system))
+    if space := _sparse(network):
+        fastest = max(fastest_hz(document, ()), space.swing / math.tau)
+    else:
+        fastest = fastest_hz(document, modes(network.system))
+    wanted = PER_PERIOD * duration * fastest
     return max(FEWEST_STEPS, math.ceil(min(wanted, most)))
 
 
@@ -95,9 +100,10 @@ def records(document: Vibration) -> list[Rows]:
     return [document.ground.accelerations, *forces] if document.ground else forces
 
 
+@lru_cache(maxsize=1)
 def _sparse(network: Network) -> "SparseSpace | None":
-    """For so many masses that nothing else needs their modes, which cost more than the run."""
-    if len(network.names) < MOST_VALUES // FEWEST_STEPS or not network.is_plain:
+    """For so many masses that their modes cost more than the run."""
+    if not network.is_sparse:
         return None
     from linkwork.vibration.sparse import SparseSpace  # slow to import
 

@@ -3,16 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Floats
-from linkwork.model.road import Step
+from linkwork.model.road import Road, Rough, Step
 from linkwork.model.vibration import Harmonic, Pulse, Recorded, Vibration
 from linkwork.signals.roads import profile
-from linkwork.signals.waveform import levels, sine
+from linkwork.signals.waveform import Waveform, levels, sine
 from linkwork.vibration import inputs
 from linkwork.vibration.inputs import EARLY, Input
 from linkwork.vibration.network import Network
@@ -30,8 +31,8 @@ class Excitation:
 
     def __init__(self, document: Vibration, network: Network) -> None:
         forces = list(_forces(document, network))
-        self.road = profile(document.road).passed_at(document.speed)
-        road, speed = inputs.of_waveform(self.road), document.speed
+        speed, passed = document.speed, _recalled if isinstance(document.road, Rough) else _passed
+        self.road, road = passed(document.road, speed)
         moving = [
             replace(road, delay=lag / speed)
             if speed
@@ -94,6 +95,14 @@ class Excitation:
         for first, each in zip(self.firsts, self.inputs, strict=True):
             if start < each.last_break and len((found := each.between(start, end))[0]):
                 yield first, *found
+
+
+def _passed(road: Road | None, speed: float) -> tuple[Waveform, Input]:
+    heights = profile(road).passed_at(speed)
+    return heights, inputs.of_waveform(heights)
+
+
+_recalled = lru_cache(maxsize=1)(_passed)  # a random road is long, and quick to tell from another
 
 
 def _forces(document: Vibration, network: Network) -> Iterator[tuple[Input, Floats]]:

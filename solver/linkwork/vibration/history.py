@@ -36,7 +36,7 @@ class History:
             rows, phase = owners == owner, self._phases[owner]
             states = self._states[owner][latest[rows] - self._firsts[owner]]
             states = _advanced(phase, states, self._times[latest[rows]], times[rows])
-            values[:, rows] = phase.read(states, times[rows])
+            values[:, rows] = phase.read(states, times[rows], values[:, rows])
         return replace(whole, times=times, values=values)
 
 

@@ -46,8 +46,10 @@ class Input:
 
         first, last = max(number(start) - 1, 0), number(end / EARLY**2) + 1
         limits.require_at_most(last - first - 2, limits.STEPS, "pieces of road")
-        laps, piece = np.divmod(np.arange(first, last if period else min(last, count)), count)
-        times, jumps = (self.knots[piece] + laps * period + self.delay) * EARLY, self.jumps[piece]
+        last = last if period else min(last, count)
+        laps = (numbers := np.arange(first, last)) // count
+        times = self.knots.take(piece := numbers - laps * count) + (laps * period + self.delay)
+        times, jumps = times * EARLY, self.jumps.take(piece, axis=0)
         if self.entry is not None and not first:
             jumps[0] = self.entry
         within = slice(*np.searchsorted(times, [start, end], side="right"))
@@ -60,7 +62,7 @@ def of_waveform(wave: Waveform) -> Input:
     jumps[np.abs(jumps[:, 0]) < 1e-13 * np.abs(wave.heights).max(), 0] = 0.0  # rounding alone
     generator = np.array([[0.0, 1.0], [-(wave.wavenumber**2), 0.0]])
     entry = np.array([wave.heights[0], wave.slopes[0]]) if wave.period else None
-    return Input(generator, knots, jumps, wave.wavenumber, 0.0, wave.period, entry)
+    return Input(generator, knots, jumps.copy("C"), wave.wavenumber, 0.0, wave.period, entry)
 
 
 def recorded(rows: Rows) -> Waveform:

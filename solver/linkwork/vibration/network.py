@@ -15,6 +15,7 @@ from linkwork.model.vibration import GROUND, ROAD, SUPPORTS, Suspension, Vibrati
 from linkwork.vibration.laws import laws_of
 
 GRAVITY = 9.81
+MANY = 100  # masses, from which sparse matrices can pay
 
 
 class Network:
@@ -60,10 +61,10 @@ class Network:
         self.on_road = self.on_support[:, :-1].sum(axis=1)
 
     @property
-    def is_plain(self) -> bool:
-        """Whether it is nothing but masses above zero, on linear springs and tyres."""
+    def is_sparse(self) -> bool:
+        """Whether it is many masses above zero, on nothing but linear springs and tyres."""
         others = self.laws or self.pitches or self.has_points or self.modal_damping
-        return bool(self.masses.all()) and not others
+        return len(self.names) >= MANY and bool(self.masses.all()) and not others
 
     @property
     def is_damped(self) -> bool:
@@ -191,7 +192,7 @@ class Network:
             settled[free] = np.linalg.lstsq(system.stiffness[np.ix_(free, free)], loads)[0]
             travels = self.incidence @ settled
             airborne = [tyre for tyre in self.tyres if travels[tyre] > self.lift_travel(tyre)]
-        return self.outputs @ settled
+        return np.asarray(self.outputs @ settled)
 
     @cached_property
     def _modal(self) -> Floats:

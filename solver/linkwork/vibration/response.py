@@ -65,7 +65,8 @@ class Response:
 
     def sway(self, mass: str) -> Floats:
         """The displacement from the ground, in m."""
-        return self._of(mass, 0) - self.ground[0] * (mass not in self.network.pitches)
+        sway: Floats = self._of(mass, 0) - self.ground[0] * (mass not in self.network.pitches)
+        return sway
 
     def base_shear(self) -> Floats:
         """The force in N that the springs and their dampers put on the ground, the way y runs."""
@@ -141,7 +142,9 @@ class Response:
 
     def typical_hz(self) -> float:
         """The frequency of a sine with the same ratio of r.m.s. velocity to displacement."""
-        relative = self.motion[:2] - self.ground[:2, :, None] * self._follows_ground
+        relative = self.motion[:2]
+        if self.network.shaken:
+            relative = relative - self.ground[:2, :, None] * self._follows_ground
         displacement, velocity = (float(np.linalg.norm(values)) for values in relative)
         return velocity / displacement / (2 * np.pi) if displacement else 0.0
 
@@ -257,7 +260,7 @@ class Response:
 
     @property
     def _follows_ground(self) -> Floats:
-        return self.network.outputs @ self.network.influence
+        return np.asarray(self.network.outputs @ self.network.influence)
 
 
 def count_values(network: Network) -> int:

@@ -15,13 +15,12 @@ from linkwork.model.vibration import Vibration
 from linkwork.vibration.contact_phase import ContactPhase, Regime
 from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.guards import Guards
-from linkwork.vibration.network import Network, starts
+from linkwork.vibration.network import MANY, Network, starts
 from linkwork.vibration.response import Flight, Response, count_values
 from linkwork.vibration.switching import Reached, follow
 
 LONGEST = 1e11  # radians of the fastest motion, over which rounding can add up to 1e-5
-ROWS = 32_768  # the most that each growing result adds
-MANY = 100  # masses, from which sparse matrices can pay
+ROWS = 8_192  # the most that each growing result adds
 
 
 class Stretch(NamedTuple):
@@ -52,7 +51,7 @@ def run(
     excitation = Excitation(document, network)
     times = np.arange(steps + 1) * duration / steps
     times[-1] = duration
-    values = np.empty((count_values(network), steps + 1))
+    values = np.zeros((count_values(network), steps + 1))
 
     sparse = _is_sparse(network, duration)
 
@@ -89,7 +88,7 @@ def run(
                 states = phase.sample(state, time, times[rows], duration / steps)
             keep(Stretch(phase, times[rows], states))
             state, time = states[-1], times[done - 1]
-            values[:, rows] = phase.read(states, times[rows])
+            phase.read(states, times[rows], values[:, rows])
             yield Response(network, times[:done], values[:, :done], *switches.so_far())
         if reached:
             time, state, guard = reached[:3]
@@ -108,7 +107,7 @@ def run(
 
 def _is_sparse(network: Network, duration: float) -> bool:
     """Whether striding through the time costs less than dense exponentials, of each tyre's too."""
-    if len(network.names) < MANY or not network.is_plain:
+    if not network.is_sparse:
         return False
     from linkwork.vibration.sparse import SparseSpace  # slow to import
 

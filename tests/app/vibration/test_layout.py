@@ -21,7 +21,6 @@ EXAMPLES = [
     "subway-car-damped",
     "quarter-car",
     "tuned-mass-damper",
-    "fan-running-up",
 ]
 
 

@@ -118,7 +118,9 @@ def test_modes_side_by_side_show_their_amplitude_and_their_rate():
 
 
 def test_labels_grow_only_where_there_is_room():
-    assert last(load(example("five-storey-frame"))).layout.label_growth > 1.5
+    assert (
+        last(replace(load(example("five-storey-frame")), direction=None)).layout.label_growth > 1.5
+    )
     abreast = network({"a": 1, "b": 1}, ("ground", "a", 5), ("ground", "b", 5))
     assert last(abreast).layout.label_growth == 1
 

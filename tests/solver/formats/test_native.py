@@ -37,7 +37,7 @@ from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.targets import PathTarget
 from linkwork.model.plots import Plot, Quantity
 from linkwork.model.road import Measured
-from linkwork.model.vibration import Suspension, Vibration
+from linkwork.model.vibration import Ground, Pulse, Recorded, Suspension, Vibration
 from tests.solver.model.test_parts import RECORDS
 
 FROZEN = sorted((Path(__file__).parent / "frozen").glob("*.linkwork"))
@@ -220,8 +220,17 @@ def vibrations(draw):
     supported = st.tuples(st.sampled_from(masses), st.sampled_from(["road", "ground"]))
     springs = st.builds(Suspension, supported, sizes, sizes, st.booleans())
     springs |= st.builds(Suspension, st.just(tuple(masses[:2])), sizes)
+    tables = {"force_table": st.just(ROWS), "damping_table": st.just(ROWS), "friction": sizes}
+    tables["name"] = st.uuids().map(str)
+    springs |= st.builds(Suspension, supported, offsets=st.tuples(sizes, sizes), **tables)
     chosen = {"on": st.sampled_from(masses), Suspension: springs}
-    return draw_document(draw, Vibration, {"masses": masses}, chosen)
+    record = st.just(((0.0, 1.0), (0.1, -2.5)))
+    chosen |= {"mass": sizes, "new name": NAMES.map("a point {}".format)}
+    chosen[Pulse] = st.builds(Pulse, chosen["on"], sizes, sizes, sizes, name=tables["name"])
+    chosen[Ground] = st.builds(Ground, record, NAMES)
+    chosen[Recorded] = st.builds(Recorded, chosen["on"], record, name=st.uuids().map(str))
+    document = draw_document(draw, Vibration, {"masses": masses}, chosen)
+    return replace(document, direction=draw(st.sampled_from([None, "vertical"])))
 
 
 def test_save_then_load_gives_an_equal_document_for_every_key(tmp_path):

@@ -190,7 +190,7 @@ def test_a_torsional_model_has_its_own_columns():
     table = Model(document).simulate(1, 2).table()
     assert 2 * table["a.omega [rad/s]"] + 3 * table["b.omega [rad/s]"] == approx([0, 2.5, 5])
     assert Model(document).peaks()["spring 1.torque"][:2] == (approx(6), "N·m")
-    with pytest.raises(LinkworkError, match="on the road"):
+    with pytest.raises(LinkworkError, match="make the model vertical"):
         edits.connect(document, ("road", "a"), 1, 0)
 
 

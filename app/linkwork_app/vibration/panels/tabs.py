@@ -102,7 +102,7 @@ class VibrationPanel(SidePanel):
         stands = any(GROUND in spring.between for spring in document.springs)
         if not selected and (document.ground or (stands and document.moves != "torsional")):
             yield from ground_rows(controller)
-        if scene and scene.modes and view in ("ride", "speed") and not selected:
+        if scene and scene.duration and view in ("ride", "speed") and not selected:
             yield from self._run_rows(scene)
 
     def _title_rows(self) -> Iterator[Row]:

@@ -119,12 +119,12 @@ class Select(VibrationTool):
         """On a beam, the end goes to the very place. Nothing else of the spring changes."""
         controller, end = self.controller, self.end_at(pointer)
         document, old = controller.document, controller.document.springs[int(part.key)]
-        order = slice(None, None, 1 if old.between[0] == kept else -1)
-        pitches = end in document.masses and document.masses[end].inertia
-        offset = controller.offset_at(end, pointer.at) if pitches else old.offsets[order][1]
-        (first, second), (a, b) = (kept, end)[order], (old.offset_at(kept), offset)[order]
-        moved = edits.put(document, part, replace(old, offsets=(a, b)))
-        controller.editor.commit("Join spring", edits.rejoin(moved, part, (first, second)))
+        stays, offsets = old.between.index(kept), list(old.offsets)
+        if end in document.masses and document.masses[end].inertia:
+            offsets[1 - stays] = controller.offset_at(end, pointer.at)
+        moved = edits.put(document, part, replace(old, offsets=tuple(offsets)))
+        ends = (end, kept) if stays else (kept, end)
+        controller.editor.commit("Join spring", edits.rejoin(moved, part, ends))
 
     def _move(self, grabbed: str, by: complex, pointer: Pointer) -> None:
         editor = self.controller.editor

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
+from linkwork.arrays import Complexes
 from linkwork.model.vibration import GROUND
 from linkwork_app.scene.painting import pen, point
 from linkwork_app.vibration.view.chains import SHAFT
@@ -19,11 +20,11 @@ SPOKES = np.arange(3) * 2 * np.pi / 3
 
 
 def paint_frame(sheet: DiagramPainter, time: float, rises: Rises) -> None:
-    layout, lines, braces = sheet.layout, [], []
+    layout, lines, braces = sheet.layout, list[Complexes](), list[Complexes]()
     sheet.floor(time, slid=rises.get(GROUND, 0.0))
     for index, spring in enumerate(layout.document.springs):
         (foot, head), half = layout.span(index, rises), layout.members[index].width / 2
-        column = foot + (head - foot).real * BENT + 1j * (head - foot).imag * UP
+        column = np.asarray(foot + (head - foot).real * BENT + 1j * (head - foot).imag * UP)
         if spring.has_spring or not (spring.has_damper or spring.friction):
             lines += [column - half, column + half]
         if spring.has_damper or spring.friction:

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
@@ -15,6 +16,7 @@ from linkwork_app.vibration.view.boxes import (
     mass_label,
     place_boxes,
     spring_label,
+    symbol_width,
     text_width,
 )
 from linkwork_app.vibration.view.diagram import ARROW, Diagram, Label, Rises
@@ -50,6 +52,39 @@ class Layout(Diagram):
         self._drop_crossed_labels()
         centres, sizes = self._occupancy.taken.T
         self.bounds = Bounds.around([*(centres - sizes / 2), *(centres + sizes / 2), 0j])
+
+    def relabelled(self, document: Vibration) -> "Layout | None":
+        """This layout for a document that differs only in its springs' values, if their labels
+        still have room. A long chain takes a while to lay out afresh.
+        """
+        old, new = self.document, copy(self)
+        if (old.masses, old.forces, old.outputs) != (
+            document.masses,
+            document.forces,
+            document.outputs,
+        ):
+            return None
+        shapes = (
+            [(s.between, s.is_linear, symbol_width(s)) for s in d.springs] for d in (old, document)
+        )
+        if next(shapes) != next(shapes):
+            return None
+        new.document, new.routes = document, list(self.routes)
+        for index, (route, spring) in enumerate(zip(self.routes, document.springs, strict=True)):
+            if route.label and route.label.text != (text := spring_label(document, spring)):
+                was = route.label.box
+                growth = text_width(text) - was.size.real
+                shift = math.copysign(growth / 2, was.centre.real - route.lane)
+                box = Box(was.centre + shift, was.size + growth)
+                others = [
+                    b for part, b in new.label_boxes({}).items() if part != ("springs", index)
+                ]
+                if not Occupancy([*others, *self.outlines({}).values(), *self._rods()]).is_free(
+                    box
+                ):
+                    return None
+                new.routes[index] = replace(route, label=Label(text, box))
+        return new
 
     @property
     def members(self) -> list[Route]:

@@ -85,7 +85,11 @@ class ViewRequest:
         self.model = memory.recall("model", self.key, lambda: self._model(bare))
         self.names = document.outputs
         self.plotted = plotted_masses(document, options.plotted)
-        self.layout = memory.recall("layout", (document, self.names), lambda: lay_out(document))
+        last: list[Diagram] = memory.recall("last layout", None, list)
+        self.layout = memory.recall(
+            "layout", (document, self.names), lambda: lay_out(document, *last)
+        )
+        last[:] = [self.layout]
 
     def _model(self, bare: Vibration) -> Model:
         """It shares the last one's modes, if only the road, the forces or the start differ."""
@@ -98,12 +102,12 @@ class ViewRequest:
     def shape(self, mode: Mode) -> dict[str, complex]:
         return mode.mass_normalised() if self.options.mass_normalised else mode.shape
 
-    def still(self, subject: str) -> VibrationScene:
+    def still(self, subject: str, with_modes: bool = True) -> VibrationScene:
         """The diagram at rest, with the modes if it has any. Views replace what they add."""
         scene = diagram(self.document, self.layout, self.model)
         if not self.model.runs:
             return dataclasses.replace(scene, subject=subject)
-        modes = tuple(self.model.modes())
+        modes = tuple(self.model.modes()) if with_modes else ()
         wheeled = replace(self.model.document, wheel_diameter=self.document.wheel_diameter)
 
         def table() -> Table:

@@ -46,7 +46,11 @@ SPEED = Axis("speed", "km/h")
 def ride(request: ViewRequest) -> Iterator[VibrationScene]:
     """The response to the road, the forces and the starting values."""
     for response in _responses(request):
-        scene = _scene(request, request.model, response)
+        slow_modes = request.is_new and request.model.network.is_sparse
+        scene = _scene(request, request.model, response, with_modes=not slow_modes)
+        if slow_modes and scene.progress is None:
+            yield replace(scene, progress=0.99)
+            scene = replace(scene, modes=tuple(request.model.modes()))
         for comfortable in _with_comfort(request, scene):
             yield from _with_peaks(request, comfortable)
 
@@ -139,11 +143,15 @@ def _speed_charts(request: ViewRequest, table: Table, shown: Response) -> tuple[
 
 
 def _scene(
-    request: ViewRequest, model: Model, response: Response, title: str = ""
+    request: ViewRequest, model: Model, response: Response, title: str = "", with_modes: bool = True
 ) -> VibrationScene:
     title = title or ("Ride" if model.system.contacts else "Response")
     document, options, end = request.document, request.options, float(response.times[-1])
-    whole, rider, still = end >= model.duration, seat(document, options), request.still("ride")
+    whole, rider, still = (
+        end >= model.duration,
+        seat(document, options),
+        request.still("ride", with_modes),
+    )
     if whole and not response.motion.any() and not response.supports.any():
         return replace(still, figures=(still.figures[0]._replace(title="At rest", remark=IDLE),))
     rate = min(watching_rate(response.typical_hz()), 1 / round_step(SHORTEST_PLAY / model.duration))
