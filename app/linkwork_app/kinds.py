@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from linkwork.errors import LinkworkError
 from linkwork.linear.gauges import Gauged
 from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
+from linkwork.model.vibration import ROAD
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.workspace import Workspace
 from linkwork_app.scene.scene import Scene
@@ -42,11 +42,9 @@ def analysis_scene(document: Document, source: str | None, of: Gauged) -> Scene:
         from linkwork_app.vibration.view import scenes as vibration
 
         return vibration.analysis_scene(document, source, of)
-    if source is None:
-        raise LinkworkError("a response spectrum needs a ground record, and a linkage has none.")
     from linkwork_app.linkage.view import scenes as linkage
 
-    return linkage.frequency_scene(document, source, of)
+    return linkage.frequency_scene(document, source or ROAD, of)
 
 
 def workspace_for(document: Document) -> Workspace[Any]:

@@ -98,6 +98,7 @@ class Monkey:
             self.use_a_control: 7,
             self.switch_tab: 4,
             self.scrub: 4,
+            self.view_a_plot: 3,
             self.study: 5,
             self.measure: 6,
             self.edit_a_table: 6,
@@ -254,6 +255,12 @@ class Monkey:
             with suppress(LookupError):
                 motion = driver.view.panel.form.field("Motion")
                 motion.activated.emit(motion.findText("Moves and dwells"))
+
+    def view_a_plot(self):
+        if plots := self.driver.view.plots.plots:
+            commands = self.random.choice(plots).commands()
+            if ways := [each for each in commands if each.menu in ("Spectrum", "Scale")]:
+                self.driver.view.perform(self.random.choice(ways))
 
     def scrub(self):
         transport = self.driver.view.transport

@@ -70,6 +70,8 @@ def _scene(arguments: Namespace, document: Document, form: Format) -> Scene:
     """The document's scene, run on for longer if the export reaches past its end."""
     if arguments.mode == "all":
         return _mode_sheet(arguments, document)
+    if arguments.response_spectrum and not getattr(document, "ground", None):
+        raise LinkworkError("a response spectrum needs a vibration model with a ground record.")
     if arguments.frequency or arguments.response_spectrum:
         return analysis_scene(document, arguments.frequency, arguments.of or "displacement")
     scene = final_scene(document, arguments.mode)

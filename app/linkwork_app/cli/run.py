@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_file(parser, settable=True)
     parser.add_argument("--duration", type=float, metavar="S", help="seconds (default: one cycle)")
     parser.add_argument("--steps", type=int, metavar="N", help="write N + 1 rows")
+    parser.add_argument("--peaks", action="store_true", help="only a vibration model's peaks")
     add_table(parser)
 
 

@@ -28,6 +28,9 @@ def spectrum_damping(document: Vibration, options: Options) -> float:
 def response_spectra(request: ViewRequest) -> Iterator[VibrationScene]:
     """The model at rest, over the spectra with its own periods marked."""
     still, damping = request.still("spectra"), spectrum_damping(request.document, request.options)
+    if not request.document.ground:
+        yield still
+        return
     found = request.memory.recall(
         "spectra",
         (request.document.ground, damping),
