@@ -48,14 +48,14 @@ def export_parts(arguments: argparse.Namespace, document: Document, form: Format
     """Returns the lock that the export stopped at, if one came before its time."""
     from linkwork.formats.making.blanks import HOLE, Cut, usual_cut
     from linkwork.formats.making.layout import missing_gears
-    from linkwork_app.export.parts import PartsOrder, Stacks
+    from linkwork_app.export.parts import Layout, PartsOrder, Stacks
 
     with naming(arguments.file):
         if not isinstance(document, Linkage):
             raise LinkworkError("a vibration model has no parts to make: export a picture instead.")
         of_kit = [key for key in (*SIZES, "sheet", "page") if getattr(arguments, key) is not None]
-        usual = "assembled" if arguments.time is not None else "kit" if of_kit else "flat"
-        layout = arguments.parts or usual
+        usual: Layout = "assembled" if arguments.time is not None else "kit" if of_kit else "flat"
+        layout: Layout = arguments.parts or usual
         typed = arguments.width, arguments.hole
         width, hole = (notation.parse(text, document.units) if text else None for text in typed)
         if form in SOLIDS or layout in ("kit", "test"):

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import shapely
@@ -115,12 +116,19 @@ def _size(stack: Stack, piece: Piece) -> str:
     places = places * levelling(places)
     size = f"{millimetres(np.ptp(places.real))} × {millimetres(np.ptp(places.imag))} × {thickness}"
     wheel = next(plate.wheel for plate in stack.plates if plate.name == piece.name)
+    facts = [size]
     if wheel:
-        return f"{size}, {abs(wheel.teeth)} teeth of module {wheel.module:.3g} mm"
-    centres = [pin.at for pin in stack.pins if pin.fits.get(piece.name, "slot") != "slot"]
-    if len(centres) != 2:
-        return size
-    return f"{size}, pins {millimetres(abs(centres[0] - centres[1]))} mm apart"
+        facts.append(f"{abs(wheel.teeth)} teeth of module {wheel.module:.3g} mm")
+    fits = {pin: fit for pin in stack.pins if (fit := pin.fits.get(piece.name, "slot")) != "slot"}
+    if len(fits) in (2, 3):
+        facts += [
+            f"{a.point}–{b.point} {millimetres(abs(a.at - b.at))} mm"
+            for a, b in combinations(fits, 2)
+        ]
+    for kind, words in (("keyed", "keyed at"), ("pressed", "tight at")):
+        if points := [pin.point for pin, fit in fits.items() if fit == kind]:
+            facts.append(f"{words} {' and '.join(points)}")
+    return ", ".join(facts)
 
 
 def _are_alike(one: Piece, other: Piece) -> bool:

@@ -1,21 +1,41 @@
 """Finding room for a name on a part."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import shapely
 
+from linkwork.arrays import Complexes
 from linkwork.formats.making.drawing import Label
 from linkwork.formats.making.packing import places_of
 
 HEIGHTS = (4.0, 3.0, 2.4, 1.9, 1.5)  # mm, of capitals
+PIN_NAMES = 1.6
+AROUND = np.exp(2j * np.pi * np.array(sorted(range(-11, 13), key=abs)) / 24)  # nearest first
 MARGIN = 0.35  # round the text, in heights, which also takes in descenders
 GRID = np.linspace(0, 1, 25)
 SIDES_TRIED = 6
 
 
-def engraved(material: shapely.Polygon, texts: Sequence[str]) -> tuple[Label, ...]:
-    """The first of some texts that fits within a part, as large as it can be, if any does."""
+def engraved(
+    material: shapely.Polygon, titles: Sequence[str], pins: Mapping[str, complex], hole: float
+) -> list[Label]:
+    """A part's title, and each pin's name beside its `hole`. A small part has a shorter title."""
+    room: shapely.Geometry = material
+    labels = []
+    for name, at in pins.items():
+        reach = hole / 2 + Label(0j, name, PIN_NAMES).length / 2 + 0.75 * PIN_NAMES
+        inwards = np.exp(1j * np.angle(places_of(material.centroid) - at))
+        for label in _first_within(room, name, PIN_NAMES, at + reach * inwards * AROUND, [1]):
+            taken = shapely.MultiPoint(label.extent()[:, None].view(float)).convex_hull
+            room = shapely.difference(room, taken)
+            labels.append(label)
+    if title := _title(material, room, titles[:1]):
+        return labels + title
+    return _title(material, material, titles)
+
+
+def _title(material: shapely.Polygon, free: shapely.Geometry, texts: Sequence[str]) -> list[Label]:
     left, low, right, high = material.bounds
     grid = np.add.outer(left + GRID * (right - left), 1j * (low + GRID * (high - low))).ravel()
     sides = np.diff(edge := places_of(material.exterior))
@@ -30,12 +50,21 @@ def engraved(material: shapely.Polygon, texts: Sequence[str]) -> tuple[Label, ..
     turns = dict.fromkeys([1 + 0j, *np.where(ways.real < 0, -ways, ways).round(9).tolist()])
     for text in texts:
         for height in HEIGHTS:
-            size = complex(Label(0j, text, height).length, height)
-            half = size / 2 + MARGIN * height * (1 + 1j)
-            corners = np.array([half, -half.conjugate(), -half, half.conjugate()])
-            roomy = centres[order][room[order] > half.imag]
-            for turn in turns:
-                boxes = shapely.polygons((roomy[:, None] + turn * corners)[..., None].view(float))
-                for centre in roomy[shapely.contains(material, boxes)][:1].tolist():
-                    return (Label(centre - turn * size / 2, text, height, turn=turn),)
-    return ()
+            roomy = centres[order][room[order] > (0.5 + MARGIN) * height]
+            if found := _first_within(free, text, height, roomy, turns):
+                return found
+    return []
+
+
+def _first_within(
+    room: shapely.Geometry, text: str, height: float, centres: Complexes, turns: Iterable[complex]
+) -> list[Label]:
+    size = complex(Label(0j, text, height).length, height)
+    half = size / 2 + MARGIN * height * (1 + 1j)
+    corners = np.array([half, -half.conjugate(), -half, half.conjugate()])
+    shapely.prepare(room)
+    for turn in turns:
+        boxes = shapely.polygons((centres[:, None] + turn * corners)[..., None].view(float))
+        for centre in centres[shapely.contains(room, boxes)][:1].tolist():
+            return [Label(centre - turn * size / 2, text, height, turn=turn)]
+    return []

@@ -37,7 +37,7 @@ def _fastener(stack: Stack, pin: Pin) -> Fastener:
     size = f"Ø{diameter:g} × {millimetres(front - back)} mm"
     if is_keyed(pin):
         size += f", {millimetres((0.5 + FLAT) * diameter)} mm across its flat"
-    return Fastener(pin, back, front, "shaft" if is_keyed(pin) else "pin", size)
+    return Fastener(pin, back, front, "keyed shaft" if is_keyed(pin) else "pin", size)
 
 
 def millimetres(length: float) -> str:

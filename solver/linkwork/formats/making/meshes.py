@@ -1,7 +1,7 @@
 """Solids as 3MF, which keeps their names and units, or as binary STL, which has neither."""
 
 from collections.abc import Sequence
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.sax.saxutils import quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
@@ -27,24 +27,16 @@ FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<
 
 def save_3mf(solids: Sequence[Solid], path: AnyPath) -> None:
     """Write a file with an object for each solid, all or nothing."""
-    model = Element("model", xmlns=CORE, unit="millimeter")
-    resources, build = SubElement(model, "resources"), SubElement(model, "build")
-    for number, solid in enumerate(solids, start=1):
-        body = SubElement(
-            resources, "object", id=str(number), name=printable(solid.name), type="model"
-        )
-        mesh = SubElement(body, "mesh")
-        vertices, triangles = SubElement(mesh, "vertices"), SubElement(mesh, "triangles")
-        corners, faces = solid.mesh()
-        for x, y, z in corners.tolist():
-            SubElement(vertices, "vertex", x=f"{x:.6f}", y=f"{y:.6f}", z=f"{z:.6f}")
-        for a, b, c in faces.tolist():
-            SubElement(triangles, "triangle", v1=str(a), v2=str(b), v3=str(c))
-        SubElement(build, "item", objectid=str(number))
-    with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED) as package:
+    objects = "".join(_object(number, solid) for number, solid in enumerate(solids, start=1))
+    items = "".join(f'<item objectid="{number + 1}"/>' for number in range(len(solids)))
+    model = (
+        f'<?xml version="1.0" encoding="UTF-8"?>\n<model xmlns="{CORE}" unit="millimeter">'
+        f"<resources>{objects}</resources><build>{items}</build></model>"
+    )
+    with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=3) as package:
         package.writestr("[Content_Types].xml", TYPES)
         package.writestr("_rels/.rels", RELATIONS)
-        package.writestr(MODEL, tostring(model, "utf-8", xml_declaration=True))
+        package.writestr(MODEL, model)
 
 
 def save_stl(solids: Sequence[Solid], path: AnyPath) -> None:
@@ -57,3 +49,13 @@ def save_stl(solids: Sequence[Solid], path: AnyPath) -> None:
     header = b"Linkwork, in millimetres".ljust(80) + len(facets).to_bytes(4, "little")
     with replacing(path) as draft:
         draft.write_bytes(header + facets.tobytes())
+
+
+def _object(number: int, solid: Solid) -> str:
+    corners, faces = (each.tolist() for each in solid.mesh())
+    vertices = "".join(f'<vertex x="{x:.6f}" y="{y:.6f}" z="{z:.6f}"/>' for x, y, z in corners)
+    triangles = "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}"/>' for a, b, c in faces)
+    return (
+        f'<object id="{number}" name={quoteattr(printable(solid.name))} type="model"><mesh>'
+        f"<vertices>{vertices}</vertices><triangles>{triangles}</triangles></mesh></object>"
+    )

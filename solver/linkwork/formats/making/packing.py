@@ -55,7 +55,7 @@ def packed(parts: Sequence[Complexes], sheet: complex, gap: float) -> list[Spot 
     free: list[tuple[int, complex, complex]] = []  # each with its sheet, corner and size
     spots: list[Spot | None] = [None] * len(parts)
     sheets = 0
-    for index in sorted(range(len(parts)), key=lambda index: -sizes[index].imag):
+    for index in sorted(range(len(parts)), key=lambda index: -round(sizes[index].imag, 6)):
         ways = (1, sizes[index]), (1j, 1j * sizes[index].conjugate())
         fits = (
             (room, turn, size)

@@ -18,6 +18,7 @@ CHORDS = 16  # to a quarter of a hole
 FLAT = 1 / 3  # from a keyed shaft's axis to its flat, in diameters. It faces down as drawn
 SNUG = 0.002  # of a pin's diameter: the play that lets its chords turn within those of a hole
 GRAZE = 0.005  # mm off a cam, which is more than its chords stand proud where it is hollow
+SAME = 0.0005  # mm between two corners that count as one, as they would in an STL file
 TRIALS = tuple(step / 20 for step in range(-3, 9))  # mm, by which trial holes exceed the pin
 
 
@@ -48,7 +49,8 @@ def pieces(stack: Stack, kerf: float = 0.0, fitted: bool = False) -> list[Piece]
         Piece(plate.name, plate.role, plate.on, plate.layer, _machined(stack, plate, sizes, kerf))
         for plate in stack.plates
     ]
-    return [*plates, *(ring for pin in stack.pins for ring in _rings(pin, sizes, kerf))]
+    rings = (ring for pin in stack.pins for ring in _rings(pin, sizes, kerf))
+    return [*plates, *sorted(rings, key=lambda ring: ring.role)]
 
 
 def section(at: complex, diameter: float, keyed: bool = False, play: float = 0) -> shapely.Polygon:
@@ -86,9 +88,9 @@ def _machined(stack: Stack, plate: Plate, sizes: Sizes, kerf: float) -> shapely.
     checkpoint()
     growth = kerf / 2 - _relief(stack, plate)
     if plate.radius:
-        blank = plate.core.buffer(plate.radius + growth, 24)
+        blank = shapely.buffer(plate.core, plate.radius + growth, quad_segs=24)
     else:
-        blank = plate.core.buffer(growth, join_style="mitre")
+        blank = shapely.buffer(plate.core, growth, join_style="mitre")
     cuts = [
         shapely.LineString([(z.real, z.imag) for z in slot]).buffer(
             (sizes.pin + sizes.running - kerf) / 2, CHORDS
@@ -151,10 +153,10 @@ def _rings(pin: Pin, sizes: Sizes, kerf: float) -> Iterator[Piece]:
 
 
 def _whole(name: str, blank: shapely.Geometry, cuts: list[shapely.Polygon]) -> shapely.Polygon:
-    material = blank - shapely.union_all(cuts)
+    material = shapely.difference(blank, shapely.union_all(cuts))
     if material.is_empty or not isinstance(material, shapely.Polygon):
         raise LinkworkError(
             f"{name} would fall apart where its holes and slots are cut: open any closed slot, use"
             " thinner pins, or make it larger."
         )
-    return shapely.orient_polygons(material)
+    return shapely.orient_polygons(shapely.remove_repeated_points(material, SAME))

@@ -30,12 +30,13 @@ def sheets(stack: Stack, labels: bool = True) -> list[Drawing]:
     making, notes = stack.motion.document.making, cautions(stack)
     sheet, margin = complex(*making.sheet), MARGIN * (1 + 1j)
     parts = pieces(stack, making.kerf)
-    level = [moved(p.material, 0, levelling(places_of(p.material.exterior))) for p in parts]
-    edges = [places_of(material.exterior) for material in level]
+    rims = [places_of(part.material.exterior) for part in parts]
+    turns = [levelling(rim) for rim in rims]
+    edges = [rim * turn for rim, turn in zip(rims, turns, strict=True)]
     spots = packed(edges, sheet - 2 * margin, GAP)
     numbers = {name: line.number for line in bill(stack) for name in line.names}
     shapes: dict[int, list[Shape]] = {}
-    for part, material, edge, spot in zip(parts, level, edges, spots, strict=True):
+    for part, level, edge, spot in zip(parts, turns, edges, spots, strict=True):
         checkpoint()
         if not spot:
             need = span(edge) + 2 * margin
@@ -43,12 +44,18 @@ def sheets(stack: Stack, labels: bool = True) -> list[Drawing]:
                 f"{part.name} needs a sheet of {math.ceil(need.real)} × {math.ceil(need.imag)} mm:"
                 " choose a larger sheet, or scale the linkage down."
             )
-        material = moved(material, spot.shift + margin, spot.turn)
+        shift, turn = spot.shift + margin, spot.turn * level
+        material = moved(part.material, shift, turn)
         on_sheet = shapes.setdefault(spot.sheet, [_frame(sheet)])
         on_sheet += traced(material)
         if labels and part.role not in RINGS:
             number = numbers[part.name]
-            on_sheet += engraved(material, (f"{number} {part.name}", part.name, str(number)))
+            titles = f"{number} {part.name}", part.name, str(number)
+            held = [pin for pin in stack.pins if pin.fits.get(part.name, "slot") != "slot"]
+            pins = {
+                pin.point: shift + turn * pin.at for pin in held if len(part.material.interiors) > 1
+            }
+            on_sheet += engraved(material, titles, pins, stack.sizes.pin + stack.sizes.running)
     return [Drawing("mm", tuple(shapes[number]), notes) for number in sorted(shapes)]
 
 
@@ -90,7 +97,8 @@ def _with_arcs(corners: Complexes, layer: Layer) -> Shape:
     if smooth.all() and np.ptp(turns) < 1e-7:
         return Hole(centre := complex(corners.mean()), float(abs(corners[0] - centre)), layer)
     smooth &= ~np.roll(smooth, 1) | (np.abs(turns - np.roll(turns, 1)) < 1e-7)
-    corners, turns, smooth = (np.roll(a, -smooth.argmin()) for a in (corners, turns, smooth))
+    order = np.roll(np.arange(len(corners)), -smooth.argmin())
+    corners, turns, smooth = corners[order], turns[order], smooth[order]
     runs = [list(run) for _, run in groupby(range(len(corners)), np.cumsum(~smooth).__getitem__)]
     sweeps = [len(run) * turns[run[-1]] * (len(run) > 1) for run in runs]
     return Contour(layer, corners[~smooth], np.array(sweeps).round(10))
