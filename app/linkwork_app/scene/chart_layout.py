@@ -11,13 +11,14 @@ from PySide6.QtCore import QRectF
 
 from linkwork.arrays import Complexes, Floats
 from linkwork_app.scene.chart import TIME, Chart, Curve
-from linkwork_app.scene.legend import Entry, depth, legend
+from linkwork_app.scene.legend import ROW, Entry, depth, legend
 from linkwork_app.scene.look import text_width
 from linkwork_app.scene.viewport import round_step
 
 DECADES = 8  # at most, on a log axis: an exact null would otherwise flatten the rest
 STRAY = 0.05  # pixels by which a line may miss a sample, each time that it is straightened
 INSET = 16
+LOW_PLOT = 70  # pixels between the axes
 HEADROOM = 14  # pixels, for the labels of marks, and for those of peaks
 
 
@@ -99,7 +100,7 @@ class ChartLayout:
     """A chart in a box of pixels. `zoom` is the stretch of the x axis to show, within 0 to 1.
 
     A `keyed` one makes room for its `legend`, and with `readings` for the cursor's values.
-    `extra` is the height that this takes beyond one row.
+    `extra` is the height that this takes beyond one row. A `tight` one keeps that low.
     """
 
     def __init__(
@@ -109,6 +110,7 @@ class ChartLayout:
         zoom: tuple[float, float] = (0, 1),
         keyed: bool = False,
         readings: bool = True,
+        tight: bool = False,
     ) -> None:
         self.box, self.chart = box, chart
         level = chart.times is None and not any(curve.stems for curve in chart.curves)
@@ -123,7 +125,8 @@ class ChartLayout:
         self.legend: list[Entry] = []
         if keyed:
             width = self.y.reading_width() + 8 if self.readings else 0.0
-            self.legend = legend(chart, box.width() - INSET - 8, self.y.reading, width)
+            deepest = max(box.height() - 88 - LOW_PLOT, ROW) if tight else math.inf
+            self.legend = legend(chart, box.width() - INSET - 8, self.y.reading, width, deepest)
         self.headroom = 10 * (keyed and any(mark.label for mark in chart.marks))
         self.extra = depth(self.legend) + self.headroom
         height = max(box.height() - 88 - self.extra, 16)

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve
-from linkwork_app.scene.chart_layout import INSET, ChartLayout, figure
+from linkwork_app.scene.chart_layout import INSET, LOW_PLOT, ChartLayout, figure
 from linkwork_app.scene.legend import KEY, PINNED
 from linkwork_app.scene.look import Look, Theme, faded, font, shortened, text_width
 from linkwork_app.scene.painting import SMOOTH, draw_curve, draw_text, pen, point
@@ -126,7 +126,8 @@ def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
 def _paint_peaks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     """Each with its value, and its x too if there is room, clear of every curve and other label."""
     chart, plot = layout.chart, layout.plot
-    peaks = [(rank, c, x, y) for c in chart.live for rank, (x, y) in enumerate(c.peaks)]
+    most = 1 if plot.height() < 1.5 * LOW_PLOT and chart.live[1:] else None
+    peaks = [(rank, c, x, y) for c in chart.live for rank, (x, y) in enumerate(c.peaks[:most])]
     if not peaks:
         return
     taken, path = list[QRectF](), np.concatenate([np.r_[line, np.nan] for line in layout.lines])

@@ -39,9 +39,16 @@ def extremes(curve: Curve) -> tuple[int, int] | None:
 
 
 def legend(
-    chart: Chart, room: float, reading: Callable[[float], str], reading_width: float
+    chart: Chart,
+    room: float,
+    reading: Callable[[float], str],
+    reading_width: float,
+    deepest: float = math.inf,
 ) -> list[Entry]:
-    """The entries in columns, within a width. `reading_width` is left for the cursor's values."""
+    """The entries in columns, within a width. `reading_width` is left for the cursor's values.
+
+    Rather than pass the `deepest`, it gives those values without the extremes.
+    """
     limits = [[reading(curve.y[end]) for end in extremes(curve) or ()] for curve in chart.live]
     notes = {span.label: span.colour for span in chart.spans if span.label}
     if len(chart.live) < len(chart.curves):
@@ -59,7 +66,8 @@ def legend(
         return _arranged(entries, room, reading_width)
 
     forms = ("max {1}",) if chart.y.decibels else ("min {}  max {}", "{} … {}")
-    return min(map(worded, forms), key=depth)
+    whole = min(map(worded, forms), key=depth)
+    return min(whole, worded(""), key=depth) if reading_width and depth(whole) > deepest else whole
 
 
 def depth(entries: list[Entry]) -> float:

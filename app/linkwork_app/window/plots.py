@@ -189,7 +189,9 @@ class Plot(ZoomView):
     def _prepared(self) -> tuple[ChartLayout, QPixmap]:
         ratio = self.devicePixelRatioF()
         if not self._backdrop or self._backdrop[1].devicePixelRatio() != ratio:
-            layout = ChartLayout(QRectF(self.rect()), self.chart, self.box.viewRange()[0], True)
+            layout = ChartLayout(
+                QRectF(self.rect()), self.chart, self.box.viewRange()[0], keyed=True, tight=True
+            )
             self._needed = round(LOWEST + max(layout.extra - ROOM_TO_SPARE, 0))
             if self._needed != self.minimumHeight():
                 self._grow.arm()
@@ -354,7 +356,7 @@ class Plots(QScrollArea):
 def summary(chart: Chart) -> str:
     """Each curve's minimum and maximum, and where they are."""
     lines = [chart.note] if chart.note else []
-    for curve in chart.curves[:20]:
+    for curve in chart.curves[:40]:
         if ends := extremes(curve):
             low, high = (
                 f"{notation.show(curve.y[end], chart.y.unit, 5)} at "

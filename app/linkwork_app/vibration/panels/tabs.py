@@ -131,7 +131,7 @@ class VibrationPanel(SidePanel):
             yield from self._frequency_rows(scene)
         elif view == "spectra":
             yield from self._spectrum_rows()
-        yield from peak_rows(scene, self.measures)
+        yield from () if view == "frequency" else peak_rows(scene, self.measures)
         current = min(controller.options.mode, len(scene.modes) - 1) if view == "mode" else None
         self.modes.show_modes(scene.modes, current, controller.document.wheel_diameter)
         yield Heading("Modes", [matrices.command(controller)])

@@ -78,7 +78,10 @@ def _cause(request: ViewRequest, response: FrequencyResponse) -> tuple[float, st
     """How much of the source is shown, and that in words."""
     place, rotates = source_of(request.model.system, response.source)
     if place in SUPPORTS:
-        return AMPLITUDE, f"a {place} of ±{length_text(AMPLITUDE)}"
+        return (
+            AMPLITUDE,
+            f"{'a road' if place == ROAD else 'ground motion'} of ±{length_text(AMPLITUDE)}",
+        )
     if not rotates:
         return PUSH, f"±{show_short(PUSH, response.transfer.per)} on {short(place)}"
     own = (
