@@ -20,7 +20,7 @@ from linkwork_app.design.slider import Bounded
 from linkwork_app.design.wording import amount
 from linkwork_app.editing.command import Command
 from linkwork_app.scene.value import typeset
-from linkwork_app.widgets.rows import Buttons, Note, Number, Row, Text, Toggle
+from linkwork_app.widgets.rows import Buttons, Note, Number, Program, Row, Table, Text, Toggle
 
 ICON = "sliders-horizontal"
 ALIKE = 1e-4  # values that differ by less are one, typed in round numbers
@@ -41,6 +41,8 @@ class Parameters(QObject):
 
     def dressed(self, row: Row) -> Row:
         """A number gets its menu. One that shares a parameter sets the others too."""
+        if isinstance(row, Table | Program) and row.target:
+            return replace(row, menu=partial(self._cell_menu, row))
         if not isinstance(row, Number):
             return row
         row, document = replace(row, menu=partial(self._menu, row)), self._editor.document
@@ -162,6 +164,18 @@ class Parameters(QObject):
                 if unit_of(document, name) == unit_at(document, target)
             ),
         ]
+
+    def _cell_menu(self, row: Table | Program, line: int, column: int) -> list[Command]:
+        document = self._editor.committed
+        target = (
+            *row.target,
+            line,
+            ("span", "move")[column] if isinstance(row, Program) else column,
+        )
+        if misfit(document, target):
+            return []
+        cell = Number("", value_at(document, target), "", str, target=target)
+        return [replace(each, group="parameter") for each in self._menu(cell)]
 
     def _make(self, row: Number, name: str | None = None) -> None:
         if misfit(self._editor.committed, row.target) and row.value is not None:

@@ -17,6 +17,7 @@ from linkwork_app.editing.live import Live
 from linkwork_app.scene.chart import Axis
 
 Beyond = Literal["", "held", "continued"]
+CellMenu = Callable[[int, int], Sequence[Command]]  # by line, and by x or y as 0 or 1
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,8 @@ class Slide:
 class Table:
     """Rows of (x, y) with their plot. `change` only ever gets them in order.
 
-    Past its ends it is drawn as it goes on `beyond` them. A `smooth` one never jumps.
+    Past its ends it is drawn as it goes on `beyond` them. A `smooth` one never jumps. With a
+    `target`, its place in the document, its cells can be made parameters from their `menu`.
     """
 
     label: str
@@ -109,6 +111,8 @@ class Table:
     change: Live[Rows]
     beyond: Beyond = ""
     smooth: bool = False
+    target: tuple[str | int, ...] = ()
+    menu: CellMenu | None = None
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,8 @@ class Program:
     change: Live[programs.Program]
     total: float | None = None
     returns: bool = False
+    target: tuple[str | int, ...] = ()
+    menu: CellMenu | None = None
 
 
 @dataclass(frozen=True)

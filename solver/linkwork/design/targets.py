@@ -22,6 +22,7 @@ from linkwork.model.cam_shapes import cam_shape
 from linkwork.model.edits.placing import converted
 from linkwork.model.guard import number
 from linkwork.model.linkage import Linkage
+from linkwork.model.parts.springs import two_rates
 from linkwork.model.targets import Target, along, motor_of, steps_of, value_at
 from linkwork.model.validation import Kind, validated
 from linkwork.signals.program_edits import Reprogramming
@@ -47,6 +48,10 @@ def set_value(document: Kind, target: Target, value: Any) -> Kind:
 
 def replaced(document: Kind, path: Target, value: Any) -> Kind:
     """A document with another value at a path, and nothing else changed or checked."""
+    if path[0] == "springs" and path[-1] in ("bump", "rebound"):
+        rates = {key: value_at(document, [*path[:2], key]) for key in ("bump", "rebound")}
+        rates[str(path[-1])] = number(value, "damping")
+        path, value = [*path[:2], "damping_table"], two_rates(**rates)
     for held, step in zip(along(document, path)[-2::-1], path[::-1], strict=True):
         if isinstance(held, Struct):
             value = replace(held, **{str(step): value})

@@ -13,7 +13,7 @@ from linkwork.model.followers import follower_link
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
-from linkwork.model.parameters import following_segments
+from linkwork.model.parameters import following_rows
 from linkwork.model.parts.cams import Cam
 from linkwork.model.validation import validated
 
@@ -55,9 +55,7 @@ def _guides(document: Linkage, cam: Cam, radius: float) -> tuple[Guide, Guide]:
 def recut(document: Linkage, index: int, **fields: object) -> Linkage:
     """Set a cam's `program`, `roller` or `phase`. It keeps its base circle if it can, and
     otherwise its follower stays where it is."""
-    changed = change(document, part := Part("cams", index), **fields)
-    programs = (each.cams[index].program for each in (document, changed))
-    changed = following_segments(changed, part, *programs)
+    changed = following_rows(document, change(document, Part("cams", index), **fields))
     with suppress(LinkworkError):
         radius = cam_shape(document, document.cams[index]).base_radius
         return set_base_radius(validated(changed), index, radius)

@@ -11,7 +11,7 @@ from typing import Any, ParamSpec, TypeVar, get_origin
 from linkwork import limits
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part, Whole
-from linkwork.model.parameters import without_strays
+from linkwork.model.parameters import following_rows, without_strays
 from linkwork.model.validation import validated
 
 P = ParamSpec("P")
@@ -44,7 +44,7 @@ def edit(**naming: str) -> Callable[[Callable[P, R]], Callable[P, R]]:
                 result = function(*call.args, **call.kwargs)
             finally:
                 _inside.reset(token)
-            return _result(result)  # type: ignore[no-any-return]
+            return _result(given["document"], result)  # type: ignore[no-any-return]
 
         return checked
 
@@ -97,7 +97,9 @@ def _several(value: Any, name: str) -> Any:
     return value
 
 
-def _result(result: Any) -> Any:
+def _result(before: Any, result: Any) -> Any:
     if isinstance(result, tuple):
-        return tuple(map(_result, result[:1])) + result[1:]
-    return validated(without_strays(result)) if isinstance(result, Whole) else result  # type: ignore[type-var]
+        return tuple(_result(before, each) for each in result[:1]) + result[1:]
+    if isinstance(result, Whole):
+        return validated(without_strays(following_rows(before, result)))  # type: ignore[type-var]
+    return result

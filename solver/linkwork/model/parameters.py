@@ -1,6 +1,7 @@
 """Reading a document's parameters, checking them, and keeping them true through edits."""
 
 from collections.abc import Callable, Container, Iterator, Mapping
+from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any, TypeVar
 
@@ -10,7 +11,7 @@ from linkwork.errors import LinkworkError
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import Finding, Part, Whole
 from linkwork.model.intent import Parameter
-from linkwork.model.programs import MOVELESS, Program
+from linkwork.model.programs import MOVELESS, Segment
 from linkwork.model.targets import (
     Target,
     along,
@@ -112,21 +113,30 @@ def following(document: W, handles: Mapping[Part, Part], kept: Container[Part] |
     return _with_targets(document, followed)
 
 
-def following_segments(document: W, part: Part, old: Program, new: Program) -> W:
-    """A document whose parameters keep their segments, as others of a part's come and go."""
-    if len(old) == len(new):
-        return document
-    kinds = ([(each.law, each.move > 0) for each in program] for program in (old, new))
-    runs = SequenceMatcher(None, *kinds, autojunk=False).get_matching_blocks()
-    places = {was + step: now + step for was, now, count in runs for step in range(count)}
+def following_rows(before: Whole, after: W) -> W:
+    """`after`, with parameters still on their rows of tables and programs, as rows come and go."""
+    unmoved = {at for each in parameters_of(before).values() for at in each.sets}
 
     def followed(target: Target) -> tuple[str | int, ...] | None:
-        if tuple(target[:3]) != (*part, "program"):
+        if not (len(target) > 4 and isinstance(target[-2], int) and target in unmoved):
             return tuple(target)
-        index = int(target[3])
-        return (*target[:3], places[index], *target[4:]) if index in places else None
+        old, new = (_rows_at(each, target[:-2]) for each in (before, after))
+        if len(old) == len(new):
+            return tuple(target)
+        for was, now, count in SequenceMatcher(None, old, new, False).get_matching_blocks():
+            if was <= target[-2] < was + count:
+                return *target[:-2], target[-2] - was + now, target[-1]
+        return None
 
-    return _with_targets(document, followed)
+    return _with_targets(after, followed)
+
+
+def _rows_at(document: Whole, path: Target) -> list[object]:
+    """What each is known by. A segment's span and move may change to make up for another's."""
+    with suppress(LinkworkError):
+        rows = value_at(document, path) or ()
+        return [(row.law, row.move > 0) if isinstance(row, Segment) else row for row in rows]
+    return []
 
 
 def bounds_carried(

@@ -14,9 +14,12 @@ from linkwork.model.cam_shapes import uncut
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.loads import Force
 from linkwork.model.parts.motors import Rotary
+from linkwork.model.parts.springs import two_rates
+from linkwork.model.tables import Rows
 
 # ["length", P, Q], ["turn", link], or the keys and indices that lead to a value in the file. The
-# last key may also be a force's "size" or "direction", or a cam's "base_radius".
+# last key may also be a force's "size" or "direction", a cam's "base_radius", or the "bump" or
+# "rebound" of a damper that has those two rates.
 Target = Sequence[str | int]
 
 LENGTH = "length"  # stands for the document's own unit
@@ -24,6 +27,7 @@ LENGTH = "length"  # stands for the document's own unit
 UNITS = {
     **dict.fromkeys(("length", "at", "centre", "radius", "free_length", "stroke"), LENGTH),
     **dict.fromkeys(("thickness", "width", "through", "roller", "pin_radius"), LENGTH),
+    **dict.fromkeys(("bump", "rebound"), "N·s/m"),
     **{"base_radius": LENGTH, "loads.size": "N", "loads.direction": "deg"},
     **dict.fromkeys(("turn", "turned", "swing", "wound", "angle", "pressure_angle"), "deg"),
     **dict.fromkeys(("road", "displacement", "wheel_diameter", "offsets", "offset"), "m"),
@@ -56,6 +60,9 @@ def value_at(document: Whole, target: Target) -> Any:
             return abs(document.at(end) - document.at(start))
         case ["turn", link]:
             return along(document, ["inputs", motor_of(document, link), "turned"])[-1] or 0.0
+        case ["springs", _, "bump" | "rebound" as key]:
+            if rates := _rates(value_at(document, [*target[:2], "damping_table"])):
+                return rates[key]
         case ["cams", _, "base_radius"] if isinstance(document, Linkage):
             return uncut(document, value_at(document, target[:2])).base_radius
         case ["loads", _, "size" | "direction" as key] if isinstance(document, Linkage):
@@ -63,6 +70,11 @@ def value_at(document: Whole, target: Target) -> Any:
                 size, angle = cmath.polar(complex(*force.value))
                 return size if key == "size" else _unwrapped(document, target, math.degrees(angle))
     return along(document, target)[-1]
+
+
+def _rates(table: Rows | None) -> dict[str, float]:
+    rates = {"bump": table[-1][1], "rebound": 0.0 - table[0][1]} if table else {}
+    return rates if rates and table == two_rates(**rates) else {}
 
 
 def _unwrapped(document: Linkage, target: Target, degrees: float) -> float:
@@ -155,6 +167,8 @@ def described(target: Target) -> str:
             words = [*path[2:], *[key] * (key != "at"), "xy"[int(axis)]]
         case [_, _, "program", int(segment), str(key)]:
             words = [key, segment]
+        case [_, _, *table, int(row), int(column)] if str(table[-1]).endswith("table"):
+            words = [*table, "row", row, "xy"[column]]
         case path:
             words = path[2 * len(parts) :]
     rest = " ".join(str(word + 1 if isinstance(word, int) else word) for word in words)

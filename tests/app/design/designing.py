@@ -32,12 +32,12 @@ ENGINE = replace(
 )
 
 
-def right_click(user, widget):
+def right_click(user, widget, at=None):
     """The entries of its menu, by title."""
-    at = widget.rect().center()
+    at = at or widget.rect().center()
     event = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, widget.mapToGlobal(at))
-    QTest.mousePress(widget, Qt.MouseButton.RightButton)
-    QTest.mouseRelease(widget, Qt.MouseButton.RightButton)
+    QTest.mousePress(widget, Qt.MouseButton.RightButton, pos=at)
+    QTest.mouseRelease(widget, Qt.MouseButton.RightButton, pos=at)
     if not QApplication.activePopupWidget():
         QApplication.sendEvent(widget, event)
     menu = QApplication.activePopupWidget()

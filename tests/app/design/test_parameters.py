@@ -56,10 +56,23 @@ def test_a_number_that_joins_a_parameter_follows_it_and_leads_it(open_window):
     assert user.document.parameters[name].sets == (("springs", 2, "damping"),)
 
 
-@pytest.mark.parametrize("name", ["engine", "four-bar-suspension", "quarter-car", "excavator"])
+def test_a_cam_s_lift_is_made_a_parameter_from_its_cell(open_window):
+    user = open_window(plain("cam-automaton"))
+    user.context.editor.select([Part("cams", 0)])
+    grid = user.field("Program").grid
+    cell = grid.visualRect(grid.model().index(0, 2)).center()
+    right_click(user, grid.viewport(), cell)["Make a parameter"].trigger()
+    user.settle()
+    user.type_into("move 1", "1.5 cm")
+    assert [each.move for each in user.document.cams[0].program] == [15, 0, -15, 0]
+
+
+@pytest.mark.parametrize(
+    "name", ["engine", "four-bar-suspension", "quarter-car", "excavator", "cam-automaton"]
+)
 def test_each_row_shows_the_value_at_its_target(open_window, name):
     user, count = open_window(document := load(example(name))), 0
-    kinds = ("points", "links", "springs", "inputs", "masses", "forces")
+    kinds = ("points", "links", "springs", "inputs", "masses", "forces", "loads", "cams")
     held = {kind: getattr(document, kind, ()) for kind in kinds}
     keys = {k: each if isinstance(each, dict) else range(len(each)) for k, each in held.items()}
     for selection in [[], *([Part(kind, key)] for kind in kinds for key in keys[kind])]:

@@ -20,6 +20,7 @@ from linkwork.model.edits.placing import converted, transformed
 from linkwork.model.edits.programs import set_program
 from linkwork.model.parts.loads import Force
 from linkwork.model.parts.markers import Marker
+from linkwork.model.parts.springs import Spring, two_rates
 from linkwork.model.parts.stops import Stop
 from linkwork.model.programs import Segment
 from linkwork_resources import example
@@ -125,3 +126,12 @@ def test_what_is_fitted_to_a_plate_keeps_no_trace_of_the_way(fourth):
         assert fitted(setting(setting(plate, {"p": p, "q": q}), end)) == pytest.approx(
             fitted(direct)
         )
+
+
+def test_bump_and_rebound_are_two_parameters_and_a_row_keeps_its_own():
+    springs = (Spring(("A", "C"), 1.0, 5.0, damping_table=two_rates(3.0, 7.0)),)
+    document, name = make(replace(PUSHED, springs=springs), ("springs", 0, "rebound"))
+    assert setting(document, {name: 9}).springs[0].damping_table == two_rates(3, 9)
+    document, name = make(document, ("springs", 0, "damping_table", 2, 1))
+    table = (-1.0, -7.0), (0.0, 0.0), (0.5, 2.0), (1.0, 3.0)
+    assert values(change(document, Part("springs", 0), damping_table=table)) == {name: 3}

@@ -82,19 +82,19 @@ def _rows(fields: Fields) -> Iterator[Row]:
         yield Note(str(error), "bad")
     base = fields.live(lambda pose, to: set_base_radius(pose, index, to))
     roller = fields.live(partial(recutting, "roller"))
-    length = "length", cam.about, cam.follower
+    length, phase, segments = ((*fields.part, key) for key in ("base_radius", "phase", "program"))
     yield Number(
         "Base radius", shape.base_radius if shape else None, units, base.set, above=0, target=length
     )
     yield Number(
         "Roller radius", cam.roller, units, roller.set, at_least=0, target=(*fields.part, "roller")
     )
-    yield Number("Starts at", cam.phase, "°", fields.live(retimed).set)
+    yield Number("Starts at", cam.phase, "°", fields.live(retimed).set, target=phase)
     yield from _checks(shape, units) if shape else ()
     lift = Axis("swing", "°") if cam.arm(document) else Axis("lift", units)
     program = fields.live(partial(recutting, "program"))
     yield from program_rows(
-        "Program", cam.program, Axis("cam angle", "°"), lift, program, 360, True
+        "Program", cam.program, Axis("cam angle", "°"), lift, program, 360, True, segments
     )
     # Below the program, which must not move while it is dragged.
     limit = SWINGING_LIMIT if cam.arm(document) else SLIDING_LIMIT

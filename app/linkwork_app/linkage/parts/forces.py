@@ -73,8 +73,16 @@ def _rows(fields: Fields) -> Iterator[Row]:
         fields.set(value=xy(complex(tidy(force.real, size), tidy(force.imag, size))))
 
     yield Heading(f"Force on {fields.item.point}")
-    yield Number("Force", size, "N", lambda to: put(to, angle), at_least=0)
-    yield Number("Direction", math.degrees(angle), "°", lambda to: put(size, math.radians(to)))
+    yield Number(
+        "Force", size, "N", lambda to: put(to, angle), at_least=0, target=(*fields.part, "size")
+    )
+    yield Number(
+        "Direction",
+        math.degrees(angle),
+        "°",
+        lambda to: put(size, math.radians(to)),
+        target=(*fields.part, "direction"),
+    )
     yield Number(
         "Along x", x, "N", lambda to: fields.set(value=(to, y)), target=(*fields.part, "value", 0)
     )

@@ -59,7 +59,13 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield from fields.coordinates.rows(
         shown, complex(*marker.at), lambda to: fields.place(at=xy(to))
     )
-    yield Number("Angle", tidy(marker.angle, 180), "°", lambda to: fields.place(angle=to))
+    yield Number(
+        "Angle",
+        tidy(marker.angle, 180),
+        "°",
+        lambda to: fields.place(angle=to),
+        target=(*fields.part, "angle"),
+    )
     yield Choice("Fixed to", marker.link, bodies(shown.links), lambda to: fields.place(link=to))
 
 

@@ -11,11 +11,13 @@ from linkwork_app.widgets.rows import Heading, Number, Row
 
 def spin_row(fields: Fields, link: str) -> Number:
     spins = fields.drawing.editor.document.start
+    index = next((index for index, spin in enumerate(spins) if spin.link == link), None)
     return Number(
         "Starting speed",
-        next((spin.omega for spin in spins if spin.link == link), 0.0),
+        0.0 if index is None else spins[index].omega,
         "rad/s",
         lambda to: fields.drawing.amend("Starting speed", lambda d: drives.set_spin(d, link, to)),
+        target=() if index is None else ("start", index, "omega"),
     )
 
 

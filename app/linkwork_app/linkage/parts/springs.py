@@ -133,8 +133,22 @@ def _damper_rows(fields: Fields) -> Iterator[Row]:
     if kind == "even":
         yield fields.number("Damping", "damping", "N·s/m", at_least=0)
     elif kind == "two":
-        yield Number("Bump", bump, "N·s/m", lambda to: put(two_rates(to, rebound)), at_least=0)
-        yield Number("Rebound", rebound, "N·s/m", lambda to: put(two_rates(bump, to)), at_least=0)
+        yield Number(
+            "Bump",
+            bump,
+            "N·s/m",
+            lambda to: put(two_rates(to, rebound)),
+            at_least=0,
+            target=(*fields.part, "bump"),
+        )
+        yield Number(
+            "Rebound",
+            rebound,
+            "N·s/m",
+            lambda to: put(two_rates(bump, to)),
+            at_least=0,
+            target=(*fields.part, "rebound"),
+        )
     else:
         closing = Axis("closing speed", "m/s")
         yield fields.table("Damper's push", "damping_table", closing, PUSH, "continued")

@@ -64,7 +64,14 @@ def _rows(fields: Fields) -> Iterator[Row]:
     if stop.max is not None:
         yield fields.number("Anticlockwise", "max", "°", at_least=0)
     if stop.min is not None:
-        yield Number("Clockwise", 0.0 - stop.min, "°", lambda to: fields.set(min=-to), at_least=0)
+        yield Number(
+            "Clockwise",
+            0.0 - stop.min,
+            "°",
+            lambda to: fields.set(min=-to),
+            at_least=0,
+            target=(*fields.part, "min"),
+        )
     yield bounce_row(fields, lambda to: fields.set(restitution=to))
     yield from hinge_rows(fields, "Link")
     yield Note("It can turn that far from the start pose.")

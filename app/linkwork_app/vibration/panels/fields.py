@@ -42,4 +42,4 @@ class Fields(Generic[T]):
             return edits.put(document, self.part, replace(old, **{key: rows}))
 
         change = Live.of(self.controller.editor, "Edit table", edit)
-        return Table(label, getattr(self.item, key), x, y, change, beyond)
+        return Table(label, getattr(self.item, key), x, y, change, beyond, target=(*self.part, key))

@@ -121,8 +121,22 @@ def _damper_law(fields: Fields[Suspension]) -> Iterator[Row]:
         def put(bump: float, rebound: float) -> None:
             fields.set(damping_table=two_rates(bump, rebound))
 
-        yield Number("Bump", bump, unit, lambda to: put(to, rebound), at_least=0)
-        yield Number("Rebound", rebound, unit, partial(put, bump), at_least=0)
+        yield Number(
+            "Bump",
+            bump,
+            unit,
+            lambda to: put(to, rebound),
+            at_least=0,
+            target=(*fields.part, "bump"),
+        )
+        yield Number(
+            "Rebound",
+            rebound,
+            unit,
+            partial(put, bump),
+            at_least=0,
+            target=(*fields.part, "rebound"),
+        )
     else:
         closing, push = Axis("closing speed", terms.motion_units[1]), Axis("push", terms.force_unit)
         yield fields.table("Damper's push", "damping_table", closing, push, "continued")

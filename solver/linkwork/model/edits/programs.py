@@ -2,10 +2,8 @@
 
 from msgspec.structs import replace
 
-from linkwork.model.base import Part
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Input, Linkage
-from linkwork.model.parameters import following_segments
 from linkwork.model.parts.motors import Rotary
 from linkwork.model.programs import Program
 
@@ -24,5 +22,4 @@ def set_program(
 ) -> Linkage:
     inputs = list(document.inputs)
     inputs[index] = programmed(inputs[index], program, phase)
-    changed, old = replace(document, inputs=tuple(inputs)), document.inputs[index].program
-    return following_segments(changed, Part("inputs", index), old or (), program)
+    return replace(document, inputs=tuple(inputs))

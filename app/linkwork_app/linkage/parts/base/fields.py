@@ -67,7 +67,9 @@ class Fields:
 
     def table(self, label: str, field: str, x: Axis, y: Axis, beyond: Beyond = "") -> Table:
         live = self.live(lambda pose, rows: change(pose, self.part, **{field: rows}))
-        return Table(label, getattr(self.item, field), x, y, live, beyond)
+        return Table(
+            label, getattr(self.item, field), x, y, live, beyond, target=(*self.part, field)
+        )
 
     def phase(self) -> Number:
         """How much of an input's round trip is done at time zero."""

@@ -45,5 +45,12 @@ def rows(fields: Fields) -> Iterator[Row]:
     index, drive = int(fields.part.key), fields.item
     change = fields.live(lambda pose, program: set_program(pose, index, program))
     travel = travel_axis(fields.shown, drive)
-    yield from program_rows("Program", drive.program, Axis("time", "s"), travel, change)
+    yield from program_rows(
+        "Program",
+        drive.program,
+        Axis("time", "s"),
+        travel,
+        change,
+        target=(*fields.part, "program"),
+    )
     yield fields.phase()

@@ -116,7 +116,15 @@ def _table_rows(fields: Fields, scale: Scale, chosen: object, axis: Axis | None)
     axis, part = axis or Axis("its value"), fields.part
     live = fields.live(lambda pose, rows: change(pose, part, scale=replace(scale, table=rows)))
     share = Axis("share", holds_zero=True)
-    yield Table("Share of the load", scale.table, axis, share, live, "" if scale.period else "held")
+    yield Table(
+        "Share of the load",
+        scale.table,
+        axis,
+        share,
+        live,
+        "" if scale.period else "held",
+        target=(*part, "scale", "table"),
+    )
     if scale.period or axis.unit in ("s", "°", ""):
         repeat = lambda to: put(period=to or None)  # noqa: E731
         yield Number("Repeats every", scale.period or 0.0, axis.unit, repeat, at_least=0)
