@@ -304,7 +304,7 @@ def test_a_result_has_its_unit(formula, unit):
         ("max(AB.torque)", "AB.torque", "add a mass"),
         ("rising(t, B.x, B.y)", "B.y", "does not change"),
         ("max(distance(A, Z))", "Z", "nothing called Z"),
-        ("1 + comfort(B)", "comfort(B)", "not for this kind"),
+        ("1 + comfort(B)", "comfort(B)", "needs a ride"),
     ],
 )
 def test_what_cannot_be_worked_out_is_pointed_at(formula, place, cause):
