@@ -73,6 +73,12 @@ if TYPE_CHECKING:
     from linkwork.design.synthesis.searching import synthesise
     from linkwork.design.tolerances import monte_carlo, tolerance
     from linkwork.formats.csv import save_csv
+    from linkwork.formats.making.bill import bill
+    from linkwork.formats.making.dxf import save_dxf
+    from linkwork.formats.making.meshes import save_3mf, save_stl
+    from linkwork.formats.making.sheets import sheets
+    from linkwork.formats.making.solids import assembled_solids, flat_solids
+    from linkwork.formats.making.svg import save_svg
     from linkwork.formats.records import load_force, load_ground
     from linkwork.formats.road_csv import load_road
     from linkwork.formats.target_files import load_target
@@ -105,6 +111,14 @@ _LATER = {
     "load_ground": "formats.records",
     "load_road": "formats.road_csv",
     "save_csv": "formats.csv",
+    "bill": "formats.making.bill",
+    "sheets": "formats.making.sheets",
+    "save_dxf": "formats.making.dxf",
+    "save_svg": "formats.making.svg",
+    "assembled_solids": "formats.making.solids",
+    "flat_solids": "formats.making.solids",
+    "save_3mf": "formats.making.meshes",
+    "save_stl": "formats.making.meshes",
 }
 
 
@@ -166,8 +180,11 @@ __all__ = [
     "Unbalance",
     "Vibration",
     "add_crank",
+    "assembled_solids",
     "assemblies",
+    "bill",
     "fit",
+    "flat_solids",
     "get_value",
     "group_assemblies",
     "load",
@@ -190,13 +207,18 @@ __all__ = [
     "reshape_curve",
     "response_spectrum",
     "save",
+    "save_3mf",
     "save_csv",
+    "save_dxf",
+    "save_stl",
+    "save_svg",
     "set_angle",
     "set_base_radius",
     "set_input",
     "set_length",
     "set_parameters",
     "set_value",
+    "sheets",
     "spectrum",
     "spectrum_of",
     "sweep",

@@ -36,7 +36,7 @@ def blamed(needs: Sequence[Need], meeting: Callable[[Apart], Meeting]) -> tuple[
         others = " and ".join(dict.fromkeys(n.first.name for n in needs if isinstance(n, Together)))
         problem = f"{names[0]} cannot be in that layer, since it must mesh with {others}"
         return need, Clash(problem, "let its layer be found", names, 0.0, 0j)
-    time, place, distance = meeting(pair)
+    time, place, distance, grazes = meeting(pair)
     names = pair.first.name, pair.second.name
     verb = "meets" if distance < 0 else "all but meets"
     problem = f"{pair.first.name} {verb} {pair.second.name} at {time:.3g} s"
@@ -51,16 +51,16 @@ def blamed(needs: Sequence[Need], meeting: Callable[[Apart], Meeting]) -> tuple[
     problem += (
         f", and no layer is clear of it, since {others}" if others else ", in any order of layers"
     )
-    return pair, Clash(problem, _remedy(pair, distance), names, time, place)
+    return pair, Clash(problem, _remedy(pair, grazes), names, time, place)
 
 
-def _remedy(pair: Apart, distance: float) -> str:
+def _remedy(pair: Apart, grazes: bool) -> str:
     first, second = pair
     if isinstance(first, Pin):
         return "move them apart, use thinner pins, or scale the drawing up"
     if isinstance(second, Plate):
         return f"move {first.name} and {second.name} apart, or change their sizes"
-    if -distance < first.radius / 2:
+    if grazes:
         return f"make {first.name} narrower, use thinner pins, or scale the drawing up"
     if second.driven:
         halves = f"split the crankshaft at {second.point} between two frames"

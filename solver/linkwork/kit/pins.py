@@ -1,7 +1,7 @@
 """The pins that join a kit's plates: which are keyed, and how each is held once it has layers."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from linkwork.kit.draft import Draft, dot
@@ -31,7 +31,6 @@ def pins_of(draft: Draft) -> Iterator[Pin]:
         if keyed[1:]:
             problem = f"Both {keyed[0]} and {keyed[1]} need a shaft of their own at {point}"
             draft.fault(problem, "move one of them to another pivot", draft.at(point), *keyed)
-        _check_walls(draft, point)
         link = keyed[0] if keyed else draft.places.get(point, (None,))[0]
         screw = document.making.fastener == "screws" and not keyed
         noun = "screw" if screw else "shaft" if keyed and draft.base in fits else "pin"
@@ -68,9 +67,16 @@ def fitted(pin: Pin, plates: Mapping[str, Plate], back: int, front: int) -> Pin:
     return replace(pin, fits=fits, back=back, front=front, caps=caps, spacers=spacers)
 
 
-def _check_walls(draft: Draft, point: str) -> None:
-    hole = dot(draft.at(point)).buffer(0.99 * draft.sizes.boss / 2)
-    for name in draft.holes[point]:
-        if not draft.plates[name].shape.contains(hole):
-            problem = f"A pin of {draft.sizes.pin:g} mm leaves too little of {name} round {point}"
-            draft.fault(problem, "use thinner pins, or make it larger", draft.at(point), name)
+def check_walls(draft: Draft, pins: Iterable[Pin]) -> None:
+    """Every hole must leave some material round it."""
+    holes = {pin: dot(pin.at).buffer(0.99 * draft.sizes.boss / 2) for pin in pins}
+    thin = [
+        (name, pin)
+        for pin, hole in holes.items()
+        for name in pin.fits
+        if not draft.plates[name].shape.contains(hole)
+    ]
+    for name, pin in thin[:1]:
+        problem = f"A pin of {draft.sizes.pin:g} mm leaves too little of {name} round {pin.point}"
+        names = dict.fromkeys(name for name, _ in thin)
+        draft.fault(problem, "use thinner pins, or make it wider", pin.at, *names)

@@ -9,7 +9,7 @@ from linkwork.model.linkage import METRES, Linkage
 
 WIDTHS = (6, 8, 10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100, 150, 200, 300)
 PINS = (2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 30, 36, 48, 64)  # those of metric screws
-SLENDERNESS = 6  # a usual link's length, in widths
+SLENDERNESS = 6, 9, 15  # a usual link's length in widths, and where that leaves no room
 COLLAR = 2.3  # pin diameters, which take in the corners of a metric nut
 HEAD = 0.9  # the height of a pan head or a nut at the most, in diameters
 WALL = 0.8  # mm: the least material round a hole
@@ -41,11 +41,16 @@ class Sizes(NamedTuple):
         return math.ceil((HEAD * self.pin + self.gap) / (self.thickness + self.gap))
 
 
-def sizes_of(document: Linkage) -> Sizes:
+def sizes_to_try(document: Linkage) -> list[Sizes]:
+    """From the stoutest to the slimmest."""
+    return list(dict.fromkeys(sizes_of(document, each) for each in SLENDERNESS))
+
+
+def sizes_of(document: Linkage, slenderness: float = SLENDERNESS[0]) -> Sizes:
     making, links = document.making, document.links.values()
     millimetres = 1000 * METRES[document.units]
     spans = [abs(document.at(a) - document.at(b)) for x in links for a, b in pairwise(x.points)]
-    suited = millimetres * median(spans or [0]) / SLENDERNESS
+    suited = millimetres * median(spans or [0]) / slenderness
     width = making.width or _next_below(max(suited, 2.7 * (making.pin or 0)), WIDTHS)
     narrowest = min([width, *(millimetres * link.stock.width for link in links if link.stock)])
     pin = making.pin or _next_below(0.38 * narrowest, PINS)

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -15,14 +16,15 @@ from linkwork.kit.clashes import at_odds, blamed
 from linkwork.kit.draft import Draft
 from linkwork.kit.layers import FIRST_STEPS, Apart, Kept, Layers, Need, Together, candidates
 from linkwork.kit.links import Web, add_links, add_slots, base_name, built_up
-from linkwork.kit.pins import fitted, pins_of
-from linkwork.kit.sizes import sizes_of
+from linkwork.kit.pins import check_walls, fitted, pins_of
+from linkwork.kit.sizes import Sizes, sizes_to_try
 from linkwork.kit.stack import Stack
 from linkwork.kit.sweeps import Meeting, Swept, close_poses
 from linkwork.kit.wheels import add_wheels
 from linkwork.mechanism import Mechanism
 from linkwork.model.edits.placing import converted
 from linkwork.model.linkage import Linkage
+from linkwork.model.validation import validated
 
 MOST_CLASHES = 4  # that are explained
 SWEPT, ORDERED = 0.4, 0.7  # the progress by then
@@ -37,17 +39,19 @@ def stack(document: Linkage) -> Stack:
 
 def stacking(document: Linkage) -> Iterator[float | Stack]:
     """Its progress from 0 to 1, and last the stack. Stop iterating to cancel."""
-    mechanism = Mechanism(document)
+    mechanism = Mechanism(validated(document, Linkage))
     if not mechanism.document.links:
         raise LinkworkError("There is no link to make: draw one first.")
     limits.require_at_most(len(document.links), limits.KIT_LINKS, "links to stack")
     motion, drawn = close_poses(mechanism), converted(mechanism.document, "mm")
-    known: dict[object, bool] = {}
-    for webs in ({}, *filter(None, [built_up(drawn, motion)])):
-        kit = _Kit(drawn, webs, motion)
-        yield from kit.sweep(known)
+    known, reached = dict[object, bool](), 0.0
+    shafts: list[Mapping[str, Web]] = [{}, *filter(None, [built_up(drawn, motion)])]
+    for sizes, webs in product(sizes_to_try(drawn), shafts):
+        kit = _Kit(drawn, sizes, webs, motion)
+        for progress in kit.sweep(known):
+            yield (reached := max(reached, progress))
         search = kit.layers.search(kit.needs)
-        if (found := search.solve(FIRST_STEPS)) is not None:
+        if (found := search.solve(FIRST_STEPS)) is not None and not kit.draft.clashes:
             break
     kit.draft.notes += _unchecked(mechanism, motion)
     while found is None:
@@ -70,13 +74,16 @@ def stacking(document: Linkage) -> Iterator[float | Stack]:
 class _Kit:
     """One set of parts, and what their layers must keep to."""
 
-    def __init__(self, document: Linkage, webs: Mapping[str, Web], motion: Motion) -> None:
-        self.draft = draft = Draft(document, sizes_of(document), motion, base_name(document))
+    def __init__(
+        self, document: Linkage, sizes: Sizes, webs: Mapping[str, Web], motion: Motion
+    ) -> None:
+        self.draft = draft = Draft(document, sizes, motion, base_name(document))
         add_links(draft, webs)
         add_wheels(draft)
         add_slots(draft)
         draft.notes += _left_out(document, webs)
         plates, pins = list(draft.plates.values()), list(pins_of(draft))
+        check_walls(draft, pins)
         self.layers = Layers(plates, pins, draft.sizes.head_layers)
         self.swept = {part: Swept(motion, part, draft.sizes.collar) for part in self.layers.ends}
         self.needs: list[Need] = [Together(*(draft.plates[n] for n in x)) for x in draft.meshes]

@@ -25,11 +25,15 @@ ROUGH = 0.05  # mm by which an outline is simplified, and then grown
 
 
 class Meeting(NamedTuple):
-    """Where two shapes are nearest, and the millimetres between them, negative if they overlap."""
+    """Where two shapes are nearest, and the millimetres between them, negative if they overlap.
+
+    It `grazes` if slimmer parts would pass.
+    """
 
     time: float
     place: complex
     distance: float
+    grazes: bool
 
 
 def close_poses(mechanism: Mechanism) -> Motion:
@@ -92,7 +96,9 @@ class Swept:
         moved = _placed(other.core, shift[[best]], turn[[best]])[0]
         place, row = _places(shapely.shortest_line(self.core, moved)).mean(), rows[best]
         place = self.shift[row] + self.turn[row] * place
-        return Meeting(float(self.times[row]), complex(place), float(distances[best]))
+        distance = float(distances[best])
+        grazes = -distance < (self.radius + other.radius) / 2
+        return Meeting(float(self.times[row]), complex(place), distance, grazes)
 
     def _seen(self, other: "Swept") -> tuple[Complexes, Complexes]:
         back = self.turn.conj()

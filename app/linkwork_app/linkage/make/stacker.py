@@ -89,7 +89,7 @@ class Stacker(QObject):
         yield Custom(self._switch)
         self._switch.show_options(VIEWS, self.exploded)
         yield from self._verdict(view) if view else self._waiting()
-        yield from stock_rows(document, self._set_stock)
+        yield from stock_rows(document, self._set_stock, view.stack.sizes if view else None)
         yield Heading("Layers")
         layers = {plate.name: plate.layer for plate in view.stack.plates} if view else {}
         for name, link in document.links.items():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
-from linkwork.kit.sizes import sizes_of
+from linkwork.kit.sizes import Sizes
 from linkwork.model.linkage import Linkage
 from linkwork.model.making import Making
 from linkwork_app.editing.command import Command
@@ -19,8 +19,11 @@ CLEARANCES = {
 }
 
 
-def stock_rows(document: Linkage, change: Callable[[Making], object]) -> Iterator[Row]:
-    making, sizes = document.making, sizes_of(document)
+def stock_rows(
+    document: Linkage, change: Callable[[Making], object], sizes: Sizes | None = None
+) -> Iterator[Row]:
+    """The `sizes` of its stack, once that is known, fill in those that it leaves open."""
+    making = document.making
     wide, high = making.sheet
 
     def setting(key: str) -> Callable[[object], object]:
@@ -29,7 +32,8 @@ def stock_rows(document: Linkage, change: Callable[[Making], object]) -> Iterato
     def suited(label: str, key: str) -> Number:
         back = Command("Suit it to the links", lambda: setting(key)(None), icon="magic-wand")
         commands = [back] if getattr(making, key) else []
-        return Number(label, getattr(sizes, key), "mm", setting(key), above=0, commands=commands)
+        size = getattr(sizes or making, key)
+        return Number(label, size, "mm", setting(key), above=0, commands=commands)
 
     yield Heading("Stock")
     yield Number("Thickness", making.thickness, "mm", setting("thickness"), above=0)
