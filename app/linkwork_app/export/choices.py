@@ -75,6 +75,11 @@ class Choices:
         self._plot, self._zooms = plot, {plot: zoom}
         if plot and self.form not in PICTURES:
             self._habits = replace(self._habits, form=Format.PNG)
+        elif not plot and (kit := getattr(scene, "kit", None)):
+            wanted = PICTURES if getattr(kit, "exploded", False) else PARTS
+            self._habits = replace(
+                self._habits, form=self.form if self.form in wanted else wanted[0]
+            )
         time = context.playback.time if scene.deflected_at is None else scene.deflected_at
         document = scene.document
         order = Order(scene, (), self.form, usual_size(self.form), context.look, time)
@@ -105,9 +110,10 @@ class Choices:
     def order(self) -> Order | PartsOrder:
         """The export of the context's newest scene."""
         scene = self._context.scene or self._frames.scene
-        if self._parts and self.form in PARTS and isinstance(scene.document, Linkage):
+        document = self._context.editor.committed
+        if self._parts and self.form in PARTS and isinstance(document, Linkage):
             layout = self._habits.layout if self._habits.layout in layouts(self.form) else "kit"
-            return replace(self._parts, document=scene.document, form=self.form, layout=layout)
+            return replace(self._parts, document=document, form=self.form, layout=layout)
         usable = self.form is not Format.GIF or self._habits.fps in GIF_RATES
         alone = [chart for chart in self._context.charts if chart.title == self._plot][:1]
         return replace(

@@ -80,9 +80,9 @@ class PartsOrder:
         from linkwork.formats.making.bill import bill, bill_table, cautions
         from linkwork.formats.making.sheets import sheets, side_by_side, trial_sheet
 
-        if self.layout == "test":
-            return self._drawn(trial_sheet(self.document))
         stack = self.stacks.of(self.document)
+        if self.layout == "test":
+            return self._drawn(trial_sheet(stack))
         if self.form is Format.PARTS_LIST:
             from linkwork.formats.making.solids import flat_solids, from_above
 
@@ -104,11 +104,11 @@ class PartsOrder:
         from linkwork.formats.making import meshes, solids
         from linkwork.formats.making.bill import cautions
 
+        stack, together = self.stacks.of(self.document), self.layout == "assembled"
         if self.layout == "test":
-            found = solids.trial_solids(self.document)
+            found = solids.trial_solids(stack)
             drawing = solids.from_above(found)
         else:
-            stack, together = self.stacks.of(self.document), self.layout == "assembled"
             found = (
                 solids.assembled_solids(stack, self.time) if together else solids.flat_solids(stack)
             )

@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 import av
 import numpy as np
 import pytest
+import trimesh
 from msgspec.structs import replace
 from pypdf import PdfReader
 from PySide6.QtGui import QImage, QImageReader
@@ -233,6 +234,20 @@ def test_parts(export):
     assert on_disk() == {"a.svg", "a.dxf", "a.csv"}
 
 
+def test_a_kit_to_cut_print_and_list(export):
+    export(CRANK, "a.svg", "--parts", "kit", "--sheet", "4 in x 80", "--pin", 4, "--kerf", 0.1)
+    page = ElementTree.parse("a.svg").getroot()
+    assert (page.get("width"), page.get("height")) == ("101.6mm", "80mm")
+    assert {hole.get("r") for hole in page.iterfind("{*}g[@id='holes']/{*}circle")} == {"2.05"}
+    export(CRANK, "a.3mf", "--parts", "assembled", "--time", 0.25, "--width", 8, "--thickness", 2)
+    crank = trimesh.load_scene("a.3mf").geometry["crank"]
+    assert crank.bounds.ravel() == pytest.approx([-4, -4, 2.3, 4, 24, 4.3], abs=0.01)
+    export(CRANK, "a.stl", "--parts", "test")
+    assert trimesh.load_mesh("a.stl").body_count == 2
+    export(CRANK, "a.csv", "--parts", "kit")
+    assert Path("a.csv").read_text("utf-8-sig").startswith("number,count,part,size,for")
+
+
 def test_stale_frames_go_and_the_users_files_stay(export):
     export(CRANK, "f/", "--frames", 5, *ODD)
     theirs = {"notes.txt", "frame-0099.png", "frame-0001 copy.png"}
@@ -300,6 +315,10 @@ def test_a_failure_while_frames_are_swapped_brings_the_earlier_ones_back(export,
         (replace(CRANK, inputs=()), ["a.gif"], "add a motor"),
         ("subway-car", ["a.png", "--mode", 4], "no mode 4"),
         ("subway-car", ["a.png", "--time", -1], "the motion runs from"),
+        (CRANK, ["a.dxf", "--parts", "flat", "--kerf", 0.1], "use --parts kit"),
+        (CRANK, ["a.dxf", "--page", 2], "the kit takes 1 sheet"),
+        (CRANK, ["a.3mf", "--kerf", 0.1], "no meaning for 3MF"),
+        (CRANK, ["a.3mf", "--thickness", 0], "thickness"),
         ("subway-car", ["a.dxf"], "no parts to make"),
     ],
 )

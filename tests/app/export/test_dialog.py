@@ -1,6 +1,7 @@
 """The export dialog, worked with real mouse and key events."""
 
 import csv
+import zipfile
 
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -184,6 +185,7 @@ def test_parts_with_a_chosen_hole_and_their_list(open_window, tmp_path):
     hands = Hands(driver)
     hands.family("Parts")
     hands.choose("Format", "SVG")
+    hands.choose("Of", "Bare outlines, laid")
     hands.type("Link width", "1/2 in")
     hands.type("Hole diameter", "3,5")
     wait_until(lambda: hands.status.endswith("mm"))
@@ -195,6 +197,23 @@ def test_parts_with_a_chosen_hole_and_their_list(open_window, tmp_path):
     hands.finish(tmp_path / "cut")
     rows = csv.DictReader((tmp_path / "cut.csv").read_text("utf-8-sig").splitlines())
     assert {row["part"] for row in rows} == {*driver.document.links, "ground"}
+
+
+def test_a_kit_that_outgrows_its_sheet_is_mended_in_the_dialog(hands, tmp_path):
+    hands.family("Parts")
+    wait_until(lambda: hands.status.startswith("1 sheet"))
+    hands.type("Sheet width", 70)
+    hands.type("Sheet height", 70)
+    wait_until(lambda: "needs a sheet of" in hands.status)
+    assert not hands.dialog.export.isEnabled()
+    hands.type("Sheet width", "5 in")
+    wait_until(lambda: "127 × 70 mm" in hands.status)
+    assert hands.driver.document.making.sheet == (127, 70)
+    hands.choose("Format", "3MF")
+    hands.choose("Of", "The kit, assembled")
+    wait_until(lambda: "solids" in hands.status)
+    hands.finish(tmp_path / "kit")
+    assert b'name="coupler"' in zipfile.ZipFile(tmp_path / "kit.3mf").read("3D/3dmodel.model")
 
 
 def test_playback_pauses_meanwhile(open_window):

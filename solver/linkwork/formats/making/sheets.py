@@ -15,10 +15,7 @@ from linkwork.formats.making.drawing import Contour, Drawing, Hole, Label, Layer
 from linkwork.formats.making.engraving import engraved
 from linkwork.formats.making.packing import levelling, moved, packed, places_of, span
 from linkwork.formats.making.pieces import RINGS, TRIALS, pieces, trial_piece, trial_places
-from linkwork.kit.sizes import sizes_of
 from linkwork.kit.stack import Stack
-from linkwork.model.linkage import Linkage
-from linkwork.model.validation import validated
 
 MARGIN, GAP = 3.0, 2.0  # mm: round a sheet, and between two parts
 APART = 1.1  # from one sheet to the next in one drawing, in widths
@@ -70,15 +67,16 @@ def side_by_side(drawings: Sequence[Drawing]) -> Drawing:
     return Drawing("mm", tuple(shapes), drawings[0].notes)
 
 
-def trial_sheet(document: Linkage) -> Drawing:
+def trial_sheet(stack: Stack) -> Drawing:
     """The test piece, with how much wider than the pin each hole is."""
-    sizes = sizes_of(validated(document, Linkage))
+    sizes = stack.sizes
     texts = (Label(0j, f"{play:.2f}", 1.6) for play in TRIALS)
     labels = (
         text.placed(at - text.length / 2 - 1j * (sizes.pin / 2 + 3.5))
         for text, at in zip(texts, trial_places(sizes), strict=True)
     )
-    return Drawing("mm", (*traced(trial_piece(sizes, document.making.kerf).material), *labels))
+    strip = trial_piece(sizes, stack.motion.document.making.kerf)
+    return Drawing("mm", (*traced(strip.material), *labels))
 
 
 def traced(material: shapely.Polygon) -> Iterator[Shape]:

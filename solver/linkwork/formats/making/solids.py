@@ -14,11 +14,8 @@ from linkwork.formats.making.fasteners import HEAD, NUT, Fastener, fasteners
 from linkwork.formats.making.layout import motion_at
 from linkwork.formats.making.packing import in_rows, levelling
 from linkwork.formats.making.pieces import is_keyed, pieces, section, trial_piece
-from linkwork.kit.sizes import sizes_of
 from linkwork.kit.stack import Stack, placement
 from linkwork.mechanism import Mechanism
-from linkwork.model.linkage import Linkage
-from linkwork.model.validation import validated
 
 GAP = 3.0  # mm between parts on a printer's bed
 
@@ -67,9 +64,9 @@ def flat_solids(stack: Stack) -> list[Solid]:
     return _on_a_bed([Solid(name, body) for name, body in bodies])
 
 
-def trial_solids(document: Linkage) -> list[Solid]:
+def trial_solids(stack: Stack) -> list[Solid]:
     """The test piece, and a pin to try in it."""
-    sizes = sizes_of(validated(document, Linkage))
+    sizes = stack.sizes
     strip = _prism(trial_piece(sizes).material, 0, sizes.thickness)
     pin = _prism(section(0j, sizes.pin), 0, sizes.thickness + 3 * sizes.pin)
     return _on_a_bed([Solid("test piece", strip), Solid("test pin", pin)])
