@@ -25,6 +25,7 @@ from linkwork.model.background import Background
 from linkwork.model.base import Part
 from linkwork.model.intent import Goal, Parameter
 from linkwork.model.linkage import Linkage
+from linkwork.model.making import Making
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.parts.cams import Cam
 from linkwork.model.parts.function_targets import FunctionTarget
@@ -82,6 +83,7 @@ if TYPE_CHECKING:
     from linkwork.formats.records import load_force, load_ground
     from linkwork.formats.road_csv import load_road
     from linkwork.formats.target_files import load_target
+    from linkwork.kit.stacking import stack
     from linkwork.linear.response_spectra import response_spectrum
     from linkwork.signals.spectra import spectrum
     from linkwork.vibration import Model
@@ -106,6 +108,7 @@ _LATER = {
     "pull_curve": "design.synthesis.pulling",
     "synthesise": "design.synthesis.searching",
     "load_target": "formats.target_files",
+    "stack": "kit.stacking",
     "Model": "vibration",
     "load_force": "formats.records",
     "load_ground": "formats.records",
@@ -145,6 +148,7 @@ __all__ = [
     "Link",
     "Linkage",
     "LinkworkError",
+    "Making",
     "Marker",
     "Mass",
     "Measured",
@@ -221,6 +225,7 @@ __all__ = [
     "sheets",
     "spectrum",
     "spectrum_of",
+    "stack",
     "sweep",
     "synthesise",
     "tolerance",
