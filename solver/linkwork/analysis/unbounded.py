@@ -99,7 +99,7 @@ class Unbounded:
         """Places and angles have none, and the motion itself is smooth at a change point."""
         if unit in ("N", "N·m"):
             return self._probes + self._change_points
-        if unit in ("W", "J") or "/s" in unit:
+        if unit in ("W", "J") or "/s" in unit or unit.startswith("1/"):
             return self._probes
         return []
 
@@ -222,6 +222,8 @@ def _scale(solution: Solution, unit: str) -> Floats:
 
     if "/s" in unit:
         return rate(1 + unit.endswith("²")) / (size if unit.startswith("rad") else 1)
+    if unit.startswith("1/"):  # a cam's curvature
+        return np.full(len(motion.times), 1 / size)
     lever = 1 if unit == "N" else metres * (rate(1) if unit == "W" else size)
     return solution.forces.largest * lever
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwork.arrays import Complexes, Floats
+from linkwork.arrays import Complexes, Floats, remembered
 from linkwork.geometry.loci import Circle, Locus, Straight, intersect
 from linkwork.geometry.sections import Sectioned
 
@@ -94,10 +94,11 @@ class CamShape:
         found = self.lift.derivatives(self.phase + turns / DEGREE, 0, order)
         return [each / DEGREE**k for k, each in enumerate(found)]
 
-    def contact(self, turns: Floats, order: int = 0) -> Contact:
+    @remembered
+    def contact(self, turns: Floats, order: int) -> Contact:
         """With so many derivatives of the normal's angle: two at most."""
         lift, *rates = self.lifts(turns, order + 1)
-        centre = self.guide.lifted([lift - self._drawn_lift, *rates])
+        centre = self.guide.lifted([lift - self.drawn_lift, *rates])
         tangent, *bends = (centre[k + 1] - 1j * centre[k] for k in range(order + 1))
         shares = [bend / tangent for bend in bends]
         swing = [(share - k * shares[0] ** 2).imag for k, share in enumerate(shares)]
@@ -105,7 +106,7 @@ class CamShape:
 
     def pressure_angle(self, turns: Floats) -> Floats:
         """The radians between the cam's push and the line that the follower moves along."""
-        contact = self.contact(turns)
+        contact = self.contact(turns, 1)
         slant = contact.normal / self.guide.direction(contact.centre[0])
         return np.asarray(np.arctan2(np.abs(slant.imag), np.abs(slant.real)), float)
 
@@ -116,7 +117,7 @@ class CamShape:
 
     def traced(self, degrees: Floats) -> tuple[Complexes, Complexes]:
         """The pitch curve and its normal at some angles of the program, with the cam as drawn."""
-        contact, back = self.contact(self.turn(degrees)), np.exp(-1j * self.turn(degrees))
+        contact, back = self.contact(self.turn(degrees), 1), np.exp(-1j * self.turn(degrees))
         return contact.centre[0] * back, contact.normal * back
 
     @property
@@ -148,7 +149,7 @@ class CamShape:
             return None
         places = np.concatenate([meeting.place(side) for side in (1, -1)])
         lowest = places[(self.outwards * places.conj() * guide.direction(places)).real.argmax()]
-        rise = np.array(self._drawn_lift - self._lowest[0])
+        rise = np.array(self.drawn_lift - self._lowest[0])
         place = replace(guide, place=complex(lowest)).lifted([rise])[0]
         return replace(self, guide=replace(guide, place=complex(place)))
 
@@ -169,11 +170,11 @@ class CamShape:
         return pitch - self.roller * normal, np.angle(np.roll(normal, -1) / normal)
 
     @cached_property
-    def _drawn_lift(self) -> float:
+    def drawn_lift(self) -> float:
         return float(self.lift(np.array(self.phase)))
 
     @cached_property
     def _lowest(self) -> tuple[float, complex]:
         """The lift that is nearest to the axis, and the follower's place there."""
         lift = self.lift.bounds[self.outwards < 0]
-        return lift, complex(self.guide.lifted([np.array(lift - self._drawn_lift)])[0])
+        return lift, complex(self.guide.lifted([np.array(lift - self.drawn_lift)])[0])

@@ -116,6 +116,20 @@ def test_a_jump_in_the_followers_speed_is_named_and_its_force_has_no_bound():
     assert "would strike it" in said(replace(document, inputs=()))
 
 
+@pytest.mark.parametrize("machine", [tappet, rocker])
+def test_a_corner_has_no_radius_and_no_bound_to_its_acceleration(machine):
+    """Only the end of this rise is sudden, so the profile has one corner, which is convex."""
+    ramp, dwell = Segment("ramp", 40), Segment("dwell", 80)
+    program = ramp, Segment("linear", 80, 12), dwell, Segment("cycloidal", 160, -15)
+    document = replace(machine(), cams=(replace(machine().cams[0], program=program),))
+    formulas = [f"{e}(Q.{n})" for n in ("curvature", "lift_acceleration") for e in ("max", "min")]
+    tightest, flattest, most, least = linkwork.measure(document, *formulas).values()
+    convex = shape_of(document).outwards > 0
+    assert (tightest == math.inf, flattest == -math.inf) == (convex, not convex)
+    on_the_ramp = 12 / math.radians(80) / math.radians(40)
+    assert (most, least) == (pytest.approx(on_the_ramp), -math.inf)
+
+
 @pytest.mark.parametrize(
     ("document", "words"),
     [

@@ -29,7 +29,7 @@ class OnCam:
         return self.tangent(z[1], z[2]).miss(z[0])
 
     def tangent(self, axis: Complexes, angle: Complexes) -> Straight:
-        contact = self.shape.contact(angle.real)
+        contact = self.shape.contact(angle.real, 0)
         return Straight(axis + contact.centre[0], contact.normal)
 
     def gradient(self, z: Complexes, w: Complexes) -> Complexes:
