@@ -43,10 +43,10 @@ class Sizes(NamedTuple):
 
 def sizes_to_try(document: Linkage) -> list[Sizes]:
     """From the stoutest to the slimmest."""
-    return list(dict.fromkeys(sizes_of(document, each) for each in SLENDERNESS))
+    return list(dict.fromkeys(_sizes(document, each) for each in SLENDERNESS))
 
 
-def sizes_of(document: Linkage, slenderness: float = SLENDERNESS[0]) -> Sizes:
+def _sizes(document: Linkage, slenderness: float) -> Sizes:
     making, links = document.making, document.links.values()
     millimetres = 1000 * METRES[document.units]
     spans = [abs(document.at(a) - document.at(b)) for x in links for a, b in pairwise(x.points)]

@@ -202,7 +202,7 @@ def _dressed(view: KitView, key: object, scene: LinkageScene) -> LinkageScene:
     clashes = [Mark(clash.time, clash.problem) for clash in view.stack.clashes]
     timeline = replace(scene.timeline, limits=(*scene.timeline.limits, *clashes))
     scene = replace(scene, kit=view, timeline=timeline)
-    if isinstance(view, ExplodedView):
+    if view.exploded:
         return replace(scene, bounds=view.bounds, unit="", inert=True, heading=scene.document.title)
     corners = [scene.bounds.low, scene.bounds.high, view.bounds.low, view.bounds.high]
     return replace(scene, bounds=Bounds.around(corners))

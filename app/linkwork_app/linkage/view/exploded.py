@@ -28,6 +28,8 @@ BALLOON, ROW = 9.0, 17.0  # pixels: a number's radius, and the height of a line 
 class ExplodedView(KitView):
     """It is drawn on a page, in millimetres."""
 
+    exploded = True
+
     @property
     def bounds(self) -> Bounds:
         low, high = self._page.low, self._page.high + KEY * self._page.size.real

@@ -52,6 +52,8 @@ class KitView:
     notes: Sequence[str]
     trouble: str = ""  # what keeps it from being made, other than a clash
 
+    exploded = False
+
     @cached_property
     def paths(self) -> dict[str, QPainterPath]:
         """Each piece, in millimetres as drawn."""
