@@ -27,6 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
         else:
             model = Model(document)
             found, table = model.modes(), model.mode_table()
+            tell(arguments.file, model.assumptions)
     if arguments.json:
         print_json(modes_json(found))
     else:

@@ -4,6 +4,7 @@ import numpy as np
 
 from linkwork.model.vibration import Ground
 
+MADE_UP = "A made-up earthquake"
 SECONDS, STEP = 20.0, 0.02
 SOIL, SOIL_DAMPING, LOWEST = 2.4, 0.6, 0.4  # Hz, a ratio, and Hz
 PEAK = 0.3 * 9.80665  # m/s²
@@ -24,4 +25,4 @@ def made_up_quake(seed: int = 0) -> Ground:
     moments = np.array([times**0, times])
     shaking -= swell * (np.linalg.solve(moments * swell @ moments.T, moments @ shaking) @ moments)
     rows = np.c_[times.round(2), (shaking * PEAK / np.abs(shaking).max()).round(4) + 0.0]
-    return Ground(tuple(map(tuple, rows.tolist())), "A made-up earthquake")
+    return Ground(tuple(map(tuple, rows.tolist())), MADE_UP)

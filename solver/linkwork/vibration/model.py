@@ -17,7 +17,7 @@ from linkwork.linear.gauges import Gauged
 from linkwork.linear.modes import Mode, frequency_matrix, mode_table, modes
 from linkwork.linear.response_spectra import DAMPING, ResponseSpectrum, response_spectrum
 from linkwork.linear.system import LinearSystem
-from linkwork.model.road import Rough, Sine
+from linkwork.model.road import Rough, Sine, Step
 from linkwork.model.validation import examined, validated
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.table import Table
@@ -66,6 +66,13 @@ class Model:
         system = self.network.system
         delays = len(system.contacts) > 1
         return dataclasses.replace(system, speed=self.document.speed) if delays else system
+
+    @property
+    def assumptions(self) -> list[str]:
+        """What the modes and the frequency response leave out, as sentences."""
+        if not self.network.laws:
+            return []
+        return ["Modes and frequency response take each table at rest, and leave friction out."]
 
     def modes(self) -> list[Mode]:
         """The natural modes, in ascending order of frequency."""
@@ -133,6 +140,12 @@ class Model:
         """The greatest size in the default run of each displacement from the ground, acceleration,
         spring's travel and force, and of the base shear; or else of some `columns`.
         """
+        road = self.document.road
+        if isinstance(road, Step) and self.network.step_impulses(())[int(road.height < 0)].any():
+            raise LinkworkError(
+                "a damper meets a sheer step with an infinite force, so there is no table of "
+                "peaks: use a short bump, or measure the displacements."
+            )
         return peaks(self.history(), columns)
 
     def largest(self, response: Response, mass: str) -> Largest:

@@ -13,7 +13,7 @@ from linkwork.model import vibration_edits as edits
 from linkwork.model.notation import parse, show
 from linkwork.model.tables import rescaled
 from linkwork.model.vibration import Direction, Ground
-from linkwork.signals.quakes import made_up_quake
+from linkwork.signals.quakes import MADE_UP, made_up_quake
 from linkwork_app.editing.command import Command
 from linkwork_app.vibration.controller import VibrationController
 from linkwork_app.widgets.dialogs import ask_for_one, ask_to_read, document_window
@@ -23,10 +23,10 @@ T = TypeVar("T")
 
 DIRECTIONS = [
     ("vertical", "Up and down"),
-    ("horizontal", "Sideways, as a building"),
-    ("torsional", "Turning, as a shaft"),
+    ("horizontal", "Sways (building)"),
+    ("torsional", "Turns (shafts)"),
 ]
-MOTIONS = [("still", "Still"), ("quake", "A made-up earthquake"), ("file", "Record (CSV, .at2)…")]
+MOTIONS = [("still", "Still"), ("quake", "Made-up quake"), ("file", "Record (CSV, .at2)…")]
 QUESTIONS = {
     "unit": ("The file does not give the unit of its accelerations:", [*ACCELERATIONS][:6]),
     "step": ("The file has no times. The step from one sample to the next:", ["0.02 s", "0.01 s"]),
@@ -40,10 +40,13 @@ def model_rows(controller: VibrationController) -> Iterator[Row]:
     def turn(direction: Direction) -> None:
         controller.editor.commit("Set direction", edits.redirect(document, direction))
 
+    def damp(ratio: float) -> None:
+        controller.change("Set modal damping", modal_damping=ratio)
+
     if not document.touches_road:
         yield Choice("Moves", document.moves, DIRECTIONS, turn)
-    if document.modal_damping or (document.springs and not document.touches_road):
-        yield from _damping_rows(controller)
+    if (ratio := document.modal_damping) or (document.springs and not document.touches_road):
+        yield Number("Modal damping", ratio, "", damp, "%", at_least=0, target=("modal_damping",))
 
 
 def ground_rows(controller: VibrationController) -> Iterator[Row]:
@@ -54,7 +57,7 @@ def ground_rows(controller: VibrationController) -> Iterator[Row]:
         "quake": lambda: set_ground(controller, made_up_quake()),
         "file": load,
     }
-    shown = "still" if not ground else "quake" if ground.name == MOTIONS[1][1] else "file"
+    shown = "still" if not ground else "quake" if ground.name == MADE_UP else "file"
     yield Heading("Ground")
     yield Choice("Motion", shown, MOTIONS, lambda motion: actions[motion]())
     if not ground:
@@ -67,7 +70,7 @@ def ground_rows(controller: VibrationController) -> Iterator[Row]:
         controller.change("Scale the record", ground=scaled)
 
     if peak:
-        yield Number("Peak, in g", peak / g, "", scale, above=0)
+        yield Number("Peak, in g", float(f"{peak / g:.5g}"), "", scale, above=0)
     if shown == "file":
         facts = f"{len(rows):,} samples over {show(rows[-1][0], 's', 4)}."
         yield Note(f"{ground.name}\n{facts}".strip())
@@ -99,11 +102,3 @@ def read_record(load: Callable[..., T], folder: Path) -> T | None:
                 break
             given[cause.wanted] = parse(answer, "s") if cause.wanted == "step" else answer
     return None
-
-
-def _damping_rows(controller: VibrationController) -> Iterator[Row]:
-    def put(ratio: float) -> None:
-        controller.change("Set modal damping", modal_damping=ratio)
-
-    ratio = controller.document.modal_damping
-    yield Number("Modal damping", ratio, "", put, "%", at_least=0, target=("modal_damping",))

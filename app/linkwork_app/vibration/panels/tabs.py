@@ -136,6 +136,7 @@ class VibrationPanel(SidePanel):
         self.modes.show_modes(scene.modes, current, controller.document.wheel_diameter)
         yield Heading("Modes", [matrices.command(controller)])
         yield Custom(self.modes)
+        yield from map(Note, scene.model.assumptions)
         if view in ("mode", "modes"):
             yield from self._mode_rows(scene)
         elif (

@@ -21,20 +21,30 @@ from linkwork_app.vibration.view.vehicle import stations
 
 # A new part is of a size with those already there, so that it has an effect that can be seen.
 def usual_mass(document: Vibration) -> float:
+    """Beside nothing but beams, that of a wheel."""
     first = {"vertical": 100.0, "horizontal": 50_000.0, "torsional": 1.0}[document.moves]
-    return median_low([part.mass for part in document.masses.values() if part.mass] or [first])
+    plain = [part.mass for part in document.masses.values() if part.mass and not part.inertia]
+    return median_low(plain or [float(f"{_share_of_beam(document) / 8:.1g}") or first])
 
 
 def usual_stiffness(document: Vibration) -> float:
+    stiffnesses = [s.stiffness for s in document.springs if s.stiffness and not s.tyre]
+    if beam := _share_of_beam(document):
+        return median_low(stiffnesses or [float(f"{70 * beam:.2g}")])
     stiffnesses = [spring.stiffness for spring in document.springs if spring.stiffness]
-    return median_low(
-        stiffnesses or [(100 if document.moves == "vertical" else 1000) * usual_mass(document)]
-    )
+    squared = 100 if document.moves == "vertical" else 1000
+    return median_low(stiffnesses or [squared * usual_mass(document)])
 
 
 def usual_damping(document: Vibration) -> float:
     """A fifth of critical, for the usual mass on the usual spring."""
-    return float(f"{0.4 * math.sqrt(usual_stiffness(document) * usual_mass(document)):.1g}")
+    mass = _share_of_beam(document) or usual_mass(document)
+    return float(f"{0.4 * math.sqrt(usual_stiffness(document) * mass):.1g}")
+
+
+def _share_of_beam(document: Vibration) -> float:
+    """What one end of the heaviest beam weighs, in kg."""
+    return max((part.mass / 2 for part in document.masses.values() if part.inertia), default=0.0)
 
 
 def with_mass(document: Vibration, at: complex) -> tuple[Vibration, Part]:
@@ -65,10 +75,11 @@ def connect(
 ) -> None:
     """Add a "spring", a "damper" or a "tyre"."""
     document = controller.document
+    tyre = 600 * _share_of_beam(document) or 1000 * usual_mass(document)
     values = {
         "spring": (usual_stiffness(document), 0.0),
         "damper": (0.0, usual_damping(document)),
-        "tyre": (max(usual_stiffness(document), 1000 * usual_mass(document)), 0.0),
+        "tyre": (max(usual_stiffness(document), tyre), 0.0),
     }
     document, part = edits.connect(
         document, ends, *values[kind], wheel_under(document, ends, offsets)

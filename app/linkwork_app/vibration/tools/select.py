@@ -74,7 +74,8 @@ class Select(VibrationTool):
             return
         if not dragged and controller.options.view == "modes":
             figures = controller.scene.figures
-            nearest = min(figures, key=lambda figure: abs(figure.offset - pointer.at.real))
+            middle = 0.5j * controller.scene.layout.bounds.high.imag
+            nearest = min(figures, key=lambda figure: abs(figure.offset + middle - pointer.at))
             controller.play(view="mode", mode=nearest.mode)
         elif not dragged:
             if held and not pointer.shift:

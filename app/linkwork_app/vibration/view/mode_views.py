@@ -30,6 +30,7 @@ from linkwork_app.vibration.view.scene import (
 PHASES = np.linspace(0.0, 1.0, 145)  # in cycles
 AMPLITUDE = 0.01  # metres: of a mode's largest part, and of a support in a steady response
 SIDE_BY_SIDE, CYCLE = 6, 1.6  # modes shown together, and the seconds that each takes to swing
+CAPTIONS = 3.4  # the room between two rows of long diagrams
 ROLL = math.tau * WHEEL  # units of track in each cycle: the wheel turns once
 
 
@@ -80,19 +81,22 @@ def all_modes(request: ViewRequest) -> Iterator[VibrationScene]:
         yield still
         return
     left, right = figure_span(request.layout)
-    pitch, figures = right - left + BETWEEN, []
-    for column, (number, mode) in enumerate(shown.items()):
+    top = request.layout.bounds.high.imag + 0.6
+    pitch, drop, figures = right - left + BETWEEN, top + CAPTIONS, []
+    abreast = min(len(shown), 3 if pitch * len(shown) > 9 * top else SIDE_BY_SIDE)
+    for place, (number, mode) in enumerate(shown.items()):
         notes = {name: shape_text(value, mode, 2) for name, value in request.shape(mode).items()}
         animation = replace(_mode_animation(request, mode, CYCLE), notes=notes)
         pace = f"{show(1 / (mode.hz * CYCLE), '', 2)}× speed" if mode.hz else "rigid"
         remark = pace if request.model.system.angles else f"±{length_text(AMPLITUDE)}, {pace}"
         title = free(request.model.system, number - 1).title
-        figures.append(Figure(animation, title, remark, column * pitch, number - 1))
-    top = request.layout.bounds.high.imag + 0.6
+        offset = complex(place % abreast * pitch, -(place // abreast) * drop)
+        figures.append(Figure(animation, title, remark, offset, number - 1))
+    bottom = figures[-1].offset.imag + min(request.layout.bounds.low.imag, 0.0) - 0.3
     yield replace(
         still,
         figures=tuple(figures),
-        bounds=Bounds(left - 0.3j, complex(right + pitch * (len(shown) - 1), top)),
+        bounds=Bounds(complex(left, bottom), complex(right + pitch * (abreast - 1), top)),
         timeline=Timeline(0.0, CYCLE, closes=True),
         deflected_at=CYCLE / 4,
         charts=_shape_charts(request, shown),

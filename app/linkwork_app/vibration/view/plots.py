@@ -52,9 +52,9 @@ def plotted_masses(document: Vibration, first: Sequence[str]) -> dict[str, int]:
 def usual_plots(document: Vibration) -> tuple[str, ...]:
     """Those that a model of this kind is first shown with."""
     if document.ground:
-        return "Displacement", ON_GROUND, SHAKING
+        return "Displacement", ON_GROUND
     if any(mass.inertia for mass in document.masses.values()):
-        return "Displacement", PITCH, SEAT
+        return "Displacement", PITCH
     if any(isinstance(force, Unbalance) for force in document.forces):
         return "Displacement", ON_GROUND
     turns = document.moves == "torsional"

@@ -34,12 +34,12 @@ EMPTY = Bounds(-3.5 - 0.1j, 3.5 + 4.6j)  # the least that is shown
 
 
 class Figure(NamedTuple):
-    """An animation, the title and the remark under it, and how far to the side it is drawn."""
+    """An animation, the title and the remark under it, and how far aside it is drawn."""
 
     animation: Animation
     title: str = ""
     remark: str = ""
-    offset: float = 0.0
+    offset: complex = 0j
     mode: int = 0  # which, if it is one of several
 
 
@@ -112,7 +112,7 @@ class VibrationScene(Scene):
             max(text_width(figure.title, 13, True), text_width(figure.remark))
             for figure in self.figures
         )
-        return min(13, int(13 * self.figures[1].offset * scale / (widest + 10)))
+        return min(13, int(13 * self.figures[1].offset.real * scale / (widest + 10)))
 
 
 def frame(layout: Diagram) -> Bounds:
