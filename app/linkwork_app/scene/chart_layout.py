@@ -18,7 +18,7 @@ from linkwork_app.scene.viewport import round_step
 DECADES = 8  # at most, on a log axis: an exact null would otherwise flatten the rest
 STRAY = 0.05  # pixels by which a line may miss a sample, each time that it is straightened
 INSET = 16
-LOW_PLOT = 70  # pixels between the axes
+LOW_PLOT = 58  # pixels between the axes
 HEADROOM = 14  # pixels, for the labels of marks, and for those of peaks
 
 
@@ -146,8 +146,10 @@ class ChartLayout:
         if axis.step and (bare := Scale.holding(values, False)).high - bare.low > axis.step / 2:
             ends = math.floor(bare.low / axis.step + 1e-3), math.ceil(bare.high / axis.step - 1e-3)
             values.append(np.multiply(ends, axis.step))
-        if chart.scale == "dB":
-            floor = Scale.holding(values, False).high - DECADES * axis.decibels
+        if axis.decibels and chart.scale != "linear":  # in a low plot, a notch would flatten a peak
+            decades = float(np.clip((self.box.height() - 100) / 25, 3, DECADES))
+            top = Scale.holding(values, False).high
+            floor = top / 10**decades if axis.log else top - decades * axis.decibels
             values = [np.maximum(each, floor) for each in values]
         return Scale.holding(values, axis.log, 0.06)
 

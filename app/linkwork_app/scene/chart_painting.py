@@ -126,12 +126,15 @@ def _paint_legend(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
 def _paint_peaks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     """Each with its value, and its x too if there is room, clear of every curve and other label."""
     chart, plot = layout.chart, layout.plot
-    most = 1 if plot.height() < 1.5 * LOW_PLOT and chart.live[1:] else None
+    most = 1 if plot.height() < 2 * LOW_PLOT and chart.live[1:] else None
     peaks = [(rank, c, x, y) for c in chart.live for rank, (x, y) in enumerate(c.peaks[:most])]
     if not peaks:
         return
     taken, path = list[QRectF](), np.concatenate([np.r_[line, np.nan] for line in layout.lines])
     path = (path[:-1, None] + np.diff(path)[:, None] * np.linspace(0, 1, 5)).ravel()
+    if layout.readings and chart.cursor:
+        x = layout.across(chart.cursor)
+        path = np.r_[path, np.nan, complex(x, plot.top()), complex(x, plot.bottom())]
     ends = np.array([path[:-1], path[1:]])
     left, right, top, bottom = (
         f(p, axis=0) for p in (ends.real, ends.imag) for f in (np.min, np.max)

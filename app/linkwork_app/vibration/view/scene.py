@@ -66,6 +66,13 @@ class VibrationScene(Scene):
             bare, figures=figures, modes=(), comfort="", peaks=None, pulling=(), tables={}
         )
 
+    def looks_like(self, other: Scene) -> bool:
+        return (
+            isinstance(other, VibrationScene)
+            and self.layout is other.layout
+            and not any(each.animation.names or each.title for each in self.figures + other.figures)
+        )
+
     def uncaptioned(self) -> Self:
         (figure,), (left, right) = self.figures, figure_span(self.layout)
         low, high = self.layout.bounds.low, self.layout.bounds.high + 1j * MOST_RISE

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from linkwork.arrays import Floats
-from linkwork.linear.response_spectra import DAMPING
+from linkwork.linear.response_spectra import DAMPING, response_spectrum
 from linkwork.model.notation import show
 from linkwork.model.vibration import Vibration
 from linkwork_app.scene.chart import Axis, Chart, Curve, Mark
@@ -28,13 +28,12 @@ def spectrum_damping(document: Vibration, options: Options) -> float:
 def response_spectra(request: ViewRequest) -> Iterator[VibrationScene]:
     """The model at rest, over the spectra with its own periods marked."""
     still, damping = request.still("spectra"), spectrum_damping(request.document, request.options)
-    if not request.document.ground:
+    if not (ground := request.document.ground):
         yield still
         return
+    rows = request.memory.recall("record", ground, lambda: np.array(ground.accelerations))
     found = request.memory.recall(
-        "spectra",
-        (request.document.ground, damping),
-        lambda: request.model.response_spectrum(damping),
+        "spectra", (ground, damping), lambda: response_spectrum(rows, damping)
     )
     swings = [(number, mode) for number, mode in enumerate(still.modes, 1) if mode.pole.imag]
     marks = tuple(Mark(1 / mode.hz, f"mode {number}") for number, mode in swings[:MOST_MARKS])
