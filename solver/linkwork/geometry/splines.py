@@ -5,14 +5,13 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from linkwork.arrays import Complexes, Floats, Indices
+from linkwork.arrays import Complexes, Floats, Indices, remembered
 from linkwork.geometry.curves import Curve, Offset
 from linkwork.geometry.sections import Sectioned, cubics, periodic_slopes, spline_slopes
 
 SAMPLES = 160  # in the whole of it, which a search for the nearest place starts from
-CELLS = 200_000  # distances to samples, held at a time
+CELLS = 8_000  # distances to samples, at a time: they fit the processor's cache
 ROUNDS = 8
-KEPT = 5_000  # places
 GAUSS = np.polynomial.legendre.leggauss(6)
 
 Feet = tuple[Floats, Complexes, Complexes, Complexes]
@@ -108,6 +107,10 @@ class CubicSpline(Curve):
         return self._sections.samples(SAMPLES)
 
     @cached_property
+    def _strides(self) -> Floats:
+        return np.diff(self._samples)
+
+    @cached_property
     def _lengths(self) -> Floats:
         return np.cumsum([0, *self._length_between(self._samples[:-1], self._samples[1:])])
 
@@ -126,16 +129,12 @@ class CubicSpline(Curve):
         section = np.searchsorted(knots[1:-1], chord, "right")
         return self._sections.along(section, chord - knots[section], 0, order)
 
+    @remembered
     def _feet(self, places: Complexes) -> Feet:
         """Where it is nearest to each place: the chord length, the way from there to the place,
         and its own first two derivatives."""
-        if len(places) > KEPT:
-            return self._projected(places)
-        return _last_feet(self, places.astype(complex).tobytes())
-
-    def _projected(self, places: Complexes) -> Feet:
         chord, whole = self._roughly(places), self._sections.period
-        stride = np.diff(self._samples).max()
+        stride = self._strides.max()
         for _ in range(ROUNDS):
             foot, tangent, bend = self._traced(chord, 2)
             gap, square = places - foot, tangent.real**2 + tangent.imag**2
@@ -149,21 +148,25 @@ class CubicSpline(Curve):
 
     def _roughly(self, places: Complexes) -> Floats:
         """The same chord length, on the straight sides of `line`."""
-        starts, across = self.line[:-1], 1 / np.diff(self.line)
-        squares, chord = np.abs(across) ** -2, np.empty(len(places))
-        batch = max(1, CELLS // len(starts))
+        steps, halves, frames = self._sides
+        rows, side = np.ones((len(places), 3)), np.empty(len(places), np.intp)
+        rows[:, 0], rows[:, 1] = places.real, places.imag
+        batch = max(1, CELLS // len(steps))
         for first in range(0, len(places), batch):
-            shares = (places[first : first + batch, None] - starts) * across
-            within = shares.real.clip(0, 1)
-            side = (((shares.real - within) ** 2 + shares.imag**2) * squares).argmin(axis=1)
-            count = side + within[np.arange(len(side)), side]
-            chord[first : first + batch] = np.interp(count, range(len(self.line)), self._samples)
-        return chord
+            along, across = rows[first : first + batch] @ frames
+            beyond = np.maximum(np.abs(along) - halves, 0)
+            side[first : first + batch] = (beyond * beyond + across * across).argmin(axis=1)
+        share = ((places - self.line[side]) / steps[side]).real.clip(0, 1)
+        return np.asarray(self._samples[side] + share * self._strides[side], float)
 
-
-@lru_cache(maxsize=4)  # an equation's value and its derivatives are asked for one after another
-def _last_feet(spline: CubicSpline, places: bytes) -> Feet:
-    return spline._projected(np.frombuffer(places, complex))
+    @cached_property
+    def _sides(self) -> tuple[Complexes, Floats, Floats]:
+        """Those of `line`, half their lengths, and the two matrices (3, sides) that take
+        (x, y, 1) to the distances along and across each from its middle."""
+        steps = np.diff(self.line)
+        back = steps.conj() / np.abs(steps)
+        frames = np.array([back, 1j * back, -back * (self.line[:-1] + steps / 2)])
+        return steps, np.abs(steps) / 2, np.array([frames.real, frames.imag])
 
 
 @lru_cache(maxsize=64)  # a drag leaves most curves as they are

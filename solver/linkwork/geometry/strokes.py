@@ -52,8 +52,13 @@ def meant(stroke: Complexes, spacing: float, fewest: int, most: int) -> tuple[Co
 
 def line_through(places: tuple[complex, ...], closed: bool, smooth: bool) -> Complexes:
     """Places to join with straight lines. A closed line comes back to its first."""
-    spline = spline_through(places, closed) if smooth else None
-    return spline.line if spline else _ring(np.array(places, complex), closed)
+    corners = np.array(places, complex)
+    arms = corners - corners[0]
+    arm = arms[np.abs(arms).argmax()] or 1
+    # By its shape alone, so that one which only moves with its link is not worked out again.
+    if spline := smooth and spline_through(tuple(np.round(arms / arm, 12).tolist()), closed):
+        return np.asarray(corners[0] + arm * spline.line, complex)
+    return _ring(corners, closed)
 
 
 def without_repeats(places: Complexes, closed: bool) -> Complexes:

@@ -24,7 +24,15 @@ from linkwork_app.widgets.rows import Buttons, Heading, Note, Row
 from linkwork_app.widgets.side_panel import SidePanel, Tab
 
 PAUSE_MS = 60  # between refreshes while things move
-MEASURED = ("springs", "sliders", "gears", "racks", "inputs", "loads")  # whose names head columns
+MEASURED = (
+    "springs",
+    "sliders",
+    "gears",
+    "racks",
+    "cams",
+    "inputs",
+    "loads",
+)  # whose names head columns
 MOST_CONTROLS = 8
 AT_ZERO = "While it plays, these are its starting values."
 
@@ -53,7 +61,7 @@ class Inspector(SidePanel):
         self._finder = finder
         self._coordinates = Coordinates(self.refresh)
         self._hand = HandControls(self._drawing, self._refresh_soon)
-        self._soon = Delay(self, PAUSE_MS, self.refresh)
+        self._soon = Delay(self, PAUSE_MS, self._refresh_at_rest)
         designer.attach(self)
         maker.attach(self)
         finder.changed.connect(self._refresh_soon)
@@ -71,10 +79,19 @@ class Inspector(SidePanel):
 
     def _refresh_soon(self) -> None:
         """A drag comes first: measures keep up, but other rows wait until the mouse rests."""
-        if self._drawing.editor.previewing and self.title not in ("Measures", "Design"):
+        if self._waits():
             self._soon.start()
         else:
             self._soon.arm()
+
+    def _refresh_at_rest(self) -> None:
+        if self._waits() and self._drawing.context.picture_due:
+            self._soon.start()
+        else:
+            self.refresh()
+
+    def _waits(self) -> bool:
+        return self._drawing.editor.previewing and self.title not in ("Measures", "Design")
 
     def _part_rows(self) -> Iterator[Row]:
         drawing = self._drawing

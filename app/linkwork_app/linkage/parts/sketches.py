@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+import numpy as np
 from PySide6.QtGui import QPainterPath
 
 from linkwork.arrays import Complexes
@@ -23,6 +24,7 @@ from linkwork_app.linkage.view.areas import LINE, OnScreen, band, circle, path_t
 from linkwork_app.linkage.view.artwork import NOTE, note_lines
 from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter, direction
+from linkwork_app.linkage.view.shapes import polygon
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import draw_text, pen
@@ -100,7 +102,8 @@ def _extent(figure: Figure) -> Iterator[Complexes]:
         first = figure.carried(line[0], sketch.link, sketch.point)
         turn = figure.motion.placement(sketch.link)[1] if sketch.link else 1
         yield (first + turn * (line - line[0])[:, None]).ravel()
-        yield from (first + side * sketch.radius for side in (1 + 1j, -1 - 1j))
+        if sketch.radius:
+            yield from (first + side * sketch.radius for side in (1 + 1j, -1 - 1j))
 
 
 def _paint(pose: PosePainter) -> None:
@@ -109,11 +112,11 @@ def _paint(pose: PosePainter) -> None:
 
 
 def _paint_sketch(pose: PosePainter, sketch: Sketch) -> None:
-    drawn = [complex(*place) for place in sketch.through]
-    pixels = [pose.carried(sketch.link, place) for place in drawn]
+    drawn = np.array([complex(*place) for place in sketch.through])
+    first, turn = pose.carried(sketch.link, drawn[0]), pose.turn(sketch.link) * pose.viewport.scale
     if sketch.point and not sketch.link:
-        moved = pose.at[sketch.point] - pose.carried(None, pose.document.at(sketch.point))
-        pixels = [pixel + moved for pixel in pixels]
+        first += pose.at[sketch.point] - pose.carried(None, pose.document.at(sketch.point))
+    pixels = (first + turn * (drawn - drawn[0]).conj()).tolist()
     colour = pose.colour(sketch.colour or "muted")
     stroke = pen(colour, 1, DASHED) if sketch.style == "guide" else pen(faded(colour, 0.85), 1)
     pose.use(stroke, None if pose.look.draft else faded(colour, 0.06))
@@ -123,11 +126,8 @@ def _paint_sketch(pose: PosePainter, sketch: Sketch) -> None:
         pose.use(None, colour)
         pose.circle(pixels[0], 2.5)
     if len(pixels) > 1:
-        joined = pixels
-        if sketch.smooth:
-            turn = pose.turn(sketch.link) * pose.viewport.scale
-            joined = (pixels[0] + turn * (sketch.line - drawn[0]).conj()).tolist()
-        (pose.shape if sketch.closed else pose.line)(*joined)
+        line = first + turn * (sketch.line - drawn[0]).conj()
+        (pose.painter.drawPolygon if sketch.closed else pose.painter.drawPolyline)(polygon(line))
     if sketch.style == "dimension":
         for start, end in pairwise(pixels):
             across = 5j * direction(end - start)
