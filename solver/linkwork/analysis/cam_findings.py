@@ -1,6 +1,7 @@
 """What only a motion shows of a cam: where it would have to pull, and when it jolts."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -41,23 +42,25 @@ def pulling_cams(solution: Solution) -> Iterator[Finding]:
 
 
 def corner_times(solution: Solution, most: int) -> Iterator[tuple[Part, Floats]]:
-    """The first few times at which each cam changes its follower's speed in no time."""
-    times = solution.motion.times
-    for index, cam in solution.motion.cams.items():
-        found = []
-        for corner in cam.shape.turn(cam.shape.corners[0][:most]):
-            laps = np.floor((cam.turned(0) - corner + EARLY) / (2 * np.pi))
-            for row in np.flatnonzero(np.diff(laps))[:1]:
-                side = np.sign(cam.turned(0)[row + 1] - cam.turned(0)[row])
+    """The first time at which each cam passes each of a few corners, by samples of its own."""
+    cornered = [index for index, cam in solution.motion.cams.items() if len(cam.shape.corners[0])]
+    if not cornered:
+        return
+    mechanism, first = solution.mechanism, float(solution.motion.times[0])
+    last = min(solution.end, max(first, 0) + mechanism.cycle.duration)
+    times = np.linspace(first, last, min(CLOSE_SAMPLES, most_steps(solution.document)))
+    cams = mechanism.continued(times).cams
 
-                def short(
-                    now: Floats, index: int = index, at: float = corner - EARLY, side: float = side
-                ) -> Floats:
-                    return np.asarray(
-                        side * np.sin(at - solution.mechanism.continued(now).cams[index].turned(0)),
-                        float,
-                    )
+    def short(index: int, corner: float, side: float, now: Floats) -> Floats:
+        turned = mechanism.continued(now).cams[index].turned(0)
+        return np.asarray(side * np.sin(corner - turned), float)
 
-                found.append(last_inside(short, times[row], times[row + 1], 0.0))
+    for index in cornered:
+        shape, turned, found = cams[index].shape, np.unwrap(cams[index].turned(0)), []
+        for corner in shape.turn(shape.corners[0][:most]) - EARLY:
+            laps = np.diff(np.floor((turned - corner) / (2 * np.pi)))
+            for row in np.flatnonzero(laps)[:1]:
+                before = partial(short, index, corner, laps[row])
+                found.append(last_inside(before, times[row], times[row + 1], 0.0))
         if found:
             yield Part("cams", index), np.sort(found)

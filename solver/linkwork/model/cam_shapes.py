@@ -147,5 +147,6 @@ def stretches(degrees: Floats, values: Floats) -> str:
     if above[0] and above[-1]:
         crossings = [*crossings[2:-1], crossings[1]]
     pairs = list(zip(crossings[::2], crossings[1::2], strict=True))
-    named = [f"from {start:.0f}° to {end:.0f}°" for start, end in pairs[:MOST_NAMED]]
+    ends = [(f"{start:.0f}°", f"{end:.0f}°") for start, end in pairs[:MOST_NAMED]]
+    named = [f"from {start} to {end}" if start != end else f"at {start}" for start, end in ends]
     return " and ".join([*named, *["elsewhere"] * (len(pairs) > MOST_NAMED)])

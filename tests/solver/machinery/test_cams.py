@@ -18,6 +18,7 @@ from linkwork.formats.making.profiles import cam_drawing
 from linkwork.kinematics.recutting import recut
 from linkwork.model.cam_shapes import cam_shape, least_radius, worst_pressure_angle
 from linkwork.model.mass import mass_properties
+from linkwork.model.programs import out_and_back
 from tests.solver.machines import lift_of, rise_and_return, rocker, tappet
 
 TIMES = np.linspace(0, math.tau, 50)
@@ -114,6 +115,20 @@ def test_a_jump_in_the_followers_speed_is_named_and_its_force_has_no_bound():
     assert "changes its speed in no time at 0° and 120°" in said(document)
     assert peaks(motion, "Q.contact_force") == {"Q.contact_force": math.inf}
     assert "would strike it" in said(replace(document, inputs=()))
+
+
+def test_a_corner_is_found_with_one_step_of_a_shaft_that_goes_to_and_fro():
+    rocking = linkwork.Rotary("disc", "A", program=out_and_back("harmonic", 2, 100))
+    cam = Segment("dwell", 50), Segment("linear", 100, 9), Segment("cycloidal", 210, -9)
+    motion = Mechanism(tappet(cam, inputs=(rocking,))).simulate(steps=1)
+    assert peaks(motion, "Q.ay") == {"Q.ay": math.inf}
+
+
+def test_a_brief_lift_into_a_stop_locks_it():
+    rise, fall = (Segment("linear", 0.3, move) for move in (120, -120))
+    cam = Segment("dwell", 101.2), rise, fall, Segment("dwell", 258.2)
+    lock = Mechanism(tappet(cam, roller=0)).cycle.forward
+    assert math.degrees(lock.time) == pytest.approx(101.2 + 0.3 * 80 / 120)
 
 
 @pytest.mark.parametrize("machine", [tappet, rocker])

@@ -10,6 +10,8 @@ from linkwork.model.base import Finding, Name, Named, NonNegative, Part
 from linkwork.model.parts.component import Component, Displacement, Layout, wound_on
 from linkwork.model.programs import Program, backwards, program_faults, scaled
 
+BRIEF = 12.0  # degrees: a shorter move could pass between a motion's samples
+
 
 class Cam(Component, Named, frozen=True):
     """The cam on `link` that moves a `follower` by a `program`, through a `roller` of some radius.
@@ -28,6 +30,12 @@ class Cam(Component, Named, frozen=True):
 
     naming = (("about", "points"), ("follower", "points"), ("link", "links"))
     exclusive = True
+
+    @property
+    def brevity(self) -> float:
+        """The share of the usual step at which samples see each of its moves."""
+        spans = [each.span for each in self.program if each.law not in ("dwell", "ramp")]
+        return max(min([BRIEF, *spans]) / BRIEF, 0.01)
 
     def arm(self, layout: Layout) -> str | None:
         """The link that carries the follower about an anchor, if one does."""
