@@ -72,6 +72,8 @@ def main():
         shoot(damped, "subway-tyres", 0.068, plots=WITH_TYRES)
         tune(damped)
         shoot(damped, "subway-comfort", 0.5, "Part")
+        shoot(opened(program, "whole-subway-car"), "vibration-whole-car", 3.0, "Part")
+        shoot(opened(program, "building-in-an-earthquake"), "vibration-building", 5.2)
         program.preferences.choose_theme("dark")
         shoot(opened(program, "tuned-mass-damper"), "vibration-frequency", 0.2, view="frequency")
         application.closeAllWindows()

@@ -133,13 +133,20 @@ class Diagram:
 
 
 def labelled(
-    occupancy: Occupancy, texts: Iterable[str], anchors: Sequence[tuple[complex, int]]
+    occupancy: Occupancy,
+    texts: Iterable[str],
+    anchors: Sequence[tuple[complex, int]],
+    play: float = 0.0,
 ) -> Label | None:
-    """The first text that has room at any anchor: to its right (1), its left (−1) or about it."""
+    """The first text that has room at any anchor: to its right (1), its left (−1) or about it.
+
+    It keeps some `play` above and below, for the motion.
+    """
     for text in texts:
         size = complex(text_width(text), TYPE)
         for place, side in anchors:
-            if occupancy.is_free(box := Box(place + side * size.real / 2, size)):
+            box = Box(place + side * size.real / 2, size)
+            if occupancy.is_free(box.grown(1j * play)):
                 occupancy.take(box)
                 return Label(text, box)
     return None
