@@ -62,8 +62,9 @@ class LinkageWorkspace(Workspace[Linkage]):
         self.designer = Designer(LinkageHost(self, self.actions, self.analysis.settings))
         self.maker = Maker(self.drawing, self.analysis.settings)
         self.inspector: Inspector = Inspector(
-            self.actions, self.analysis, self.finder, self.designer, self.maker
+            self.actions, self.analysis, self.finder, self.designer, self.maker.tab
         )
+        self.maker.attach(self.inspector)
         self.analysis.measures.more = self.designer.goals.commands
         self._playing = False
         context.playback.changed.connect(self._follow_playback)

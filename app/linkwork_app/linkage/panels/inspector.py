@@ -11,7 +11,6 @@ from linkwork_app.design.designer import Designer
 from linkwork_app.editing.delay import Delay
 from linkwork_app.linkage.actions import Actions
 from linkwork_app.linkage.context_menu import removal_command
-from linkwork_app.linkage.make.maker import Maker
 from linkwork_app.linkage.panels import several, world
 from linkwork_app.linkage.panels.analysis import AnalysisControls
 from linkwork_app.linkage.panels.hand import HandControls
@@ -44,7 +43,7 @@ class Inspector(SidePanel):
         analysis: AnalysisControls,
         finder: Finder,
         designer: Designer,
-        maker: Maker,
+        make: Tab,
     ) -> None:
         context = actions.drawing.context
         super().__init__(
@@ -53,7 +52,7 @@ class Inspector(SidePanel):
                 Tab("Part", lambda: map(designer.parameters.dressed, self._part_rows())),
                 Tab("Measures", analysis.measure_rows),
                 designer.tab,
-                maker.tab,
+                make,
                 Tab("Structure", analysis.structure_rows, analysis.concerns_structure),
             ],
         )
@@ -63,7 +62,6 @@ class Inspector(SidePanel):
         self._hand = HandControls(self._drawing, self._refresh_soon)
         self._soon = Delay(self, PAUSE_MS, self._refresh_at_rest)
         designer.attach(self)
-        maker.attach(self)
         finder.changed.connect(self._refresh_soon)
         analysis.tab_wanted.connect(self.open)
         analysis.measures.attach(self)
