@@ -98,8 +98,8 @@ def record(window):
     film.wait(lambda: finder.found.done)
     film.shoot(8)
     cards = workspace.cards.cards[:4]
-    leg = min(cards, key=lambda card: card.offer.design.miss * card.offer.design.longest)
-    for card in (*[card for card in cards if card is not leg][1:], leg):
+    leg = max(cards, key=lambda card: card.offer.design.transmission)
+    for card in (*[card for card in cards if card is not leg][:2], leg):
         film.glide(film.over(card), 3)
         film.shoot(14)
     film.send(QTest.MouseAction.MouseClick)
