@@ -64,7 +64,7 @@ def line_through(places: tuple[complex, ...], closed: bool, smooth: bool) -> Com
 def without_repeats(places: Complexes, closed: bool) -> Complexes:
     """A place that is given twice running counts once, as does the start of a closed line."""
     near = 1e-9 * diagonal(places)
-    kept = places[np.append(True, np.abs(np.diff(places)) > near)]
+    kept: Complexes = places[np.append(True, np.abs(np.diff(places)) > near)]
     return kept[:-1] if closed and len(kept) > 1 and abs(kept[-1] - kept[0]) <= near else kept
 
 
