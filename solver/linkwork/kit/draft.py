@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from linkwork.arrays import Complexes
 from linkwork.kinematics.motion import Motion
@@ -71,5 +72,5 @@ def pairs(places: Complexes | tuple[complex, ...]) -> np.ndarray:
     return np.column_stack((np.real(places), np.imag(places)))
 
 
-def polygon(corners: Complexes) -> shapely.Geometry:
+def polygon(corners: Complexes) -> BaseGeometry:
     return shapely.Polygon(pairs(corners)).buffer(0)

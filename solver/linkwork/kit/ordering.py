@@ -33,7 +33,7 @@ class Search:
     def __init__(self, count: int, bounds: Sequence[Above], rules: Sequence[Rule]) -> None:
         self._high, self._low, self._by = np.array(rules, int).reshape(-1, 2, 3).transpose(2, 0, 1)
         self._failures = np.ones(len(rules))
-        self._least = np.where(np.eye(count), 0, -np.inf).astype(np.float32)
+        self._least = np.where(np.eye(count), 0, -np.inf)
         self._possible = all(_impose(self._least, *each) for each in bounds)
         self.steps = 0
         self.gave_up = False
@@ -87,7 +87,7 @@ class Search:
                 self._failures[rules[broken]] += 1
                 return None
             if not len(forced := np.flatnonzero(barred.any(axis=1))):
-                return rules
+                return np.asarray(rules)
             for index in forced.tolist():
                 if not self._choose(least, rules[index], int(barred[index, 0])):
                     self._failures[rules[index]] += 1

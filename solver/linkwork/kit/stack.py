@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
-import shapely
+from shapely.geometry.base import BaseGeometry
 
 from linkwork.arrays import Complexes
 from linkwork.geometry.outlines import Places, Skeleton
@@ -32,7 +32,7 @@ class Plate:
     name: str
     role: Role
     on: Part | None
-    core: shapely.Geometry
+    core: BaseGeometry
     radius: float = 0.0
     skeleton: Skeleton | None = None
     wheel: Wheel | None = None
@@ -40,7 +40,7 @@ class Plate:
     layer: int = 0
 
     @cached_property
-    def shape(self) -> shapely.Geometry:
+    def shape(self) -> BaseGeometry:
         return self.core.buffer(self.radius, 24) if self.radius else self.core
 
 

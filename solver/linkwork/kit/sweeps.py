@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.kinematics.motion import Motion
@@ -109,7 +110,7 @@ class Swept:
         return np.asarray(apart - self.radius - other.radius, float)
 
 
-def _bound(plate: Plate) -> tuple[shapely.Geometry, float]:
+def _bound(plate: Plate) -> tuple[BaseGeometry, float]:
     """A simple shape that holds a plate. That of a gear takes in its tips at every angle."""
     if plate.skeleton:
         return plate.core, plate.radius
@@ -119,10 +120,10 @@ def _bound(plate: Plate) -> tuple[shapely.Geometry, float]:
     return plate.core.simplify(ROUGH), plate.radius + ROUGH
 
 
-def _placed(core: shapely.Geometry, shift: Complexes, turn: Complexes) -> np.ndarray:
+def _placed(core: BaseGeometry, shift: Complexes, turn: Complexes) -> np.ndarray:
     places = (shift[:, None] + turn[:, None] * _places(core)).reshape(-1, 1)
     return np.asarray(shapely.set_coordinates(np.full(len(shift), core), places.view(float)))
 
 
-def _places(geometry: shapely.Geometry) -> Complexes:
+def _places(geometry: BaseGeometry) -> Complexes:
     return shapely.get_coordinates(geometry).view(complex).ravel()

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from msgspec import structs
 from PySide6.QtCore import QObject, Slot
 from PySide6.QtWidgets import QProgressBar
+from shapely import Polygon
 
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.bill import bill, cautions
@@ -218,8 +220,9 @@ def _viewed(document: Linkage) -> Iterator[float | str | KitView]:
 
 
 def _view_of(stack: Stack) -> KitView:
-    parts = [Piece(p.name, p.role, p.on, p.layer, p.shape) for p in stack.plates]  # type: ignore[arg-type]
-    view = KitView(stack, parts, (), stack.notes)
+    """With the plates as blanks, if their holes cannot be cut."""
+    blanks = [Piece(p.name, p.role, p.on, p.layer, cast(Polygon, p.shape)) for p in stack.plates]
+    view = KitView(stack, blanks, (), stack.notes)
     try:
         view = replace(view, pieces=pieces(stack), lines=bill(stack))
         view = view if stack.clashes else replace(view, notes=cautions(stack))

@@ -10,17 +10,19 @@ import numpy as np
 from PySide6.QtCore import QLineF
 from PySide6.QtGui import QColor, QPainter, QTransform
 
-from linkwork.formats.making.pieces import Piece
+from linkwork.formats.making.pieces import RINGS, Piece
 from linkwork.kit.stack import Pin
-from linkwork_app.linkage.view.kit import RINGS, WASH, KitView, Pose, colour_of
-from linkwork_app.linkage.view.pose_painter import frame
+from linkwork_app.linkage.view.kit import WASH, KitView, Pose, colour_of
+from linkwork_app.linkage.view.pose_painter import DOTTED, frame
 from linkwork_app.scene.look import Look, Theme, shortened
 from linkwork_app.scene.painting import draw_text, pen, point
 from linkwork_app.scene.viewport import Bounds, Places, Viewport
 
 ACROSS = 0.62 - 0.3j  # where x points on the page. y points up, and z to the right
 WIDEST = 3.2  # of the picture, in its heights, at which the layers close up
+SHALLOW = 6  # layers
 KEY = 0.42  # the width of the list, as a share of the picture's
+HEADROOM = 0.12  # of its height, which keeps the upper numbers clear of the badge
 BALLOON, ROW = 9.0, 17.0  # pixels: a number's radius, and the height of a line of the list
 
 
@@ -32,7 +34,8 @@ class ExplodedView(KitView):
 
     @property
     def bounds(self) -> Bounds:
-        low, high = self._page.low, self._page.high + KEY * self._page.size.real
+        low, size = self._page.low, self._page.size
+        high = self._page.high + complex(KEY * size.real, HEADROOM * size.imag)
         return Bounds(low / self.millimetres, high / self.millimetres)
 
     def paint(self, painter: QPainter, view: Viewport, look: Look, pose: Pose) -> None:
@@ -41,11 +44,21 @@ class ExplodedView(KitView):
         )
         layers = {layer: [*each] for layer, each in groupby(self.pieces, lambda p: p.layer)}
         pins, (back, front) = self.stack.pins, self.stack.ends
+        places, thread = (
+            {pin: pose[pin.on].of(pin.at) for pin in pins},
+            look.theme.tint(look.theme.muted, 0.7),
+        )
+        painter.setPen(pen(thread, 1, DOTTED))
+        for pin in pins:
+            self._paint_axis(painter, view, places[pin], pin.front, self._out(pin))
         for layer in range(back, front + 1):
             for piece in layers.get(layer, ()):
                 self._paint_piece(painter, view, look.theme, pose, piece)
-            for pin in (pin for pin in pins if pin.back <= layer <= pin.front):
-                self._paint_pin(painter, view, look.theme, pose, pin, layer)
+            painter.setPen(pen(thread, 1))
+            for pin in (pin for pin in pins if pin.back <= layer < pin.front):
+                self._paint_axis(painter, view, places[pin], layer, layer + 1)
+        for pin in pins:
+            self._paint_pin(painter, view, look.theme, pose, pin)
         if look.labels:
             self._paint_numbers(painter, view, look.theme, pose)
             self._paint_key(painter, view, look.theme)
@@ -65,7 +78,7 @@ class ExplodedView(KitView):
     def _page(self) -> Bounds:
         pairs = zip(self.pieces, self.reaches, strict=True)
         page = Bounds.around(np.concatenate([self._on_page(z, p.layer) for p, z in pairs]))
-        return Bounds(page.low, page.high + 0.25 * self._spread)
+        return Bounds(page.low, page.high + 0.4 * self._spread)
 
     def _on_page(self, places: Places, layer: float) -> Places:
         return _slanted(places) + layer * self._spread
@@ -85,25 +98,28 @@ class ExplodedView(KitView):
         painter.setBrush(QColor(theme.tint(colour, WASH if piece.layer else WASH / 3)))
         painter.drawPath(face)
 
-    def _paint_pin(
-        self, painter: QPainter, view: Viewport, theme: Theme, pose: Pose, pin: Pin, layer: int
+    def _paint_axis(
+        self, painter: QPainter, view: Viewport, at: complex, back: float, front: float
     ) -> None:
-        """Its axis as far as the next layer, or from its last layer the pin itself, drawn out."""
-        start = view.to_pixels(self._on_page(pose[pin.on].of(pin.at), layer))
-        end = start + view.scale * self._spread
-        if layer == pin.front:
-            back, end = (view.to_pixels(each) for each in self._drawn_out(pin, pose))
-            width = max(view.scale * self.stack.sizes.pin * ACROSS.real, 2)
-            painter.setPen(pen(theme.bad if pin.name in self.clashing else theme.ink, width))
-            painter.drawLine(point(back), point(end))
-            if pin.screw:
-                painter.drawLine(point(end - 0.8j * width), point(end + 0.8j * width))
-        painter.setPen(pen(theme.tint(theme.muted, 0.7), 1))
-        painter.drawLine(point(start), point(back if layer == pin.front else end))
+        painter.drawLine(*(point(view.to_pixels(self._on_page(at, z))) for z in (back, front)))
+
+    def _paint_pin(
+        self, painter: QPainter, view: Viewport, theme: Theme, pose: Pose, pin: Pin
+    ) -> None:
+        back, front = (view.to_pixels(each) for each in self._drawn_out(pin, pose))
+        width = max(view.scale * self.stack.sizes.pin * ACROSS.real, 2)
+        painter.setPen(pen(theme.bad if pin.name in self.clashing else theme.ink, width))
+        painter.drawLine(point(back), point(front))
+        if pin.screw:
+            painter.drawLine(point(front - 0.8j * width), point(front + 0.8j * width))
+
+    def _out(self, pin: Pin) -> float:
+        """The layer that a pin is drawn out to: clear of them all, unless that is far."""
+        return (self.stack.ends[1] if self.stack.layers <= SHALLOW else pin.front) + 0.3
 
     def _drawn_out(self, pin: Pin, pose: Pose) -> tuple[complex, complex]:
         back, front = self.stack.heights(pin.back, pin.front)
-        start = self._on_page(pose[pin.on].of(pin.at), pin.front + 0.25)
+        start = self._on_page(pose[pin.on].of(pin.at), self._out(pin))
         return start, start + 0.6 * (front - back)
 
     def _targets(self, pose: Pose, room: float) -> Iterator[tuple[int, complex]]:
@@ -151,6 +167,7 @@ class ExplodedView(KitView):
         plates = {plate.name for plate in self.stack.plates}
         for line in self.lines:
             words = f"{line.description} {line.size.split(',')[0]}"
+            words += ", keyed" * (line.description == "cap" and "flat" in line.size)
             if line.names[0] in plates:
                 layers = ", ".join(map(str, line.layers))
                 words = line.names[0] + f", layer{'s' * (line.count > 1)} {layers}" * any(

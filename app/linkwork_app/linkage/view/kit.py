@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QPainterPath
 
 from linkwork.arrays import Complexes
 from linkwork.formats.making.bill import Line
-from linkwork.formats.making.pieces import Piece
+from linkwork.formats.making.pieces import RINGS, Piece
 from linkwork.kinematics.motion import Motion
 from linkwork.kit.stack import Stack, placement
 from linkwork.model.base import Part
@@ -22,7 +22,6 @@ from linkwork_app.scene.look import Look, Theme, faded
 from linkwork_app.scene.painting import draw_text, pen, point
 from linkwork_app.scene.viewport import Bounds, Viewport
 
-RINGS = ("spacer", "cap")
 FINE = 0.02  # mm by which a drawn edge may be out
 MOMENTS = 90  # at which the room for the motion is measured
 WASH = 0.4  # of a layer's colour, in a plate's fill
