@@ -100,6 +100,7 @@ class Monkey:
             self.scrub: 4,
             self.view_a_plot: 3,
             self.study: 5,
+            self.make_a_kit: 3,
             self.measure: 6,
             self.edit_a_table: 6,
             self.synthesise: 3,
@@ -224,6 +225,13 @@ class Monkey:
         else:
             self.driver.view.perform(self.random.choice(self.driver.workspace.designer.commands()))
         self.driver.settle()
+
+    def make_a_kit(self):
+        """Open the Make tab, in either of its views."""
+        if maker := getattr(self.driver.workspace, "maker", None):
+            self.driver.view.perform(maker.command())
+            maker.stacker.explode(self.random.random() < 0.3)
+            self.driver.settle()
 
     def edit_a_table(self):
         """Drag a handle, type in a cell or paste. With no table in sight, program an input."""

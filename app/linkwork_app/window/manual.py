@@ -17,6 +17,7 @@ FIRST = (
     "design",
     "synthesis",
     "machines",
+    "making",
     "dynamics",
     "vibration",
     "subway-car",
