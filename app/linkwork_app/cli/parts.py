@@ -19,8 +19,7 @@ from linkwork_app.export.settings import CUT, PARTS, SOLIDS, Format
 SIZES = "thickness", "pin", "kerf"  # of a kit, in millimetres
 # The formats that each option has a meaning for.
 PART_USES = {
-    **dict.fromkeys(("parts", "thickness", "pin"), PARTS),
-    **dict.fromkeys(("width", "hole"), PARTS),
+    **dict.fromkeys(("parts", "width", "hole", "thickness", "pin"), PARTS),
     **dict.fromkeys(("kerf", "sheet", "page"), CUT),
 }
 

@@ -152,6 +152,8 @@ def test_a_screw_is_of_a_stock_length_that_fills_its_nut():
         "M3 × 10 mm, cut to 9.8 mm",
         "M3 × 16 mm, cut to 13 mm",
     }
+    with pytest.raises(LinkworkError, match="no metric screw"):
+        sheets(kit("four-bar", fastener="screws", pin=3.3))
 
 
 @pytest.mark.parametrize(

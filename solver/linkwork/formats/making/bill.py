@@ -13,6 +13,8 @@ from linkwork.errors import LinkworkError
 from linkwork.formats.making.fasteners import fasteners, millimetres
 from linkwork.formats.making.packing import levelling, moved, places_of
 from linkwork.formats.making.pieces import RINGS, Piece, is_keyed, pieces
+from linkwork.formats.making.profiles import cam_notes
+from linkwork.kit.sizes import PINS
 from linkwork.kit.stack import Stack
 from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
@@ -80,7 +82,13 @@ def cautions(stack: Stack) -> tuple[str, ...]:
     """What a builder should know. Raises if the kit would not move as its document does."""
     if stack.clashes:
         raise LinkworkError(str(stack.clashes[0]))
-    return *stack.notes, *_tooth_notes(stack)
+    document, pin = stack.motion.document, stack.sizes.pin
+    if pin not in (*PINS, 2.5) and any(each.screw for each in stack.pins):
+        raise LinkworkError(
+            f"there is no metric screw of {pin:g} mm: use pins, or a size such as 3."
+        )
+    cams = (note for cam in document.cams for note in cam_notes(document, cam))
+    return *stack.notes, *cams, *_tooth_notes(stack)
 
 
 def _tooth_notes(stack: Stack) -> Iterator[str]:
@@ -90,7 +98,7 @@ def _tooth_notes(stack: Stack) -> Iterator[str]:
         if not (mesh := wheels.get(Part("gears", index))) or not (teeth := teeth_of(gear)):
             continue
         pair, counts = " and ".join(gear.links), f"{abs(teeth[0])} and {abs(teeth[1])}"
-        if not math.isclose(-teeth[0] / teeth[1], gear.turns, rel_tol=1e-4):
+        if not math.isclose(-teeth[0] / teeth[1], gear.turns, rel_tol=2e-4):
             raise LinkworkError(
                 f"no usual gears give {pair} their ratio of {gear.turns:g}: count their teeth."
                 f" {counts} come nearest."
