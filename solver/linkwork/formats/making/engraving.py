@@ -45,7 +45,9 @@ def _title(material: shapely.Polygon, free: shapely.Geometry, texts: Sequence[st
     centres = np.append(grid, beside)  # a grid alone would miss a thin, slanting arm
     shapely.prepare(material)
     centres = centres[shapely.contains_xy(material, centres.real, centres.imag)]
-    room = shapely.distance(material.boundary, shapely.points(centres.real, centres.imag))
+    room = np.asarray(
+        shapely.distance(material.boundary, shapely.points(centres.real, centres.imag))
+    )
     order = np.argsort(0.01 * np.abs(centres - centres.mean()) - room)
     turns = dict.fromkeys([1 + 0j, *np.where(ways.real < 0, -ways, ways).round(9).tolist()])
     for text in texts:
