@@ -84,17 +84,20 @@ class Sectioned:
                 found[index] = found[index] - wave if order % 4 > 1 else found[index] + wave
         return found
 
-    def jumps(self, order: int) -> Numbers:
-        """By how much a derivative jumps at the start of each section, less any rounding."""
-        section, widths = np.arange(len(self.sections)), np.diff(self.knots)
-        after, before = (self.along(section, run, order, order)[0] for run in (0 * widths, widths))
-        jumps = after - np.roll(before, 1)
-        return np.where(np.abs(jumps) > 1e-9 * np.abs(self(self.places, order)).max(), jumps, 0)
+    @cached_property
+    def jumps(self) -> Numbers:
+        """By how much each derivative, from the first, jumps at the start of each section, less
+        any rounding: shape (orders, sections)."""
+        runs = np.linspace(0, 1, 9)[:, None] * np.diff(self.knots)
+        section = np.broadcast_to(np.arange(len(self.sections)), runs.shape)
+        rates = np.array(self.along(section, runs, 1, ORDERS - 1))
+        jumps = rates[:, 0] - np.roll(rates[:, -1], 1, axis=1)
+        return np.where(np.abs(jumps) > 1e-9 * np.abs(rates).max(axis=(1, 2))[:, None], jumps, 0)
 
     @cached_property
     def corners(self) -> tuple[Floats, Floats]:
         """The knots at which its slope jumps, and by how much."""
-        jumps = self.jumps(1)
+        jumps = self.jumps[0]
         return self.knots[:-1][jumps != 0], jumps[jumps != 0]
 
     @cached_property

@@ -9,7 +9,7 @@ import numpy as np
 
 from linkwork import limits
 from linkwork.arrays import Floats
-from linkwork.geometry.sections import ORDERS, Sectioned
+from linkwork.geometry.sections import Sectioned
 from linkwork.model.linkage import Input
 from linkwork.model.parts.actuators import Actuator
 from linkwork.model.programs import Program, out_and_back
@@ -104,8 +104,7 @@ class Programmed:
 
     @cached_property
     def _joins(self) -> Floats:
-        rough = np.any([self.travel.jumps(order) for order in range(1, ORDERS)], axis=0)
-        return self.travel.knots[:-1][rough]
+        return self.travel.knots[:-1][self.travel.jumps.any(axis=0)]
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,8 @@ class AssemblyControls:
         if not (group := self._group()):
             return
         yield Heading(group_title(group))
-        yield Note(f"Made of {members(group)}, which can only be placed together.")
+        parts = members(group, self._settings.context.editor.document)
+        yield Note(f"Made of {parts}, which can only be placed together.")
         yield Toggle("Sub-simulation", self.shown(), self._show)
         if found := self._simulation():
             ranked = sorted(found.crossings, key=lambda each: rank(group, each.points))

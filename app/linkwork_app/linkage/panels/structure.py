@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from linkwork.kinematics.findings import listed
 from linkwork.kinematics.structure.groups import Group
 from linkwork.model.base import Part
+from linkwork.model.linkage import Linkage
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.widgets.rows import Buttons, Heading, Note, Readout, Row
@@ -32,7 +33,7 @@ def order_rows(scene: LinkageScene) -> Iterator[Row]:
     if groups[1:]:
         yield Heading("Groups, in the order of solving")
         for number, group in enumerate(groups[:MOST_GROUPS], start=1):
-            yield Readout(f"{number}.  {group_title(group)}", members(group))
+            yield Readout(f"{number}.  {group_title(group)}", members(group, scene.document))
         if rest := groups[MOST_GROUPS:]:
             yield Note(f"And {len(rest)} more.")
 
@@ -41,11 +42,13 @@ def group_title(group: Group) -> str:
     return f"Group of {len(group.links)}" if group.kind == "general" else group.kind.capitalize()
 
 
-def members(group: Group) -> str:
+def members(group: Group, document: Linkage) -> str:
     """As "coupler and rocker". In a dyad with fewer links, a sliding block stands for each."""
     links = listed([Part("links", link) for link in group.links])
     if group.kind != "dyad" or group.links[1:]:
         return links
+    for cam in (each for each in document.cams if each.follower in group.points):
+        return f"{links or cam.follower} and its roller"
     if group.links:
         return f"{links} and a sliding block"
     return f"the sliding blocks at {listed([Part('points', name) for name in group.points])}"

@@ -113,10 +113,10 @@ class Timing(QWidget):
 
 def _law(drive: Input) -> Steady | Programmed | None:
     """Even a program that goes nowhere has a lane, so that it can be dragged somewhere."""
-    if drive.program:
-        scale = np.radians(1.0) if isinstance(drive, Rotary) else 1.0
-        return Programmed(drive.program, scale, drive.phase, isinstance(drive, Rotary))
-    return law_of(drive)
+    if (law := law_of(drive)) or not drive.program:
+        return law
+    scale = np.radians(1.0) if isinstance(drive, Rotary) else 1.0
+    return Programmed(drive.program, scale, drive.phase, isinstance(drive, Rotary))
 
 
 def _handles(laws: dict[int, Steady | Programmed], index: int) -> Iterator[Handle]:

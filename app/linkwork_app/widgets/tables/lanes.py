@@ -58,7 +58,14 @@ class Frame:
     y: Scale
 
     def pixel(self, x: float, y: float) -> complex:
-        return complex(self.pixels(np.array([x]), np.array([y]))[0])
+        """As `pixels`, which takes ten times as long for one."""
+        box, across, up = self.box, self.x, self.y
+        right, high = (
+            (x - across.low) / (across.high - across.low),
+            (y - up.low) / (up.high - up.low),
+        )
+        down = box.bottom() - min(max(high, -50), 50) * box.height()
+        return complex(box.left() + right * box.width(), down)
 
     def pixels(self, x: Floats, y: Floats) -> Complexes:
         box = self.box

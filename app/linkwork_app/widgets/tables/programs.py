@@ -127,14 +127,15 @@ def program_handles(edits: Reprogramming, chosen: int = -1) -> Iterator[Handle]:
     def slid(index: int, middle: float, x: float, y: float) -> Program:
         return edits.slid(index, x - middle) if x != middle else program
 
+    middles = np.convolve(ends, [0.5, 0.5], "valid")
+    grips = list(zip(middles.tolist(), travel_of(program)(middles).tolist(), strict=True))
     for index in range(last + 1) if last < MOST_HANDLES else [chosen] * (chosen >= 0):
         across, up = index < last or edits.total is None, edits.lifter(index) is not None
         if across or up:
             yield Handle(ends[index + 1], levels[index], index, partial(moved, index), across, up)
         laws = [segment.law for segment in program[max(index - 1, 0) : index + 2]]
         if "dwell" in laws and program[index].law != "dwell":
-            middle = (ends[index] + ends[index + 1]) / 2
-            level = float(travel_of(program)(np.array(middle)))
+            middle, level = grips[index]
             yield Handle(middle, level, index, partial(slid, index, middle), up=False, slides=True)
 
 
