@@ -35,7 +35,8 @@ class Overlay:
     def highlight(self, parts: Iterable[Part], strong: bool = True) -> None:
         """Outline parts: strongly when selected, faintly under the mouse."""
         accent = self.look.theme.accent
-        self.painter.setPen(pen(accent, 2) if strong else pen(faded(accent, 0.6), 1.5))
+        stroke = pen(accent, 1 if self.look.draft else 2)  # a wider line is many times as slow
+        self.painter.setPen(stroke if strong else pen(faded(accent, 0.6), 1.5))
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         for area in outlines(self.document, list(parts), self.viewport):
             # Only a stroked line winds over itself, and simplifying the rest would be slow.

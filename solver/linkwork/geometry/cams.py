@@ -76,6 +76,11 @@ class Contact(NamedTuple):
     swing: list[Floats]
 
 
+@remembered  # a cam that is resized keeps its program
+def _lifts(lift: Sectioned, degrees: Floats, order: int) -> list[Floats]:
+    return [each / DEGREE**k for k, each in enumerate(lift.derivatives(degrees, 0, order))]
+
+
 @dataclass(frozen=True, eq=False)
 class CamShape:
     """`lift` is by the cam's angle in degrees, which is `phase` as drawn."""
@@ -91,8 +96,7 @@ class CamShape:
 
     def lifts(self, turns: Floats, order: int = 0) -> list[Floats]:
         """The lift since the program's start, and its derivatives by the turn up to an order."""
-        found = self.lift.derivatives(self.phase + turns / DEGREE, 0, order)
-        return [each / DEGREE**k for k, each in enumerate(found)]
+        return _lifts(self.lift, np.asarray(self.phase + turns / DEGREE), order)
 
     @remembered
     def contact(self, turns: Floats, order: int) -> Contact:

@@ -31,6 +31,7 @@ from linkwork_app.scene.painting import draw_text, pen
 from linkwork_app.widgets.rows import Choice, Heading, Row, Text
 
 STYLES = [("line", "Line"), ("guide", "Dashed guide"), ("dimension", "Dimension")]
+POSES = 60  # of a motion, at least, in which the view has room for each sketch
 
 
 class SketchTool(LineTool):
@@ -97,10 +98,11 @@ def _area(on: OnScreen) -> QPainterPath:
 
 
 def _extent(figure: Figure) -> Iterator[Complexes]:
+    poses = slice(None, None, max(1, len(figure.motion.times) // POSES))
     for sketch in figure.motion.document.sketches:
         line = sketch.line[:: 4 if sketch.smooth and sketch.through[2:] else 1]
-        first = figure.carried(line[0], sketch.link, sketch.point)
-        turn = figure.motion.placement(sketch.link)[1] if sketch.link else 1
+        first = figure.carried(line[0], sketch.link, sketch.point)[poses]
+        turn = figure.motion.placement(sketch.link)[1][poses] if sketch.link else 1
         yield (first + turn * (line - line[0])[:, None]).ravel()
         if sketch.radius:
             yield from (first + side * sketch.radius for side in (1 + 1j, -1 - 1j))

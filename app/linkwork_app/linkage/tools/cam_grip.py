@@ -7,9 +7,10 @@ import numpy as np
 
 from linkwork.analysis.edit_state import EditState
 from linkwork.errors import LinkworkError
+from linkwork.geometry.cams import CamShape
 from linkwork.kinematics.recutting import drag_base_radius
 from linkwork.model.base import Part
-from linkwork.model.cam_shapes import cam_shape
+from linkwork.model.cam_shapes import cam_shape, least_radius
 from linkwork.model.notation import show
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.drawing import Drawing
@@ -68,9 +69,7 @@ class CamGrip:
     def _solved(self, radius: float) -> tuple[EditState | None, str]:
         try:
             edited = drag_base_radius(self._before.shown, self._index, radius)
-            shape = cam_shape(edited, edited.cams[self._index])
-            steepest = np.degrees(shape.pressure_angle(shape.turn(shape.angles)).max())
-            caption = f"Base {show(radius, edited.units, 4)}, pressure angle {steepest:.0f}°"
+            caption = _caption(cam_shape(edited, edited.cams[self._index]), edited.units)
             return self._before.showing(edited), caption
         except LinkworkError:  # the last good size stands, and the drag goes on
             return None, "Its follower can go no further"
@@ -80,3 +79,13 @@ class CamGrip:
         if state:
             self._after = state
             self._drawing.preview(state)
+
+
+def _caption(shape: CamShape, units: str) -> str:
+    """From samples, which is quicker than the panel's search between them."""
+    turns = shape.turn(shape.angles)
+    steepest = np.degrees(shape.pressure_angle(turns).max())
+    sampled = 1 / shape.curvature(turns).max() - shape.roller
+    least = least_radius(shape).value if len(shape.corners[0]) else sampled
+    bend = f"least radius {show(least, units, 2)}" if least >= 0 else "undercut"
+    return f"Base {show(shape.base_radius, units, 4)}, pressure angle {steepest:.0f}°, {bend}"
