@@ -157,7 +157,7 @@ class DocumentContext(QObject, Generic[D]):
         self.scene_changed.emit()
 
     def switch_spectrum(self, wanted: Wanted) -> None:
-        others = tuple(each for each in self.spectra if each != wanted)
+        others: tuple[Wanted, ...] = tuple(each for each in self.spectra if each != wanted)
         self.spectra = others if wanted in self.spectra else (*others, wanted)
         self.solve()
 

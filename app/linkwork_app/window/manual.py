@@ -20,7 +20,9 @@ FIRST = (
     "making",
     "dynamics",
     "vibration",
+    "analyses",
     "subway-car",
+    "figures",
     "files",
 )
 WIDTH = 680  # of a picture at most, in pixels

@@ -162,6 +162,7 @@ class _Ride:
         tail, done = max(2.0, tail if rider.sines else min(tail, 20.0)), 0.0
         peak, dose, mean, left = np.zeros((4, len(rider.seats)))
         while True:
+            earlier = left.copy()
             track = self._run(end + tail, since=done - end)
             times, step = track.times, track.times[1]
             second = max(1, round(1 / step))
@@ -178,6 +179,8 @@ class _Ride:
             aloft = np.isinf(track.landings).any()
             unfinished = aloft or (left[moving] * lasting > 2e-3 * dose[moving]).any()
             affordable = tail < 500 and 4 * (track.landings > end).sum() < FLIGHTS
+            if done and math.isinf(decay) and (left > earlier / 2)[moving].any():
+                break  # an undamped mode swings on
             if endless or not (unfinished and affordable and self._steps(end + 4 * tail, tail)):
                 break
             tail, done = 4 * tail, times[-1]
