@@ -97,8 +97,10 @@ def _mode_sheet(arguments: Namespace, document: Document) -> Scene:
 
 def _charts(arguments: Namespace, scene: Scene) -> tuple[Chart, ...]:
     charts = scene.charts if arguments.plots else ()
-    if arguments.mode == "all" and (arguments.plot or arguments.plots):
-        raise LinkworkError("plots belong to one mode: give its number in place of all.")
+    if arguments.mode == "all" and (arguments.plot or arguments.plots or arguments.clock):
+        raise LinkworkError(
+            "plots and a clock belong to one mode: give its number in place of all."
+        )
     if arguments.plot:
         chart = _plot(scene, arguments.plot)
         if arguments.spectrum and not has_spectrum(chart):
