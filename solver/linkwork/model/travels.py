@@ -11,6 +11,8 @@ from linkwork.geometry.sections import Section, Sectioned, cubics, periodic_slop
 from linkwork.model.programs import Program, Segment
 
 PI = math.pi
+AVERAGE = np.array([-1, 4, 10, 4, -1]) / 16  # of five rows, which leaves a cubic as it is
+SCATTER, FEW = 0.03, 12  # a share of the greatest acceleration, and a count of rows
 _RISE, _FALL = Section(1 / 8, (), 1, 4 * PI), Section(1 / 8, (), 1, 4 * PI, -PI / 2)
 
 # Each law from rest to rest, by the shape of its acceleration.
@@ -78,9 +80,35 @@ def _unit(law: str) -> list[Section]:
     return [section.stretched(1, 1 / height, 0) for section in sections]
 
 
+def steadied(segment: Segment) -> Floats:
+    """A measured segment's x and y, halved by averaging for as long as their scatter or their
+    rounding would swamp its acceleration. The first and last rows stay."""
+    rows = np.array(segment.table, float).T
+    while _scatters(*rows):
+        means = np.array([np.convolve(each, AVERAGE, "valid")[::2] for each in rows])
+        fewer = np.hstack((rows[:, :1], means, rows[:, -1:]))
+        if not (np.diff(fewer[0]) > 0).all():
+            break
+        rows = fewer
+    return rows
+
+
+def _scatters(x: Floats, y: Floats) -> bool:
+    """Whether the acceleration zigzags from row to row, as neither a few jumps nor a wave of four
+    rows or more can make it, while the rows themselves hardly do."""
+    speeds = np.diff(y) / np.diff(x)
+    gains = np.diff(speeds) / (x[2:] - x[:-2])
+    kinks = np.diff(gains, 2)
+    large = np.abs(kinks[1:]) > SCATTER * np.abs(gains).max(initial=0.0)
+    zigzags = np.count_nonzero(large & (kinks[1:] * kinks[:-1] < 0))
+    if zigzags <= max(FEW, len(x) / 20, 0.65 * np.count_nonzero(large)):
+        return False
+    return bool(np.abs(gains * np.diff(x)[1:] * np.diff(x)[:-1]).mean() < SCATTER * np.ptp(y))
+
+
 def _rows(segment: Segment) -> tuple[Floats, Floats]:
     """The widths between a measured segment's rows, and its heights."""
-    x, y = np.array(segment.table, float).T
+    x, y = steadied(segment)
     return np.diff(x) * (segment.span / (x[-1] - x[0])), y - y[0]
 
 

@@ -78,6 +78,27 @@ def test_a_measured_table_gives_the_rates_of_what_was_measured(shape):
     assert travel(between, 2) == pytest.approx(bends, abs=0.02)
 
 
+def measured(times, heights):
+    rows = tuple(zip(times.tolist(), heights.tolist(), strict=True))
+    return travel_of((Segment("measured", times[-1], table=rows),))
+
+
+@pytest.mark.parametrize("scatter", [0, 0.02])
+def test_a_loggers_rounding_and_scatter_are_not_taken_for_acceleration(scatter):
+    times = np.linspace(0, math.tau, 3000)
+    noise = np.pad(np.random.default_rng(0).normal(0, scatter, len(times) - 2), 1)
+    travel = measured(times, np.round(40 * np.sin(times) + noise, 2))
+    assert travel(times) == pytest.approx(40 * np.sin(times), abs=0.02)
+    assert travel(times, 2) == pytest.approx(-40 * np.sin(times), abs=3)
+
+
+@pytest.mark.parametrize(("rows_to_a_wave", "rise"), [(2, 0), (3, 0), (5, 1), (16, 1)])
+def test_a_wave_that_was_really_measured_is_followed_through_every_row(rows_to_a_wave, rise):
+    times = np.arange(241.0)
+    heights = rise * times + np.cos(math.tau * times / rows_to_a_wave) - 1
+    assert measured(times, heights)(times) == pytest.approx(heights, abs=1e-9)
+
+
 def test_a_program_backwards_retraces_itself():
     rows = (0.0, 0.0), (1.0, 0.5), (1.5, 2.0), (4.0, 3.0)
     program = (

@@ -12,7 +12,7 @@ from linkwork.errors import LinkworkError
 from linkwork.model.notation import convert, parse, show
 from linkwork.model.programs import LAW_NAMES, MOVELESS, Program, Segment, SegmentLaw
 from linkwork.model.tables import Rows
-from linkwork.model.travels import moves, travel_of
+from linkwork.model.travels import moves, steadied, travel_of
 from linkwork.signals.program_edits import Reprogramming
 from linkwork_app.scene.chart import Axis
 from linkwork_app.widgets import rows
@@ -49,6 +49,14 @@ class ProgramEntries(Entries):
         return [(name, law == now, partial(self.edits.with_law, line, law)) for law, name in laws]
 
     def remark(self) -> str:
+        averaged = (
+            f"The rows of segment {number} scatter, so it follows {count} averages of them."
+            for number, each in enumerate(self.row.value, start=1)
+            if each.table and (count := len(steadied(each)[0])) < len(each.table)
+        )
+        return " ".join([self._repetition(), *averaged]).strip()
+
+    def _repetition(self) -> str:
         row, travel = self.row, travel_of(self.row.value)
         if not travel.advance:
             return "" if row.total else f"It repeats every {show(travel.period, row.x.unit)}."
