@@ -8,10 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from linkwork import LinkworkError, limits
+from linkwork.design.outcomes import remedies
 from linkwork.design.sweeps import sweeping
 from linkwork.formats.csv import save_csv, write_csv
 from linkwork.formats.disk import naming
-from linkwork_app.cli.opening import add_file, opened
+from linkwork_app.cli.opening import add_file, opened, tell
 from linkwork_app.cli.output import add_force, require_replaceable, writing
 from linkwork_app.cli.progress import add_seed, finished
 
@@ -39,12 +40,17 @@ def run(arguments: argparse.Namespace) -> int:
         require_replaceable(arguments)
     with naming(arguments.file):
         values = {name: np.linspace(*steps) for name, steps in axes.items()}
-        table = finished(sweeping(document, values, arguments.seed)).table()
+        found = finished(sweeping(document, values, arguments.seed))
+    table = found.table()
     if arguments.out:
         with writing(arguments) as out:
             save_csv(table, out)
     else:
         write_csv(table, sys.stdout)
+    tell(
+        arguments.file,
+        [f"Every design fails. {each}" for each in remedies(*{*found.failures.flat})],
+    )
     return 0
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from linkwork.design.outcomes import remedies
 from linkwork.model.document import Document
 from linkwork_app.design.families import Member, family_tiles, family_traces
 from linkwork_app.design.goal import Goals, in_words
@@ -15,13 +16,15 @@ from linkwork_app.design.runner import PACE, Findings, Runner
 from linkwork_app.design.wording import amount, sentence
 from linkwork_app.editing.command import Command
 from linkwork_app.editing.pace import paced
-from linkwork_app.widgets.rows import Buttons, Heading, Note, Readout, Row
+from linkwork_app.widgets.rows import Buttons, Choice, Heading, Note, Readout, Row
 
 if TYPE_CHECKING:
     from linkwork.design.optimising import Optimum
 
 START, BEST = (0,), (1,)
+SEED = 0
 OUTDATED = "The design has changed since it was optimised."
+EFFORTS = [(1, "quick"), (4, "4 times as wide"), (16, "16 times as wide")]
 ENDS = {"min": "least", "max": "greatest"}
 
 
@@ -31,6 +34,7 @@ class OptimumPage:
     ) -> None:
         self._host, self._editor, self.runner = host, host.context.editor, runner
         self._goals, self._parameters = goals, parameters
+        self._effort = 1
 
     def keep_up(self) -> None:
         """A search is long, so it waits to be asked for."""
@@ -39,7 +43,9 @@ class OptimumPage:
         return []
 
     def start(self) -> None:
-        self.runner.run(None, partial(_findings, partial(self._host.picture, self._host.view())))
+        self._host.context.playback.pause()  # each would halve the other's speed
+        picture = partial(self._host.picture, self._host.view())
+        self.runner.run(None, partial(_findings, picture, self._effort))
 
     def rows(self) -> Iterator[Row]:
         runner, document = self.runner, self._editor.document
@@ -60,6 +66,13 @@ class OptimumPage:
         if len(document.parameters) > 1 or any(each.fixed for each in document.parameters.values()):
             yield Heading("What may change")
             yield from (self._parameters.free_row(name, name) for name in document.parameters)
+        if document.parameters and document.goal:
+            yield Heading("Options")
+            yield Choice("Search", self._effort, EFFORTS, self._set_effort)
+
+    def _set_effort(self, effort: int) -> None:
+        self._effort = effort
+        self.runner.changed.emit()
 
     def _obstacle(self) -> str:
         document = self._editor.document
@@ -68,12 +81,12 @@ class OptimumPage:
         return "" if document.goal and document.goal.formulas else "Set a goal first."
 
 
-def _findings(picture: Picturing, document: Document) -> Iterator[Findings]:
+def _findings(picture: Picturing, effort: int, document: Document) -> Iterator[Findings]:
     from linkwork.design.optimising import optimising  # slow to import
 
     start = best = Member(START, "start", "start", "muted", picture(document))
     shown = None
-    for optimum in paced(optimising(document), PACE):
+    for optimum in paced(optimising(document, SEED, effort), PACE):
         if optimum.best is not shown:
             shown = optimum.best
             best = Member(BEST, "best", "best", 1, picture(shown.document))
@@ -109,8 +122,8 @@ def _rows(optimum: "Optimum") -> Iterator[Row]:
 
 def _verdict(optimum: "Optimum") -> Iterator[Note]:
     """What cannot be met, and what keeps the design from being better."""
-    if optimum.start.failure:
-        yield Note(f"The start {optimum.start.failure}.", "warning")
+    if (failure := optimum.start.failure) and not optimum.best.failure:
+        yield Note(" ".join([f"The start {failure}.", *remedies(failure)]), "warning")
     sides = [side for each in optimum.conditions for side in (each.left, each.right)]
     if optimum.met:
         yield Note("The goal is met.", "good")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from linkwork.design.goals import levels_of
+from linkwork.design.outcomes import remedies
 from linkwork.errors import LinkworkError
 from linkwork.formats.csv import save_csv
 from linkwork.model.document import Document
@@ -37,7 +38,6 @@ MOST_STEPS = 1000
 NOISE = 1e-9  # of a measure's greatest value: what is smaller is shown as zero
 FAMILY = 5  # designs whose traces and plots are drawn
 HINT = "Point at a result to see that design, and click to take it."
-ROCKS = "If it is meant only to rock, make its motor go to and fro, within its reach."
 TRADE = "Each point is the best design within that limit."
 
 
@@ -232,8 +232,8 @@ def _rows(sweep: "Sweep") -> Iterator[Row]:
         yield Note(_counted(counts[index], texts[index]), "warning")
     if sweep.parameters.keys() != sweep.axes.keys():
         yield Note(TRADE)
-    elif done and all(failure_of(text) == "locks" for text in texts):
-        yield Note(ROCKS)
+    else:
+        yield from map(Note, remedies(*texts))
     yield Note(HINT if sweep.measures else NO_MEASURES)
 
 

@@ -35,8 +35,10 @@ def name_for(document: Kind, target: Target) -> str:
             return f"{key} {segment + 1}"
         case [_, str(part), str(key)]:
             return f"{part} {key.replace('_', ' ')}"
+        case ["loads" | "forces" as kind, _, "value"]:
+            return "torque" if kind == "loads" else "force"
         case [_, int(), str(key)]:
-            return key.replace("_", " ")
+            return "frequency" if key == "hz" else key.replace("_", " ")
     return described(target).replace(",", "")
 
 
@@ -58,7 +60,10 @@ def bounds_for(document: Kind, target: Target) -> tuple[float, float]:
         float(f"{way * math.ceil(way * end / step - 1e-9) * step:.9g}")
         for way, end in ((-1, low), (1, high))
     )
-    return _allowed(document, target, low), _allowed(document, target, high)
+    allowed = _allowed(document, target, low), _allowed(document, target, high)
+    if allowed[0] == allowed[1]:  # this says why it can have no other value
+        validated(replaced(document, target, high))
+    return allowed
 
 
 def _usual(document: Any, target: Target) -> float:

@@ -73,9 +73,7 @@ class Designs:
         self.start = np.array([value_of(document, name) for name in names])
         self.evaluator = evaluator_of(document)
         self.formulas = asked(self.evaluator) if formulas is None else formulas
-        for (
-            formula
-        ) in self.formulas.values():  # so that a slip is an error, not a study of failures
+        for formula in self.formulas.values():  # a slip is an error, not a study of failures
             self.evaluator.number(formula)
         self.units = units_of(document, self.evaluator, self.formulas)
         self._solver = _Solver(document, tuple(names), tuple(self.formulas.values()))

@@ -11,6 +11,7 @@ from linkwork.analysis.formulas.measuring import asked
 from linkwork.arrays import Floats
 from linkwork.design.designs import Designs, outcome, units_of, whole
 from linkwork.design.goals import SENSES, Comparison, comparisons, goal_of
+from linkwork.design.outcomes import remedies
 from linkwork.design.parameters import parameter_values, set_parameters
 from linkwork.design.search import Trial, search
 from linkwork.errors import LinkworkError
@@ -78,7 +79,12 @@ class Optimum:
     def remarks(self) -> list[str]:
         """Sentences on what cannot be met, and on what stops the design from being better."""
         if self.best.failure:
-            return [f"No design was found that runs: the start {self.best.failure}."]
+            failure = self.best.failure
+            return [
+                " ".join(
+                    [f"No design was found that runs: the start {failure}.", *remedies(failure)]
+                )
+            ]
         sides = [side for each in self.conditions for side in (each.left, each.right)]
         if not self.met and (all(each.holds for each in self.conditions) or np.isnan(sides).any()):
             return ["No design was found for which every formula of the goal has a value."]
@@ -196,9 +202,8 @@ class _Task:
         (aim,), sides, measures = np.split(values, [1, len(self._formulas)])
         named = dict(zip(self._measures, measures.tolist(), strict=True))
         aim = float(aim) if self._goal.aim else math.nan
-        return Design(document, parameter_values(document), named, aim, failure), sides.reshape(
-            -1, 2
-        )
+        design = Design(document, parameter_values(document), named, aim, failure)
+        return design, sides.reshape(-1, 2)
 
     def _conditions(self, sides: Floats, spreads: Floats) -> tuple[Condition, ...]:
         def judged(comparison: Comparison, index: int) -> Condition:

@@ -13,12 +13,19 @@ from linkwork.kinematics.trajectory import Limit
 
 UNASSEMBLED = "does not assemble"
 LOCKS = "locks"
+ROCKS = "If it is meant only to rock, give its motor a swing that it can reach, to go to and fro."
 
 Texts = NDArray[Any]
 
 
 def locking(limit: Limit) -> str:
     return f"{LOCKS}, since {binding(limit)}"
+
+
+def remedies(*failures: str) -> list[str]:
+    """What to do about a design that locks, or a study in which all that assemble do."""
+    assembled = [each for each in failures if each != UNASSEMBLED]
+    return [ROCKS] if assembled and all(each.startswith(LOCKS) for each in assembled) else []
 
 
 @dataclass(frozen=True)

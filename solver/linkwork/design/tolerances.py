@@ -11,7 +11,7 @@ import numpy as np
 from linkwork import limits
 from linkwork.arrays import Floats
 from linkwork.design.designs import Designs, outcome, whole
-from linkwork.design.outcomes import Outcomes
+from linkwork.design.outcomes import Outcomes, remedies
 from linkwork.design.studies import Study
 from linkwork.errors import LinkworkError
 from linkwork.model.document import Document
@@ -183,7 +183,7 @@ def _nominal(document: Document, formulas: Mapping[str, str]) -> Floats:
         raise LinkworkError("There is no measure for the tolerances to affect: add one.")
     values, failure = outcome(document, [*formulas.values()])
     if failure:
-        raise Stalled(f"The design itself {failure}.")
+        raise Stalled(" ".join([f"The design itself {failure}.", *remedies(failure)]))
     return values
 
 

@@ -26,7 +26,7 @@ from linkwork.model.targets import (
 W = TypeVar("W", bound=Whole)
 
 # What only draws or describes a design cannot be one of its values.
-NO_TARGETS = ("parameters", "plots", "background", "targets")
+NO_TARGETS = ("parameters", "plots", "background", "targets", "making")
 
 
 def parameters_of(document: Any) -> dict[str, Parameter]:

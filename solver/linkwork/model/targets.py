@@ -167,7 +167,7 @@ def described(target: Target) -> str:
             words = [*path[2:], *[key] * (key != "at"), "xy"[int(axis)]]
         case [_, _, "program", int(segment), str(key)]:
             words = [key, segment]
-        case [_, _, *table, int(row), int(column)] if str(table[-1]).endswith("table"):
+        case [_, _, *table, int(row), int(column)] if "table" in str(table):
             words = [*table, "row", row, "xy"[column]]
         case path:
             words = path[2 * len(parts) :]

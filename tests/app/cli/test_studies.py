@@ -41,6 +41,7 @@ def test_sweep_writes_a_row_for_each_combination(says):
     assert [row[:2] for row in rows] == [[a, b] for a in ("20.0", "30.0") for b in ("55.0", "90.0")]
     assert float(rows[3][2]) == pytest.approx(swing(30, 90, 70))
     assert rows[2][2:] == ["", "", "locks, since BC and DC can go no further"]
+    assert "give its motor a swing" in says("sweep", WIPER, "b=44:46:2").err
 
 
 @pytest.mark.parametrize(

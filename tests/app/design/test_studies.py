@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 
 from linkwork import Goal, Mass, Parameter, Suspension, Vibration, parameter_values, set_parameters
 from linkwork.cancellation import checkpoint
-from linkwork.design import designs
+from linkwork.design import designs, optimising
 from linkwork.design.parameters import change_parameter
 from tests.app.design.designing import ENGINE, button, choose, pick, point_at, tiles, words
 from tests.app.driver import wait_until
@@ -87,6 +87,16 @@ def test_a_goal_is_set_met_and_taken_with_the_mouse(open_window):
     assert "→" not in words(user) and "has changed" in words(user)
     user.click_on(button(user, "Optimise"))
     assert "Nothing within the bounds keeps stroke below 10 mm" in words(user)
+
+
+def test_a_search_pauses_playback_and_is_as_wide_as_was_chosen(open_window, monkeypatch):
+    user, efforts = open_window(replace(ENGINE, goal=Goal(maximise="reach"))), []
+    monkeypatch.setattr(optimising, "optimising", lambda _, __, e: iter(efforts.append(e) or ()))
+    user.command("Optimise")
+    pick(user, "Search", "4 times as wide")
+    user.context.playback.play()
+    user.click_on(button(user, "Optimise"))
+    assert efforts == [4] and not user.context.playback.playing
 
 
 def test_the_trade_off_is_the_best_at_each_limit(open_window):

@@ -75,6 +75,7 @@ def test_a_start_that_locks_is_no_obstacle_unless_every_design_does():
     assert found.best.parameters["b"] == pytest.approx(np.sqrt(100**2 + 20**2 - 70**2), abs=1e-3)
     hopeless = optimise(replace(start, parameters={"b": side("BC", 40, 48)}))
     assert not hopeless.met and hopeless.remarks()[0].startswith("No design was found that runs")
+    assert "give its motor a swing" in hopeless.remarks()[0]
 
 
 def test_with_no_aim_it_changes_least_and_leaves_alone_what_makes_no_difference():

@@ -175,6 +175,11 @@ def test_the_first_bounds_are_useful_and_allowed(name, target, bounds):
     assert document.parameters[name] == at(*target, bounds=bounds)
 
 
+def test_a_value_that_can_be_no_other_is_refused():
+    with pytest.raises(LinkworkError, match="pin_radius"):
+        make(FOUR_BAR, ("points", "B", "friction"))
+
+
 def test_they_follow_renames_and_deletes():
     springs = Spring(("A", "C"), 1.0, 5.0), Spring(("B", "D"), 2.0, 5.0)
     keys = {"arm": "AB DC", "k": at("springs", 1, "stiffness"), "turn": at("turn", "AB")}
