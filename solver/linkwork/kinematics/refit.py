@@ -137,9 +137,9 @@ def bend_slot(document: Linkage, index: int, radius: float | None) -> Linkage:
 @edit(name="curves")
 def reshape_curve(document: Linkage, name: str, **fields: object) -> Linkage:
     """Set a spline's `through` or `closed`, keep every length, and bring its pins back onto it."""
-    document, braces = _as_run(document)
-    changed = validated(change(document, Part("curves", name), **fields))
-    multibody = _compiled(changed, braces)
+    structure = Driven(document).structure
+    changed = validated(change(structure.multibody.document, Part("curves", name), **fields))
+    multibody = _compiled(changed, structure.multibody.braces)
     riders = {Part("sliders", n): s.point for n, s in enumerate(changed.sliders) if s.curve == name}
     if not any(row.part in riders for row in multibody.constraints):
         return changed
@@ -151,7 +151,8 @@ def reshape_curve(document: Linkage, name: str, **fields: object) -> Linkage:
         ]
         return dataclasses.replace(multibody, constraints=rows)
 
-    return _reassembled(seated, [*riders.values()], f"{name} cannot take that shape")
+    wanted = f"{name} cannot take that shape"
+    return _reassembled(seated, [*riders.values()], wanted, loose=bool(structure.free))
 
 
 def _as_run(document: Linkage) -> tuple[Linkage, Sequence[Brace]]:
@@ -180,14 +181,19 @@ def _resized(
     return _reassembled(resized, [*(name for side in changed for name in side), *anchors], wanted)
 
 
-def _reassembled(resized: Callable[[float], Multibody], points: list[str], wanted: str) -> Linkage:
-    """The document after a change of dimensions at some points, from a share of 0 to one of 1."""
+def _reassembled(
+    resized: Callable[[float], Multibody], points: list[str], wanted: str, loose: bool = True
+) -> Linkage:
+    """The document after a change of dimensions at some points, from a share of 0 to one of 1.
+
+    Unless it may be `loose`, no time is spent looking for spare freedoms.
+    """
     before, after = resized(0.0), resized(1.0)
     for part in {row.part for row in before.constraints} - {row.part for row in after.constraints}:
         cause = next((finding for finding in after.findings if part in finding.parts), "")
         raise LinkworkError(f"{wanted}. {cause}")
     nodes = [before.node_of[name] for name in points]
-    holds = _holds(Chain(before, before.constraints, nodes))
+    holds = _holds(Chain(before, before.constraints, nodes)) if loose else []
     slots = {Part("sliders", n) for n, slider in enumerate(before.document.sliders) if slider.along}
     offsets = {row.part: row.drawn for row in before.constraints if row.part in slots}
 

@@ -19,6 +19,8 @@ from linkwork.kinematics.recutting import recut
 from linkwork.model.cam_shapes import cam_shape, least_radius, worst_pressure_angle
 from linkwork.model.mass import mass_properties
 from linkwork.model.programs import out_and_back
+from linkwork_resources import example
+from tests.solver.drawings import RPM
 from tests.solver.machines import lift_of, rise_and_return, rocker, tappet
 
 TIMES = np.linspace(0, math.tau, 50)
@@ -200,3 +202,22 @@ def test_a_spring_swings_a_free_cam_with_the_inertia_of_its_follower():
     document = tappet(program, mass=2.0, inputs=(), springs=(Spring(("R", "F"), 500, 120),))
     (mode,) = Mechanism(document).modes()
     assert mode.omega == pytest.approx(math.sqrt(20 * 0.01 / 2e-3))
+
+
+def test_a_cam_takes_a_triad_where_a_motor_on_its_arm_would():
+    triad = linkwork.load(example("pinwheel-triad"))
+    motor, *others = triad.inputs
+    held = tuple(replace(each, rpm=0.0) for each in others)
+    tip = triad.links[motor.link].points[1]
+    axis = triad.at(tip) - 0.8j * (triad.at(tip) - triad.at(motor.about))
+    cammed = replace(
+        triad,
+        points=triad.points | {"Z": linkwork.Point((axis.real, axis.imag), True)},
+        links=triad.links | {"disc": linkwork.Link(("Z",))},
+        cams=(linkwork.Cam("disc", "Z", tip, 0.0, rise_and_return(20)),),
+        inputs=(linkwork.Rotary("disc", "Z", RPM), *held),
+    )
+    times = np.linspace(0, 3, 7)
+    driven = Mechanism(replace(triad, inputs=(replace(motor, rpm=RPM), *held)))
+    expected = driven.at(np.radians(lift_of(20, times))).paths
+    assert Mechanism(cammed).at(times).paths[:-1] == pytest.approx(expected, abs=1e-7)

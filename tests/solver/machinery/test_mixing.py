@@ -1,6 +1,7 @@
 """Every new joint under the edits, studies and free motion that the old ones have."""
 
 import cmath
+import math
 
 import numpy as np
 import pytest
@@ -101,3 +102,11 @@ def test_an_export_to_linkage2_lists_what_it_leaves_out(machine, tmp_path):
     assert any(
         f"{each}." in notes for each in ("cam 1", "rack 1", "curve groove", "wheels: gear 1")
     )
+
+
+def test_a_traced_curve_can_be_pulled(machine):
+    document = machine()
+    point = "Q" if "Q" in document.points else "C"
+    grip, to = document.at(point), document.at(point) + 2 + 1j
+    pulled = Mechanism(linkwork.pull_curve(document, point, grip, to))
+    assert np.abs(pulled.simulate(math.tau, 2000).path(point) - to).min() < 0.1
