@@ -54,7 +54,8 @@ class VibrationWorkspace(Workspace[Vibration]):
     def unsolved(self, document: Vibration) -> Scene | None:
         if request.is_large(document):  # the worker lays it out, and sends it ahead
             return None
-        return request.diagram(document, lay_out(document), Model(document)).without_results()
+        layout = lay_out(document, self.controller.scene.layout if self.controller.scene else None)
+        return request.diagram(document, layout, Model(document)).without_results()
 
     def tools(self) -> Sequence[Tool]:
         controller = self.controller

@@ -48,11 +48,9 @@ class StateTransition:
         """
         if len(pushes) > 1:
             onward = self._power(step, doublings)
-            odd = pushes[:-1:2] @ onward
-            odd += pushes[1::2]
-            self.accumulate(odd, step, doublings + 1)
-            pushes[1::2] = odd
-            pushes[2::2] += odd[: (len(pushes) - 1) // 2] @ onward
+            pushes[1::2] += pushes[:-1:2] @ onward
+            self.accumulate(pushes[1::2], step, doublings + 1)
+            pushes[2::2] += pushes[1:-1:2] @ onward
 
     def scatter(self, states: Floats, jumps: Iterable[tuple[int, Floats, Indices, Floats]]) -> None:
         """Add what many jumps have become. Each entry is a place in the state, the sizes of its

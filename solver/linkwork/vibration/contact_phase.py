@@ -13,7 +13,7 @@ from linkwork.linear.transition import REACH, SparseTransition, StateTransition
 from linkwork.vibration.excitation import ONE, Excitation
 from linkwork.vibration.network import Network
 
-VALUES = 1_000_000  # in the states that are handled together
+VALUES = 1_500_000  # in the states that are handled together
 
 
 class Regime(NamedTuple):
@@ -40,9 +40,9 @@ class ContactPhase:
         if sparse:
             from scipy.sparse import block_array  # slow to import, and a small model needs none
 
-            from linkwork.vibration.sparse import SparseSpace
+            from linkwork.vibration.sparse import SparseSpace, sparse_space
 
-            self.space: StateSpace | SparseSpace = SparseSpace(network, airborne)
+            self.space: StateSpace | SparseSpace = sparse_space(network, airborne)
             join = partial(block_array, format="csr")
         else:
             self.space = state_space(network.without(airborne) if airborne else network.system)

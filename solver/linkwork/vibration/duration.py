@@ -3,7 +3,6 @@
 import cmath
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from linkwork.linear.modes import Mode, modes
@@ -100,14 +99,13 @@ def records(document: Vibration) -> list[Rows]:
     return [document.ground.accelerations, *forces] if document.ground else forces
 
 
-@lru_cache(maxsize=1)
 def _sparse(network: Network) -> "SparseSpace | None":
     """For so many masses that their modes cost more than the run."""
     if not network.is_sparse:
         return None
-    from linkwork.vibration.sparse import SparseSpace  # slow to import
+    from linkwork.vibration.sparse import sparse_space  # slow to import
 
-    return SparseSpace(network)
+    return sparse_space(network, frozenset())
 
 
 def _ringing(network: Network) -> float:

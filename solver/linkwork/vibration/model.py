@@ -136,12 +136,17 @@ class Model:
         )
         return History(document, self.network, duration, multiple * math.ceil(steps / multiple))
 
+    @property
+    def is_jolted(self) -> bool:
+        """Whether a damper meets a sheer step, and so pushes infinitely hard for an instant."""
+        road, impulses = self.document.road, self.network.step_impulses(())[..., :-1]
+        return isinstance(road, Step) and bool(impulses[int(road.height < 0)].any())
+
     def peaks(self, columns: Iterable[str] | None = None) -> Peaks:
         """The greatest size in the default run of each displacement from the ground, acceleration,
         spring's travel and force, and of the base shear; or else of some `columns`.
         """
-        road = self.document.road
-        if isinstance(road, Step) and self.network.step_impulses(())[int(road.height < 0)].any():
+        if self.is_jolted:
             raise LinkworkError(
                 "a damper meets a sheer step with an infinite force, so there is no table of "
                 "peaks: use a short bump, or measure the displacements."

@@ -109,9 +109,9 @@ def _is_sparse(network: Network, duration: float) -> bool:
     """Whether striding through the time costs less than dense exponentials, of each tyre's too."""
     if not network.is_sparse:
         return False
-    from linkwork.vibration.sparse import SparseSpace  # slow to import
+    from linkwork.vibration.sparse import sparse_space  # slow to import
 
-    space = SparseSpace(network)
+    space = sparse_space(network, frozenset())
     work = (space.swing + space.decay) * duration * (8_000 + space.dynamics.nnz)
     return bool(work < (6 if network.tyres else 1.5) * space.dynamics.shape[0] ** 3)
 

@@ -1,6 +1,7 @@
 """A network of many masses in its own coordinates, where its matrices stay sparse."""
 
 from collections.abc import Collection
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import block_array, csr_array, diags_array
@@ -55,3 +56,9 @@ class SparseSpace:
             return list(eigs(matrix, count, sigma=s, v0=start, maxiter=100)[0])
         except ArpackNoConvergence:
             return []
+
+
+@lru_cache(maxsize=1)
+def sparse_space(network: Network, airborne: frozenset[int]) -> SparseSpace:
+    """The last one is kept, since a run's length, its method and its first phase all need it."""
+    return SparseSpace(network, airborne)

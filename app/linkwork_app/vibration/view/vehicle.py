@@ -256,14 +256,16 @@ class Vehicle(Diagram):
             middle, aside = sum(strut.feet) / 2, strut.width / 2 + 0.12
             anchors = [
                 (middle + side * reach + 1j * up, side)
-                for reach, up in ((aside, 0), (TYRE + 0.1, 0.15), (TYRE + 0.1, -0.2))
+                for reach, up in ((aside, 0), (TYRE + 0.1, 0.15), (TYRE + 0.1, -0.35))
                 for side in ((1, -1) if middle.real < 0 else (-1, 1))
             ]
+            play = 0.3 if strut.ends[0] in self.hubs else 0.15  # a wheel moves most
             if not strut.feet[0].imag and strut.ends[0] == ROAD:
-                anchors = [(middle.real - 1j * (UNDER + 0.36), 0)]
+                under = UNDER + 0.36 + 0.3 * bool(self.coaches)
+                anchors, play = [(middle.real - 1j * under, 0)], 0.0
             text = spring_label(document, document.springs[index])
             if not (self.coaches and text in written) and (
-                label := labelled(taken, [text], anchors, 0.15 * (len(anchors) > 1))
+                label := labelled(taken, [text], anchors, play)
             ):
                 struts[index] = strut._replace(label=label)
                 written.add(text)
