@@ -53,7 +53,8 @@ class CamSeries:
             turns = self.turned(0)
             contact = self.shape.contact(turns, 1)
             outwards = (self._lifting() * contact.normal.conj()).real * self._jolt()
-            return self.shape.curvature(turns) - outwards / np.abs(contact.tangent) ** 2
+            flattening: Floats = outwards / np.abs(contact.tangent) ** 2
+            return self.shape.curvature(turns) - flattening
 
         return self._series("curvature", f"1/{self.units}", read)
 

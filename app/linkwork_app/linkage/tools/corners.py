@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -51,7 +51,7 @@ class Outline:
     def closed(self) -> bool:
         return bool(record(self.pose, self.part).closed)
 
-    @property
+    @cached_property
     def line(self) -> Complexes:
         smooth = getattr(record(self.pose, self.part), "smooth", True)
         return line_through(tuple(self.places), self.closed, smooth)
@@ -88,7 +88,7 @@ class Outline:
         """In place of a highlight, which is slow to draw round a curve."""
         theme = overlay.look.theme
         draw_curve(overlay.painter, overlay.viewport.to_pixels(self.line), pen(theme.accent, 1.7))
-        for middle in self.offered(overlay.viewport.scale).values():
+        for middle in () if overlay.look.draft else self.offered(overlay.viewport.scale).values():
             overlay.dot(middle, 2.5)
         overlay.painter.setPen(pen(theme.paper))
         overlay.painter.setBrush(QColor(theme.accent))

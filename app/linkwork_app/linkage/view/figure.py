@@ -216,5 +216,8 @@ class Figure:
             if slot.link:  # it stays within a narrow link
                 radius = min(radius, shapes.half_width(document.links[slot.link], scale, size) / 2)
             line = tuple((slot.line - slot.line[0]).tolist())
-            slots.append(shapes.rounded(Skeleton((line,)), scale, radius))
+            if line[2:]:
+                slots.append(shapes.rounded_line(line, scale, radius))
+            else:
+                slots.append(shapes.rounded(Skeleton((line,)), scale, radius))
         return Outlines(size, links, slots)

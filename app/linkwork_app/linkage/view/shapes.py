@@ -8,7 +8,7 @@ from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtGui import QPainterPath, QPolygonF
 
 from linkwork.arrays import Complexes
-from linkwork.geometry.outlines import Skeleton, chords, sampled
+from linkwork.geometry.outlines import Places, Skeleton, chords, sampled
 from linkwork.model.edits.slots import slot_curve
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.links import Link
@@ -37,6 +37,20 @@ def rounded(skeleton: Skeleton, scale: float, radius: float) -> QPainterPath:
     for ring in skeleton.outline(radius / scale):
         path.addPolygon(polygon(scale * np.array([*sampled(ring, step)]).conj()))
         path.closeSubpath()
+    return path
+
+
+@lru_cache(maxsize=64)
+def rounded_line(line: Places, scale: float, radius: float) -> QPainterPath:
+    """The same for a line through many places, which needs no true arcs on the way."""
+    import shapely  # slow to import
+
+    pixels = scale * np.array(line).conj()
+    path = QPainterPath()
+    for ring in shapely.get_rings(
+        shapely.LineString(pixels[:, None].view(float)).buffer(radius, 8)
+    ):
+        path.addPolygon(polygon(shapely.get_coordinates(ring).view(complex).ravel()))
     return path
 
 
