@@ -1,8 +1,15 @@
 """What a linkage's kit is made from. Stock is bought in millimetres, so every size is in those."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from linkwork.model.base import NonNegative, Positive, Record
+from msgspec import Meta
+
+from linkwork.model.base import Positive, Record
+
+LEAST_SIZE, MOST_SIZE, MOST_PLAY = 0.5, 1000.0, 10.0
+
+Size = Annotated[float, Meta(ge=LEAST_SIZE, le=MOST_SIZE)]
+Play = Annotated[float, Meta(ge=0, le=MOST_PLAY)]
 
 
 class Making(Record, frozen=True):
@@ -12,13 +19,13 @@ class Making(Record, frozen=True):
     is held. `gap` parts one layer from the next, and any two parts that pass in one layer.
     """
 
-    thickness: Positive = 3.0
-    width: Positive | None = None
-    pin: Positive | None = None
+    thickness: Size = 3.0
+    width: Size | None = None
+    pin: Size | None = None
     fastener: Literal["pins", "screws"] = "pins"
-    running: NonNegative = 0.2
-    press: NonNegative = 0.05
-    gap: Positive = 0.3
-    backlash: NonNegative = 0.15  # between two gears, along their pitch circles
-    kerf: NonNegative = 0.15
+    running: Play = 0.2
+    press: Play = 0.05
+    gap: Annotated[float, Meta(gt=0, le=MOST_PLAY)] = 0.3
+    backlash: Play = 0.15  # between two gears, along their pitch circles
+    kerf: Play = 0.15
     sheet: tuple[Positive, Positive] = (300.0, 200.0)

@@ -1,12 +1,13 @@
 """The rows for what a kit is made from."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from linkwork.kit.sizes import Sizes
 from linkwork.model.linkage import Linkage
-from linkwork.model.making import Making
+from linkwork.model.making import LEAST_SIZE, MOST_PLAY, MOST_SIZE, Making
 from linkwork_app.editing.command import Command
 from linkwork_app.widgets.rows import Choice, Heading, Number, Row
 
@@ -25,6 +26,7 @@ def stock_rows(
     """The `sizes` of its stack, once that is known, fill in those that it leaves open."""
     making = document.making
     wide, high = making.sheet
+    sized = partial(Number, at_least=LEAST_SIZE, at_most=MOST_SIZE)
 
     def setting(key: str) -> Callable[[object], object]:
         return lambda to: change(replace(making, **{key: to}))
@@ -33,17 +35,19 @@ def stock_rows(
         back = Command("Suit it to the links", lambda: setting(key)(None), icon="magic-wand")
         commands = [back] if getattr(making, key) else []
         size = getattr(sizes or making, key)
-        return Number(label, size, "mm", setting(key), above=0, commands=commands)
+        return sized(label, size, "mm", setting(key), commands=commands)
 
     yield Heading("Stock")
-    yield Number("Thickness", making.thickness, "mm", setting("thickness"), above=0)
+    yield sized("Thickness", making.thickness, "mm", setting("thickness"))
     yield suited("Link width", "width")
     yield suited("Pin diameter", "pin")
     yield Choice("Joints", making.fastener, FASTENERS, setting("fastener"))
     yield Number("Sheet width", wide, "mm", lambda to: setting("sheet")((to, high)), above=0)
     yield Number("Sheet height", high, "mm", lambda to: setting("sheet")((wide, to)), above=0)
     yield Heading("Clearances")
-    yield Number("Between parts", making.gap, "mm", setting("gap"), above=0)
+    yield Number("Between parts", making.gap, "mm", setting("gap"), above=0, at_most=MOST_PLAY)
     for key, label in CLEARANCES.items():
         if key != "backlash" or document.gears or document.racks:
-            yield Number(label, getattr(making, key), "mm", setting(key), at_least=0)
+            yield Number(
+                label, getattr(making, key), "mm", setting(key), at_least=0, at_most=MOST_PLAY
+            )
