@@ -111,16 +111,6 @@ class Topology:
         named = dict(zip(self.multibody.names, places.tolist(), strict=True))
         return self.sizing.with_arcs(moved(self.multibody.document, named))
 
-    def sampled(self, candidates: Floats, grid: Floats) -> tuple[Complexes, Floats]:
-        """The points' places, and each group's and each slot end's own margin, with no checks.
-
-        The shapes are (points or margins, poses, candidates). The grid's times lead away from zero,
-        either way, at most `step` apart. Places mean nothing from a negative margin onwards.
-        """
-        with np.errstate(all="ignore"):
-            values, margins = self.survey(candidates, grid)
-        return values[: len(self.multibody.names)], np.array(margins)
-
     def _rows(self, candidates: ArrayLike) -> Floats:
         rows = np.atleast_2d(np.asarray(candidates, float))
         if rows.shape[1:] != self.drawn.shape or not np.isfinite(rows).all():

@@ -36,6 +36,6 @@ def grip_at(drawing: Drawing, pointer: Pointer, under: Callable[[], Part | None]
     item = part and record(drawing.shown, part)
     if part and isinstance(item, PoseTarget) and not drawing.editor.selection[1:]:
         return ghost_at(drawing, part, pointer)
-    # A plate has room to be held elsewhere, but a curve may lie all along a bar.
-    beneath = part is None or part.kind == "targets" or (isinstance(item, Link) and item.points[2:])
-    return curve if beneath else None
+    if isinstance(item, Link):  # a curve may lie all along a bar, which a click then brings forward
+        return curve if item.points[2:] or part not in drawing.editor.selection else None
+    return curve if part is None or part.kind == "targets" else None

@@ -58,6 +58,7 @@ class Leeway:
         grids = _grids(mechanism)
         self.times = np.unique(np.concatenate(grids))
         self._sizes = _sizes(mechanism, grids, self.times)
+        self.one_by_one = isinstance(self._sizes, _Places)  # so that each change is costly
         rigid = [name for name, link in document.links.items() if link.locked or name in kept]
         self._ways = self._tied(self._sizes.ways(anchors.intersection(kept), rigid))
         self.count = len(self._ways)
@@ -146,6 +147,7 @@ class _Dimensions:
     def __init__(self, mechanism: Mechanism, grids: list[Floats]) -> None:
         self._mechanism, self._grids = mechanism, grids
         self._topology = Topology(mechanism.document)
+        self._guides: dict[float, Complexes] = {}  # the last sound motion, by its grid's end
         self.drawn_at = self._topology.drawn_at
 
     def ways(self, anchors: set[str], links: list[str]) -> Floats:
@@ -163,11 +165,22 @@ class _Dimensions:
 
     def sampled(self, changes: Floats) -> Sampled:
         rows = self._topology.drawn + changes
-        found = Sampled(*self._topology.sampled(rows, self._grids[0]))
+        found = self._along(self._grids[0], rows)
         for grid in self._grids[1:]:
-            both = zip(self._topology.sampled(rows, grid), found, strict=True)
+            both = zip(self._along(grid, rows), found, strict=True)
             found = Sampled(*(np.concatenate((back[:, :0:-1], on), axis=1) for back, on in both))
         return found
+
+    def _along(self, grid: Floats, rows: Floats) -> Sampled:
+        """A triad is solved in all poses at once, from its last motion, unless that loses it."""
+        guide = self._guides.get(grid[-1])
+        with np.errstate(all="ignore"):
+            values, margins = self._topology.survey(rows, grid, guide)
+            if guide is not None and any((each == -1).any() for each in margins):
+                values, margins = self._topology.survey(rows, grid)
+        if (np.array(margins)[..., 0] > 0).all():
+            self._guides[grid[-1]] = values[..., 0]
+        return Sampled(values[: len(self._mechanism.document.points)], np.array(margins))
 
 
 class _Places:

@@ -1,7 +1,7 @@
 """Pulling a traced curve: the dimensions follow, with the least change."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
 from linkwork.design.synthesis.leeway import Leeway
 from linkwork.errors import LinkworkError
+from linkwork.geometry.strokes import diagonal
 from linkwork.mechanism import Mechanism
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
@@ -19,6 +20,7 @@ GRIP, ALONG, CHANGE, LIMIT = 5.0, 0.3, 0.12, 1.0
 LEAK = 0.05  # of a margin, which the weight on its limit may let slip
 NUDGE = 1e-6  # of the size, for differences
 SETTLED = 1e-3  # of the cost: a step that promises less is not worth taking
+STALE = 0.04  # of the size: a change over which costly slopes are used again
 STEPS = 30
 SHARES = 0.5 ** np.arange(12.0)[:, None]  # of a step, which are tried at once
 
@@ -33,6 +35,7 @@ class _Trial:
     move_slopes: Complexes  # (poses, dimensions)
     slacks: Floats
     slack_slopes: Floats
+    sloped_at: Floats  # the change at which those were taken
 
 
 class Pull:
@@ -51,7 +54,7 @@ class Pull:
         self._curve = self._leeway.path(self._leeway.sampled(still[None]).paths, point)[:, 0]
         steps = np.diff(self._curve)
         spans = np.abs(steps)
-        self._size = float(np.hypot(np.ptp(self._curve.real), np.ptp(self._curve.imag)))
+        self._size = diagonal(self._curve)
         if self._size < NUDGE * self.mechanism.size:
             raise LinkworkError(f"{point} does not move, so it has no curve to pull.")
         shares = np.clip(
@@ -86,7 +89,7 @@ class Pull:
             step, promised = self._step(best, pull, damping)
             if cost - promised <= SETTLED * cost + (NUDGE * self._size) ** 2:
                 break
-            trial = self._tried(best.change + step)
+            trial = self._after(best, step)
             sound = (trial.slacks >= self._floor).all() and np.isfinite(trial.move_slopes).all()
             if sound and self._cost(trial, pull) < cost:
                 accepted.append(best := trial)
@@ -99,6 +102,15 @@ class Pull:
                 break
         return self.mechanism.document
 
+    def _after(self, old: _Trial, step: Floats) -> _Trial:
+        change = old.change + step
+        stale = np.abs(change - old.sloped_at).max() > STALE * self.mechanism.size
+        if stale or not self._leeway.one_by_one:
+            return self._tried(change)
+        paths, slacks = (each[..., 0] for each in self._leeway.sampled(change[None]))
+        moves = self._leeway.path(paths, self._point) - self._curve
+        return replace(old, change=change, paths=paths, moves=moves, slacks=slacks.ravel())
+
     def _tried(self, change: Floats) -> _Trial:
         nudge = NUDGE * self.mechanism.size
         paths, slacks = self._leeway.sampled(change + nudge * np.eye(len(change) + 1)[:, 1:])
@@ -110,6 +122,7 @@ class Pull:
             (curves[:, 1:] - curves[:, :1]) / nudge,
             slacks[:, 0],
             (slacks[:, 1:] - slacks[:, :1]) / nudge,
+            change,
         )
 
     def _weighed(self, misses: Complexes, at_grip: Complexes, changes: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import linkwork
 from linkwork.design.synthesis.pivots import Guide
@@ -83,6 +84,21 @@ def test_a_pulled_curve_is_one_step_and_selected_anchors_stay(open_window, time)
     assert user.document.at("Q") == leg.at("Q") and user.context.shown_time == time
     user.key("Ctrl+Z")
     assert user.document == leg
+
+
+def test_a_curve_is_held_where_it_lies_over_a_bar_until_that_is_selected(open_window):
+    drawn, bar = linkwork.load(example("four-bar")), linkwork.Link(("X", "Y"))
+    top = complex(max(linkwork.Mechanism(drawn).simulate().path("P"), key=np.imag))
+    ends = {"X": (top.real, top.imag - 20), "Y": (top.real, top.imag + 20)}
+    points = {name: linkwork.Point(at, anchor=True) for name, at in ends.items()}
+    user = open_window(
+        replace(drawn, points=drawn.points | points, links=drawn.links | {"bar": bar})
+    )
+    user.drag(top, top + 6j)
+    assert user.document.at("X") == top - 20j and np.abs(trace(user, "P") - top - 6j).min() < 1
+    user.click(top + 6j)
+    user.drag(top + 6j, top + 10 + 6j)
+    assert user.document.at("X").real > top.real + 5
 
 
 def test_a_click_on_a_curve_or_a_cancelled_pull_changes_nothing(open_window):
