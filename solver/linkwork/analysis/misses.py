@@ -21,11 +21,6 @@ FEW = 60  # places that decide where a timed path starts
 ZOOM = np.linspace(-1, 1, 17)
 
 
-def places_of(target: PathTarget | PoseTarget) -> Complexes:
-    """Its places, as x + iy."""
-    return np.array(target.through, float).view(complex)[:, 0]
-
-
 def timing(target: PathTarget) -> Floats:
     """The degrees that the motor has turned since the first place, whichever way it goes."""
     turned: Floats = np.array(target.crank) - target.crank[0]
@@ -38,7 +33,7 @@ def target_miss(motion: Motion, point: str, targets: Sequence[Wanted] = ()) -> f
     motors = [index for index, drive in enumerate(document.inputs) if isinstance(drive, Rotary)]
     misses = []
     for target in targets or document.targets:
-        if isinstance(target, PathTarget | PoseTarget) and diagonal(places := places_of(target)):
+        if isinstance(target, PathTarget | PoseTarget) and diagonal(places := target.places):
             if not (isinstance(target, PathTarget) and target.crank):
                 misses.append(miss(places, path))
             elif motors:

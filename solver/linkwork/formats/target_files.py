@@ -13,7 +13,7 @@ from linkwork.errors import LinkworkError
 from linkwork.formats import road_headings as headings
 from linkwork.formats.disk import AnyPath, naming, read_bytes
 from linkwork.formats.spreadsheet import Samples, Sheet, read_text
-from linkwork.geometry.strokes import diagonal, evenly, lengths
+from linkwork.geometry.strokes import diagonal, evenly, first_lap, lengths
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import METRES, Units
 from linkwork.model.parts.poses import PoseTarget
@@ -64,7 +64,19 @@ def _from_csv(text: str, metres: float, closed: bool) -> Read:
     if "angle" in columns:
         return PoseTarget(through, _degrees(sheet, samples, columns["angle"])), notes
     crank = _degrees(sheet, samples, columns["crank"]) if "crank" in columns else ()
-    return PathTarget(through, closed, crank), notes
+    path = PathTarget(through, closed, crank)
+    return path, notes + ([] if crank else _repeats(path.places))
+
+
+def _repeats(places: Complexes) -> list[str]:
+    """A sentence on each way in which a path says the same thing twice."""
+    lap, notes = len(first_lap(places)), []
+    if 0 < len(again := np.flatnonzero(np.diff(places) == 0) + 2) < len(places) - 2:
+        more = f", and so do {len(again) - 1} more" * (len(again) > 1)
+        notes.append(f"Point {again[0]} repeats the one before it{more}: a repeat counts once.")
+    if lap < len(places):
+        notes.append(f"From point {lap + 1} the path goes round again: the first lap is followed.")
+    return notes
 
 
 def _columns(sheet: Sheet) -> tuple[dict[str, int], list[str]]:

@@ -7,6 +7,8 @@ from linkwork.geometry.splines import spline_through
 
 BLUR = np.hanning(25) / np.hanning(25).sum()
 FINER = 16  # samples that are blurred, to each place that is kept
+RETRACED = 0.04  # of the diagonal, within which a second lap keeps to the first
+RETURNS = 4  # to its start, that a lap may make by crossing itself
 NEARLY_SHUT = 0.25  # of the diagonal, between the ends
 
 
@@ -43,7 +45,7 @@ def smoothed(places: Complexes, closed: bool, count: int) -> Complexes:
 
 def meant(stroke: Complexes, spacing: float, fewest: int, most: int) -> tuple[Complexes, bool]:
     """The places, about `spacing` apart, that a stroke stands for, and whether it is closed."""
-    trimmed = without_overlap(stroke)
+    trimmed = without_overlap(first_lap(stroke))
     closed = abs(stroke[-1] - stroke[0]) < NEARLY_SHUT * diagonal(stroke)
     closed = bool(closed or len(trimmed) < len(stroke))
     count = lengths(trimmed, closed)[-1] / spacing
@@ -68,6 +70,21 @@ def without_repeats(places: Complexes, closed: bool) -> Complexes:
     return kept[:-1] if closed and len(kept) > 1 and abs(kept[-1] - kept[0]) <= near else kept
 
 
+def first_lap(places: Complexes) -> Complexes:
+    """Of a line that comes back to its start, and then only goes over the same ground again."""
+    size, away = diagonal(places), np.abs(places - places[0])
+    near = RETRACED * size
+    home = away <= max(near, np.median(np.abs(np.diff(places))) / 2) if size else away < 0
+    marks = np.flatnonzero(home | (away > away.max() / 2))
+    visits = np.split(marks, np.flatnonzero(np.diff(home[marks])) + 1)
+    for back in visits[2:-1:2][:RETURNS]:
+        end = back[away[back].argmin()]
+        lap, rest = places[:end], places[end :: len(places) // 200 + 1]
+        if end > 2 and np.abs(rest[:, None] - evenly(lap, True, 600)).min(axis=1).max() < near:
+            return lap
+    return places
+
+
 def seems_closed(places: Complexes) -> bool:
     """Whether its ends are near, or no further apart than some two neighbours are."""
     longest = np.abs(np.diff(places)).max(initial=0)
@@ -81,6 +98,18 @@ def without_overlap(places: Complexes) -> Complexes:
     trimmed = places[: last + np.abs(places[last:] - places[0]).argmin() + 1]
     beyond = np.abs(places[len(trimmed) :, None] - evenly(trimmed, True, 200)[:70]).min(axis=1)
     return trimmed if (beyond < NEARLY_SHUT / 2 * diagonal(places)).all() else places
+
+
+def feet(places: Complexes, lines: Complexes) -> tuple[Floats, Floats]:
+    """How far places are from lines (corners, lines), and at which corner: each (places, lines)."""
+    corners = np.stack((lines.real, lines.imag, -(np.abs(lines) ** 2) / 2)).T.swapaxes(1, 2)
+    nearest = (np.c_[places.real, places.imag, np.ones(len(places))] @ corners).argmax(axis=2).T
+    rows, columns = np.array([nearest - 1, nearest]) % (len(lines) - 1), np.arange(lines.shape[1])
+    starts = lines[rows, columns]
+    gaps, steps = places[:, None] - starts, lines[rows + 1, columns] - starts + 1e-30
+    shares = (gaps / steps).real.clip(0, 1)
+    before, after = np.abs(gaps - shares * steps)
+    return np.minimum(before, after), np.where(before < after, *(rows + shares))
 
 
 def _ring(places: Complexes, closed: bool) -> Complexes:

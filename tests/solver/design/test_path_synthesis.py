@@ -146,6 +146,20 @@ def test_a_shaky_hand_is_smoothed_to_a_few_places_on_the_line_that_it_meant():
     assert np.abs(course.centre + course.size * course.places) == pytest.approx(100, abs=0.6)
 
 
+@pytest.mark.parametrize("laps", [1.8, 2, 3.4])
+def test_a_path_that_goes_round_again_is_followed_once(laps):
+    angles = np.arange(0, laps * 2 * np.pi, 0.21)
+    eight = 60 * np.sin(angles) + 25j * np.sin(2 * angles)  # which starts at its crossing
+    assert len(Course.of(PathTarget(pairs(eight))).places) == 30
+
+
+def test_a_design_that_is_nearly_a_change_point_gives_way_to_one_as_good():
+    there = 40 * np.cos(AROUND[:11]) + 18j * np.sin(AROUND[:11])
+    designs = synthesise(PathTarget(pairs(np.r_[there, there[-2:0:-1]])), family="four-bar")
+    clear = min(each.miss for each in designs if not Mechanism(each.document).findings)
+    assert all(each.miss < clear for each in designs if Mechanism(each.document).findings)
+
+
 @pytest.mark.parametrize(
     ("target", "message"),
     [

@@ -145,6 +145,14 @@ def test_a_full_turn_can_be_asked_for_and_limits_that_nothing_meets_are_named():
     assert all(each.faults for each in synthesise(replace(LID, limits=Limits(regions=(far,)))))
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_scattered_poses_get_the_nearest_four_bar_which_says_that_it_misses(seed):
+    x, y, angles = (np.random.default_rng(seed).random((3, 6)) * [[100], [100], [360]]).tolist()
+    best = synthesise(PoseTarget(tuple(zip(x, y, strict=True)), tuple(angles)))[0]
+    assert Mechanism(best.document).repeats and best.miss < 40
+    assert ("it misses the poses" in best.faults) == (best.miss > 15)
+
+
 @pytest.mark.parametrize("count", [2, 3, 4, 5])
 @pytest.mark.parametrize("index", range(4))
 def test_a_dragged_pivot_takes_its_partner_along_and_still_meets_the_poses(count, index):

@@ -75,3 +75,12 @@ def test_a_drawing_gives_its_longest_path_at_true_size_with_y_upward(saved):
 def test_a_path_that_is_drawn_open_is_open(saved):
     path = load_target(saved(SVG + '<path d="m0 0 q40 80 80 0"/></svg>', "a.svg"))
     assert not path.closed and path.places[[0, -1]] == pytest.approx([0, 40], abs=1e-4)
+
+
+def test_repeated_points_and_laps_are_remarked_on(tmp_path):
+    file, square = tmp_path / "path.csv", "0,0\n9,0\n9,9\n0,9\n"
+    file.write_text(f"x,y\n{square}0,0\n")
+    assert not read_target(file, "mm", True)[1]
+    file.write_text(f"x,y\n0,0\n{square}{square}")
+    twice, again = read_target(file, "mm", True)[1]
+    assert twice.startswith("Point 2 repeats") and again.startswith("From point 6")

@@ -71,6 +71,7 @@ def _progress(found: Found) -> Note:
         return Note("Looking for more…" if found.offers else "Looking…")
     if faults := found.offers[0].design.faults:
         return Note(
-            f"Nothing keeps to the limits. In the nearest, {' and '.join(faults)}.", "warning"
+            f"Nothing meets it within the limits. In the nearest, {' and '.join(faults)}.",
+            "warning",
         )
     return Note("Point at a card to watch it. Click to take it.")

@@ -15,7 +15,7 @@ from linkwork_app.widgets.style import current_theme
 WIDTH, WORDS, GAP = 180, 54, 8  # WORDS is the height under the picture
 SHRINK = 0.5  # of lines and symbols in a picture
 LOOKING = "Looking for mechanisms…"
-NEAREST = "Nothing keeps to the limits. These come nearest."
+NEAREST = "Nothing meets it within the limits. These come nearest."
 
 
 def miss_text(offer: Offer) -> str:

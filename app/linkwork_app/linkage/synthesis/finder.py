@@ -24,8 +24,6 @@ from linkwork_app.linkage.view.scenes import pictures
 if TYPE_CHECKING:
     from linkwork.design.synthesis.designs import Design
 
-NOTHING = "No mechanism was found that makes this motion."
-
 
 class Query(NamedTuple):
     target: Wanted
@@ -147,6 +145,6 @@ def _search(query: Query) -> Iterator[Found]:
                 )
             offers = tuple(made[design] for design in designs)
             yield Found(query, offers, steps)
-        yield Found(query, offers, math.inf, "" if offers else NOTHING)
+        yield Found(query, offers, math.inf)
     except LinkworkError as error:
         yield Found(query, (), math.inf, str(error))

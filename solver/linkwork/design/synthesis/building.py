@@ -11,7 +11,7 @@ from linkwork.arrays import Floats
 from linkwork.design.synthesis import penalties
 from linkwork.design.synthesis.candidates import Candidates, traced
 from linkwork.design.synthesis.course import Course
-from linkwork.design.synthesis.designs import Design, Run
+from linkwork.design.synthesis.designs import UNLIKE, Design, Run
 from linkwork.design.synthesis.families import FourBar, Layout
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import Linkage, Units
@@ -21,7 +21,6 @@ from linkwork.model.parts.points import Point
 from linkwork.model.parts.targets import PathTarget
 
 RPM = 20.0
-UNLIKE = 15.0  # per cent: a miss at which a curve is no longer a likeness
 SLACK = 0.5  # per cent of the diagonal, within which neither order nor straying can be seen
 
 

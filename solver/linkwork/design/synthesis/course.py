@@ -11,7 +11,7 @@ from linkwork.analysis.misses import timing
 from linkwork.arrays import Complexes, Floats
 from linkwork.design.synthesis.designs import area
 from linkwork.errors import LinkworkError
-from linkwork.geometry.strokes import diagonal, lengths, smoothed, without_repeats
+from linkwork.geometry.strokes import diagonal, first_lap, lengths, smoothed, without_repeats
 from linkwork.model.parts.targets import Limits, PathTarget
 
 FEWEST = 3
@@ -47,7 +47,7 @@ class Course:
             places, crank = _timed(places, timing(target))
             closed &= 2 * np.pi - crank[-1] <= 1.5 * np.diff(crank).max()
         else:
-            places = without_repeats(places, closed)
+            places = without_repeats(first_lap(places), closed)
             places = smoothed(places, closed, SMOOTHED) if len(places) > MOST else places
         along = lengths(places, closed)
         along = along[: len(places)] / along[-1]

@@ -22,6 +22,9 @@ STEPS = 720
 SWEPT = slice(None, None, 3)  # the poses that are held against a region
 ALIKE = 0.08  # of their size: two designs whose joints are this near on average are one
 UNSEEN = 0.05  # a miss that is as good as none
+UNLIKE = 15.0  # per cent: a miss at which a motion is no longer a likeness
+CAUTION = 1.1  # times the miss, that it is worth to be rid of a warning
+TIED = 1e-4  # a difference between misses that counts for nothing
 MOST = 10
 
 
@@ -43,6 +46,7 @@ class Design:
     unit: str = "%"
     rank: int = 0  # decides between two that miss by as much, lowest first
     excess: float = 0.0  # how far it is past the limits on length and transmission
+    doubtful: bool = False  # whether it has a finding, such as that it is nearly a change-point
 
 
 @dataclass(frozen=True)
@@ -90,9 +94,9 @@ class Run:
         document = self.mechanism.document
         excess = math.log(max(self.longest / (limits.longest * diagonal), 1))
         excess += max(limits.transmission - self.transmission, 0) / (limits.transmission or 1)
-        return Design(
-            kind, document, miss, self.transmission, self.longest, broken, unit, excess=excess
-        )
+        figures = miss, self.transmission, self.longest
+        doubtful = bool(self.mechanism.findings)
+        return Design(kind, document, *figures, broken, unit, excess=excess, doubtful=doubtful)
 
     def breaches(self, limits: Limits, diagonal: float) -> Iterator[str]:
         """The limits that it breaks, for a target of this `diagonal`."""
@@ -133,10 +137,13 @@ def area(region: Region) -> shapely.Geometry:
 def shortlist(designs: Iterable[Design]) -> list[Design]:
     """A few that really differ, best first. Those with faults count only if all have some.
 
-    After the very best, each kind has its turn to give its handiest.
+    After the very best, each kind has its turn to give its handiest. A doubtful one is left out,
+    unless it is clearly better than all others.
     """
     ranked = sorted(designs, key=_standing)
     equals = [design for design in ranked if _shortfall(design) <= 4 * _shortfall(ranked[0])]
+    clear = min((design.miss for design in equals if not design.doubtful), default=math.inf)
+    equals = [each for each in equals if not each.doubtful or CAUTION * each.miss + TIED < clear]
     kinds: dict[str, list[Design]] = {}
     for design in equals[:1] + sorted(equals[1:], key=_clumsiness):
         kept = kinds.setdefault(design.kind, [])

@@ -15,7 +15,7 @@ from linkwork.design.synthesis.function_error import ends, errors, timed, wanted
 from linkwork.design.synthesis.ghosts import Ghosts
 from linkwork.design.synthesis.leeway import Leeway
 from linkwork.errors import LinkworkError
-from linkwork.geometry.strokes import diagonal
+from linkwork.geometry.strokes import diagonal, feet
 from linkwork.geometry.transforms import Transform
 from linkwork.mechanism import Mechanism
 from linkwork.model.edits.parts import links_at
@@ -144,7 +144,7 @@ def _cost(leeway: Leeway, target: Wanted) -> Cost:
         places, turns, size = ghosts.poses.places[few], ghosts.poses.turns[few], ghosts.poses.size
 
         def of_poses(paths: Complexes) -> Floats:
-            gaps, rows = _feet(places, smooth @ leeway.path(paths, pen))
+            gaps, rows = feet(places, smooth @ leeway.path(paths, pen))
             angles = (smooth @ heading(paths, link)).T
             met = [
                 np.interp(*each)
@@ -168,26 +168,14 @@ def _cost(leeway: Leeway, target: Wanted) -> Cost:
         if course.crank is not None:
             gaps = picks @ curves - course.places[:, None]
             return _least(gaps[:-1], np.diff(gaps, axis=0)) / len(course.places)
-        cost = (_feet(course.places, smooth @ curves)[0] ** 2).mean(axis=0)
+        cost = (feet(course.places, smooth @ curves)[0] ** 2).mean(axis=0)
         if course.closed:  # all of the curve must keep near the path, and not just pass its places
-            strays = _feet(curves.ravel(), np.append(course.places, course.places[0])[:, None])[0]
+            strays = feet(curves.ravel(), np.append(course.places, course.places[0])[:, None])[0]
             beyond = np.maximum(strays.reshape(curves.shape) - course.leeway.mean() / 2, 0)
             cost += (beyond**2).mean(axis=0)
         return np.asarray(cost, float)
 
     return of_path
-
-
-def _feet(places: Complexes, lines: Complexes) -> tuple[Floats, Floats]:
-    """How far places are from lines (corners, lines), and at which corner: each (places, lines)."""
-    corners = np.stack((lines.real, lines.imag, -(np.abs(lines) ** 2) / 2)).T.swapaxes(1, 2)
-    nearest = (np.c_[places.real, places.imag, np.ones(len(places))] @ corners).argmax(axis=2).T
-    rows, columns = np.array([nearest - 1, nearest]) % (len(lines) - 1), np.arange(lines.shape[1])
-    starts = lines[rows, columns]
-    gaps, steps = places[:, None] - starts, lines[rows + 1, columns] - starts + 1e-30
-    shares = (gaps / steps).real.clip(0, 1)
-    before, after = np.abs(gaps - shares * steps)
-    return np.minimum(before, after), np.where(before < after, *(rows + shares))
 
 
 def _least(gaps: Complexes, steps: Complexes) -> Floats:
@@ -251,9 +239,6 @@ def _judged(run: Run, target: Wanted) -> Design:
         ghosts = Ghosts(target)
         pen = _pen(mechanism, ghosts.poses.places)
         link = _carrier(mechanism.document, pen)
-        rows = _feet(ghosts.poses.places, motion.path(pen)[:, None])[1][:, 0]
-        turns = motion.placement(link)[1]
-        askew = (ghosts.poses.turns / np.interp(rows, range(len(turns)), turns)).sum()
-        found, in_order = ghosts.met_by(run, pen, link, askew / abs(askew))
+        found, in_order = ghosts.met_by(run, pen, link, ghosts.askew(motion, pen, link))
         faults += ["it meets the poses out of order"] * (not in_order)
     return run.design("Fitted", found, target.limits, _size(target), faults, unit)

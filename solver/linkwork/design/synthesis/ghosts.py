@@ -12,7 +12,7 @@ from linkwork.arrays import Complexes, Flags, Floats
 from linkwork.design.synthesis.designs import Run, area
 from linkwork.design.synthesis.dyads import Poses
 from linkwork.errors import LinkworkError
-from linkwork.geometry.strokes import diagonal
+from linkwork.geometry.strokes import diagonal, feet
 from linkwork.kinematics.motion import Motion
 from linkwork.model.parts.poses import PoseTarget
 
@@ -82,6 +82,13 @@ class Ghosts:
                 links = shapely.linestrings(np.stack((ends.real, ends.imag), -1))
                 found = np.maximum(found, shapely.intersects(area(region), links).any(axis=-1))
         return found
+
+    def askew(self, motion: Motion, point: str, link: str) -> complex:
+        """How a body is best set on a link: its turn from the first pose, at time zero."""
+        path, turns = motion.path(point), motion.placement(link)[1]
+        rows = feet(self.poses.places, path[:, None])[1][:, 0]
+        total = (self.poses.turns / np.interp(rows, range(len(turns)), turns)).sum()
+        return complex(np.exp(1j * np.angle(total)))
 
     def met_by(self, run: Run, point: str, link: str, askew: complex = 1) -> tuple[float, bool]:
         """The r.m.s. miss in per cent of the diagonal, and whether the poses come in order.

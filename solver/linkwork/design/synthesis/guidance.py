@@ -11,17 +11,20 @@ from msgspec.structs import replace
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.cancellation import checkpoint
 from linkwork.design.synthesis.best_fit import corrections, polished, reached
+from linkwork.design.synthesis.course import FEWEST
 from linkwork.design.synthesis.defects import Defect, FourBars
-from linkwork.design.synthesis.designs import Design, Run
+from linkwork.design.synthesis.designs import UNLIKE, Design, Run
 from linkwork.design.synthesis.dyads import EXACT, Poses
 from linkwork.design.synthesis.four_bars import WIDEST, cranked, distinct, four_bar, kind_of
 from linkwork.design.synthesis.ghosts import Ghosts
+from linkwork.design.synthesis.paths import from_path
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import Linkage, Units
 from linkwork.model.parts.links import Link
 from linkwork.model.parts.points import Point
 from linkwork.model.parts.poses import PoseTarget
 from linkwork.model.parts.sketches import Sketch
+from linkwork.model.parts.targets import PathTarget
 
 DRAWN = 1500  # pivots at random, of each kind
 PAIRED = 140  # links, each with every other
@@ -29,6 +32,7 @@ POLISHED = 24
 FITTED = 16  # poses, to which more are thinned for the search
 TRIED = 20  # with the full solver, to find the few that are shown
 SHOWN = 3
+CLOSE = 1.0  # per cent of the diagonal, within which five poses or fewer count as met
 MET = 1e-4  # per cent of the diagonal: a miss that is only rounding
 
 
@@ -46,7 +50,23 @@ def from_poses(target: PoseTarget, units: Units, family: str | None = None) -> I
         if getattr(design.document.inputs[0], "swing", 0) <= WIDEST:
             ways = (_judged(ghosts, way, askew) for way in cranked(design.document, 0))
             found += sorted(filter(None, ways), key=lambda way: len(way.faults))[:1]
+    if family != "six-bar" and not any(design.miss < UNLIKE for design in found):
+        found += _through_the_places(ghosts, units)
     yield from (dataclasses.replace(design, rank=rank) for rank, design in enumerate(found))
+
+
+def _through_the_places(ghosts: Ghosts, units: Units) -> Iterator[Design]:
+    """For poses too scattered to start from: four-bars that heed their places, not their angles."""
+    target = ghosts.target
+    if len({*target.through}) < FEWEST:
+        return
+    limits = replace(target.limits, full_turn=bool(target.limits.full_turn))
+    for design in from_path(PathTarget(target.through, False, limits=limits), units, "four-bar"):
+        if run := Run.of(design.document):
+            askew = ghosts.askew(run.motion, "P", "coupler")
+            document = _carrying(replace(design.document, measures={}), target, askew)
+            if posed := _judged(ghosts, document, askew):
+                yield posed
 
 
 @dataclass(frozen=True)
@@ -186,18 +206,17 @@ def guiding(
     target: PoseTarget, units: Units, bars: FourBars, full_turn: bool, askew: complex = 1
 ) -> Linkage:
     """One four-bar as a document, whose coupler carries the body and its traced point P."""
-    place = complex(bars.poses.places[0])
     plain = four_bar(units, bars.pivots.tolist(), float(bars.swing), full_turn)
-    body = place + (target.outlines[0] - complex(*target.through[0])) * askew
-    return replace(
-        plain,
-        points=plain.points | {"P": Point(xy(place), trace=True)},
-        links=plain.links | {"coupler": Link(("B", "C", "P"))},
-        sketches=(Sketch(tuple(map(xy, body)), closed=len(body) > 2, link="coupler"),)[
-            : len(body) - 1
-        ],
-        targets=(target,),
-    )
+    points = plain.points | {"P": Point(xy(complex(bars.poses.places[0])), trace=True)}
+    links = plain.links | {"coupler": Link(("B", "C", "P"))}
+    return _carrying(replace(plain, points=points, links=links), target, askew)
+
+
+def _carrying(document: Linkage, target: PoseTarget, askew: complex) -> Linkage:
+    """With the target, and its body on the coupler at P."""
+    body = document.at("P") + (target.outlines[0] - target.places[0]) * askew
+    outline = Sketch(tuple(map(xy, body)), closed=len(body) > 2, link="coupler")
+    return replace(document, sketches=(outline,) * (len(body) > 1), targets=(target,))
 
 
 def _judged(ghosts: Ghosts, document: Linkage, askew: complex) -> Design | None:
@@ -205,5 +224,6 @@ def _judged(ghosts: Ghosts, document: Linkage, askew: complex) -> Design | None:
         return None
     miss, in_order = ghosts.met_by(run, "P", "coupler", askew)
     kind, size = kind_of(run.mechanism), ghosts.poses.size
-    design = run.design(kind, miss * (miss > MET), ghosts.target.limits, size)
-    return design if in_order else None
+    faults = ["it meets the poses out of order"] * (not in_order)
+    faults += ["it misses the poses"] * (miss > (CLOSE if len(ghosts.poses) <= 5 else UNLIKE))
+    return run.design(kind, miss * (miss > MET), ghosts.target.limits, size, faults)

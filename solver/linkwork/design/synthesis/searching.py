@@ -34,8 +34,6 @@ def synthesise(
             found.extend(shortlists(target, units, family))
     except Cancelled:
         checkpoint()  # which raises again if it was the caller that cancelled
-    if not found:
-        raise NothingFound
     return found[0]
 
 
@@ -53,6 +51,8 @@ def shortlists(target: Wanted, units: Units, family: str | None = None) -> Itera
         if (better := shortlist(found)) != best:
             yield (best := better)
         checkpoint()
+    if not found:
+        raise NothingFound
 
 
 def _designs(target: Wanted, units: Units, family: str | None) -> Iterator[Design]:

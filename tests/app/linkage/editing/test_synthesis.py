@@ -82,7 +82,7 @@ def test_a_region_limits_the_search_and_the_nearest_is_said_to_be_so(sketcher):
     assert all(30 < point.at[1] < 60 for point in points if point.anchor)
     sketcher.key("Shift+K")
     sketcher.drag(-60 - 20j, 60 + 25j)
-    assert "Nothing keeps to the limits" in sketcher.workspace.cards.note.text()
+    assert "Nothing meets it within the limits" in sketcher.workspace.cards.note.text()
     assert "kept clear" in cards(sketcher)[0].accessibleName()
 
 
