@@ -142,7 +142,7 @@ def _sheet(t: Theme) -> str:
     QTabWidget::pane {{ border: none; border-top: 1px solid {t.border}; }}
     QTabBar::tab {{ color: {t.muted}; padding: 7px 10px; border-bottom: 2px solid transparent; }}
     QTabBar::tab:selected {{ color: {t.ink}; border-color: {t.accent}; }}
-    #tabs QTabBar::tab {{ padding: 8px 8px 7px 8px; margin-right: 4px; }}
+    #tabs QTabBar::tab {{ padding: 8px 8px 7px 8px; }}
     #tabs QTabBar::tab:hover {{ color: {t.ink}; }}
     #sheet {{ background: {t.paper}; border: 1px solid {t.border}; border-radius: 7px; }}
     #sheet QTableView {{ border: none; }}

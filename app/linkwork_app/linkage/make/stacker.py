@@ -30,7 +30,6 @@ from linkwork_app.linkage.view.exploded import ExplodedView
 from linkwork_app.linkage.view.kit import KitView
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.scene.chart import Mark
-from linkwork_app.scene.viewport import Bounds
 from linkwork_app.widgets.controls import Segments
 from linkwork_app.widgets.rows import Buttons, Custom, Heading, Note, Number, Readout, Row
 from linkwork_app.widgets.side_panel import SidePanel
@@ -203,11 +202,10 @@ def _dressed(view: KitView, key: object, scene: LinkageScene) -> LinkageScene:
         return scene
     clashes = [Mark(clash.time, clash.problem) for clash in view.stack.clashes]
     timeline = replace(scene.timeline, limits=(*scene.timeline.limits, *clashes))
-    scene = replace(scene, kit=view, timeline=timeline)
+    scene = replace(scene, kit=view, timeline=timeline, bounds=view.bounds)
     if view.exploded:
-        return replace(scene, bounds=view.bounds, unit="", inert=True, heading=scene.document.title)
-    corners = [scene.bounds.low, scene.bounds.high, view.bounds.low, view.bounds.high]
-    return replace(scene, bounds=Bounds.around(corners))
+        return replace(scene, unit="", inert=True, heading=scene.document.title)
+    return scene
 
 
 def _viewed(document: Linkage) -> Iterator[float | str | KitView]:
