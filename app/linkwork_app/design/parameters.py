@@ -175,7 +175,10 @@ class Parameters(QObject):
         if misfit(document, target):
             return []
         cell = Number("", value_at(document, target), "", str, target=target)
-        return [replace(each, group="parameter") for each in self._menu(cell)]
+        attempted = self._context.attempt()  # as a decorator, it is made anew for each call
+        return [
+            replace(each, run=attempted(each.run), group="parameter") for each in self._menu(cell)
+        ]
 
     def _make(self, row: Number, name: str | None = None) -> None:
         if misfit(self._editor.committed, row.target) and row.value is not None:

@@ -117,9 +117,8 @@ class SweepPage:
             low, high = each.min, each.max
         unit, steps = typeset(unit_of(document, name)), STEPS["paired" if count > 1 else "alone"]
         strides = (high - low) / round_step((high - low) / (1.5 * steps))
-        steps = (
-            round(strides) + 1 if abs(strides - round(strides)) < 1e-6 else steps
-        )  # round values
+        if abs(strides - round(strides)) < 1e-6:  # so that the values are round
+            steps = round(strides) + 1
         return Range(name, unit, low, high, steps)._replace(**self._typed.get((name, unit), {}))
 
     def _range_rows(self, each: Range) -> Iterator[Row]:
@@ -250,8 +249,7 @@ def _label(sweep: "Sweep", key: Key) -> str:
 
 
 def _family(sweep: "Sweep", picture: Picturing) -> Iterator[Member]:
-    (values,), working = sweep.axes.values(), np.flatnonzero(sweep.works)
-    chosen = np.linspace(0, len(working) - 1, min(FAMILY, len(working))).round().astype(int)
-    for colour, index in enumerate(working[chosen].tolist()):
+    (values,) = sweep.axes.values()
+    for colour, (index,) in enumerate(sweep.few(FAMILY)):
         name = amount(values[index])
         yield Member((index,), sweep.label(index), name, colour, picture(sweep.design(index)))

@@ -257,6 +257,13 @@ def _sharing(
     for name, targets in own.items():
         for target in (at for at in targets if handles.keys() >= {*parts_at(at)}):
             copy, sets = retargeted(target, handles), parameters[name].sets
+            if (
+                mirrored
+                and target[2:3] in (("min",), ("max",), ("program",))
+                and target[0] != "length"
+            ):
+                left_out.add(name)  # an image has these the other way round
+                continue
             if misfit(document, copy) or identity(copy) in map(identity, sets):
                 continue
             values = value_at(document, target), value_at(document, copy)

@@ -39,9 +39,13 @@ class Sweep(Study):
 
     def family(self, most: int = 7) -> dict[str, Document]:
         """A few designs that work, evenly spread and by label, to draw or plot together."""
+        return {self.label(*at): self.design(*at) for at in self.few(most)}
+
+    def few(self, most: int) -> list[list[int]]:
+        """The indices of the designs of a `family`."""
         working = np.argwhere(self.works)
-        chosen = np.unique(np.linspace(0, len(working) - 1, min(most, len(working))).round())
-        return {self.label(*at): self.design(*at) for at in working[chosen.astype(int)].tolist()}
+        chosen = np.linspace(0, len(working) - 1, min(most, len(working))).round().astype(int)
+        return [*working[chosen].tolist()]
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,13 @@ def test_a_cam_s_lift_is_made_a_parameter_from_its_cell(open_window):
     user.settle()
     user.type_into("move 1", "1.5 cm")
     assert [each.move for each in user.document.cams[0].program] == [15, 0, -15, 0]
+    user.tab("Part")
+    grid, said = user.field("Program").grid, []
+    user.context.said.connect(lambda message, _: said.append(message))
+    cell = grid.visualRect(grid.model().index(2, 2)).center()
+    right_click(user, grid.viewport(), cell)["move 1  (15 mm)"].trigger()
+    user.settle()
+    assert "from where it began" in said[-1] and len(user.document.parameters["move 1"].sets) == 1
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,12 @@ def test_a_segment_keeps_its_parameter_through_edits():
     assert "lift" not in recut(CAM, 0, program=(Segment("dwell", 360.0),)).parameters
 
 
+def test_a_lift_is_shared_with_a_copy_but_not_with_its_image():
+    parts = [*dict(CAM.parts())]
+    assert linkwork.repeat(CAM, parts, 2).unshared == ["phase"]
+    assert "lift" in linkwork.repeat(CAM, parts, 2, mirror="left-right").unshared
+
+
 def test_a_program_that_came_back_still_does():
     program = Segment("cycloidal", 1.0, 40.0), Segment("dwell", 1.0), Segment("linear", 1.0, -40.0)
     document, name = make(set_program(PUSHED, 0, program), ("inputs", 0, "program", 0, "move"))
