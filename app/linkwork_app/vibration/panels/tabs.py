@@ -180,7 +180,14 @@ class VibrationPanel(SidePanel):
 
         if controller.document.touches_road or controller.document.wheel_diameter:
             yield Heading("Wheel unbalance")
-            yield Number("Diameter", controller.document.wheel_diameter, "m", set_wheel, at_least=0)
+            yield Number(
+                "Diameter",
+                controller.document.wheel_diameter,
+                "m",
+                set_wheel,
+                at_least=0,
+                target=("wheel_diameter",),
+            )
 
     def _frequency_rows(self, scene: VibrationScene) -> Iterator[Row]:
         controller, document, options = (
