@@ -19,7 +19,8 @@ KEPT = 5_000  # numbers in an array, beyond which its answer is not worth the me
 def remembered(method: Callable[..., T]) -> Callable[..., T]:
     """A method of an array, and of hashable values after it, that keeps its last few answers.
 
-    An equation's value and its derivatives ask the same of a curve, one after another.
+    An equation's value and its derivatives ask the same of a curve, one after another. Answers
+    are shared, so they must not be changed in place.
     """
 
     @lru_cache(maxsize=32)

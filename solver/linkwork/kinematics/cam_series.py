@@ -39,7 +39,7 @@ class CamSeries:
             lift, slope, bend = self.shape.lifts(self.turned(0), 2)
             if order == 2:
                 return slope * self.turned(2) + (bend + self._jolt()) * self.turned(1) ** 2
-            return slope * self.turned(1) if order else lift
+            return slope * self.turned(1) if order else lift.copy()
 
         unit = "deg" if isinstance(self.shape.guide, Swing) else self.units
         return self._series(LIFTS[order][0], unit + LIFTS[order][1], read)
