@@ -109,7 +109,7 @@ class Designer(QObject):
             yield from self.parameters.rows()
             if values := self._values():
                 yield Heading("Measures")
-                yield from (Readout(name, value.text) for name, value in values.items())
+                yield from (Readout(name, each.text, each.level) for name, each in values.items())
 
     @Slot(str)
     def _trade(self, name: str) -> None:

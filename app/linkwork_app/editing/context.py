@@ -211,6 +211,8 @@ class DocumentContext(QObject, Generic[D]):
         self.solving &= scene.provisional
         if scene.awaits_rest and self.editor.previewing and not self.worker.behind:
             self.worker.rest(REST_MS)
+        if scene.promises:
+            self.worker.promise()
         self._overdue.start(round(1000 * PATIENCE))
         if self._solved is self.editor.document and not (scene.provisional or self.worker.behind):
             self._overdue.stop()

@@ -11,21 +11,23 @@ from linkwork_app.editing.delay import now
 T = TypeVar("T")
 
 SHARE = 0.0125  # of the time for which a brief result has been put off, that it may add to a frame
+WATCHED_SHARE = 0.06  # the same for numbers
 LONGEST = 1.5  # seconds for which the last result may stand in for the next
 OVERDUE, STUMBLE = 1.0, 0.05  # after so many seconds, it may hold up one frame for so long
 BRIEF = 0.003  # seconds of work that fit between two moves of the mouse
-WATCHED_SHARE, WATCHED_BRIEF = 0.06, STUMBLE  # the same for measures, which give way at any moment
 MEMORY = 0.7  # how much of a cost counts next time, since a cached result hides the true one
 
 
 class Pace:
     """What one kind of result has cost so far, and since when it has been out of date.
 
-    A result that is `watched` as a number may cost more, and joins more of the frames.
+    Numbers that are watched have a `budget` of seconds, within which they follow every move of
+    a drag. Beyond it they still join more of the frames than other results do.
     """
 
-    def __init__(self, watched: bool = False) -> None:
-        self._share, self._brief = (WATCHED_SHARE, WATCHED_BRIEF) if watched else (SHARE, BRIEF)
+    def __init__(self, budget: float = 0.0) -> None:
+        self._budget = budget
+        self._share, self._brief = (WATCHED_SHARE, STUMBLE) if budget else (SHARE, BRIEF)
         self._cost: float | None = None
         self._stale_since = math.inf
 
@@ -33,6 +35,11 @@ class Pace:
     def recent(self) -> bool:
         """Whether the last result may still be shown."""
         return now() - self._stale_since < LONGEST
+
+    @property
+    def prompt(self) -> bool:
+        """Whether it is within its budget."""
+        return (self._cost or 0.0) < self._budget
 
     @property
     def costly(self) -> bool:
@@ -54,7 +61,12 @@ class Pace:
     def timed(self, usual: bool = True) -> Iterator[None]:
         """Work that is not the `usual` says nothing of the cost in a drag."""
         began = now()
-        yield
+        try:
+            yield
+        except Cancelled:
+            if usual:
+                self._cost = max(now() - began, self._cost or 0.0)
+            raise
         if usual:
             self._cost = max(now() - began, MEMORY * min(self._cost or 0.0, LONGEST))
         self._stale_since = math.inf

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal, Slot
 
 from linkwork.cancellation import Cancelled, cancel_when
 from linkwork_app.editing.delay import Delay, now
+from linkwork_app.editing.pace import STUMBLE
 
 PATIENCE = 0.25  # seconds that a result may take before the window stops waiting for it
 
@@ -22,6 +23,7 @@ class Request:
     key: object
     single: bool  # its first step is its last
     spared_until: float = math.inf  # by the clock, if it is overtaken
+    promised: bool = False  # its next step runs even if it is overtaken
     overtaken: bool = False  # so this step is its last
     interrupted: bool = False  # so the solver's next checkpoint ends this step
     cancelled: bool = False
@@ -67,7 +69,8 @@ class Worker(QObject):
         """
         if not self._closed:
             self.overtake(key)
-            if (resting := self._running) and self._step is None and not resting.cancelled:
+            resting = self._running
+            if resting and self._step is None and not (resting.cancelled or resting.promised):
                 self._running = None  # between two steps, so the new request need not wait for it
                 self._thread.submit(resting.steps.close)
             self._waiting = Request(_closable(steps), key, single)
@@ -82,6 +85,11 @@ class Worker(QObject):
     def rest(self, milliseconds: int) -> None:
         """Put off the step that follows the result just `produced`."""
         self._after_painting.start(milliseconds)
+
+    def promise(self) -> None:
+        """Let no newer request overtake the step that follows the result just `produced`."""
+        if self._running:
+            self._running.promised = True
 
     def cancel(self) -> None:
         """Stop at the solver's next checkpoint, and deliver nothing more."""
@@ -120,9 +128,10 @@ class Worker(QObject):
             self._submit(self._running, first=False)
 
     def _submit(self, request: Request, first: bool) -> None:
+        promised, request.promised = request.promised, False
         if not first:
-            request.spared_until = -math.inf
-        self._step = self._thread.submit(_step, request, first)
+            request.spared_until = now() + STUMBLE if promised else -math.inf
+        self._step = self._thread.submit(_step, request, first or promised)
         self._step.add_done_callback(self._announce)
 
     def _announce(self, _: Future[object]) -> None:
@@ -158,10 +167,10 @@ def _closable(steps: Iterator[object]) -> Generator[object, None, None]:
     yield from steps
 
 
-def _step(request: Request, first: bool) -> object:
+def _step(request: Request, owed: bool) -> object:
     """On the worker's thread: what the request yields next, or how it ends."""
     try:
-        if request.cancelled or (request.overtaken and not first):
+        if request.cancelled or (request.overtaken and not owed):
             request.steps.close()
             return End.STOPPED
         with cancel_when(lambda: request.interrupted and now() > request.spared_until):

@@ -50,12 +50,14 @@ class MeasureTab(QObject):
     def rows(self) -> Iterator[Row]:
         add = Command("Add a measure", self._offer_additions, icon="plus")
         yield Heading(TITLE, [add])
+        values = self._values
         for name in self._measures:
-            value = self._values.get(name)
+            value = values.get(name)
+            level = value.level if value else "muted"
             yield Result(
                 name,
                 value.text if value else "…",
-                "bad" if value and value.error else "accent" if name == self._open else "ink",
+                "accent" if name == self._open and level == "ink" else level,
                 self._measures[name],
                 partial(self._toggle, name),
                 partial(self._menu, name),
@@ -84,7 +86,7 @@ class MeasureTab(QObject):
 
         keep = partial(commands.keep, self._workspace, name, value.formula)
         if not any(levels.same(value.formula, each) for each in self._measures.values()):
-            yield Result(title or name, text or value.text, "ink", value.formula, None, menu)
+            yield Result(title or name, text or value.text, value.level, value.formula, None, menu)
 
     @property
     def is_open(self) -> bool:

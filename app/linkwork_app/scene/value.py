@@ -12,13 +12,22 @@ ROUNDING = 1e-11  # what is smaller, in any unit, is shown as zero
 
 @dataclass(frozen=True)
 class Value:
-    """That of a formula: a number, which is NaN for a curve, or else the reason why it has none."""
+    """That of a formula: a number, which is NaN for a curve, or else the reason why it has none.
+
+    One that `lags` may be that of an earlier document.
+    """
 
     formula: str
     number: float = math.nan
     unit: str = ""
     is_curve: bool = False
     error: LinkworkError | None = None
+    lags: bool = False
+
+    @property
+    def level(self) -> str:
+        """How it is coloured."""
+        return "muted" if self.lags else "bad" if self.error else "ink"
 
     @property
     def text(self) -> str:

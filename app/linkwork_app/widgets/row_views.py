@@ -307,6 +307,7 @@ class ReadoutView(RowView[rows.Readout]):
 
     def fill(self) -> None:
         self.field.setText(breakable(self.row.value))
+        set_role(self.field, self.row.level)
 
 
 class ResultView(ReadoutView):
@@ -323,7 +324,6 @@ class ResultView(ReadoutView):
 
     def fill(self) -> None:
         super().fill()
-        set_role(self.field, self.row.level)
         self.cell.setToolTip(tooltip(self.row.tip))
 
     def _click(self, event: QMouseEvent) -> None:

@@ -136,13 +136,13 @@ class Readout:
 
     label: str
     value: str
+    level: str = "ink"
 
 
 @dataclass(frozen=True)
 class Result(Readout):
     """One that has a `menu`. A click opens that too, unless there is something to `run`."""
 
-    level: str = "ink"
     tip: str = ""
     run: Callable[[], object] | None = None
     menu: Callable[[], Sequence[Command]] = tuple

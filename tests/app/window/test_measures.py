@@ -13,6 +13,7 @@ import linkwork
 from linkwork import Part
 from linkwork.model.plots import Plot, Quantity
 from linkwork.vibration import Model
+from linkwork_app.editing.pace import Pace
 from linkwork_app.measures.field import FormulaField
 from linkwork_app.window.plots import Plot as PlotView
 from linkwork_resources import example
@@ -164,6 +165,40 @@ def test_measures_follow_a_drag_and_are_exact_after_it(open_window, time):
         for name, wanted in linkwork.measure(driver.document).items():
             assert value(driver, name) == pytest.approx(wanted, rel=share)
         driver.release(at * 0.8, "Ctrl")
+
+
+@pytest.mark.parametrize("time", [0.0, 1.1])
+@pytest.mark.parametrize("prompt", [True, False])
+def test_a_drag_that_never_rests_renews_its_measures_or_greys_them(
+    open_window, monkeypatch, time, prompt
+):
+    monkeypatch.setattr(Pace, "prompt", prompt)
+    monkeypatch.setattr(Pace, "costly", False)
+    monkeypatch.setattr(Pace, "keeps_up", lambda _: False)
+    monkeypatch.setattr(Pace, "recent", True)
+    driver = open_window(replace(linkwork.load(example("four-bar")), measures={"top": "max(C.y)"}))
+    context, scenes = driver.context, []
+    driver.tab("Measures")
+    context.playback.seek(time)
+    driver.settle()
+    driver.press(at := driver.workspace.drawing.shown.at("B"))
+
+    def move_on():
+        scenes.append(context.scene)
+        if len(scenes) == 1:  # as the next move of the mouse does
+            context.worker.request(iter(()))
+
+    context.scene_changed.connect(move_on)
+    driver.hover(at * 0.8, "Ctrl")
+    pictured = [each.measured["top"] for each in scenes if each.figure is scenes[0].figure]
+    assert [each.lags for each in pictured] == ([True, False] if prompt else [True])
+    driver.view.panel.refresh()
+    field, top = driver.view.panel.form.field("top"), linkwork.measure(driver.document)["top"]
+    assert field.property("role") == ("ink" if prompt else "muted")
+    assert (pictured[-1].number == pytest.approx(top, rel=1e-4)) == prompt
+    driver.release(at * 0.8, "Ctrl")
+    settled(driver)
+    assert field.property("role") == "ink" and value(driver, "top") == pytest.approx(top)
 
 
 def test_a_curve_in_another_frame_is_measured_there_and_its_slope_plotted(open_window):

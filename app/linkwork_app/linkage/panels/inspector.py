@@ -58,6 +58,7 @@ class Inspector(SidePanel):
         )
         self._actions, self._drawing, self._analysis = actions, actions.drawing, analysis
         self._finder = finder
+        self._promised = False  # whether the next scene brings the numbers of a drag's picture
         self._coordinates = Coordinates(self.refresh)
         self._hand = HandControls(self._drawing, self._refresh_soon)
         self._soon = Delay(self, PAUSE_MS, self._refresh_at_rest)
@@ -77,8 +78,12 @@ class Inspector(SidePanel):
 
     def _refresh_soon(self) -> None:
         """A drag comes first: measures keep up, but other rows wait until the mouse rests."""
-        if self._waits():
+        scene = self._drawing.context.scene
+        promised, self._promised = self._promised, bool(scene and scene.promises)
+        if self._waits() or self._promised:
             self._soon.start()
+        elif promised:
+            self.refresh()
         else:
             self._soon.arm()
 

@@ -1,6 +1,6 @@
 """From a document and view options to scenes. This runs on the worker's thread."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -45,6 +45,10 @@ from linkwork_app.scene.viewport import Bounds
 
 LEAST_SECONDS = 4.0  # of the clock, that a free motion takes to play
 CURVE_REACH = 0.9  # diagonals from the centre: a curve that goes further would dwarf the parts
+MEASURES_BUDGET, SUMMARY_BUDGET = 0.025, 0.005  # seconds after each picture of a drag
+
+Stage = tuple[Pace, Callable[[LinkageScene], LinkageScene]]
+Scenes = Generator[LinkageScene, None, LinkageScene]  # those on the way, and then the result
 
 
 def default_scenes(
@@ -112,7 +116,7 @@ class Pacer:
 
     def __init__(self) -> None:
         self._solving, self._plots = Pace(), Pace()
-        self._measures, self._summary = Pace(watched=True), Pace(watched=True)
+        self._measures, self._summary = Pace(MEASURES_BUDGET), Pace(SUMMARY_BUDGET)
 
     def scenes(
         self,
@@ -124,39 +128,69 @@ class Pacer:
         """Ever fuller scenes. `early` makes a picture like the first of `pictures`, but sooner."""
         if early:
             if not self._solving.keeps_up():
-                yield from self._early(early(), last)
+                last = yield from self._early(early(), last)
             with self._solving.timed():
                 pictures = chain([next(pictures)], pictures)
         for scene in pictures:
             if scene.provisional:
-                scene = self._filled(scene, last)
-                numbers = [(self._measures, _with_measures)] * _is_measured(scene)
-                numbers += [(self._summary, _with_summary)]
-                plots, watched = [(self._plots, _with_plots)], dragging and scene.options.measures
-                for pace, complete in numbers + plots if watched else plots + numbers:
-                    if not pace.keeps_up() and scene.progress is None:
-                        yield replace(scene, awaits_rest=pace.costly)
-                    with pace.timed(dragging or pace is self._plots):
-                        scene = complete(scene)
-                scene = replace(scene, provisional=False)
+                scene = yield from self._completed(self._filled(scene, last), dragging)
             yield scene
 
-    def _early(self, scene: LinkageScene, last: LinkageScene | None) -> Iterator[LinkageScene]:
+    def _completed(self, scene: LinkageScene, dragging: bool) -> Scenes:
+        measures = [(self._measures, _with_measures)] * _is_measured(scene)
+        numbers, plots = [*measures, (self._summary, _with_summary)], [(self._plots, _with_plots)]
+        if dragging and scene.options.measures:
+            scene = yield from self._followed(scene, numbers)
+            numbers = []
+        scene = yield from self._paced(scene, plots + numbers, dragging)
+        return replace(scene, provisional=False)
+
+    def _paced(self, scene: LinkageScene, stages: Sequence[Stage], dragging: bool) -> Scenes:
+        for pace, complete in stages:
+            if not pace.keeps_up() and _is_whole(scene):
+                yield replace(scene, awaits_rest=pace.costly)
+            with pace.timed(dragging or pace is self._plots):
+                scene = complete(scene)
+        return scene
+
+    def _followed(self, scene: LinkageScene, stages: Sequence[Stage]) -> Scenes:
+        """A drag's numbers: the quick ones straight after its picture, and the rest when they can.
+
+        Those are said to lag even when they are new, so that they do not blink.
+        """
+        prompt = [stage for stage in stages if stage[0].prompt]
+        if prompt and _is_whole(scene):
+            yield replace(scene, promises=True)
+        for pace, complete in prompt:
+            with pace.timed():
+                scene = complete(scene)
+        for stage in (stage for stage in stages if stage not in prompt):
+            scene = yield from self._paced(scene, [stage], True)
+            if stage[0] is self._measures:
+                scene = replace(scene, measured=_lagging(scene.measured))
+            else:
+                scene = replace(scene, offered=_lagging(scene.offered))
+        return scene
+
+    def _early(self, scene: LinkageScene, last: LinkageScene | None) -> Scenes:
         """The picture, and then its measures and plots too if it can tell them."""
-        scene, costly = self._filled(scene, last), self._solving.costly
-        for pace, key in ((self._measures, "measured"), (self._summary, "offered")):
-            if scene.run.closes and (old := getattr(scene, key)) and not pace.costly:
-                if not pace.keeps_up():
-                    yield scene
-                with pace.timed():
-                    scene = replace(scene, **{key: _renewed(scene, old)})  # type: ignore[arg-type]
+        scene = self._filled(scene, last)
+        if scene.run.closes:
+            stages: list[Stage] = [
+                (self._measures, lambda s: replace(s, measured=_renewed(s, s.measured)))
+            ] * bool(scene.measured)
+            stages += [
+                (self._summary, lambda s: replace(s, offered=_renewed(s, s.offered)))
+            ] * bool(scene.offered)
+            scene = yield from self._followed(scene, [e for e in stages if not e[0].costly])
         plots = plots_of(scene.document, scene.run, scene.options.selection)
         if all(scene.run.knows(each.measure) for plot in plots for each in (plot.x, plot.y)):
             if last and last.editable:
                 yield replace(scene, charts=last.charts)
             others = last.charts[len(plots) :] if last and last.editable else ()
             scene = replace(scene, charts=(*_charts(scene, plots), *others))
-        yield replace(scene, awaits_rest=costly)
+        yield replace(scene, awaits_rest=self._solving.costly)
+        return scene
 
     def _filled(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
         """With the last scene's results, for a moment, so that they do not flicker."""
@@ -166,13 +200,17 @@ class Pacer:
             return scene
         plotted = last if self._plots.recent else last.without_results()
         summed = last if self._summary.recent else scene
+        measured = last.measured if self._measures.recent and _is_measured(scene) else {}
+        offered = summed.offered if scene.options.offers else {}
+        if not (last.document is scene.document or last.evaluator is scene.evaluator):
+            measured, offered = _lagging(measured), _lagging(offered)
         return replace(
             scene,
             charts=plotted.charts,
             forces=_fitting(plotted, scene),
-            measured=last.measured if self._measures.recent and _is_measured(scene) else {},
+            measured=measured,
             summary=summed.summary,
-            offered=summed.offered if scene.options.offers else {},
+            offered=offered,
             comfort=summed.comfort,
         )
 
@@ -209,7 +247,11 @@ def _vibrating_scene(
         return scene
     # They are still those of its own motion.
     own = memory.recall(
-        "own evaluator", (mechanism, _named_in_formulas(document)), lambda: evaluator_of(document)
+        "own evaluator",
+        (mechanism, _named_in_formulas(document)),
+        lambda: evaluator_of(
+            document if mechanism.is_free else [*runs(mechanism)][-1].restyled(document)
+        ),
     )
     return _with_measures(replace(scene, evaluator=own))
 
@@ -303,6 +345,10 @@ def _renewed(scene: LinkageScene, old: dict[str, Value]) -> dict[str, Value]:
     if scene.evaluator.subject.sampled.doubtful.any():
         return old
     return {name: old[name] if each.error else each for name, each in new.items()}
+
+
+def _lagging(values: dict[str, Value]) -> dict[str, Value]:
+    return {name: replace(each, lags=True) for name, each in values.items()}
 
 
 def _with_summary(scene: LinkageScene) -> LinkageScene:
