@@ -14,8 +14,10 @@ from linkwork.kinematics.rebase import rebase_to_start
 from linkwork.kinematics.redraw import redraw
 from linkwork.kinematics.trajectory import STEP
 from linkwork.mechanism import Mechanism
+from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics, with_looks
+from linkwork.model.parts.loads import drawn_angle
 
 Edit = Callable[[Linkage], Linkage]
 SAME_PLACE = 1e-6  # of the mechanism's size
@@ -94,6 +96,22 @@ class EditState:
         if not _has_one_way(onward := Mechanism(edited)):
             return None
         return onward if not onward.repeats or 0 < self.time < onward.cycle.end else None
+
+
+def with_loads_going_on(start: Linkage, mechanism: Mechanism, time: float) -> Linkage:
+    """A pose from a `time` of a mechanism's motion, with its loads going on from there too.
+
+    Those that vary with time keep step with the inputs. With no input, they begin again.
+    """
+
+    def lost(link: str) -> float:
+        turned = mechanism.continued(np.array([time])).angle(Part("links", link))
+        return float(np.degrees(turned[0])) - drawn_angle(
+            [*map(start.at, start.links[link].points)]
+        )
+
+    lapse = time * bool(mechanism.structure.laws)
+    return replace(start, loads=tuple(load.recounted(lapse, lost) for load in start.loads))
 
 
 def _has_one_way(mechanism: Mechanism | None) -> bool:

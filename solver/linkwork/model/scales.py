@@ -1,5 +1,6 @@
 """How a load varies with the time or the motion."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Self
@@ -43,6 +44,7 @@ MOMENTARY = {
     "log10",
 }
 ALLOWED = "t, a point's x, y, vx or vy, a link's angle or omega, or a distance"
+EVEN: Rows = (0.0, 1.0), (1.0, 1.0)  # for a load that only its condition switches
 FLIPPED = str.maketrans("<>", "><")
 
 Terms = dict[str, float]  # a sum: the factor of each formula, with "" for the constant
@@ -76,13 +78,31 @@ class Scale(Record, frozen=True):
 
     def transformed(self, transform: Transform) -> Self:
         """The same load at the same stage of the motion, in a linkage that has been transformed."""
-        scale = self._reworded(lambda formula: _restated(formula, transform))
-        terms = _as_before(parse(self.against), transform)
+        return self._in_terms(lambda node: _as_before(node, transform))
+
+    def recounted(self, time: float, angles: Mapping[str, float]) -> Self:
+        """The same, where `t` and some links' angles in degrees now read less by so much."""
+
+        def as_before(node: Node) -> Terms:
+            if not isinstance(node, Name):
+                return {}
+            less = angles.get(node.stem, 0.0) * (node.attribute == "angle")
+            less = round(time if node.column == "t" else less, 9)
+            return {node.text: 1.0, "": less} if less else {}
+
+        return self._in_terms(as_before)
+
+    def _in_terms(self, as_before: Callable[[Node], Terms]) -> Self:
+        scale = self._reworded(lambda formula: _restated(formula, as_before))
+        terms = as_before(parse(self.against))
         shift = terms.pop("", 0.0)
         if len(terms) != 1:
             return scale
         # A table against one quantity is moved instead, which keeps its formula plain.
         ((against, factor),), table, period = terms.items(), self.table, self.period
+        shift = math.remainder(shift, period) if period else shift
+        if (factor, shift) == (1, 0) or table == EVEN:
+            return replace(scale, against=against)
         if period and table[0][1] != table[-1][1]:  # so that it still jumps in the same place
             first, last = (start := lap_start(table, period)), start + period
             head, tail = (first, table[0][1]), (last, table[-1][1])
@@ -144,17 +164,17 @@ def _as_before(node: Node, transform: Transform) -> Terms:
     return {name: factor for name, factor in terms.items() if abs(factor) > 1e-12}
 
 
-def _restated(formula: str, transform: Transform) -> str:
-    """A formula with the values that it had before a transform."""
+def _restated(formula: str, as_before: Callable[[Node], Terms]) -> str:
+    """A formula with the values that it had before its quantities changed."""
     root = parse(formula)
     if isinstance(root, Call) and root.compares and root.arguments[-1].text == "0":
-        terms = _as_before(root.arguments[0], transform)
+        terms = as_before(root.arguments[0])
         if len(root.arguments) == 2 and len(terms) == 1:  # a direction stays one
             ((name, factor),) = terms.items()
             return f"{name} {root.function.translate(FLIPPED) if factor < 0 else root.function} 0"
     pieces = {}
     for node in walk(root):
-        if (terms := _as_before(node, transform)) and terms != {node.text: 1}:
+        if (terms := as_before(node)) and terms != {node.text: 1}:
             products = (f"{factor:.15g}" + f" * {n}" * bool(n) for n, factor in terms.items())
-            pieces[node] = f"({' + '.join(products)})"
+            pieces[node] = f"({' + '.join(products).removeprefix('1 * ').replace('+ -', '- ')})"
     return spliced(formula, pieces)

@@ -18,11 +18,13 @@ from linkwork import (
     Torque,
     quantities,
 )
+from linkwork.analysis.edit_state import with_loads_going_on
 from linkwork.analysis.findings import examine
 from linkwork.analysis.motor_sizing import with_torque_line
 from linkwork.dynamics.linear import assumptions
 from linkwork.formats import files
 from linkwork.geometry.transforms import Transform
+from linkwork.kinematics.posing import starting_at
 from linkwork.model.base import Part
 from linkwork.model.edits.naming import rename
 from linkwork.model.edits.placing import converted, transformed
@@ -213,6 +215,42 @@ def test_a_load_varies_alike_after_an_edit(scale, edit):
     )
     assert np.ptp(before) > 50
     assert after == pytest.approx(before)
+
+
+@pytest.mark.parametrize("how", [Transform(0, -1, True), Transform(0, 1j), Transform(0, -1j)])
+@pytest.mark.parametrize("points", ["AB", "A"])
+def test_a_load_keeps_its_angles_when_its_link_is_turned_past_half_a_turn(how, points):
+    start = -120 * (points == "AB")
+    scale = Scale("L.angle", ((start, 0), (start + 100, 1)), only_while=f"L.angle < {start + 200}")
+    document = drawing(
+        {"A": 0},
+        {"B": cmath.rect(10, math.radians(start))} if start else {},
+        {"L": Link(tuple(points))},
+        inputs=(Rotary("L", "A", 60),),
+        loads=(Torque("L", 2.0, scale=scale),),
+    )
+    turned = transformed(document, [part for part, _ in document.parts()], how)
+    torques = quantities(Mechanism(turned).simulate(steps=8))["load 1.torque"].values
+    assert torques * how.sense == pytest.approx([0, 0.9, 1.8, 2, 2, 0, 0, 0, 0], abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    "scale",
+    [
+        Scale("t", ((0.5, 0), (2, 1), (2, 0.3)), 3.0),
+        Scale("t", ((0, 0), (9, 1)), only_while="t < 7.1"),
+        Scale("AB.angle", ((0, 0), (500, 1))),
+        Scale("AB.angle", ((0, 0), (200, 1)), 360.0),
+    ],
+)
+def test_a_load_goes_on_from_a_new_start(scale):
+    mechanism = Mechanism(slider_crank(40, 100, 0.3, loads=(Force("C", (-200, 0), scale=scale),)))
+    start = with_loads_going_on(starting_at(mechanism, 4.0), mechanism, 4.0)
+    times = np.linspace(0, 5, 18)
+    before, after = mechanism.continued(4 + times), Mechanism(start).at(times)
+    forces = quantities(before)["load 1.force"].values
+    assert np.ptp(forces) > 50
+    assert quantities(after)["load 1.force"].values == pytest.approx(forces)
 
 
 def test_a_load_goes_with_what_it_names_and_refuses_what_it_cannot_know():

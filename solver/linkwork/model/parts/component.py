@@ -1,7 +1,7 @@
 """What every part of a linkage answers, so that no edit needs to know its kind."""
 
 from collections.abc import Iterator, Mapping
-from typing import ClassVar, Protocol, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from msgspec.structs import replace
 
@@ -11,6 +11,9 @@ from linkwork.model.base import XY, Finding, Part, Record
 
 class Layout(Protocol):
     """What a part may ask of its linkage. A link of None is the ground."""
+
+    @property
+    def links(self) -> Mapping[str, Any]: ...
 
     def has(self, part: Part) -> bool: ...
 

@@ -1,6 +1,8 @@
 """Torques on links, and forces on points."""
 
-from collections.abc import Iterator, Mapping
+import cmath
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Self
 
 from msgspec.structs import replace
@@ -28,6 +30,23 @@ class Scaled(Component, Named, frozen=True, kw_only=True, tag_field="type"):
 
     def transformed(self, transform: Transform) -> Self:
         return replace(self, scale=self.scale and self.scale.transformed(transform))
+
+    def adapted(self, transform: Transform, layout: Layout) -> Self:
+        """A link's angle starts within ±180°, and a wheel's at zero, however it has been turned."""
+
+        def lost(link: str) -> float:
+            places = [*map(layout.at, layout.links[link].points)]
+            before, after = map(drawn_angle, (places, [*map(transform, places)]))
+            return transform.heading(0.0) + transform.sense * before - after
+
+        return self.recounted(0.0, lost)
+
+    def recounted(self, time: float, lost: Callable[[str], float]) -> Self:
+        """Where `t` now reads less by a `time`, and each link's angle by the degrees `lost`."""
+        if not self.scale:
+            return self
+        links = (str(part.key) for part in self.scale.references() if part.kind == "links")
+        return replace(self, scale=self.scale.recounted(time, {link: lost(link) for link in links}))
 
     def faults(self, part: Part, layout: Layout) -> Iterator[Finding]:
         yield from self.scale.faults(part) if self.scale else ()
@@ -63,3 +82,8 @@ class Force(Scaled, frozen=True, tag="force"):
 
 
 Load = Torque | Force
+
+
+def drawn_angle(places: Sequence[complex]) -> float:
+    """The degrees that the angle of a link with these points starts at."""
+    return math.degrees(cmath.phase(places[1] - places[0])) if places[1:] else 0.0

@@ -10,8 +10,7 @@ from linkwork.model import notation
 from linkwork.model.edits.parts import change
 from linkwork.model.formula import quoted
 from linkwork.model.parts.loads import Force
-from linkwork.model.scales import Scale
-from linkwork.model.tables import Rows
+from linkwork.model.scales import EVEN, Scale
 from linkwork_app.linkage.parts.base.fields import Fields
 from linkwork_app.linkage.view.names import link_name
 from linkwork_app.linkage.view.scene import LinkageScene
@@ -19,7 +18,6 @@ from linkwork_app.scene.chart import TIME, Axis
 from linkwork_app.widgets.rows import Choice, Note, Number, Row, Table, Text
 
 WAYS = {"down": ("y", -1), "up": ("y", 1), "left": ("x", -1), "right": ("x", 1)}
-EVEN: Rows = ((0.0, 1.0), (1.0, 1.0))
 STROKE, DIRECTION, FORMULA = "stroke", "direction", "formula"
 LAST = 0.2  # of the stroke, at first
 MOST_LINKS = 6  # whose angles are offered
