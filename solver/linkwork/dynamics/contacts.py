@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwork.arrays import Complexes, Floats
+from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.dynamics.elements.motors import torque_motors
 from linkwork.dynamics.reactions import Statics
 from linkwork.model.base import Part
@@ -133,13 +133,13 @@ class Contacts:
         gaps = [gap[1:] - min(gap[0], 0) for gap in gaps]
         return np.reshape(gaps, (len(gaps), values.shape[1] - 1))
 
-    def bearing(self, times: Floats, nodes: Complexes, needed: Complexes) -> Complexes:
-        """What each bears, if it rubs: a slot's force to its left, or a pin's on its link."""
-        reactions = self.statics.solve(times, nodes, needed, checked=False)
-        found = np.zeros((len(self), len(times)), complex)
-        for index, place in self._places.items():
-            held = reactions.multipliers if self.in_slots[index] else reactions.on_sites
-            found[index] = held[place]
+    def bearing(self, times: Floats, nodes: Complexes, loads: Complexes) -> Complexes:
+        """What each bears, if it rubs: a slot's force to its left, or a pin's on its link.
+
+        Of shape (contacts, loads, poses), for several `loads` (loads, nodes, poses).
+        """
+        found = np.zeros((len(self), len(loads), len(times)), complex)
+        found[self.grips > 0] = self.statics.borne(times, nodes, loads, *self._places)
         return found
 
     @cached_property
@@ -147,19 +147,18 @@ class Contacts:
         return Statics(self.multibody)
 
     @cached_property
-    def _places(self) -> dict[int, int]:
-        """For each contact that rubs, the number of its row or of its site among the reactions."""
+    def _places(self) -> tuple[Indices, Indices]:
+        """Among the reactions: the rows of the slots that rub, and the sites of the pins."""
         multibody, equations = self.multibody, self.statics.equations
         sites = [(node, equations.bodies[body]) for node, body in equations.moving]
-        return {
-            index: sites.index(
-                (multibody.node_of[str(each.part.key)], multibody.body_of[each.link])
-            )
+        rubbing = [each for each in self.each if each.grip]  # the slots come first
+        slots = [equations.rows.index(each.row) for each in rubbing if not each.link]
+        pins = [
+            sites.index((multibody.node_of[str(each.part.key)], multibody.body_of[each.link]))
+            for each in rubbing
             if each.link
-            else equations.rows.index(each.row)
-            for index, each in enumerate(self.each)
-            if each.grip
-        }
+        ]
+        return np.array(slots, np.intp), np.array(pins, np.intp)
 
     def _pins(self, slots: dict[Part, Constraint]) -> Iterator[Contact]:
         """A pin is fixed to the ground, or else to a block in its slot, or else to the first of its

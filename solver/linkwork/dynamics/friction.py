@@ -36,11 +36,10 @@ def slipping(
     probe = PROBE * np.abs(needed).max(axis=0) + 1e-100
     responses = responses * (grips != 0)[:, None]
     pushes, trials = np.zeros((count, len(times))), np.concatenate((0 * needed[None], responses))
-    tiled = np.tile(times, count + 1), np.tile(nodes, count + 1)
     # Reactions are linear in the loads, but for the push between teeth, which has only one sign.
     for _ in range(3 if count and (document.gears or document.racks) else 1):
         loads = needed + np.einsum("cnp,cp->np", responses, pushes) + probe * trials
-        found = contacts.bearing(*tiled, np.hstack(loads)).reshape(len(contacts), count + 1, -1)
+        found = contacts.bearing(times, nodes, loads)
         slopes = (found[:, 1:] - found[:, :1]) * (1 / probe)
         free = found[:, 0] - np.einsum("bcp,cp->bp", slopes, pushes)
         if count:
@@ -83,7 +82,7 @@ def undecided_friction(contacts: Contacts, values: Complexes, load: float = 1.0)
         return None
     nodes = np.array((values, 0 * values, 0 * values))
     needed = load * np.sin(np.arange(1.0, len(values) + 1) ** 2)[:, None] + 0 * values
-    unknown = np.isnan(contacts.bearing(np.zeros(values.shape[1]), nodes, needed)).all(axis=1)
+    unknown = np.isnan(contacts.bearing(np.zeros(values.shape[1]), nodes, needed[None])).all((1, 2))
     if not unknown.any():
         return None
     parts = tuple(dict.fromkeys(contacts.each[index].part for index in np.flatnonzero(unknown)))
@@ -99,7 +98,7 @@ def _consistent(free: Complexes, slopes: Complexes, grips: Floats, sides: Floats
     free, slopes = np.where(grips, free, 0), np.where(grips[:, None], slopes, 0)
     pushes, scale = np.zeros(free.shape), np.abs(grips * free).max(axis=0)
     for _ in range(ROUNDS):
-        borne = free + np.einsum("bcp,cp->bp", slopes, pushes)
+        borne = free + (slopes * pushes).sum(axis=1)
         ways = grips * np.where(sides, sides, borne.conj() * (1 / (np.abs(borne) + 1e-300)))
         misses = pushes + (ways * borne).real
         matrices = (ways[:, None] * slopes).real.transpose(2, 0, 1) + np.eye(len(free))

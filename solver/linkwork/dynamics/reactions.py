@@ -127,16 +127,43 @@ class Statics:
             {gear: np.hstack([part.teeth[gear] for part in parts]) for gear in parts[0].teeth},
         )
 
-    def _solve(self, times: Floats, nodes: Complexes, needed: Complexes, slack: float) -> Reactions:
-        equations, values = self.equations, nodes[0]
+    def borne(
+        self, times: Floats, nodes: Complexes, loads: Complexes, rows: Indices, sites: Indices
+    ) -> Complexes:
+        """Some rows' multipliers and then the forces on some sites, unchecked, for several `loads`
+        (loads, nodes, poses) that might be needed: shape (rows + sites, loads, poses)."""
+        equations, count = self.equations, len(loads)
+        if any(row.part.kind in MESHES for row in equations.rows):  # not linear in the loads
+            tiled = np.tile(times, count), np.tile(nodes, count), np.hstack([*loads])
+            whole = self.solve(*tiled, checked=False)
+            found = np.vstack((whole.multipliers[rows], whole.on_sites[sites]))
+            return found.reshape(-1, count, len(times))
+        pose, _, terms, jacobian = self._terms(times, nodes[0])
+        owned, needed = np.arange(len(equations.nodes)), np.insert(loads, 1, 0, axis=0)
+        needed = needed[:, equations.nodes].swapaxes(0, 1)
+        on_bodies = np.zeros((len(equations.bodies), 3, *needed.shape[1:]))
+        _add(on_bodies, equations.body[owned], _generalised(pose, owned[:, None], needed))
+        multipliers = self._multipliers(jacobian, on_bodies.transpose(2, 0, 1, 3), np.inf)
+        shares = (self._site == sites[:, None])[..., None] * terms
+        on_sites = (shares.transpose(2, 0, 1) @ multipliers[:, self._row].T).transpose(1, 2, 0)
+        on_sites[sites < len(owned)] -= needed[sites[sites < len(owned)]]
+        found = np.concatenate((multipliers[:, rows].swapaxes(0, 1), on_sites))
+        return _decided(np.array(np.broadcast_arrays(np.delete(found, 1, axis=1), found[:, 1:2])))
+
+    def _terms(self, times: Floats, values: Complexes) -> tuple[Pose, Complexes, Complexes, Floats]:
+        """The pose, the rows' gradients, and the terms: as forces, and along the coordinates."""
+        equations = self.equations
         pose = equations.at(equations.coordinates(values), equations.given(values, times))
         gradients = np.zeros((NODES, len(equations.rows), len(times)), complex)
         for batch in equations.batches:
             gradient = batch.kind.gradient(pose.z[batch.sites], batch.weights)
             gradients[: len(gradient), batch.rows] = gradient
         terms = gradients[self._position, self._row]
-        jacobian = _generalised(pose, self._site, terms)
+        return pose, gradients, terms, _generalised(pose, self._site, terms)
 
+    def _solve(self, times: Floats, nodes: Complexes, needed: Complexes, slack: float) -> Reactions:
+        equations, values = self.equations, nodes[0]
+        pose, gradients, terms, jacobian = self._terms(times, values)
         meshes = {
             row: MESHES[each.part.kind](equations.multibody, int(each.part.key), nodes)
             for row, each in enumerate(equations.rows)

@@ -109,12 +109,15 @@ class System:
 
     def unbalanced(self, states: States, accelerations: Floats, times: Floats) -> Floats:
         """Nᵀ (Q − M q̈), of shape (freedoms, poses), which d'Alembert's principle makes zero."""
-        pose = self.pose(states.q)
-        a = pose.velocities(accelerations) + pose.centripetal(states.rates)
-        applied = self.applied.forces(times, pose.values, pose.velocities(states.rates))
-        forces = pose.generalised(applied - self.masses.inertias * a)
-        forces = each_times(states.tangent.swapaxes(1, 2), forces)
-        return forces + self.balance(states, times).forces if self.is_hindered else forces
+        pose, balance = (
+            self.pose(states.q),
+            self.balance(states, times) if self.is_hindered else None,
+        )
+        a, v = pose.velocities(accelerations), pose.velocities(states.rates)
+        applied = balance.applied if balance else self.applied.forces(times, pose.values, v)
+        forces = applied - self.masses.inertias * (a + pose.centripetal(states.rates))
+        pushed = balance.forces if balance else 0.0
+        return each_times(states.tangent.swapaxes(1, 2), pose.generalised(forces)) + pushed
 
     def couplings(self, states: States) -> Couplings:
         pose = self.pose(states.q)

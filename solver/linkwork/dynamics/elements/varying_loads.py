@@ -63,10 +63,19 @@ class VaryingLoads(Tabled):
         return found.reshape(-1, len(times))
 
     def forces(self, times: Floats, z: Complexes, v: Complexes) -> Complexes:
-        scales, allowed = np.split(self._read(self.arguments(times, z, v))[0], 2)
+        arguments = np.zeros((len(self.switches), len(times)))
+        read = self._read(arguments if self._is_level else self.arguments(times, z, v))[0]
         forces = np.zeros_like(z)
-        forces[0] = self._values * scales * allowed
+        forces[0] = self._values * read[: len(self.parts)] * read[len(self.parts) :]
         return forces
+
+    @property
+    def _is_level(self) -> bool:
+        """Whether it is kept on pieces with no slope, where its formulas make no difference."""
+        return self._pieces is not None and not any(
+            each.table.slope(piece).any()
+            for each, piece in zip(self.switches, self._pieces, strict=True)
+        )
 
     def supplied(self, times: Floats, z: Complexes, v: Complexes) -> Floats:
         return np.asarray((self.forces(times, z, v)[0].conj() * v[0]).real.sum(axis=0), float)
@@ -76,6 +85,8 @@ class VaryingLoads(Tabled):
     ) -> Linearisation:
         """By central differences, with each switch kept on its piece."""
         count, nudge = motions.shape[-1], NUDGE * self._multibody.size
+        if self._is_level:
+            return Linearisation(*np.zeros((2, len(times), count, count)))
         signs = np.array([[1, -1, 0, 0], [0, 0, 1, -1]]) * nudge
         nudged = (
             (each[..., None, None] + motions[..., None] * sign).reshape(*each.shape[:2], -1)

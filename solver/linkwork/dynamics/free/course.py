@@ -108,8 +108,9 @@ class Course:
         if switch and hasty > MOST_HASTY:
             after = Limit(end, (switch[1],), cause=_chatter(switch[1]))
         length = integrator.length
-        if switch:  # rounding in a far longer step would hide the next small bounce
-            length = min(length, max(10 * (end - start.time), min(start.time_scale, 1.0)))
+        if switch:  # a step far beyond the next small bounce is wasted, and its rounding hides that
+            usual = min(start.time_scale, 1.0, (step.end - start.time) / 2)
+            length = min(length, max(10 * (end - start.time), usual))
         return Stretch(step, end, after, length, hasty)
 
 

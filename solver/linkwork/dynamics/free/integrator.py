@@ -44,7 +44,7 @@ class Integrator:
         freedoms = start.tangent.shape[1]
         most = max(UNKNOWNS // freedoms, PICARD_ORDER)
         damped = freedoms * most > UNKNOWNS and self._fastest_decay(start)
-        seams = [math.inf]
+        seams, least_cut = [math.inf], 0.8
         while self.length > 1e-11 * start.time + self._shortest:
             stiff = damped * self.length > STIFF
             grid, decay = self._grid(start, MOST_UNKNOWNS // freedoms if stiff else most, seams[-1])
@@ -66,7 +66,8 @@ class Integrator:
                 if growth < 1 or self.length < 1000 * grid.lengths.max():
                     self.length *= growth
                 return step
-            self.length *= max(min(growth, 0.8), 0.4)
+            self.length *= max(min(growth, least_cut), 0.4)
+            least_cut = 0.4  # an error that one cut leaves is from a corner, and falls slowly
         return None
 
     def _grid(self, start: TangentCoordinates, most: int, seam: float) -> tuple[Grid, float]:
