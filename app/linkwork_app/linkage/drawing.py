@@ -7,6 +7,7 @@ from typing import TypeVar
 from linkwork.analysis.edit_state import Edit, EditState, with_loads_going_on
 from linkwork.kinematics.posing import starting_at
 from linkwork.model.base import Part
+from linkwork.model.edits.parts import record
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import with_looks
 from linkwork_app.editing.context import DocumentContext
@@ -60,6 +61,13 @@ class Drawing:
         if self.context.playback.playing:
             return EditState.of(self.editor.document, self.running(self.editor.document))
         return self.state
+
+    def selected(self, kind: type) -> Part | None:
+        """The part that is selected by itself, if its record is of a kind."""
+        parts, document = self.editor.selection, self.editor.document
+        return (
+            parts[0] if len(parts) == 1 and isinstance(record(document, parts[0]), kind) else None
+        )
 
     def running(self, document: Linkage) -> Linkage:
         """The pose to solve for one of the editor's documents."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-import numpy as np
 from msgspec.structs import replace
 from PySide6.QtGui import QPainterPath
 
@@ -52,7 +51,7 @@ class FunctionTool(PlacingTool):
 def _rows(fields: Fields) -> Iterator[Row]:
     target: FunctionTarget = fields.item
     form = "table" if target.table else "swing" if target.formula is None else "formula"
-    first, second = (complex(*at) for at in target.pivots)
+    first, second = target.places.tolist()
 
     def reform(to: str) -> None:
         blank = {"table": None, "formula": None, "input_swing": 0.0, "swing": 0.0}
@@ -107,23 +106,19 @@ def _described(target: FunctionTarget) -> str:
     return f"swing {show(abs(target.swing), '°', 4)}, time ratio {show(target.time_ratio, '', 4)}"
 
 
-def _pivots(target: FunctionTarget) -> Complexes:
-    return np.array([complex(*at) for at in target.pivots])
-
-
 def _area(on: OnScreen) -> QPainterPath:
-    return band(path_through(on.viewport.to_pixels(_pivots(on.item))), 6)
+    return band(path_through(on.viewport.to_pixels(on.item.places)), 6)
 
 
 def _extent(figure: Figure) -> Iterator[Complexes]:
     targets = figure.motion.document.targets
-    return (_pivots(each) for each in targets if isinstance(each, FunctionTarget))
+    return (each.places for each in targets if isinstance(each, FunctionTarget))
 
 
 def _paint(pose: PosePainter) -> None:
     colour = pose.theme.accent
     for target in (each for each in pose.document.targets if isinstance(each, FunctionTarget)):
-        first, second = pose.viewport.to_pixels(_pivots(target)).tolist()
+        first, second = pose.viewport.to_pixels(target.places).tolist()
         pose.use(pen(pose.theme.tint(colour, 0.2), 5))
         pose.line(first, second)
         for pixel, word in ((first, "input"), (second, "output")):

@@ -1,6 +1,5 @@
 """The mechanisms that have been found, as a row of cards."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal, Slot
 from PySide6.QtGui import QEnterEvent, QImage, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QSizePolicy, QWidget
@@ -18,19 +17,13 @@ LOOKING = "Looking for mechanisms…"
 NEAREST = "Nothing meets it within the limits. These come nearest."
 
 
-def miss_text(offer: Offer) -> str:
-    miss, unit = offer.design.miss, offer.design.unit
-    figure = "< 0.001" if miss < 0.001 else np.format_float_positional(miss, 2, False, False, "-")
-    return f"{figure}{' ' * (unit != '°')}{unit}"
-
-
 def described(offer: Offer) -> str:
     """All that its card says, and its faults, as a sentence."""
     design = offer.design
     longest = show(design.longest, design.document.units, 3)
     figures = f"transmission {int(design.transmission + 1e-3)}° or more, longest link {longest}"
     faults = f", but {' and '.join(design.faults)}" if design.faults else ""
-    return f"{design.kind}: miss {miss_text(offer)}, {figures}{faults}"
+    return f"{design.kind}: miss {design.miss_text}, {figures}{faults}"
 
 
 class Card(QPushButton):
@@ -67,7 +60,7 @@ class Card(QPushButton):
                 draw_text(painter, at, text, colour, side, 11 if line else 12, bold)
 
             write(0, -1, design.kind, theme.ink, bold=True)
-            write(1, -1, f"Miss {miss_text(self.offer)}", verdict, bold=True)
+            write(1, -1, f"Miss {design.miss_text}", verdict, bold=True)
             write(1, 1, f"Size {size}", theme.muted)
             write(2, -1, f"Transmission ≥ {int(design.transmission + 1e-3)}°", theme.muted)
             if self.taken:

@@ -2,7 +2,6 @@
 
 from linkwork.analysis.edit_state import EditState
 from linkwork.model.edits.parts import named, record
-from linkwork.model.notation import show
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.drawing import Drawing
 
@@ -26,11 +25,9 @@ def fit_command(drawing: Drawing, menu: str = "") -> Command:
         kept += named(selection, "links")
         design = context.edits.result_of(lambda: fit(document, target, kept))
         drawing.commit("Fit to the target", EditState.of(design.document))
-        miss = "less than 0.001" if design.miss < 0.001 else show(design.miss, "", 2)
         start = "It can come no nearer" if design.document == document else "Fitted"
         faults = f", but {' and '.join(design.faults)}" if design.faults else ""
-        unit = design.unit.replace("%", " %")
-        context.say(f"{start}: it misses by {miss}{unit}{faults}.", bool(faults))
+        context.say(f"{start}: it misses by {design.miss_text}{faults}.", bool(faults))
 
     return Command(
         "Fit the drawn mechanism", run, menu, icon="magnet", group="target", obstacle=obstacle

@@ -47,7 +47,7 @@ class PathTool(Tool):
     def hint(self) -> str:
         if self._clicks:
             return "Click the next point.   Click the first to close the path, or Enter to finish."
-        if self._selected():
+        if self.drawing.selected(PathTarget):
             return (
                 "Drag a point (Shift: that one alone).   Click the line: add a point   "
                 "Alt+click: remove one   Or draw the path anew."
@@ -125,11 +125,6 @@ class PathTool(Tool):
         elif mouse is not None and (near := self._place_at(mouse)):
             overlay.dot(record(self.editor.document, near[0]).places[near[1]], 5)
 
-    def _selected(self) -> Part | None:
-        selection, document = self.editor.selection, self.editor.document
-        alone = len(selection) == 1 and isinstance(record(document, selection[0]), PathTarget)
-        return selection[0] if alone else None
-
     def _place_at(self, at: complex) -> tuple[Part, int] | None:
         """The path and the place of it that the mouse is on."""
         reach = GRIP / self.drawing.context.viewport.scale * (not self._clicks)
@@ -139,7 +134,7 @@ class PathTool(Tool):
         return None
 
     def _click(self, at: complex, reach: float) -> None:
-        clicks, part = self._clicks, self._selected()
+        clicks, part = self._clicks, self.drawing.selected(PathTarget)
         under = parts_under(self.drawing.shown, self.drawing.context.viewport, at)
         if part and not clicks and part in under:
             path = record(self.editor.document, part)
@@ -169,7 +164,7 @@ class PathTool(Tool):
 
     def _keep(self, places: Complexes, closed: bool) -> None:
         path = PathTarget(tuple(map(xy, places)), bool(closed))
-        _place(self.drawing, "Draw a path", path, self._selected())
+        _place(self.drawing, "Draw a path", path, self.drawing.selected(PathTarget))
         self.cancel()
 
 

@@ -20,12 +20,7 @@ from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.snapping import Snap
 from linkwork_app.linkage.tools.grips import Grip
 from linkwork_app.linkage.tools.placing import PlacingTool
-from linkwork_app.linkage.tools.pose_grips import (
-    handle_at,
-    paint_handles,
-    reposed,
-    selected_poses,
-)
+from linkwork_app.linkage.tools.pose_grips import handle_at, paint_handles, reposed
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.viewport import Viewport
 
@@ -47,7 +42,7 @@ class PosesTool(PlacingTool):
             return grip.hint()
         if self.entry.text:
             return super().hint()
-        if part := selected_poses(self.drawing):
+        if part := self.drawing.selected(PoseTarget):
             count = len(record(self.drawing.editor.document, part).through)
             return f"Drag along the body again, as it is in pose {count + 1}.   Shift: 15° steps"
         if self._sketch():
@@ -91,7 +86,7 @@ class PosesTool(PlacingTool):
         return ""
 
     def finish(self) -> None:
-        if part := selected_poses(self.drawing):
+        if part := self.drawing.selected(PoseTarget):
             target = self._target([stop.at for stop in self.stops])
             self.cancel()
             reposed(self.drawing, "Add a pose", part, target)
@@ -125,7 +120,7 @@ class PosesTool(PlacingTool):
         if not way:
             raise LinkworkError("A pose needs a direction: drag along the body.")
         angle = round(math.degrees(cmath.phase(way)), 2)
-        if part := selected_poses(self.drawing):
+        if part := self.drawing.selected(PoseTarget):
             old: PoseTarget = record(self.drawing.editor.document, part)
             return replace(old, through=(*old.through, xy(place)), angles=(*old.angles, angle))
         body = [abs(way) * corner for corner in SLAB]

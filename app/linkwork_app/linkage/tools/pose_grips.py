@@ -36,13 +36,6 @@ MOST_HANDLED = 24  # poses
 FREEDOMS = {4: "along its curve", 5: "to another of the exact places"}
 
 
-def selected_poses(drawing: Drawing) -> Part | None:
-    """The poses that are selected by themselves."""
-    selection, document = drawing.editor.selection, drawing.editor.document
-    alone = len(selection) == 1 and isinstance(record(document, selection[0]), PoseTarget)
-    return selection[0] if alone else None
-
-
 def tips(target: PoseTarget, scale: float) -> list[complex]:
     """The far end of each ghost, by which it is turned."""
     reach = max([ARROW / scale, *(x for x, _ in target.body)])
@@ -71,7 +64,7 @@ def _guide(document: Linkage, part: Part) -> "Guide | None":
 
 def handle_at(drawing: Drawing, pointer: Pointer) -> "GhostGrip | PivotGrip | None":
     """The handle of the selected poses that is under the mouse."""
-    if not (part := selected_poses(drawing)):
+    if not (part := drawing.selected(PoseTarget)):
         return None
     document = drawing.editor.document
     target, guide = record(document, part), _guide(document, part)
@@ -95,7 +88,7 @@ def ghost_at(drawing: Drawing, part: Part, pointer: Pointer) -> "GhostGrip":
 
 def paint_handles(drawing: Drawing, overlay: Overlay) -> None:
     """Those of the selected poses."""
-    if part := selected_poses(drawing):
+    if part := drawing.selected(PoseTarget):
         document = drawing.editor.document
         target, guide = record(document, part), _guide(document, part)
         for place, tip in zip(

@@ -48,6 +48,12 @@ class Design:
     excess: float = 0.0  # how far it is past the limits on length and transmission
     doubtful: bool = False  # whether it has a finding, such as that it is nearly a change-point
 
+    @property
+    def miss_text(self) -> str:
+        """To two figures, with its unit."""
+        figure = np.format_float_positional(self.miss, 2, False, False, "-")
+        return f"{'< 0.001' if self.miss < 0.001 else figure}{' ' * (self.unit != '°')}{self.unit}"
+
 
 @dataclass(frozen=True)
 class Run:

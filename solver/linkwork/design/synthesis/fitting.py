@@ -44,6 +44,8 @@ def fit(document: Linkage, target: Wanted | None = None, kept: Collection[str] =
     document = validated(document, Linkage)
     if not (target := target or next(iter(document.targets), None)):
         raise LinkworkError("There is nothing to fit it to: draw a path, poses or a function.")
+    if isinstance(target, PathTarget):
+        Course.of(target)  # which refuses too little of a path
     leeway = Leeway(document, kept, target.limits.transmission)
     drawn = _judged(_run(leeway.mechanism), target)
     held = kept or any(link.locked for link in document.links.values())
@@ -213,9 +215,7 @@ def _carrier(document: Linkage, point: str) -> str:
 
 
 def _size(target: Wanted) -> float:
-    if isinstance(target, FunctionTarget):
-        return abs(complex(*target.pivots[1]) - complex(*target.pivots[0]))
-    return Ghosts(target).poses.size if isinstance(target, PoseTarget) else Course.of(target).size
+    return Ghosts(target).poses.size if isinstance(target, PoseTarget) else diagonal(target.places)
 
 
 def _run(mechanism: Mechanism) -> Run:

@@ -48,7 +48,7 @@ def wanted(target: FunctionTarget) -> Angles:
 
 def ends(target: FunctionTarget, document: Linkage) -> tuple[int, str]:
     """The motor and the output link of a linkage: those nearest to the target's two pivots."""
-    first, second = (complex(*at) for at in target.pivots)
+    first, second = target.places.tolist()
     motors = [
         (abs(document.at(drive.about) - first), index, drive.link)
         for index, drive in enumerate(document.inputs)

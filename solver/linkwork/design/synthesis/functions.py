@@ -35,7 +35,7 @@ EXACT = 1e-6  # degrees: an error that is only rounding
 
 def from_function(target: FunctionTarget, units: Units) -> Iterator[Design]:
     """Four-bars on the target's pivots, each with its greatest error in degrees."""
-    first, second = (complex(*at) for at in target.pivots)
+    first, second = target.places.tolist()
     if first == second:
         raise LinkworkError("The input and the output need two separate pivots.")
     turn = math.radians(wanted(target).inputs[-1]) if target.is_curve else math.tau

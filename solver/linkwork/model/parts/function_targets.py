@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated, Self
 
+import numpy as np
 from msgspec import Meta
 from msgspec.structs import replace
 
+from linkwork.arrays import Complexes
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import XY, Finding, Named, NonNegative, Part
 from linkwork.model.parts.component import Component, Layout
@@ -29,6 +31,11 @@ class FunctionTarget(Component, Named, frozen=True, tag_field="type", tag="funct
     swing: float = 0.0
     time_ratio: Annotated[float, Meta(ge=1)] = 1.0
     limits: Limits = Limits()
+
+    @property
+    def places(self) -> Complexes:
+        """The pivots, as x + iy."""
+        return np.array(self.pivots, float).view(complex)[:, 0]
 
     @property
     def is_curve(self) -> bool:
