@@ -16,7 +16,7 @@ import linkwork
 from linkwork_app.application import Program
 from linkwork_app.window.recovery import Origin
 from linkwork_resources import example
-from tests.benchmarks.bench_linkage_window import MOVES, Frames, drag_times, settle
+from tests.benchmarks.bench_linkage_window import Frames, drag_times, settle
 
 STROKE = "100 * ({}) / range(piston.x)"
 CASES = {
@@ -50,18 +50,32 @@ def beside_sampling():
 
 
 def in_a_drag(program, document, point, phase):
-    """The median ms to a repaint by the processor, and the share of moves that have new values."""
+    """The median ms to a repaint by the processor, and on to the panel's showing the values; and
+    the share of moves whose values it showed.
+    """
     window = program.add_window(document, Origin())
     window.resize(1440, 900)
-    context, seen = window.view.context, []
+    context, pictured, shown = window.view.context, {}, {}
     settle(context)
     window.view.panel.open("Measures" if document.measures else "Part", keep=True)
-    context.scene_changed.connect(lambda: seen.extend([*context.scene.measured.values()][:1]))
+
+    def note_picture():
+        pictured.setdefault(id(context.scene.document), (context.scene, time.process_time()))
+
+    def note_values():
+        scene, key = context.scene, id(context.scene.document)
+        fresh = scene.measured and not any(each.lags for each in scene.measured.values())
+        if fresh and context.editor.previewing and key in pictured:
+            shown.setdefault(key, time.process_time() - pictured[key][1])
+
+    context.scene_changed.connect(note_picture)
+    window.view.panel.showing.connect(note_values)
     gc.freeze()
     times = drag_times(window, Frames(window.view), point, phase)
     window.document_file.may_close = lambda: True
     window.close()
-    return 1000 * np.median(times, axis=0)[1], min(len(set(map(id, seen))) / MOVES, 1)
+    later = 1000 * np.median([*shown.values()] or np.nan)
+    return 1000 * np.median(times, axis=0)[1], later, len(shown) / (len(pictured) - 1)
 
 
 def main():
@@ -74,11 +88,13 @@ def main():
         for (name, point), measures in CASES.items():
             plain = replace(linkwork.load(example(name)), measures={}, goal=None, plots=None)
             for where, phase in (("at the start", 0), ("in mid-cycle", 0.37)):
-                without, _ = in_a_drag(program, plain, point, phase)
-                cost, share = in_a_drag(program, replace(plain, measures=measures), point, phase)
+                without, *_ = in_a_drag(program, plain, point, phase)
+                measured = replace(plain, measures=measures)
+                cost, later, share = in_a_drag(program, measured, point, phase)
                 print(
                     f"{name}, {where}: {without:.1f} ms to a repaint without measures, and"
-                    f" {cost:.1f} ms with {len(measures)}, new after {share:.0%} of the moves"
+                    f" {cost:.1f} ms with {len(measures)}, which are shown {later:.1f} ms after the"
+                    f" scene of {share:.0%} of the moves"
                 )
     application.quit()
 

@@ -4,7 +4,7 @@ The eighth differences of a panel's samples, its roughness, tell how far its pol
 trusted. Arrays have the samples on their first axis and the panels on their last.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil, comb, log
@@ -19,6 +19,7 @@ STEPS = 9  # in a panel
 SPLIT = 8  # panels that one is split into
 PLACES = np.linspace(-1, 1, STEPS + 1)  # of a panel's samples
 LENIENCE = 100  # a polynomial's error is at most about its roughness over this
+NEAR = 1e-9  # of its size: a signal that is nearer to a level is on neither side
 ROUNDING = 1e-10  # a roughness that is nothing, in any unit
 
 _SERIES = np.linalg.inv(polynomial.polyvander(PLACES, STEPS))
@@ -110,6 +111,36 @@ def fits(rough: Floats, sizes: Floats, tolerance: float) -> Flags:
     return rough <= LENIENCE * tolerance * sizes + ROUNDING
 
 
+def slack(values: Floats) -> Floats:
+    """How far a function may stray beyond its samples, by their curvature."""
+    return np.asarray(np.abs(np.diff(values, 2, axis=0)).max(axis=0) / 2)
+
+
+def grazes(values: Floats, sizes: Floats) -> Flags:
+    """Which panels turn back so near to zero that they might cross it twice between samples."""
+    reach = slack(values)
+    turns = np.abs(np.diff(values, axis=0)).min(axis=0) < 2 * reach
+    return np.asarray(turns & (np.abs(values).min(axis=0) < reach) & (reach > NEAR * sizes))
+
+
+def hiding(count: int, sides: Sequence[tuple[Floats, Floats]], pieces: Iterable[Indices]) -> Flags:
+    """Which of some panels may have two switches between two samples. A switch is where the two
+    `sides` of a test meet, or where a table goes on to the next of its numbered `pieces`.
+    """
+    found, switches = np.zeros(count, bool), np.zeros((STEPS, count), int)
+    for each in pieces:
+        switches += np.abs(np.diff(each, axis=0))
+    if sides:
+        left, right = (np.stack(each, axis=1) for each in zip(*sides, strict=True))
+        gaps, sizes = left - right, np.abs(left[4]) + np.abs(right[4])
+        signs = np.sign(gaps) * (np.abs(gaps) > NEAR * sizes)
+        flips = (signs[1:] != signs[:-1]) & ~np.isnan(signs[1:] + signs[:-1])
+        smooth = (gaps != np.rint(gaps)).any(axis=0)  # others are made of tests, counted already
+        switches += (flips & smooth).sum(axis=1)
+        found = (grazes(gaps, sizes) & smooth & ~flips.any(axis=0)).any(axis=0)
+    return np.asarray(found | (switches > 1).any(axis=0))
+
+
 def slopes(values: Floats, spans: Spans, tolerance: float) -> Floats:
     """The rate in time. Across a corner it is that of the chords, which never overshoot."""
     exact = value(derived(series(values)), PLACES[:, None]) * (2 / spans.width)
@@ -133,9 +164,7 @@ class Level:
 
     @cached_property
     def slack(self) -> Floats:
-        """How far the function may stray beyond its samples, by their curvature."""
-        bends = np.abs(np.diff(self.values, 2, axis=0)).max(axis=0)
-        return np.where(np.isfinite(self.rough), bends / 2, np.inf)
+        return np.where(np.isfinite(self.rough), slack(self.values), np.inf)
 
     @cached_property
     def void(self) -> Flags:
@@ -145,7 +174,8 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Signal:
-    """A function of time for each of some `designs`, which `read` gives on any spans.
+    """A function of time for each of some `designs`, which `read` gives on any spans, with which
+    of those are known to hide something between two samples.
 
     `times` are even, and 9k + 1 in number. Results are good to `tolerance` of its size. If it
     `closes`, it goes on from its end as from its start. A `sloped` one is made of differences,
@@ -154,7 +184,7 @@ class Signal:
 
     times: Floats
     designs: int
-    read: Callable[[Spans], Floats]
+    read: Callable[[Spans], tuple[Floats, Flags]]
     tolerance: float
     closes: bool = False
     sloped: bool = False
@@ -171,8 +201,8 @@ class Signal:
     @cached_property
     def first(self) -> Level:
         spans = Spans.over(self.times, self.designs)
-        values = self.read(spans)
-        return self._level(spans, values, spread(values, self.designs))
+        values, hidden = self.read(spans)
+        return self._level(spans, values, hidden, spread(values, self.designs))
 
     @cached_property
     def usual(self) -> Floats:
@@ -183,7 +213,7 @@ class Signal:
         """The pieces of some of a level's panels."""
         checkpoint()
         spans = level.spans.split(chosen)
-        finer = self._level(spans, self.read(spans), self.usual)
+        finer = self._level(spans, *self.read(spans), self.usual)
         # Rounding is as rough in every piece as it was in the whole. A corner is in one piece.
         least = finer.rough.reshape(-1, SPLIT).min(axis=1)
         stuck = (np.isfinite(least) & (least > level.rough[chosen] / 300)).repeat(SPLIT)
@@ -191,12 +221,13 @@ class Signal:
         finer.settled[stuck & slight & (finer.rough <= 30 * least.repeat(SPLIT))] = True
         return finer
 
-    def _level(self, spans: Spans, values: Floats, usual: Floats) -> Level:
+    def _level(self, spans: Spans, values: Floats, hidden: Flags, usual: Floats) -> Level:
         rough, sizes = roughness(values), size(values, usual[spans.rows])
         if len(gaps := np.flatnonzero(np.isinf(rough))):
             values, filled = values.copy(), _filled(values[:, gaps])
             good = fits(own := roughness(filled), sizes[gaps], self.tolerance)
             values[:, gaps[good]], rough[gaps[good]] = filled[:, good], own[good]
+        rough[hidden] = np.inf
         smooth = fits(rough, sizes, self.tolerance)
         return Level(spans, values, rough, sizes, smooth, smooth.copy())
 

@@ -3,7 +3,6 @@
 Each gives one for every design. It is NaN where the signal has no value for a while.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +10,11 @@ from numpy.polynomial import polynomial
 
 from linkwork.arrays import Flags, Floats, Indices
 from linkwork.signals import panels
-from linkwork.signals.panels import PLACES, SPLIT, STEPS, Level, Signal, Spans
+from linkwork.signals.panels import NEAR, PLACES, SPLIT, STEPS, Level, Signal
 
 MOST = 2_000  # panels of one design that are split at a time
 SUSPECTS = 40  # more that are split for being rough, in case they hide a spike
 VOID = 1e-5  # of the duration: a shorter gap in the values is a singular pose
-NEAR = 1e-9  # of its size: a signal that is nearer to a level is on neither side
 
 _CLOSE = np.linspace(-1, 1, 4 * STEPS + 1)
 _ON_CURVE = polynomial.polyvander(_CLOSE, STEPS) @ panels.series(np.eye(STEPS + 1))
@@ -34,21 +32,20 @@ class Crossings(NamedTuple):
 
 
 @quietly
-def greatest(signal: Signal, condition: Callable[[Spans], Floats] | None = None) -> Floats:
+def greatest(signal: Signal, condition: Signal | None = None) -> Floats:
     """While a condition is not zero, if one is given. Infinite where it grows without bound."""
     level, designs = signal.first, signal.designs
     best, seen = np.full((2, designs), -np.inf)
     void, (wild, cut) = np.zeros(designs), np.zeros((2, designs), bool)
     history = []  # of the highest sample, or in a rough panel the second: one may hit a pole
     while True:
-        rows, values, whole = level.spans.rows, level.values, np.True_
+        rows, values = level.spans.rows, level.values
+        whole, hidden = np.ones(len(rows), bool), np.zeros(len(rows), bool)
         reach = np.fmax.reduce(values) + level.slack + 2 * level.rough * ~level.smooth
         if condition:
-            holds = condition(level.spans)
-            values, whole = (
-                np.where(holds == 0, -np.inf, values + 0 * holds),
-                (holds != 0).all(axis=0),
-            )
+            holds, hidden = condition.read(level.spans)
+            values = np.where(holds == 0, -np.inf, values + 0 * holds)
+            whole = (holds != 0).all(axis=0) & ~hidden
         settled, top = level.settled & whole, np.fmax.reduce(values)
         second, doubtful = np.fmax(top, -np.inf), np.flatnonzero(~level.smooth)
         own = values[:, doubtful]
@@ -60,7 +57,7 @@ def greatest(signal: Signal, condition: Callable[[Spans], Floats] | None = None)
             np.maximum.at(best, rows[peaks], _peaks(level.values[:, peaks]))
         np.add.at(void, rows[np.isnan(top)], level.spans.width)
         wild[rows[settled & matters & (level.rough > 1e-3 * level.sizes)]] = True
-        unsure = ~settled & (top > -np.inf) & (void[rows] <= VOID * signal.duration)
+        unsure = ~settled & ((top > -np.inf) | hidden) & (void[rows] <= VOID * signal.duration)
         chosen = _foremost(unsure & matters, reach, MOST * designs)
         if designs == 1 and signal.tolerance < 1e-7:
             chosen = np.r_[
@@ -176,9 +173,7 @@ def crossings(signal: Signal, levels: Floats) -> Crossings:
             wanted <= np.fmax.reduce(values) + slack
         )
         unsure = near & ~level.settled
-        unsure[near] |= _grazes(
-            values[:, near] - wanted[near], level.slack[near], level.sizes[near]
-        )
+        unsure[near] |= panels.grazes(values[:, near] - wanted[near], level.sizes[near])
         unsure &= level.spans.depth < signal.deepest
         chosen = _foremost(unsure, -level.spans.starts, MOST * signal.designs)
         near[chosen] = False
@@ -190,12 +185,6 @@ def crossings(signal: Signal, levels: Floats) -> Crossings:
     order = np.lexsort((starts, rows))
     flat = rows[order].repeat(len(_CLOSE)), sides[:, order].T.ravel(), roots[:, order].T.ravel()
     return _passes(signal, levels, *flat)
-
-
-def _grazes(values: Floats, slack: Floats, sizes: Floats) -> Flags:
-    """Which panels turn back so near to zero that they might cross it twice between samples."""
-    turns = np.abs(np.diff(values, axis=0)).min(axis=0) < 2 * slack
-    return np.asarray(turns & (np.abs(values).min(axis=0) < slack) & (slack > NEAR * sizes))
 
 
 def _sides(level: Level, chosen: Indices, wanted: Floats) -> tuple[Indices, Floats, Floats, Floats]:

@@ -29,9 +29,11 @@ from linkwork import (
 from linkwork.analysis.formulas.evaluator import Evaluator
 from linkwork.analysis.formulas.measuring import evaluator_of
 from linkwork.analysis.formulas.sampled import Sampled
-from linkwork.analysis.run import draft_run
+from linkwork.analysis.run import draft_run, runs
 from linkwork.model.formula import FormulaError, parse
 from linkwork.model.functions import FUNCTIONS, PART_ARGUMENTS
+from linkwork.model.programs import Segment
+from linkwork.model.scales import Scale
 from linkwork.table import Series
 from linkwork.vibration import Model
 from linkwork_resources import example
@@ -63,6 +65,11 @@ def close(wanted, share=1e-8):
         ("min(max(B.x, B.x > 99, -3))", 0),
         ("mean(B.y, B.y > 0)", 20 / math.pi),
         ("max(B.y, B.x > 11)", NONE),
+        ("max(t, t > 1 and t < 1.001)", 1.001),
+        ("1e4 * mean(abs(t - 1) < 1e-3)", 10 / math.pi),
+        ("mean(t, 2 < AB.turn < 2.01)", math.radians(2.005)),
+        ("max(B.y, B.y > 9.999999)", 10),
+        ("rising(t, abs(t - 1) < 1e-4, 0.5)", 1 - 1e-4),
         ("max(AB.angle % 360)", 360),
         ("at(B.x, 1)", 10 * math.cos(1.3)),
         ("at(B.x, 7)", NONE),
@@ -151,15 +158,38 @@ def test_a_draft_from_mid_cycle_tells_what_the_run_from_the_start_does():
         evaluator.number("max(C.dx)")
 
 
-def test_a_rocker_is_measured_between_its_locks_where_its_rates_have_no_bound():
+def test_a_rocker_is_measured_as_far_as_its_lock_where_its_rates_have_no_bound():
     document = four_bar(50, 40, 45, 80, 0.2)
     reach = math.degrees(math.acos((50**2 + 80**2 - 85**2) / (2 * 50 * 80)))
-    assert value(document, "range(AB.angle)") == close(2 * reach)
+    assert value(document, "range(AB.angle)") == close(reach - math.degrees(0.2))
+    (whole,) = runs(Mechanism(document))
+    assert evaluator_of(whole).number("range(AB.angle)").item() == close(2 * reach)
     assert value(document, "max(transmission(C))") == close(180, 1e-5)
     for formula in ("max(abs(DC.omega))", "rms(C.vy)", "max(abs(d(DC.angle, AB.angle)))"):
         assert value(document, formula) == INF
     assert value(document, "max(hypot(B.vx, B.vy))") == close(50)
-    assert value(document, "at(AB.turn, -0.1)") == close(-math.degrees(0.1))
+    assert value(document, "at(AB.turn, -0.1)") == close(NONE)
+
+
+@pytest.mark.parametrize(
+    ("scale", "mean"),
+    [
+        (Scale("t", ((1, 0), (1.001, 1), (1.002, 0))), 0.001 / math.tau),
+        (Scale("AB.angle", ((40.2, 0), (40.3, 1), (40.4, 0)), 360), 0.1 / 360),
+        (Scale("t", ((0, 1), (1, 1)), only_while="abs(AB.angle - 50) < 0.01"), 0.02 / 360),
+    ],
+)
+def test_a_load_that_acts_only_between_two_samples_is_measured(scale, mean):
+    document = replace(CRANK, loads=(Torque("AB", -5.0, scale=scale),))
+    assert value(document, "max(AB.torque)") == close(5, 1e-5)
+    assert value(document, "mean(AB.torque)") == pytest.approx(5 * mean, rel=1e-4)
+
+
+def test_a_dwell_that_is_over_between_two_samples_is_measured():
+    program = (Segment("linear", 0.7001, 252.036), Segment("dwell", 1e-5))
+    program += (Segment("linear", 0.2999, 107.964),)
+    document = replace(CRANK, inputs=(Rotary("AB", "A", program=program),))
+    assert value(document, "range(AB.omega)") == close(math.tau)
 
 
 def test_a_jolt_has_no_bound_in_its_own_direction_alone():
@@ -235,6 +265,11 @@ def test_a_pulse_has_its_extremes_at_its_very_edges():
     assert value(document, "max(m.ay, t < 0.1)") == close(8)
     assert value(document, "max(m.vy)") == close(20 * swing)
     assert value(document, 'min("spring 1".force)') == close(-400 * swing)
+
+
+def test_a_very_short_pulse_is_seen_in_the_acceleration():
+    document = oscillator(forces=(Pulse("m", 8.0, 1e-7, start=0.1234),), duration=5.0)
+    assert value(document, "max(m.ay)") == close(8)
 
 
 @pytest.mark.parametrize("start", [0.0, 0.37])

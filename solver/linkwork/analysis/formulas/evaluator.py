@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from linkwork.analysis.formulas import expansion
 from linkwork.analysis.formulas.expansion import SLOPE, filled
 from linkwork.analysis.formulas.sampled import Sampled
 from linkwork.analysis.formulas.subject import Batch, Subject
-from linkwork.arrays import Floats
+from linkwork.arrays import Flags, Floats, Indices
 from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.model.formula import Call, FormulaError, Name, Node, Number, parse, walk
@@ -22,10 +23,12 @@ from linkwork.model.measures import check, measure_named
 from linkwork.signals import panels, reductions
 from linkwork.signals.panels import Signal, Spans
 from linkwork.signals.pointwise import CONSTANTS, applied, is_arithmetic
-from linkwork.signals.reductions import Crossings
+from linkwork.signals.reductions import Crossings, quietly
 
 Formula = str | Node
 STILL = 1e-7  # of a rate's size nearby: where two are both less, their ratio is rounding
+
+_Switches = list[tuple[Node, Callable[[Floats], Indices] | None]]
 
 
 class _Moments(NamedTuple):
@@ -56,6 +59,7 @@ class Evaluator:
         self._columns: dict[Node, frozenset[str]] = {}  # none for a number
         self._rates: dict[Node, Node] = {}
         self._sloped: set[Node] = set()  # curves that are worked out from a slope
+        self._plain: set[Node] = set()  # those that hide nothing between their first samples
         self._numbers: dict[Node, Floats] = {}
         self._signals: dict[Node, Signal] = {}
 
@@ -234,7 +238,7 @@ class Evaluator:
         key = self._core(Call(node.source, node.start, node.end, "greatest", (masked,)))
         if key not in self._numbers:
             found = reductions.greatest(
-                self._signal(signed), self._signal(condition).read if condition else None
+                self._signal(signed), self._signal(condition) if condition else None
             )
             unbounded = any(rises for rises, _ in self._shocks(masked, signed))
             self._numbers[key] = np.where(unbounded & ~np.isnan(found), math.inf, found)
@@ -280,29 +284,45 @@ class Evaluator:
         return np.where(once & signal.closes, np.maximum(ratio, 1 / ratio), np.nan)
 
     def _signal(self, node: Node) -> Signal:
-        sampled = self.subject.sampled
-
-        def read(spans: Spans) -> Floats:
-            def slope(values: Floats) -> Floats:
-                return panels.slopes(values, spans, sampled.tolerance)
-
-            moments = _Moments(lambda name: sampled.read(name, spans), spans.rows, slope)
-            with np.errstate(all="ignore"):
-                values = self._values(node, moments, {})
-            return np.broadcast_to(values, (panels.STEPS + 1, len(spans.rows)))
-
         if node not in self._signals:
-            designs = max(sampled.designs, self._designs)
-            signal = Signal(
-                sampled.times,
-                designs,
-                read,
-                sampled.tolerance,
-                sampled.closes,
-                node in self._sloped,
+            sampled = self.subject.sampled
+            switches = self.subject.switches(self._columns[node])
+            read = partial(
+                self._read, node, [(self._core(parse(f)), piece) for f, piece in switches]
             )
-            self._signals[node] = signal
+            designs, sloped = max(sampled.designs, self._designs), node in self._sloped
+            self._signals[node] = Signal(
+                sampled.times, designs, read, sampled.tolerance, sampled.closes, sloped
+            )
         return self._signals[node]
+
+    @quietly
+    def _read(self, node: Node, switches: _Switches, spans: Spans) -> tuple[Floats, Flags]:
+        """A curve on some spans, and in which of them a brief window may lie between samples."""
+        sampled, known = self.subject.sampled, dict[Node, Floats]()
+        slope = partial(panels.slopes, spans=spans, tolerance=sampled.tolerance)
+        moments = _Moments(partial(sampled.read, spans=spans), spans.rows, slope)
+
+        def values(node: Node) -> Floats:
+            shape = panels.STEPS + 1, len(spans.rows)
+            return np.broadcast_to(self._values(node, moments, known), shape)
+
+        def hidden(pieces: list[Indices]) -> Flags:
+            """Of the tests that have been worked out, and the pieces of some tables."""
+            tests = [each for each in known if isinstance(each, Call) and each.compares]
+            sides = [pair for test in tests for pair in pairwise(map(values, test.operands))]
+            return panels.hiding(len(spans.rows), sides, pieces)
+
+        if node in self._plain:
+            return values(node), np.zeros(len(spans.rows), bool)
+        switched = [(values(each), piece) for each, piece in switches]
+        pieces = [piece(each) for each, piece in switched if piece]
+        if switches and not spans.depth:
+            sampled.distrust(hidden(pieces))
+        curve, found = values(node), hidden(pieces)
+        if not (spans.depth or found.any()):
+            self._plain.add(node)
+        return curve, found
 
     def _shocks(self, node: Node, like: Node) -> Iterator[tuple[bool, bool]]:
         """Whether a curve rises, and falls, without bound at moments that no sample can show.

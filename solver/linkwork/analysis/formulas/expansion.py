@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from linkwork.model.formula import Call, FormulaError, Name, Node, is_condition, parse
 from linkwork.signals.pointwise import column_of
@@ -51,6 +52,7 @@ WITHIN = "\0"  # stands between a column and the frame that it is measured in
 SLOPE = "slope"  # the call for a rate that is taken from the values themselves
 
 
+@lru_cache(1024)
 def meaning(call: Call) -> Node | None:
     """What a call stands for, if it is short for something."""
     if call.function == "relative":

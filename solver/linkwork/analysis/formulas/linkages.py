@@ -16,12 +16,12 @@ from linkwork.analysis.formulas.dynamic import (
 )
 from linkwork.analysis.formulas.expansion import WITHIN
 from linkwork.analysis.formulas.sampled import EXACT, Lookup, Sampled
-from linkwork.analysis.formulas.subject import Shock, Subject, names_in
+from linkwork.analysis.formulas.subject import Shock, Subject, Switch, names_in
 from linkwork.analysis.measures import MEASURES, Solution
 from linkwork.analysis.misses import STEPS_OF_A_MISS, target_miss
 from linkwork.analysis.run import Run, runs
 from linkwork.analysis.unbounded import Probe
-from linkwork.arrays import Floats
+from linkwork.arrays import Floats, Indices
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.motion import Motion
@@ -37,7 +37,9 @@ from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.springs import Spring
 from linkwork.model.plots import SUBJECTS, Measure, Quantity
 from linkwork.model.vibration import ROAD
+from linkwork.signals.laws import Programmed
 from linkwork.signals.panels import STEPS, interpolated
+from linkwork.signals.piecewise import Piecewise
 from linkwork.table import Series
 
 # The measure of each column of a place or an angle, and which of that one's series it is.
@@ -56,7 +58,7 @@ FORCES = ("torque", "force", "power", "fx", "fy", "handle", "moment", "shaft_tor
 
 
 class LinkageSubject(Subject):
-    """Over a run: one cycle, the range between its locks, or the whole of a free motion."""
+    """Over a run, or a mechanism's default one: a cycle as far as any lock, or a free motion."""
 
     document: Linkage
 
@@ -69,7 +71,7 @@ class LinkageSubject(Subject):
     @cached_property
     def run(self) -> Run:
         self._mechanism.require_ready()
-        *_, run = [self._source] if isinstance(self._source, Run) else runs(self._source)
+        run = self._source if isinstance(self._source, Run) else _onwards(self._source)
         if run.trouble or not self._mechanism.runs:
             raise LinkworkError(run.trouble or str(self._mechanism.findings[0]))
         if run.limits and not run.moves:
@@ -124,6 +126,16 @@ class LinkageSubject(Subject):
             probes |= dict(causes)
         return (Shock(partial(self._column, each.solution), each.ways) for each in probes)
 
+    def switches(self, columns: Collection[str]) -> Iterator[Switch]:
+        for law in self._mechanism.structure.laws:
+            if isinstance(law, Programmed):
+                yield Switch("t", partial(_segment, law, self.run.delay))
+        forces = {name.rpartition(".")[2] for name in columns} - {*KINEMATIC, "t"}
+        if self._mechanism.is_free or (forces and not self.run.delay):
+            for scale in filter(None, (load.scale for load in self.document.loads)):
+                yield Switch(scale.against, Piecewise(scale.table, period=scale.period).piece)
+                yield Switch(scale.only_while or "1")
+
     def changes_as(self, name: Name) -> str:
         document = self.document
         for part, each in listed_parts(document) if name.attribute in ("length", "travel") else ():
@@ -171,6 +183,22 @@ class LinkageSubject(Subject):
         mechanism = self._mechanism
         motion = mechanism.continued(times) if mechanism.is_free else mechanism.at(times)
         return _lookup_in(Solution(mechanism, self.run.dressed(motion)))
+
+
+def _onwards(mechanism: Mechanism) -> Run:
+    """Its run from time zero, without the way back to a lock."""
+    *_, run = runs(mechanism)
+    if mechanism.is_free or not (lock := run.limits and mechanism.cycle.forward):
+        return run
+    times = np.linspace(0, run.end, len(run.motion.times) if run.end else 1)
+    return replace(run, motion=mechanism.at(times), limits=(lock,))
+
+
+def _segment(law: Programmed, delay: float, times: Floats) -> Indices:
+    """The number of a program's segment at each time. It counts on from lap to lap."""
+    ends = np.cumsum([each.span for each in law.program])
+    laps, within = np.divmod(times - delay + law.phase * law.period, law.period)
+    return np.asarray(laps * len(ends) + np.searchsorted(ends[:-1], within, "right"), np.intp)
 
 
 def _lookup_in(solution: Solution) -> Lookup:

@@ -15,7 +15,7 @@ from linkwork.analysis.formulas.dynamic import (
     peak_gain,
 )
 from linkwork.analysis.formulas.sampled import EXACT, Sampled
-from linkwork.analysis.formulas.subject import Shock, Subject, names_in
+from linkwork.analysis.formulas.subject import Shock, Subject, Switch, names_in
 from linkwork.analysis.unbounded import APPROACH, SUDDEN, growing_ways
 from linkwork.errors import LinkworkError
 from linkwork.model.formula import Call
@@ -79,33 +79,38 @@ class RideSubject(Subject):
             jolted = self._jolted
             yield Shock(lambda name: jolted[name].values, growing_ways)
 
+    def switches(self, columns: Collection[str]) -> Iterator[Switch]:
+        yield Switch("t", np.unique(self._edges).searchsorted)
+
     @cached_property
     def _comfort(self) -> Comfort:
         return self._model.comfort()
 
     @cached_property
-    def _jolted(self) -> Catalogue | None:
-        """The moments after a step in the road or a pulse's edge, each thrice: with whatever
-        jumps there doing so in ever less time.
-        """
-        document, run = self.document, self.history.response
+    def _edges(self) -> list[float]:
+        """The times of a step in the road, and of the edges of pulses and records."""
+        document = self.document
         pulses = [each for each in document.forces if isinstance(each, Pulse)]
         moments = [each.start + share * each.duration for each in pulses for share in (0, 1)]
         if isinstance(road := document.road, Step) and document.rides:
             moments[:0] = [(road.start + lag) / document.speed for lag in document.lags]
         for rows in records(document):
-            moments += [
-                rows[0][0],
-                rows[-1][0],
-                *(a for (a, _), (b, _) in pairwise(rows) if a == b),
-            ]
+            jumps = (a for (a, _), (b, _) in pairwise(rows) if a == b)
+            moments += [rows[0][0], rows[-1][0], *jumps]
+        return moments
+
+    @cached_property
+    def _jolted(self) -> Catalogue | None:
+        """The moments after the edges, each thrice: with what jumps doing so in ever less time."""
+        road, run, moments = self.document.road, self.history.response, self._edges
         end = run.times[-1]
         if not len(times := np.unique([each for each in moments if each < end][:MOST_JUMPS])):
             return None
         before, after = (self.history.at(times.repeat(3) + s * INSTANT * end) for s in (-1, 1))
         haste = SUDDEN / np.tile(APPROACH, len(times)) * len(run.times) / end
         jolted = replace(after, values=after.values.copy())
-        jumps = (after.motion - before.motion)[:2]
+        gradual = INSTANT * end * (after.motion + before.motion)[1:]
+        jumps = (after.motion - before.motion)[:2] - gradual
         usual = np.abs(run.motion[:2]).max(axis=(1, 2), keepdims=True)
         jolted.motion[1:] += jumps * (np.abs(jumps) > 1e-6 * usual) * haste[:, None]
         steps = after.supports[0, :, :-1] - before.supports[0, :, :-1]

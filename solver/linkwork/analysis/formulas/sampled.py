@@ -42,6 +42,7 @@ class Sampled:
         self.series, self._solve = lru_cache(None)(series), solve
         self._columns: dict[str, _Column] = {}
         self._solved: tuple[Spans, Lookup, np.ndarray] | None = None
+        self._trusted = np.ones(len(times) // STEPS, bool)
         self.doubtful = np.zeros(1, bool)
 
     @property
@@ -68,6 +69,11 @@ class Sampled:
             self.doubtful |= rough & ~np.isnan(samples).all(axis=1)
         self._columns[name] = _Column(values, smooth)
 
+    def distrust(self, hidden: Flags) -> None:
+        """Of one design: no polynomial stands for a column in these of the first panels."""
+        self._trusted &= ~hidden
+        self.doubtful |= hidden.any() and not self._solve
+
     def read(self, name: str, spans: Spans) -> Floats:
         """A column that has been loaded, on some spans."""
         if name == "t":
@@ -82,7 +88,7 @@ class Sampled:
             )
         within = ((spans.starts + spans.width / 2 - self.times[0]) / width).astype(int)
         own = within + spans.rows * count * (len(smooth) > count)
-        if self._solve and not smooth[own].all():
+        if self._solve and not (smooth[own] & self._trusted[within]).all():
             return self._exactly(name, spans)
         places = (spans.times - self.times[within * STEPS]) * (2 / width) - 1
         return panels.value(panels.series(values[:, own]), places)

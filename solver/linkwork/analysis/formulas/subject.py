@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from linkwork.analysis.formulas.sampled import Sampled
-from linkwork.arrays import Floats
+from linkwork.arrays import Floats, Indices
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.document import Document
 from linkwork.model.formula import Call, FormulaError, Name, suggestion, written
@@ -19,6 +19,13 @@ class Shock(NamedTuple):
 
     column: Callable[[str], Floats]
     ways: Callable[[Floats, float], tuple[bool, bool]]
+
+
+class Switch(NamedTuple):
+    """Columns may bend or jump where a `formula` comes to another `piece`, or its truth changes."""
+
+    formula: str
+    piece: Callable[[Floats], Indices] | None = None
 
 
 class Subject:
@@ -43,6 +50,9 @@ class Subject:
         return ""
 
     def shocks(self, columns: Collection[str]) -> Iterator[Shock]:
+        return iter(())
+
+    def switches(self, columns: Collection[str]) -> Iterator[Switch]:
         return iter(())
 
     def changes_as(self, name: Name) -> str:
