@@ -27,11 +27,19 @@ def run(arguments: argparse.Namespace) -> int:
     with naming(arguments.file):
         if not (arguments.formulas or document.measures):
             raise LinkworkError("it has no measures: give a formula, such as 'max(t)'.")
-        evaluator = evaluator_of(Mechanism(document) if isinstance(document, Linkage) else document)
-        formulas = asked(evaluator, *arguments.formulas)
-        values = {key: evaluator.number(text).item() + 0.0 for key, text in formulas.items()}
-        units = {key: evaluator.unit(text) for key, text in formulas.items()}
-        locks = evaluator.subject.locks()
+        mechanism = Mechanism(document) if isinstance(document, Linkage) else None
+        evaluator = evaluator_of(mechanism or document)
+        try:
+            formulas = asked(evaluator, *arguments.formulas)
+            values = {key: evaluator.number(text).item() + 0.0 for key, text in formulas.items()}
+            units = {key: evaluator.unit(text) for key, text in formulas.items()}
+            locks = evaluator.subject.locks()
+        except LinkworkError:
+            lock = mechanism and not mechanism.is_free and mechanism.simulate(steps=1).limit
+            if not lock or lock.time:
+                raise
+            values = dict.fromkeys(arguments.formulas or document.measures, math.nan)
+            units, locks = dict.fromkeys(values, ""), (lock,)
     if arguments.json:
         print_json({key: value if math.isfinite(value) else None for key, value in values.items()})
     else:
@@ -40,5 +48,6 @@ def run(arguments: argparse.Namespace) -> int:
             none = "no value" if math.isnan(value) else "unbounded"
             shown = f"{value:.7g} {units[key]}" if math.isfinite(value) else none
             print(f"{key:{width}}  {shown}".rstrip())
-    tell(arguments.file, (f"{lock_text(lock)}: the measures stop there." for lock in locks))
+    stops = [f"{lock_text(lock)}: the measures stop there." for lock in locks if not lock.conflict]
+    tell(arguments.file, stops or map(str, mechanism.findings if mechanism else ()))
     return LOCKED if locks else 0

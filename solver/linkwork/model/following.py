@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from linkwork.model.base import Part
 from linkwork.model.document import Document
 from linkwork.model.formula import Call, FormulaError, Name, Node, parse, quoted, spliced, walk
@@ -111,6 +113,7 @@ def lengths_scaled(document: Linkage, scale: float) -> Linkage:
     signed = {
         each: node for node in powers for each in walk(node) if node.text.lstrip("+- ") == each.text
     }
+    constants = {}
     for name, formula in document.measures.items():
         uses = [
             n for root in roots for n in walk(root) if measure_named(n, document.measures) == name
@@ -119,13 +122,14 @@ def lengths_scaled(document: Linkage, scale: float) -> Linkage:
             power := found.pop()
         ):
             powers = {n: p for n, p in powers.items() if n not in map(signed.get, uses)}
-            powers[parse(formula)] = power
+            constants[name] = scaled(parse(formula), scale**power)
 
     def reword(formula: str) -> str:
         own = (node for node in powers if node.source == formula)
         return spliced(formula, {node: scaled(node, scale ** powers[node]) for node in own})
 
-    return reworded(document, reword)
+    document = reworded(document, reword)
+    return replace(document, measures=document.measures | constants)
 
 
 def _renamed(formula: str, renamed: Callable[[Name, bool], str | None]) -> str:

@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 import linkwork
+from linkwork.model.programs import Segment
 from linkwork_app.cli import main
 from tests.solver.drawings import four_bar, slider_crank
 
@@ -29,6 +31,20 @@ def test_it_prints_the_measures_that_are_numbers_with_their_units(measure):
 def test_a_lock_is_told_and_what_has_no_bound_is_null(measure):
     status, out, remarks = measure(four_bar(50, 40, 45, 80, 0.2), "max(abs(C.vy))", "--json")
     assert (status, json.loads(out)) == (3, {"max(abs(C.vy))": None}) and "locks at" in remarks
+
+
+def test_inputs_that_fight_lock_at_once_as_they_do_in_a_run(measure):
+    document = four_bar(20, 70, 60, 80, 1.0)
+    document = replace(document, inputs=(*document.inputs, linkwork.Rotary("DC", "D", 5.0)))
+    status, out, remarks = measure(document, "max(C.x)")
+    assert (status, out) == (3, "max(C.x)  no value\n") and "fight each other" in remarks
+
+
+def test_a_run_that_is_cut_short_says_so(measure):
+    program = (Segment("dwell", 1.0), Segment("cycloidal", 1e-5, 360.0))
+    document = slider_crank(30, 100, 0.3)
+    document = replace(document, inputs=(linkwork.Rotary("AB", "A", program=program),))
+    assert "s are followed" in measure(document, "range(C.x)")[2]
 
 
 def test_a_wrong_formula_is_pointed_at(measure):

@@ -184,6 +184,7 @@ def test_constants_that_are_lengths_are_converted_with_the_units():
 
 def test_a_constant_that_is_a_length_is_converted_once_unless_it_is_also_something_else():
     measures = {"lap": "30", "k": "30", "a": "rising(k * t, C.x + k, -lap) + lap * 0", "gap": "4"}
+    measures |= {"seconds": "4", "c": "at(C.x, seconds)"}  # which is written as the gap is
     measures["b"] = "max(C.x - gap) + falling(C.y, C.x, -gap)"
     assert converted(measured(**measures), "cm").measures == measures | {
         "a": "rising(k * t, C.x + (k) * 0.1, (-lap) * 0.1) + lap * 0",

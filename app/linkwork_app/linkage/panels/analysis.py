@@ -28,7 +28,7 @@ from linkwork_app.linkage.view.options import Shaking
 from linkwork_app.linkage.view.triad import group_at
 from linkwork_app.measures.tab import MeasureTab
 from linkwork_app.modal.oscillation import clicked_hz
-from linkwork_app.widgets.rows import Row
+from linkwork_app.widgets.rows import Note, Row
 
 Switch = tuple[str, str, tuple[str, ...]]  # a view option, its title and its keys
 SWITCHES: tuple[Switch, ...] = (
@@ -110,6 +110,8 @@ class AnalysisControls(QObject):
         )
         if moves or self.context.editor.document.measures or self.measures.is_open:
             yield from self.measures.rows()
+            if scene and scene.run.start < 0:
+                yield Note("It locks, so it is measured over its whole range, as it is plotted.")
         if scene:
             yield from classical_rows(scene, self.measures)
             yield from impact_rows(scene)
