@@ -65,3 +65,9 @@ def open_window(program):
         return Driver(window)
 
     return open_window
+
+
+@pytest.fixture
+def quick_comfort(monkeypatch):
+    """A random gesture can leave a wheel bouncing for ever, which comfort would follow for long."""
+    monkeypatch.setattr("linkwork.vibration.comfort.FLIGHTS", 25)

@@ -20,7 +20,7 @@ from tests.app.monkey import Monkey
 from tests.app.stepper import Stepper
 from tests.solver.drawings import paths, stretch
 
-pytestmark = pytest.mark.usefixtures("quick_synthesis", "quick_studies")
+pytestmark = pytest.mark.usefixtures("quick_synthesis", "quick_studies", "quick_comfort")
 
 GESTURES = 50
 STARTS = [Linkage("mm"), *(load(example(name)) for name in examples()), Vibration()]
