@@ -65,8 +65,8 @@ def search(
     problem.outcomes(starts[0][None])
     if explore:
         random = np.random.default_rng(seed)
-        size = max(8, round(effort**0.5 * min(15 * len(starts[0]), 150)))
         rounds = math.ceil(effort**0.5 * min(3 * len(starts[0]), 30)) * (len(starts[0]) > 1)
+        size = max(8 if rounds else 4, round(effort**0.5 * min(15 * len(starts[0]), 150)))
         scattered = _scattered(starts[0], 4 * size, random)
         for count, some in enumerate(np.array_split(scattered, 2), start=1):
             problem.outcomes(some)

@@ -137,7 +137,7 @@ class Statics:
             tiled = np.tile(times, count), np.tile(nodes, count), np.hstack([*loads])
             whole = self.solve(*tiled, checked=False)
             found = np.vstack((whole.multipliers[rows], whole.on_sites[sites]))
-            return found.reshape(-1, count, len(times))
+            return np.asarray(found.reshape(-1, count, len(times)), complex)
         pose, _, terms, jacobian = self._terms(times, nodes[0])
         owned, needed = np.arange(len(equations.nodes)), np.insert(loads, 1, 0, axis=0)
         needed = needed[:, equations.nodes].swapaxes(0, 1)

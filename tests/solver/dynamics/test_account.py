@@ -93,8 +93,8 @@ def test_the_energy_of_a_random_machine_balances(seed):
         assert other.path(name)[::3] == pytest.approx(motion.path(name), abs=1e-2)
 
 
-@pytest.mark.parametrize("kind", ["cam_arm", "rack", "spline"])
-def test_the_energy_balances_with_a_cam_a_rack_or_a_spline(kind):
+@pytest.mark.parametrize("kind", ["cam_arm", "rack", "spline", "sliding_triad"])
+def test_the_energy_balances_with_each_kind_of_joint(kind):
     mechanism = Mechanism(machine(9, [kind]))
     assert imbalance(mechanism, mechanism.simulate(DURATION / 2, 12)) < 1e-6
 

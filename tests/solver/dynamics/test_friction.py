@@ -8,7 +8,21 @@ import pytest
 from msgspec.structs import replace
 from scipy.integrate import solve_ivp
 
-from linkwork import Force, Gear, Link, Mechanism, Rotary, Slider, Spin, Spring, Torque, quantities
+from linkwork import (
+    Cam,
+    Force,
+    Gear,
+    Link,
+    Mechanism,
+    Point,
+    Rotary,
+    Segment,
+    Slider,
+    Spin,
+    Spring,
+    Torque,
+    quantities,
+)
 from linkwork.analysis.findings import examine
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import change
@@ -133,6 +147,36 @@ def test_self_locking_is_named_and_has_no_effort():
     read = columns(document)
     lean = np.abs(np.tan(np.radians(read("BC.angle"))))
     assert (np.isnan(read("AB.torque")) == ((0.9 * lean > 1) & (read("C.vx") > 0))).all()
+
+
+@pytest.mark.parametrize(("pins", "blamed"), [("Z", {"BC", "DC"}), ("ZC", {"C"})])
+def test_a_free_motion_blames_only_what_locks_it(pins, blamed):
+    document = four_bar(60, 50, 50, 80, 1.5, gravity=DOWN)
+    points = {"Z": Point((200, 0), True), "W": Point((260, -10), mass=1.0)}
+    points["C"] = replace(document.points["C"], mass=1.0)
+    links = document.links | {"ZW": Link(("Z", "W"))}
+    document = replace(document, points=document.points | points, links=links)
+    limit = Mechanism(rubbing(document, 0.1, 3.0, *pins)).simulate(1.0, 2).limit
+    assert limit.time == pytest.approx(math.pi / 2 - 1.5, abs=1e-4)
+    assert {part.key for part in limit.parts} == blamed
+    assert ("self-locking" in limit.cause) == ("C" in pins)
+
+
+def test_a_follower_s_guide_rubs_by_the_side_load_of_its_cam():
+    program = Segment("cycloidal", 180, 20), Segment("cycloidal", 180, -20)
+    document = drawing(
+        {"O": 0, "E": 20j, "F": 90j},
+        {"Q": 40j},
+        {"cam": Link(("O",))},
+        inputs=(Rotary("cam", "O", RPM),),
+        sliders=(Slider("Q", ("E", "F"), friction=0.3),),
+        cams=(Cam(link="cam", about="O", follower="Q", roller=5, program=program),),
+        loads=(Force("Q", (0, -100)),),
+    )
+    read = columns(document, steps=11)
+    rising = read("Q.vy") / 1000  # metres for each radian
+    slope = rising / (read("Q.y") / 1000)  # the tangent of the pressure angle
+    assert read("cam.torque") == pytest.approx(100 * rising / (1 - 0.3 * slope), abs=1e-9)
 
 
 def test_a_bearing_rubs_by_the_force_between_the_teeth():

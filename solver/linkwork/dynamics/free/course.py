@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 
 from linkwork import limits
+from linkwork.arrays import Floats
 from linkwork.dynamics.free.collocation import Step
 from linkwork.dynamics.free.events import SpeedJump, events_of, regime_end
 from linkwork.dynamics.free.integrator import Integrator
@@ -21,6 +22,7 @@ from linkwork.model.base import Part
 KEPT_VALUES = 2_000_000  # of the first steps, which then need not be taken again
 STEP_VALUES = 1_000  # what any step counts as, at the least
 HASTY = 1e-6  # of the inputs' time scale, or of a second: hardly any time between two events
+SOON = 1e-9  # of the time: past a lock that the steps have shrunk against
 MOST_HASTY = 40  # such events in a row
 
 
@@ -36,6 +38,7 @@ class Stretch:
     after: Settled | Limit
     length: float
     hasty: int
+    change_points: tuple[Floats, ...]  # even times across each
 
     @property
     def last(self) -> float:
@@ -86,18 +89,20 @@ class Course:
         system, start = now.system, now.state
         integrator = Integrator(system, self._events, before.length if before else None)
         if not (step := integrator.step(start)):
-            massless = system.massless(start, 1e-4)
-            if not massless and system.is_hindered and system.contacts.grips.any():
-                return locked(system, start)
-            return Limit(start.time, massless or system.structure.loose, massless=bool(massless))
+            return _dead_end(system, start)
         met = [(time, each) for each in self._events if (time := each.time_in(step)) is not None]
         switch = regime_end(step) if system.regime else None
         end = min([switch[0] if switch else step.end, *(time for time, _ in met)])
         state = step.coordinates_at(end)
+        crossed = tuple(
+            each
+            for each in step.change_points(before.step if before else None)
+            if each.mean() < end
+        )
         events = [event for time, event in met if time <= end + state.resolution]
         for event in events:
             if isinstance(outcome := event.outcome(state), Limit):
-                return Stretch(step, end, outcome, integrator.length, 0)
+                return Stretch(step, end, outcome, integrator.length, 0, crossed)
             state = outcome
 
         after: Settled | Limit = Settled(system, state)
@@ -111,7 +116,21 @@ class Course:
         if switch:  # a step far beyond the next small bounce is wasted, and its rounding hides that
             usual = min(start.time_scale, 1.0, (step.end - start.time) / 2)
             length = min(length, max(10 * (end - start.time), usual))
-        return Stretch(step, end, after, length, hasty)
+        return Stretch(step, end, after, length, hasty, crossed)
+
+
+def _dead_end(system: System, state: TangentCoordinates) -> Limit:
+    """Why no step can be taken."""
+    if massless := system.massless(state, 1e-4):
+        return Limit(state.time, massless, massless=True)
+    lapse, speeds = SOON * (state.time + min(state.time_scale, 1.0)), state.basis @ state.rates
+    if np.isnan(state.locate(speeds * lapse, speeds, np.array([state.time + lapse])).q).any():
+        # What an input drives into a lock moves far faster than all else.
+        fastest = system.moved_by(state.q, state.rates / np.linalg.norm(state.rates))
+        return Limit(state.time, fastest or system.structure.loose)
+    if system.is_hindered and system.contacts.grips.any():
+        return locked(system, state)
+    return Limit(state.time, system.structure.loose)
 
 
 def _chatter(part: Part) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
@@ -23,7 +22,7 @@ def free_motion(course: Course, times: Floats) -> Iterator[Motion]:
     """Ever longer motions at ascending times from zero, until the last or a lock."""
     system, start = course.system, course.start
     arrays = np.empty((3, len(system.multibody.drawn), len(times)), complex)
-    done, before, crossed, limit = 0, None, list[Motion](), None
+    done, reported, crossed, limit = 0, 0, list[Motion](), None
     impacts = [] if isinstance(start, Limit) else [*start.impacts]
 
     def motion(times: Floats, arrays: Complexes) -> Motion:
@@ -38,14 +37,14 @@ def free_motion(course: Course, times: Floats) -> Iterator[Motion]:
         for rows in _batches(step, done, upto):
             arrays[:, :, rows] = step.kinematics(times[rows])
             system.verify(arrays[0, :, rows], times[rows], ROUNDING)
-        for across in islice(step.change_points(before), KEPT_CHANGE_POINTS - len(crossed)):
-            if across.mean() < min(stretch.end, times[-1]):
+        for across in stretch.change_points[: KEPT_CHANGE_POINTS - len(crossed)]:
+            if across.mean() < times[-1]:
                 crossed.append(motion(across, np.array(step.kinematics(across))))
         if (done := max(done, upto)) == len(times):
             break
-        before = step
         impacts += () if isinstance(stretch.after, Limit) else stretch.after.impacts
-        if number % STEPS_PER_REPORT == 0:
+        if number % STEPS_PER_REPORT == 0 and done > reported:
+            reported = done
             yield motion(times[:done], arrays[:, :, :done])
     if not done:
         arrays[0, :, :1], arrays[1:, :, 0], done = system.multibody.drawing, np.nan, 1

@@ -129,7 +129,11 @@ def locked(system: System, state: TangentCoordinates) -> Limit:
     soon = state.ahead(np.array([state.time + 1e-4 * min(state.time_scale, 1.0)]))
     if unknown := undecided_friction(system.contacts, system.values(soon.q)):
         return Limit(state.time, unknown.parts, cause=f"t{str(unknown)[1:-1]}")
-    parts = tuple(dict.fromkeys(each.part for each in system.contacts.each if each.grip))
+    jams = system.contacts.grips > 0
+    if system.regime:  # their friction has grown without bound on the way here
+        pushes = np.abs(system.balance(state.here(), np.array([state.time])).pushes[:, 0])
+        jams &= ~(pushes < 1e-4 * pushes.max())
+    parts = tuple(dict.fromkeys(system.contacts.each[k].part for k in np.flatnonzero(jams)))
     cause = "friction jams it: it is self-locking there"
     return Limit(state.time, parts or system.structure.loose, cause=cause)
 
