@@ -167,11 +167,13 @@ def _as_before(node: Node, transform: Transform) -> Terms:
 def _restated(formula: str, as_before: Callable[[Node], Terms]) -> str:
     """A formula with the values that it had before its quantities changed."""
     root = parse(formula)
-    if isinstance(root, Call) and root.compares and root.arguments[-1].text == "0":
+    if isinstance(root, Call) and root.compares and len(root.arguments) == 2:
         terms = as_before(root.arguments[0])
-        if len(root.arguments) == 2 and len(terms) == 1:  # a direction stays one
-            ((name, factor),) = terms.items()
-            return f"{name} {root.function.translate(FLIPPED) if factor < 0 else root.function} 0"
+        shift = terms.pop("", 0.0)
+        with suppress(ValueError):  # one quantity against a number stays as plain as that
+            ((name, factor),), level = terms.items(), float(root.arguments[1].text)
+            sign = root.function.translate(FLIPPED) if factor < 0 else root.function
+            return f"{name} {sign} {(level - shift) / factor + 0.0:.15g}"
     pieces = {}
     for node in walk(root):
         if (terms := as_before(node)) and terms != {node.text: 1}:
