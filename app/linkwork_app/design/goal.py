@@ -25,10 +25,11 @@ from linkwork_app.widgets.rows import Heading, Note, Number, Row
 
 Values = Mapping[str, Value]  # of the measures that are numbers, by name
 
+AIMS = {"minimise": "arrow-line-down", "maximise": "arrow-line-up"}
 KEEP = {"==": "at", ">=": "above", "<=": "below"}
 WORDS = {0: "at", 1: "above", -1: "below"}
 NO_MEASURES = "Right-click a plot to measure it, and then choose what to make of that measure."
-NONE_YET = "Choose + to minimise or maximise a measure, or to keep one within a limit."
+NONE_YET = "Choose + to minimise or maximise a measure or a parameter, or to set a limit."
 
 
 class Goals(QObject):
@@ -45,14 +46,8 @@ class Goals(QObject):
         """What can be asked of a measure."""
         values, formula = self._values(), quoted(name)
         level = show(value.number, digits=4) if math.isfinite(value.number) else "0"
-        aims = {"minimise": "arrow-line-down", "maximise": "arrow-line-up"}
         return [
-            *(
-                Command(
-                    key.capitalize(), partial(self._aim, **{key: formula}), icon=icon, group="aim"
-                )
-                for key, icon in aims.items()
-            ),
+            *self._aims(name),
             *(
                 Command(
                     f"Keep {word}", partial(self._keep, f"{formula} {sign} {level}"), group="keep"
@@ -118,7 +113,20 @@ class Goals(QObject):
             commands=[trade],
         )
 
+    def _aims(self, name: str) -> list[Command]:
+        return [
+            Command(
+                key.capitalize(), partial(self._aim, **{key: quoted(name)}), icon=icon, group="aim"
+            )
+            for key, icon in AIMS.items()
+        ]
+
     def _offer(self) -> None:
+        """A parameter can be the aim too, as the least flywheel that will do."""
+        offers = {name: self._aims(name) for name in self._editor.document.parameters}
+        offers = {
+            name: self.commands(name, value) for name, value in self._values().items()
+        } | offers
         commands = [
             Command(
                 each.title,
@@ -126,8 +134,8 @@ class Goals(QObject):
                 "/".join(filter(None, (name.replace("/", "∕"), each.menu))),
                 icon=each.icon,
             )
-            for name, value in self._values().items()
-            for each in self.commands(name, value)
+            for name, own in offers.items()
+            for each in own
         ]
         popup(commands, document_window(), QCursor.pos(), self._perform)
 
