@@ -73,6 +73,14 @@ def test_any_curve_comes_to_the_mouse_and_goes_back_with_it(name):
     assert max(abs(back.at(p) - document.at(p)) for p in document.points) < 0.003 * size
 
 
+def test_a_wild_pull_leaves_nothing_behind():
+    document, pen, before = traced("excavator")
+    pull = Pull(document, pen, grip := before[218])
+    for way in (0.1j, 0.2j, 0.5 + 0.5j, 0.3 + 0.3j, 0.1, 0):
+        back = pull.to(grip + way * diagonal(before))
+    assert max(abs(back.at(p) - document.at(p)) for p in document.points) < 1e-6
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_no_pull_locks_it_or_flips_an_elbow_or_spoils_an_angle(seed):
     leg, foot, curve = traced("jansen")

@@ -24,7 +24,7 @@ DEFECTS: dict[int, tuple[int | str, str, str]] = {
     Defect.ORDER: (3, "Order", "it meets the poses in the wrong order"),
     Defect.NO_FULL_TURN: (5, "No full turn", "its crank cannot go right round"),
     Defect.TRANSMISSION: (4, "Transmission", "it comes too near to a toggle"),
-    Defect.REGION: ("muted", "Region", "a fixed pivot is outside its region"),
+    Defect.REGION: ("muted", "Region", "a pivot or a link is where it may not be"),
     Defect.LENGTH: ("ink", "Length", "a link is longer than the limit"),
 }
 

@@ -73,14 +73,16 @@ class Ghosts:
             np.zeros(pivots.shape) if self._allowed is None else _distances(self._allowed, pivots)
         )
 
-    def intrudes(self, moving: Complexes, fixed: Complexes) -> Floats:
-        """One for each link that is, in some pose, in a region that is to be kept clear."""
-        found = np.zeros(moving.shape)
+    def intrudes(self, moving: Complexes, fixed: Complexes) -> Flags:
+        """Whether links are, in some pose, in a region that is to be kept clear."""
+        found = np.zeros(moving.shape, bool)
         for region in self.target.limits.regions:
             if region.rule == "clear":
-                ends = np.stack(np.broadcast_arrays(self.poses.carried(moving), fixed[:, None]), -1)
+                both = np.broadcast_arrays(self.poses.carried(moving), fixed[..., None])
+                ends = np.nan_to_num(np.stack(both, -1), posinf=0, neginf=0)
                 links = shapely.linestrings(np.stack((ends.real, ends.imag), -1))
-                found = np.maximum(found, shapely.intersects(area(region), links).any(axis=-1))
+                shapely.prepare(shape := area(region))
+                found |= shapely.intersects(shape, links).any(axis=-1)
         return found
 
     def askew(self, motion: Motion, point: str, link: str) -> complex:

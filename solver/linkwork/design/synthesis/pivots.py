@@ -117,8 +117,9 @@ class Guide:
         bars = FourBars(ghosts.poses, pivots)
         found = bars.defects(not self.drive.swing, limits.transmission)
         with np.errstate(all="ignore"):
+            intrudes = ghosts.intrudes(pivots[1:3], pivots[::3])
             broken = {
-                Defect.REGION: ~ghosts.allows(pivots[::3]).all(axis=0),
+                Defect.REGION: (intrudes | ~ghosts.allows(pivots[::3])).any(axis=0),
                 Defect.LENGTH: bars.longest > limits.longest * ghosts.poses.size,
             }
         return np.where(found, found, np.select(list(broken.values()), list(broken)))

@@ -71,7 +71,7 @@ class Pull:
         # Turned so that the real part is along the curve. Each stretch counts by its length.
         heading = np.exp(-1j * np.angle(np.gradient(self._curve)))
         self._weights = np.sqrt(np.gradient(along)) * heading
-        self._best = self._tried(still)
+        self._best = self._drawn = self._tried(still)
         self._floor = np.minimum(self._best.slacks, -LEAK)
 
     @property
@@ -83,6 +83,8 @@ class Pull:
         """The linkage whose curve comes nearest to having its gripped place there."""
         pull, best, damping = place - self._grip, self._best, 0.0
         accepted = [best]
+        if self._cost(self._drawn, pull) < self._cost(best, pull):  # back from a wild pull
+            accepted.append(best := self._drawn)
         for _ in range(STEPS):
             checkpoint()
             cost = self._cost(best, pull)
@@ -107,9 +109,9 @@ class Pull:
         stale = np.abs(change - old.sloped_at).max() > STALE * self.mechanism.size
         if stale or not self._leeway.one_by_one:
             return self._tried(change)
-        paths, slacks = (each[..., 0] for each in self._leeway.sampled(change[None]))
-        moves = self._leeway.path(paths, self._point) - self._curve
-        return replace(old, change=change, paths=paths, moves=moves, slacks=slacks.ravel())
+        paths, slacks = self._leeway.sampled(change[None])
+        moves = self._leeway.path(paths, self._point)[:, 0] - self._curve
+        return replace(old, change=change, paths=paths[..., 0], moves=moves, slacks=slacks.ravel())
 
     def _tried(self, change: Floats) -> _Trial:
         nudge = NUDGE * self.mechanism.size
