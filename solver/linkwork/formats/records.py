@@ -1,7 +1,10 @@
 """Recorded motion: a ground's acceleration or a force against time, from CSV or PEER's .at2."""
 
+import csv
+import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from linkwork import limits
@@ -30,10 +33,10 @@ RATE = re.compile(rf"(?i)\b(?:sampl\w*[ _]?(?:rate|frequency|at)|fs)\b[\s=:;,\"]
 COUNT = re.compile(
     rf"(?i)NPTS\s*=\s*(\d+)[\s,]*DT\s*=\s*({FLOAT})|^\s*(\d+)\s+({FLOAT})\s+NPTS", re.M
 )
-TIME, ACCELERATION = (
-    re.compile(r"(?i)time|sec|zeit|temps|^t\b|^t_"),
-    re.compile(r"(?i)acc|^a[_gxyz]*\b"),
-)
+TIME = re.compile(r"(?i)time|sec|zeit|temps|^t\b|^t_")
+ACCELERATION = re.compile(r"(?i)acc|^a[_gxyz]*\b")
+VALUES = re.compile(rf"{ACCELERATION.pattern}|force|torque")
+HEAD = 50  # lines, among which a header is looked for
 
 
 class UnstatedError(LinkworkError):
@@ -132,7 +135,7 @@ def _columns(sheet: Sheet) -> tuple[int, int]:
     whens = [c for c in heads if TIME.search(heads[c]) and c not in whats]
     if len(heads) == 2:
         first, second = heads
-        if re.search(r"(?i)^(sample|index|step|no?|#)\b", heads[first]):
+        if re.search(r"(?i)^(sample|index|id|row|step|n[or]?|#)\b", heads[first]):
             raise LinkworkError(f"line {sheet.line}: {heads[first]!r} is no time: give seconds.")
         return (second, first) if whats == [first] or whens == [second] else (first, second)
     if len(whens) != 1 or len(whats) != 1 or not all(list(heads.values())[1:]):
@@ -143,9 +146,42 @@ def _columns(sheet: Sheet) -> tuple[int, int]:
     return whens[0], whats[0]
 
 
+def _one_column(text: str) -> str:
+    """Only the values, if their header names no time, and either a step is stated above it or
+    they are the only numbers.
+    """
+    lines = text.split("\n")
+    for index, line in enumerate(lines[:HEAD]):
+        delimiter = next((each for each in ";\t," if each in line), ";")
+        heads = line.split(delimiter)
+        named = [column for column, head in enumerate(heads) if VALUES.search(head.strip('" '))]
+        if len(named) != 1 or len(heads) < 2:
+            continue
+        if any(TIME.search(head.strip('" ')) for head in heads if head != heads[named[0]]):
+            break
+        with suppress(csv.Error):
+            rows = [*csv.reader(lines[index:], delimiter=delimiter, skipinitialspace=True)]
+            first = next((row for row in rows[1:] if any(row)), [])
+            numbers = [at for at, cell in enumerate(first) if re.fullmatch(FLOAT, cell.strip())]
+            stated = _stated_step("\n".join(lines[:index])) is not None
+            fits = max(map(len, rows)) == len(heads) and named[0] in numbers
+            decimals = all(re.fullmatch(FLOAT, each) for each in lines[index + 1 :] if each)
+            if fits and not decimals and (stated or numbers == named):
+                cells = ("".join(row[named[0] :][:1]) or "?" * any(row) for row in rows)
+                return "\n".join([*lines[:index], *cells])
+    return text
+
+
+def _stated_step(head: str) -> float | None:
+    if stated := STEP.search(head):
+        return parse(stated[1], "s")
+    stated = RATE.search(head)
+    return 1 / (parse(stated[1], "Hz") or math.inf) if stated else None
+
+
 def _with_times(text: str, step: float | None) -> str:
     """A file of one column, with a column of times before it. Any other is left as it is."""
-    lines = [line.strip().strip(',;"') for line in text.split("\n")]
+    lines = [line.strip().strip(',;"') for line in _one_column(text).split("\n")]
     alone = [index for index, line in enumerate(lines) if re.fullmatch(FLOAT, line)]
     if not alone or 2 * len(alone) <= sum(map(bool, lines[alone[0] :])):
         return text
@@ -154,10 +190,7 @@ def _with_times(text: str, step: float | None) -> str:
     firsts = [int(line.partition(",")[0]) for line in body if re.fullmatch(r"\d+,\d+", line)]
     if len(firsts) == len(alone) and firsts == sorted(firsts) and firsts[0] < firsts[-1]:
         return text
-    if stated := STEP.search(head):
-        step = parse(stated[1], "s")
-    elif stated := RATE.search(head):
-        step = 1 / (parse(stated[1], "Hz") or float("inf"))
+    step = step if (stated := _stated_step(head)) is None else stated
     if step is None:
         raise UnstatedError(
             "there are no times: add a column of them, or a first line such as 'dt = 0.02 s'.",

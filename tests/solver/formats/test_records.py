@@ -22,6 +22,9 @@ ALIKE = {
     "gal": "t,v [cm/s],Acc (gal)\n0,1,0\n0.02,1,98.0665\n0.04,1,-245.16625\n0.06,1,49.03325\n",
     "note": "Units: g\nt acc\n0 0\n0.02 0.1\n0.04 -0.25\n0.06 0.05\n",
     "step": "dt = 0.02 s\nacceleration (g)\n0\n0.1\n-0.25\n0.05\n",
+    "remarks": "dt = 0.02 s\nacc [g],remark\n0,start\n0.1,\n-0.25,peak\n0.05\n",
+    "numbered": 'dt = 0.02 s\nid;acc [g]\n1;0\n2;0,1\n3;-0,25\n4;"0,05"\n',
+    "comma in heading": "dt = 0.02 s\nacceleration, g\n0,0\n0,1\n-0,25\n0,05\n",
     "rate": "Sampling rate: 50 Hz\nacc [g]\n0\n0,1\n-0,25\n0,05\n",
 }
 REFUSED = {
@@ -30,6 +33,8 @@ REFUSED = {
     "t,a [0.001 g]\n0,0\n0.02,1\n": "not understood",
     "t,velocity [m/s]\n0,0\n0.02,1\n": "no acceleration",
     "a [g]\n0\n0.1\n0.2\n": "no times",
+    "a [g],remark\n0,x\n0.1,y\n0.2,z\n": "no times",
+    "dt=0.02\nid,a [g]\n1,0\n2,\n3,0.1\n4,0.2\n": "line 4",
     "t,a [g]\n0,0\n0.04,1\n0.02,1\n": "line 4",
     "dt=0.02\na [g]\n0\n0.1\nx\n0.2\n0.3\n": "line 5",
     PEER.replace("=    4", "=    5"): "promises 5",
