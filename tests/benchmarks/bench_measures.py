@@ -60,7 +60,8 @@ def in_a_drag(program, document, point, phase):
     window.view.panel.open("Measures" if document.measures else "Part", keep=True)
 
     def note_picture():
-        pictured.setdefault(id(context.scene.document), (context.scene, time.process_time()))
+        if context.editor.previewing:
+            pictured.setdefault(id(context.scene.document), (context.scene, time.process_time()))
 
     def note_values():
         scene, key = context.scene, id(context.scene.document)
@@ -75,7 +76,7 @@ def in_a_drag(program, document, point, phase):
     window.document_file.may_close = lambda: True
     window.close()
     later = 1000 * np.median([*shown.values()] or np.nan)
-    return 1000 * np.median(times, axis=0)[1], later, len(shown) / (len(pictured) - 1)
+    return 1000 * np.median(times, axis=0)[1], later, len(shown) / len(pictured)
 
 
 def main():

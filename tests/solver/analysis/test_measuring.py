@@ -148,12 +148,13 @@ def test_a_place_or_an_angle_is_measured_in_any_frame():
     assert value(document, "mean(relative(AB, DC.omega))") == close(-1)
 
 
-def test_a_draft_from_mid_cycle_tells_what_the_run_from_the_start_does():
-    document = four_bar(20, 70, 60, 80, 1.0)
+@pytest.mark.parametrize(("crank", "share"), [(20, 1e-8), (49.9, 1e-4)])  # which nearly locks
+def test_a_draft_from_mid_cycle_tells_what_the_run_from_the_start_does(crank, share):
+    document = four_bar(crank, 70, 60, 80, 1.0)
     later = Mechanism(Mechanism(document).at(4.0).document_at(0))
     evaluator = evaluator_of(draft_run(later, 4.0))
-    for formula in ("max(AB.angle)", "rising(t, DC.angle, 120)", "at(C.vx, 1)"):
-        assert evaluator.number(formula).item() == close(value(document, formula))
+    for formula in ("max(AB.angle)", "rising(t, DC.angle, 120)", "at(C.vx, 1)", "max(C.ax)"):
+        assert evaluator.number(formula).item() == close(value(document, formula), share)
     with pytest.raises(FormulaError):
         evaluator.number("max(C.dx)")
 

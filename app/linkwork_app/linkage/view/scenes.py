@@ -160,7 +160,8 @@ class Pacer:
         """
         prompt = [stage for stage in stages if stage[0].prompt]
         if prompt and _is_whole(scene):
-            yield replace(scene, promises=True)
+            shown = (scene.measured or scene.offered).values()
+            yield replace(scene, promises=not shown or any(each.lags for each in shown))
         for pace, complete in prompt:
             with pace.timed():
                 scene = complete(scene)
@@ -342,8 +343,6 @@ def _with_measures(scene: LinkageScene) -> LinkageScene:
 def _renewed(scene: LinkageScene, old: dict[str, Value]) -> dict[str, Value]:
     """Some values anew, as far as a run that is drawn in mid-cycle can tell them."""
     new = results.values(scene.evaluator, {name: each.formula for name, each in old.items()})
-    if scene.evaluator.subject.sampled.doubtful.any():
-        return old
     return {name: old[name] if each.error else each for name, each in new.items()}
 
 

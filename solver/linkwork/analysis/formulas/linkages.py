@@ -89,9 +89,11 @@ class LinkageSubject(Subject):
         )
         same = count == steps and np.abs(times - run.motion.times).max() <= 1e-14 * abs(end)
         if run.delay:
-            return Sampled(times, _delayed(run, times), True, self._tolerance)
-        first = self._lookup_in(run) if same else self._solved(times)
-        return Sampled(times, first, run.closes, self._tolerance, self._solved)
+            first = cache(_delayed(run, times))
+            solve = partial(_solved_delayed, run, times, first)
+            return Sampled(times, first, True, self._tolerance, solve)
+        lookup = self._lookup_in(run) if same else self._solved(times)
+        return Sampled(times, lookup, run.closes, self._tolerance, self._solved)
 
     def names(self) -> Iterable[str]:
         return Catalogue(
@@ -244,3 +246,17 @@ def _delayed(run: Run, times: Floats) -> Lookup:
         return replace(series, read=lambda: values)
 
     return delayed
+
+
+def _solved_delayed(run: Run, sampled: Floats, first: Lookup, times: Floats) -> Lookup:
+    """The same at any times. Angles have the whole turns of the `first`, at the `sampled` times."""
+    lookup = _lookup_in(Solution(run.mechanism, run.mechanism.continued(times - run.delay)))
+
+    def solved(name: str) -> Series | None:
+        series, samples = lookup(name), first(name)
+        if not (series and samples and name.endswith(".angle")):
+            return series
+        turns = np.rint((np.interp(times, sampled, samples.values) - series.values) / 360)
+        return replace(series, read=lambda: series.values + 360 * turns)
+
+    return solved

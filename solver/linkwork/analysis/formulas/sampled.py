@@ -72,7 +72,6 @@ class Sampled:
     def distrust(self, hidden: Flags) -> None:
         """Of one design: no polynomial stands for a column in these of the first panels."""
         self._trusted &= ~hidden
-        self.doubtful |= hidden.any() and not self._solve
 
     def read(self, name: str, spans: Spans) -> Floats:
         """A column that has been loaded, on some spans."""
