@@ -66,8 +66,9 @@ class ContactPhase:
             displacement = network.outputs @ displacement
         velocity = displacement @ matrix
         self.motion = displacement, velocity, velocity @ matrix
+        impulses = network.step_dampings(airborne)[..., None] * network.on_support
         self._per_rise, self._per_drop = (
-            (space.forcing @ impulses).T for impulses in network.step_impulses(airborne)
+            (space.forcing @ (network.incidence.T @ each)).T for each in impulses
         )
 
     def squeezes(self, springs: list[int]) -> Floats:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from linkwork.model.base import Finding, Part
 from linkwork.model.road import HalfSine, Step
 from linkwork.model.vibration import GROUND, SUPPORTS, Vibration
-from linkwork.vibration.network import neighbours
+from linkwork.vibration.network import Network, neighbours
 
 
 def findings(document: Vibration) -> Iterator[Finding]:
@@ -37,6 +39,20 @@ def findings(document: Vibration) -> Iterator[Finding]:
         document.duration and road.start >= document.speed * document.duration
     ):
         yield Finding("the run ends before the road rises", "make the run longer", blocks=False)
+
+
+def tipping(network: Network) -> Iterator[Finding]:
+    """Where bodies pitch, the tyres may be unable to hold them up, and there is then no rest."""
+    loads, least = network.preloads, 1e-6 * network.weights.sum()
+    for tyre in (tyre for tyre in network.tyres if loads[tyre] < -least):
+        problem = f"at rest {network.spring_names[tyre]} would have to pull, and a tyre cannot"
+        remedy = "put the centre of mass between the wheels"
+        yield Finding(problem, remedy, (Part("springs", tyre),))
+    moments = np.abs(loads @ network.incidence)[-len(network.pitches) :]
+    if moments.max() > least:
+        body = network.pitches[moments.argmax()].removesuffix(".pitch")
+        remedy = "hold it up both ahead of its centre of mass and behind"
+        yield Finding(f"nothing keeps {body} from tipping", remedy, (Part("masses", body),))
 
 
 def _loose_junctions(document: Vibration) -> list[str]:

@@ -5,6 +5,8 @@ import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from linkwork.linear.modes import Mode, modes
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.tables import Rows
@@ -45,7 +47,7 @@ def default_steps(document: Vibration, network: Network, duration: float) -> int
     if space := _sparse(network):
         fastest = max(fastest_hz(document, ()), space.swing / math.tau)
     else:
-        fastest = fastest_hz(document, modes(network.system))
+        fastest = max(fastest_hz(document, modes(network.system)), _hardest_stop_hz(network))
     wanted = PER_PERIOD * duration * fastest
     return max(FEWEST_STEPS, math.ceil(min(wanted, most)))
 
@@ -85,6 +87,16 @@ def sines(document: Vibration) -> dict[tuple[str, float], complex]:
 def time_constant(pole: complex) -> float:
     """The seconds in which a mode's motion falls to 1/e; infinite if nothing damps it."""
     return -1 / pole.real if pole.real < 0 else math.inf
+
+
+def _hardest_stop_hz(network: Network) -> float:
+    """That of a spring's two ends on the steepest part of its table, which no mode tells of."""
+    squares = [0.0]
+    for law in (law for law in network.laws if not law.order):
+        ends = np.flatnonzero(row := network.incidence[law.spring])
+        mobility = row[ends] ** 2 @ (1 / network.masses[ends])
+        squares += [piece.slope * mobility for piece in law.pieces]
+    return math.sqrt(max(squares)) / math.tau
 
 
 def _phasor(force: Harmonic | Unbalance) -> complex:

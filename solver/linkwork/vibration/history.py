@@ -2,19 +2,23 @@
 
 from collections import deque
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from linkwork.arrays import Floats
 from linkwork.model.vibration import Vibration
 from linkwork.vibration.contact_phase import ContactPhase
+from linkwork.vibration.duration import records
 from linkwork.vibration.network import Network, starts
 from linkwork.vibration.response import Response
 from linkwork.vibration.run import Stretch, run
 
 
 class History:
-    """`response` is the run at `steps` + 1 even times."""
+    """`response` is the run at `steps` + 1 even times. Those can pass over a hard stop or a spike
+    in a record, which then lies between `corners`: the times of the switches and records' rows.
+    """
 
     def __init__(self, document: Vibration, network: Network, duration: float, steps: int) -> None:
         stretches = list[Stretch]()
@@ -24,6 +28,9 @@ class History:
         self._states = [each.states for each in stretches]
         self._firsts = np.cumsum([0, *(len(each.times) for each in stretches)])
         self._start = starts(document, network) @ network.outputs.T
+        corners = [new.times[0] for old, new in pairwise(stretches) if new.phase is not old.phase]
+        corners += [time for rows in records(document) for time, _ in rows if time < duration]
+        self.corners: Floats = np.unique(corners)
 
     def at(self, times: Floats) -> Response:
         """At ascending times. Before zero the masses are as they start, on a level road."""

@@ -17,7 +17,7 @@ from linkwork.linear.gauges import Gauged
 from linkwork.linear.modes import Mode, frequency_matrix, mode_table, modes
 from linkwork.linear.response_spectra import DAMPING, ResponseSpectrum, response_spectrum
 from linkwork.linear.system import LinearSystem
-from linkwork.model.road import Rough, Sine, Step
+from linkwork.model.road import Rough, Sine
 from linkwork.model.validation import examined, validated
 from linkwork.model.vibration import ROAD, Vibration
 from linkwork.table import Table
@@ -50,6 +50,10 @@ class Model:
             sorted(diagnosis.findings(self.document), key=lambda finding: not finding.blocks)
         )
         self.runs = not any(finding.blocks for finding in self.findings)
+        pitches = self.runs and any(mass.inertia for mass in self.document.masses.values())
+        if pitches and self.network.tyres and (tips := tuple(diagnosis.tipping(self.network))):
+            self.findings, self.runs = tips + self.findings, False
+            del self.network
 
     @cached_property
     def network(self) -> Network:
@@ -136,22 +140,11 @@ class Model:
         )
         return History(document, self.network, duration, multiple * math.ceil(steps / multiple))
 
-    @property
-    def is_jolted(self) -> bool:
-        """Whether a damper meets a sheer step, and so pushes infinitely hard for an instant."""
-        road, impulses = self.document.road, self.network.step_impulses(())[..., :-1]
-        return isinstance(road, Step) and bool(impulses[int(road.height < 0)].any())
-
     def peaks(self, columns: Iterable[str] | None = None) -> Peaks:
         """The greatest size in the default run of each displacement from the ground, acceleration,
         spring's travel and force, and of the base shear; or else of some `columns`.
         """
-        if self.is_jolted:
-            raise LinkworkError(
-                "a damper meets a sheer step with an infinite force, so there is no table of "
-                "peaks: use a short bump, or measure the displacements."
-            )
-        return peaks(self.history(), columns)
+        return peaks(self.document, self.history(), columns)
 
     def largest(self, response: Response, mass: str) -> Largest:
         """How far a mass moves in a run of this model, and whether that is still growing."""

@@ -154,24 +154,30 @@ class Network:
         pushes[1, :, -1] += self._modal.T @ (self._modal @ self.influence)
         return pushes
 
-    def step_impulses(self, airborne: Collection[int]) -> Floats:
-        """(2, coordinates, supports): what the dampers pass on of a sheer rise, and of a drop.
+    def step_dampings(self, airborne: Collection[int]) -> Floats:
+        """(2, springs): the dampers' rates in a sheer squeeze, and in a sheer stretch.
 
         They then work at the ends of their tables, and a tyre's cannot pull.
         """
         rates = np.array([self.dampings, self.dampings])
         for law in (law for law in self.laws if law.order):
             rates[:, law.spring] = law.pieces[-1].slope, law.pieces[0].slope
-        rates *= [self.attached(airborne), self.attached(self.tyres)]
-        return np.asarray(self.incidence.T @ (rates[..., None] * self.on_support))
+        return np.asarray(rates * [self.attached(airborne), self.attached(self.tyres)])
 
     @cached_property
     def preloads(self) -> Floats:
-        """The weight in N that each spring carries at rest."""
-        root = np.sqrt(self.stiffnesses)
-        weights = GRAVITY * self.masses * self.influence * (self.moves == "vertical")
-        preloads: Floats = root * np.linalg.lstsq(self.incidence.T * root, weights)[0]
+        """The weight in N that each spring carries at rest. Friction, or a table that is level
+        there, carries what nothing stiffer can.
+        """
+        root, tabled = np.sqrt(self.stiffnesses), [law.spring for law in self.laws]
+        root[tabled] = np.maximum(root[tabled], 1e-5 * root.max(initial=1.0))
+        preloads: Floats = root * np.linalg.lstsq(self.incidence.T * root, self.weights)[0]
         return preloads
+
+    @property
+    def weights(self) -> Floats:
+        """In N, on each coordinate."""
+        return np.asarray(GRAVITY * self.masses * self.influence * (self.moves == "vertical"))
 
     def lift_travel(self, tyre: int) -> float:
         """How far a tyre's ends part before it carries nothing."""

@@ -204,3 +204,72 @@ def test_points_follow_their_body():
     assert native.loads(native.dumps(renamed)) == renamed
     gone = edits.delete(renamed, [Part("masses", "car")])
     assert not (gone.points or gone.forces)
+
+
+@pytest.mark.parametrize("stop", [1e8, 1e11])
+def test_a_hard_stop_is_never_missed_between_samples(stop):
+    """From 1 m/s, a kilogram gives a stop all the energy that the soft spring has not taken."""
+    table = (0, 0), (0.05, 2), (0.1, 2 + 0.05 * stop)
+    striking = Vibration(
+        duration=2.0,
+        measures={"hit": 'max("spring 1".force)'},
+        masses={"m": Mass(1, velocity=-1)},
+        springs=(Suspension(("ground", "m"), force_table=table),),
+    )
+    hardest = np.sqrt(2**2 + stop * (1 - 40 * 0.05**2))
+    assert Model(striking).peaks()["spring 1.force"].size == approx(hardest, rel=1e-6)
+    assert linkwork.measure(striking)["hit"] == approx(hardest, rel=1e-6)
+    if stop < 1e9:
+        assert Model(striking).simulate().force(0).max() == approx(hardest, rel=0.01)
+
+
+def test_a_spike_in_a_record_is_its_peak():
+    spike = Ground(((0, 0), (5, 0), (5.0001, 50), (5.0002, 0), (30, 0)))
+    storey = Vibration(
+        masses={"m": Mass(1)}, springs=(Suspension(("ground", "m"), 40, 0.3),), ground=spike
+    )
+    assert Model(storey).peaks()["ground.ay"] == (approx(50), "m/s²", approx(5.0001))
+    assert linkwork.measure(replace(storey, measures={"a": "max(ground.ay)"}))["a"] == approx(50)
+
+
+@pytest.mark.parametrize(
+    ("height", "tyre", "jolts"), [(0.01, True, True), (-0.01, True, False), (-0.01, False, True)]
+)
+def test_a_damper_on_a_sheer_step_has_infinite_peaks_and_the_rest_stay_finite(height, tyre, jolts):
+    car = Vibration(
+        masses={"wheel": Mass(40), "body": Mass(300)},
+        springs=(
+            Suspension(("road", "wheel"), 2e5, 300, tyre),
+            Suspension(("wheel", "body"), 2e4, 1500),
+        ),
+        road=Step(height),
+        speed=10,
+    )
+    peaks = Model(car).peaks()
+    endless = {name for name, peak in peaks.items() if peak.size == np.inf}
+    assert endless == ({"wheel.ay", "spring 1.force"} if jolts else set())
+    finely = Model(car).simulate(steps=100_000).acceleration("body")
+    assert peaks["body.ay"].size == approx(np.abs(finely).max(), rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    "held", [{"friction": 5000}, {"force_table": ((0, 0), (0.01, 0), (0.02, 1e4))}]
+)
+def test_weight_passes_through_friction_and_through_a_gap(held):
+    car = Vibration(
+        masses={"wheel": Mass(40), "body": Mass(400)},
+        springs=(
+            Suspension(("road", "wheel"), 2e5, 0, True),
+            Suspension(("wheel", "body"), **held),
+        ),
+    )
+    assert Model(car).simulate().load(0) == approx(440 * 9.81)
+
+
+@pytest.mark.parametrize(
+    ("places", "problem"), [((2, 1), "spring 1 would have to pull"), ((2,), "body from tipping")]
+)
+def test_a_body_that_its_tyres_cannot_hold_up_does_not_run(places, problem):
+    tyres = tuple(Suspension(("road", "body"), 1e5, 900, True, (at, at)) for at in places)
+    with pytest.raises(LinkworkError, match=problem):
+        Model(replace(BEAM, springs=tyres)).simulate()

@@ -163,7 +163,7 @@ def _scene(
     remark = captions.largest(model, response, rider) if whole and not shaken else ""
     title = short(shaken.name) if shaken and shaken.name and not riding else title
     tables = {"Motion": response.table, "Springs and energy": response.spring_table}
-    if model is request.model and not model.is_jolted:
+    if model is request.model:
         tables["Peaks"] = lambda: model.peaks().table()
     if riding:
         title += f" at {show(convert(document.speed, 'm/s', 'km/h'), 'km/h', 3)}"
@@ -211,11 +211,7 @@ def _with_comfort(request: ViewRequest, scene: VibrationScene) -> Iterator[Vibra
 def _with_peaks(request: ViewRequest, scene: VibrationScene) -> Iterator[VibrationScene]:
     """A shaken model's whole scene with its sways, its drifts and its base shear."""
     model, figure, terms = request.model, scene.figures[0], request.document.terms
-    if (
-        scene.progress is not None
-        or model.is_jolted
-        or not (model.document.ground and figure.animation.names)
-    ):
+    if scene.progress is not None or not (model.document.ground and figure.animation.names):
         yield scene
         return
     rider = seat(request.document, request.options)

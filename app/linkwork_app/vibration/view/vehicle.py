@@ -147,7 +147,7 @@ class Vehicle(Diagram):
             return 0.0
         ahead = (place - self.boxes[name].centre).real / self.per_metre
         near = min([0.0, *self._offsets[name]], key=lambda offset: abs(offset - ahead))
-        return near if abs(near - ahead) * self.per_metre < 0.25 else round(ahead, 1)
+        return near if abs(near - ahead) * self.per_metre < 0.45 else round(ahead, 1)
 
     def _placed(self) -> dict[str, Box]:
         document, sizes, storey = self.document, self._sizes(), storeys(self.document)

@@ -80,7 +80,7 @@ class RideSubject(Subject):
             yield Shock(lambda name: jolted[name].values, growing_ways)
 
     def switches(self, columns: Collection[str]) -> Iterator[Switch]:
-        yield Switch("t", np.unique(self._edges).searchsorted)
+        yield Switch("t", np.union1d(self._edges, self.history.corners).searchsorted)
 
     @cached_property
     def _comfort(self) -> Comfort:
