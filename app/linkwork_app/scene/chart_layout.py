@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF
 
 from linkwork.arrays import Complexes, Floats
 from linkwork_app.scene.chart import TIME, Chart, Curve
-from linkwork_app.scene.legend import ROW, Entry, depth, legend
+from linkwork_app.scene.legend import Entry, depth, legend
 from linkwork_app.scene.look import text_width
 from linkwork_app.scene.viewport import round_step
 
@@ -47,6 +47,11 @@ class Scale:
     def share(self, values: Floats) -> Floats:
         """How far along the axis values lie, from 0 to 1."""
         return (_warp(values, self.log) - self.low) / (self.high - self.low)
+
+    def share_of(self, value: float) -> float:
+        """The same for one value, many times sooner."""
+        place = (math.log10(value) if value > 0 else math.nan) if self.log else value
+        return (place - self.low) / (self.high - self.low)
 
     def value(self, share: float) -> float:
         place = self.low + share * (self.high - self.low)
@@ -100,7 +105,7 @@ class ChartLayout:
     """A chart in a box of pixels. `zoom` is the stretch of the x axis to show, within 0 to 1.
 
     A `keyed` one makes room for its `legend`, and with `readings` for the cursor's values.
-    `extra` is the height that this takes beyond one row. A `tight` one keeps that low.
+    `extra` is the height that this takes beyond one row.
     """
 
     def __init__(
@@ -110,7 +115,6 @@ class ChartLayout:
         zoom: tuple[float, float] = (0, 1),
         keyed: bool = False,
         readings: bool = True,
-        tight: bool = False,
     ) -> None:
         self.box, self.chart = box, chart
         level = chart.times is None and not any(curve.stems for curve in chart.curves)
@@ -125,8 +129,7 @@ class ChartLayout:
         self.legend: list[Entry] = []
         if keyed:
             width = self.y.reading_width() + 8 if self.readings else 0.0
-            deepest = max(box.height() - 88 - LOW_PLOT, ROW) if tight else math.inf
-            self.legend = legend(chart, box.width() - INSET - 8, self.y.reading, width, deepest)
+            self.legend = legend(chart, box.width() - INSET - 8, self.y.reading, width)
         self.headroom = 10 * (keyed and any(mark.label for mark in chart.marks))
         self.extra = depth(self.legend) + self.headroom
         height = max(box.height() - 88 - self.extra, 16)
@@ -161,10 +164,10 @@ class ChartLayout:
         return places
 
     def across(self, x: float) -> float:
-        return self.plot.left() + float(self.x.share(np.array(x))) * self.plot.width()
+        return self.plot.left() + self.x.share_of(x) * self.plot.width()
 
     def down(self, y: float) -> float:
-        return self.plot.bottom() - float(self.y.share(np.array(y))) * self.plot.height()
+        return self.plot.bottom() - self.y.share_of(y) * self.plot.height()
 
     def height_at(self, pixel: float) -> float:
         """The value of y there, rounded as far as a pixel allows."""

@@ -17,7 +17,7 @@ from linkwork_app.scene.look import Look, Theme, faded, font, shortened, text_wi
 from linkwork_app.scene.painting import SMOOTH, draw_curve, draw_text, pen, point
 
 BUTTONS = 64  # left free at the top right, for the window's buttons
-BESIDE = (5 - 9j, -5 - 9j, 8 + 0j, -8 + 0j, 16 - 2j, -16 - 2j, 5 - 20j, -5 - 20j)  # a peak
+BESIDE = (5 - 9j, -5 - 9j, 8 + 0j, -8 + 0j, 16 - 2j, -16 - 2j, 5 + 10j, -5 + 10j)  # a peak
 
 
 def paint_chart(
@@ -135,9 +135,10 @@ def _paint_peaks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     if layout.readings and chart.cursor:
         x = layout.across(chart.cursor)
         path = np.r_[path, np.nan, complex(x, plot.top()), complex(x, plot.bottom())]
-    ends = np.array([path[:-1], path[1:]])
     left, right, top, bottom = (
-        f(p, axis=0) for p in (ends.real, ends.imag) for f in (np.min, np.max)
+        end(along[:-1], along[1:])
+        for along in (path.real, path.imag)
+        for end in (np.minimum, np.maximum)
     )
 
     def is_clear(box: QRectF) -> bool:

@@ -39,16 +39,9 @@ def extremes(curve: Curve) -> tuple[int, int] | None:
 
 
 def legend(
-    chart: Chart,
-    room: float,
-    reading: Callable[[float], str],
-    reading_width: float,
-    deepest: float = math.inf,
+    chart: Chart, room: float, reading: Callable[[float], str], reading_width: float
 ) -> list[Entry]:
-    """The entries in columns, within a width. `reading_width` is left for the cursor's values.
-
-    Rather than pass the `deepest`, it gives those values without the extremes.
-    """
+    """The entries in columns, within a width. `reading_width` is left for the cursor's values."""
     limits = [[reading(curve.y[end]) for end in extremes(curve) or ()] for curve in chart.live]
     notes = {span.label: span.colour for span in chart.spans if span.label}
     if len(chart.live) < len(chart.curves):
@@ -66,8 +59,7 @@ def legend(
         return _arranged(entries, room, reading_width)
 
     forms = ("max {1}",) if chart.y.decibels else ("min {}  max {}", "{} … {}")
-    whole = min(map(worded, forms), key=depth)
-    return min(whole, worded(""), key=depth) if reading_width and depth(whole) > deepest else whole
+    return min(map(worded, forms), key=depth)
 
 
 def depth(entries: list[Entry]) -> float:

@@ -190,7 +190,7 @@ class Plot(ZoomView):
         ratio = self.devicePixelRatioF()
         if not self._backdrop or self._backdrop[1].devicePixelRatio() != ratio:
             layout = ChartLayout(
-                QRectF(self.rect()), self.chart, self.box.viewRange()[0], keyed=True, tight=True
+                QRectF(self.rect()), self.chart, self.box.viewRange()[0], keyed=True
             )
             self._needed = round(LOWEST + max(layout.extra - ROOM_TO_SPARE, 0))
             if self._needed != self.minimumHeight():

@@ -95,7 +95,8 @@ def _peaks(rows: Floats, poles: Complexes) -> Floats:
         peaks = np.maximum(peaks, sizes.max(axis=0))
         # Between two rows a drift can pass them only by a share of its swing.
         bulge = np.minimum(np.abs(poles * spans.max(initial=0.0)) ** 2 / 8, 2.0)
-        reach = 2**0.5 * np.abs(swings.view(float)).max(axis=0).reshape(-1, 2).max(axis=1)
+        parts = swings.view(float)
+        reach = np.hypot(*np.maximum(parts.max(axis=0), -parts.min(axis=0)).reshape(-1, 2).T)
         near = sizes > peaks - bulge * reach
         at, of = np.divmod(np.flatnonzero(near[1:] | near[:-1]), len(poles))
         found = swings[at, of]
@@ -109,8 +110,8 @@ def _peaks(rows: Floats, poles: Complexes) -> Floats:
     starts, slopes = (lines[at] * statics.T[of]).sum(axis=1), lines[at, 1] * statics[0, of]
     lifts = np.maximum(np.abs(starts), np.abs(starts + slopes * np.r_[widths[:-1], 0.0][at]))
     kept = lifts + np.abs(swings) > peaks[of]
-    parts = (each[kept] for each in (starts, slopes, swings, poles[of], widths[at]))
-    np.maximum.at(peaks, of[kept], _highest(*parts))
+    pieces = (each[kept] for each in (starts, slopes, swings, poles[of], widths[at]))
+    np.maximum.at(peaks, of[kept], _highest(*pieces))
     return peaks
 
 

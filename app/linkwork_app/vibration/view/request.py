@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from linkwork.linear.modes import Mode
 from linkwork.linear.transfer import UNBALANCE
-from linkwork.model import vibration_edits as edits
 from linkwork.model.vibration import GROUND, ROAD, Unbalance, Vibration
 from linkwork.table import Table
 from linkwork.vibration import Model
@@ -54,7 +53,8 @@ def mechanics(document: Vibration) -> tuple[Vibration, list[str]]:
 
     Dictionaries are equal in any order, but the order of the masses is that of the results.
     """
-    bare = replace(edits.unplaced(document), title="", description="", wheel_diameter=None)
+    masses = {name: replace(mass, at=None) for name, mass in document.masses.items()}
+    bare = replace(document, masses=masses, title="", description="", wheel_diameter=None)
     bare = replace(bare, parameters={}, measures={}, goal=None)
     return bare, list(document.outputs)
 
