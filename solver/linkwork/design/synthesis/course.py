@@ -7,11 +7,18 @@ import numpy as np
 import shapely
 
 from linkwork import limits
-from linkwork.analysis.misses import timing
+from linkwork.analysis.misses import miss, timing
 from linkwork.arrays import Complexes, Floats
 from linkwork.design.synthesis.designs import area
 from linkwork.errors import LinkworkError
-from linkwork.geometry.strokes import diagonal, first_lap, lengths, smoothed, without_repeats
+from linkwork.geometry.strokes import (
+    diagonal,
+    first_lap,
+    lengths,
+    line_through,
+    smoothed,
+    without_repeats,
+)
 from linkwork.model.parts.targets import Limits, PathTarget
 
 FEWEST = 3
@@ -25,7 +32,8 @@ class Course:
     """A place z of the course is at `centre` + `size` × z in the document.
 
     `along` ascends with the places, from 0 to 1 where the course ends or closes. `crank` is their
-    timing in radians, if that is prescribed.
+    timing in radians, if that is prescribed. `shake` is the miss that smoothing has left, in per
+    cent, which no mechanism can do much better than.
     """
 
     places: Complexes
@@ -35,6 +43,7 @@ class Course:
     limits: Limits
     centre: complex
     size: float
+    shake: float
 
     @classmethod
     def of(cls, target: PathTarget) -> "Course":
@@ -51,7 +60,10 @@ class Course:
             places = smoothed(places, closed, SMOOTHED) if len(places) > MOST else places
         along = lengths(places, closed)
         along = along[: len(places)] / along[-1]
-        return cls((places - centre) / size, along, crank, closed, target.limits, centre, size)
+        many = len(target.through) > MOST >= len(places) > 2
+        shake = miss(target.places, line_through(tuple(places), closed, True)) if many else 0.0
+        local = (places - centre) / size
+        return cls(local, along, crank, closed, target.limits, centre, size, shake)
 
     def thinned(self, count: int) -> "Course":
         """With at most so many of its places, evenly by their order."""

@@ -37,6 +37,7 @@ FAMILIES = {
 }
 GRAIN = 0.15  # of the diagonal: candidates whose joints are all this near are one
 EXACT = 0.005  # per cent: a miss that no further round tries to better
+SHAKY = 1.05  # times a hand's shake: a miss that is nothing but that
 CHOOSY = 6  # times as many seeds under the user's own limits, which the atlas knows nothing of
 GLANCE = 16  # poses in which a seed is held against the limits
 COMPACT = 1.5  # diagonals: the longest link in a round that looks for small mechanisms
@@ -99,7 +100,7 @@ def from_path(target: PathTarget, units: Units, family: str | None = None) -> It
         wanted = not family or plan.family in FAMILIES[family]
         wanted &= may_rock or not plan.family.rocks
         wanted &= plan.longest > COMPACT or not target.limits.regions  # which are tight enough
-        if wanted and least >= plan.enough:
+        if wanted and least >= plan.enough + SHAKY * course.shake * bool(plan.enough):
             best = _best_of(plan, course)
             for row in range(len(best)):
                 for design in built(best[row : row + 1], course, target, units):
