@@ -176,12 +176,14 @@ def _coupled(space: StateSpace, weights: Floats, dampers: Floats) -> tuple[Compl
     checkpoint()
     poles, states = np.linalg.eig(space.dynamics[:moving, :moving])
     checkpoint()
-    velocities = space.displacement @ (space.dynamics[:, :moving] @ states)
+    velocities = _times(space.displacement @ space.dynamics[:, :moving], states)
     # A swing decays at xᴴ C x / 2 xᴴ M x, which keeps its digits however small it is.
-    loss, mass = (np.linalg.norm(root @ velocities, axis=0) ** 2 for root in (dampers, weights))
+    loss, mass = (
+        np.linalg.norm(_times(root, velocities), axis=0) ** 2 for root in (dampers, weights)
+    )
     swings = np.abs(poles.imag) > np.abs(poles.real)
     poles.real[swings] = -loss[swings] / (2 * mass[swings])
-    return poles + 0j, velocities + 0j
+    return poles + 0j, velocities
 
 
 def _times(matrix: Floats, vector: Complexes) -> Complexes:

@@ -51,6 +51,7 @@ def ride(request: ViewRequest) -> Iterator[VibrationScene]:
         if slow_modes and scene.progress is None:
             yield replace(scene, progress=0.99)
             scene = replace(scene, modes=tuple(request.model.modes()))
+            yield replace(scene, progress=0.99)
         for comfortable in _with_comfort(request, scene):
             yield from _with_peaks(request, comfortable)
 
