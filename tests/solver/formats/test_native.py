@@ -206,7 +206,9 @@ def linkages(draw):
     poses = values(inspect.type_info(PoseTarget), chosen)
     chosen[PoseTarget] = poses.map(lambda p: replace(p, angles=tuple(x for x, _ in p.through)))
     functions = values(inspect.type_info(FunctionTarget), chosen)
-    chosen[FunctionTarget] = functions.map(lambda f: replace(f, table=None))
+    chosen[FunctionTarget] = functions.map(
+        lambda f: replace(f, table=None if f.formula is not None else ROWS)
+    )
     chosen[Plot] = st.builds(Plot, quantities, quantities | st.just(Quantity("time")))
     return draw_document(
         draw, Linkage, named, {**chosen, "new name": NAMES.map("marker {}".format)}
@@ -266,6 +268,7 @@ def test_a_file_is_format_2_only_if_it_uses_a_key_of_that():
         document,
         links={"arm": Link(("A", "B"))},
         inputs=(replace(document.inputs[0], law="linear"),),
+        targets=(),
     )
     assert json.loads(native.dumps(plain))["format"] == 1
     with pytest.raises(linkwork.LinkworkError, match=r"links.arm.pieces: format 1 has no such key"):
