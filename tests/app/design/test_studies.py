@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMenu
 
 from linkwork import Goal, Mass, Parameter, Suspension, Vibration, parameter_values, set_parameters
 from linkwork.cancellation import checkpoint
@@ -87,6 +88,17 @@ def test_a_goal_is_set_met_and_taken_with_the_mouse(open_window):
     assert "→" not in words(user) and "has changed" in words(user)
     user.click_on(button(user, "Optimise"))
     assert "Nothing within the bounds keeps stroke below 10 mm" in words(user)
+
+
+def test_a_parameter_can_be_the_aim(open_window):
+    user = open_window(ENGINE)
+    user.tab("Measures")
+    choose(user, "reach", "Keep above")
+    user.click_on(button(user, "Add to the goal"))
+    (menu := QApplication.activePopupWidget()).hide()
+    (throw,) = (each for each in menu.findChildren(QMenu) if each.title() == "throw")
+    throw.actions()[0].trigger()
+    assert user.document.goal == Goal(minimise="throw", subject_to=("reach >= 85",))
 
 
 def test_a_search_pauses_playback_and_is_as_wide_as_was_chosen(open_window, monkeypatch):

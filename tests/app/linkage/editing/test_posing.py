@@ -3,14 +3,16 @@
 import cmath
 import math
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QSlider
 from pytest import approx
 
-from linkwork import Mechanism, load
+from linkwork import Mechanism, Torque, load
 from linkwork.analysis.edit_state import EditState
 from linkwork.model.base import Part
 from linkwork.model.edits.connecting import point_at
 from linkwork.model.edits.removal import delete
+from linkwork.model.scales import Scale
 from linkwork_resources import example
 from tests.app.driver import wait_until
 
@@ -72,6 +74,14 @@ def test_a_hand_control_turns_its_motor(user, four_bar):
     user.canvas.setFocus()
     user.key("Shift+Home")
     assert on_screen(user) == user.document == four_bar
+
+
+def test_a_timed_load_goes_on_from_a_new_start(open_window, four_bar):
+    load = Torque("crank", 1.0, scale=Scale("t", ((1.0, 0.0), (1.5, 1.0))))
+    user = open_window(replace(four_bar, loads=(load,)))
+    pause_at_a_quarter_turn(user)
+    user.key("Ctrl+Return")
+    assert user.document.loads[0].scale.table == ((0.5, 0.0), (1.0, 1.0))
 
 
 def test_a_joint_dragged_mid_cycle_lands_under_the_mouse_and_the_start_stays(user):
