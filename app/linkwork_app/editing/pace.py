@@ -44,7 +44,7 @@ class Pace:
     @property
     def costly(self) -> bool:
         """Whether it would hold up a drag's next move, even if begun after the picture."""
-        return (self._cost or 0.0) > self._brief
+        return (self._cost or 0.0) > BRIEF
 
     def outdate(self) -> None:
         self._stale_since = min(self._stale_since, now())

@@ -11,8 +11,9 @@ from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.memory import Memory
 from linkwork_app.linkage.view.labels import Labels
 from linkwork_app.linkage.view.options import ViewOptions
+from linkwork_app.linkage.view.pacer import Pacer
 from linkwork_app.linkage.view.scene import LinkageScene
-from linkwork_app.linkage.view.scenes import Pacer, early_picture, pictures, unsolved_scene
+from linkwork_app.linkage.view.scenes import early_picture, pictures, unsolved_scene
 
 
 class Settings:

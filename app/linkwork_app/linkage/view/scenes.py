@@ -1,10 +1,9 @@
 """From a document and view options to scenes. This runs on the worker's thread."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from math import tau
 
 import numpy as np
@@ -24,8 +23,7 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics
 from linkwork.model.plots import Plot
 from linkwork_app.editing.memory import Memory
-from linkwork_app.editing.pace import Pace
-from linkwork_app.linkage.view.arrows import Arrows, arrows_of
+from linkwork_app.linkage.view.arrows import arrows_of
 from linkwork_app.linkage.view.artwork import background_corners
 from linkwork_app.linkage.view.charts import chart, plots_of
 from linkwork_app.linkage.view.figure import Figure
@@ -40,15 +38,10 @@ from linkwork_app.measures import results
 from linkwork_app.modal.charts import watching_rate
 from linkwork_app.scene.chart import Chart, Mark
 from linkwork_app.scene.scene import Timeline
-from linkwork_app.scene.value import Value
 from linkwork_app.scene.viewport import Bounds
 
 LEAST_SECONDS = 4.0  # of the clock, that a free motion takes to play
 CURVE_REACH = 0.9  # diagonals from the centre: a curve that goes further would dwarf the parts
-MEASURES_BUDGET, SUMMARY_BUDGET = 0.025, 0.005  # seconds after each picture of a drag
-
-Stage = tuple[Pace, Callable[[LinkageScene], LinkageScene]]
-Scenes = Generator[LinkageScene, None, LinkageScene]  # those on the way, and then the result
 
 
 def default_scenes(
@@ -74,7 +67,7 @@ def scenes(document: Linkage, options: ViewOptions, memory: Memory) -> Iterator[
     """The scenes that `options` ask for. Where there is no such mode, those of the motion."""
     for scene in pictures(document, options, memory):
         if scene.provisional:
-            scene = replace(_with_summary(_with_measures(_with_plots(scene))), provisional=False)
+            scene = replace(with_summary(with_measures(with_plots(scene))), provisional=False)
         yield scene
 
 
@@ -109,111 +102,6 @@ def pictures(
             "evaluator", (run, _named_in_formulas(document)), partial(getattr, scene, "evaluator")
         )
         yield replace(scene, evaluator=kept)
-
-
-class Pacer:
-    """Shows a picture ahead of those of its results that would hold it up."""
-
-    def __init__(self) -> None:
-        self._solving, self._plots = Pace(), Pace()
-        self._measures, self._summary = Pace(MEASURES_BUDGET), Pace(SUMMARY_BUDGET)
-
-    def scenes(
-        self,
-        pictures: Iterator[LinkageScene],
-        early: Callable[[], LinkageScene] | None,
-        last: LinkageScene | None,
-        dragging: bool = False,
-    ) -> Iterator[LinkageScene]:
-        """Ever fuller scenes. `early` makes a picture like the first of `pictures`, but sooner."""
-        if early:
-            if not self._solving.keeps_up():
-                last = yield from self._early(early(), last)
-            with self._solving.timed():
-                pictures = chain([next(pictures)], pictures)
-        for scene in pictures:
-            if scene.provisional:
-                scene = yield from self._completed(self._filled(scene, last), dragging)
-            yield scene
-
-    def _completed(self, scene: LinkageScene, dragging: bool) -> Scenes:
-        measures = [(self._measures, _with_measures)] * _is_measured(scene)
-        numbers, plots = [*measures, (self._summary, _with_summary)], [(self._plots, _with_plots)]
-        if dragging and scene.options.measures:
-            scene = yield from self._followed(scene, numbers)
-            numbers = []
-        scene = yield from self._paced(scene, plots + numbers, dragging)
-        return replace(scene, provisional=False)
-
-    def _paced(self, scene: LinkageScene, stages: Sequence[Stage], dragging: bool) -> Scenes:
-        for pace, complete in stages:
-            if not pace.keeps_up() and _is_whole(scene):
-                yield replace(scene, awaits_rest=pace.costly)
-            with pace.timed(dragging or pace is self._plots):
-                scene = complete(scene)
-        return scene
-
-    def _followed(self, scene: LinkageScene, stages: Sequence[Stage]) -> Scenes:
-        """A drag's numbers: the quick ones straight after its picture, and the rest when they can.
-
-        Those are said to lag even when they are new, so that they do not blink.
-        """
-        prompt = [stage for stage in stages if stage[0].prompt]
-        if prompt and _is_whole(scene):
-            shown = (scene.measured or scene.offered).values()
-            yield replace(scene, promises=not shown or any(each.lags for each in shown))
-        for pace, complete in prompt:
-            with pace.timed():
-                scene = complete(scene)
-        for stage in (stage for stage in stages if stage not in prompt):
-            scene = yield from self._paced(scene, [stage], True)
-            if stage[0] is self._measures:
-                scene = replace(scene, measured=_lagging(scene.measured))
-            else:
-                scene = replace(scene, offered=_lagging(scene.offered))
-        return scene
-
-    def _early(self, scene: LinkageScene, last: LinkageScene | None) -> Scenes:
-        """The picture, and then its measures and plots too if it can tell them."""
-        scene = self._filled(scene, last)
-        if scene.run.closes:
-            stages: list[Stage] = [
-                (self._measures, lambda s: replace(s, measured=_renewed(s, s.measured)))
-            ] * bool(scene.measured)
-            stages += [
-                (self._summary, lambda s: replace(s, offered=_renewed(s, s.offered)))
-            ] * bool(scene.offered)
-            scene = yield from self._followed(scene, [e for e in stages if not e[0].costly])
-        plots = plots_of(scene.document, scene.run, scene.options.selection)
-        if all(scene.run.knows(each.measure) for plot in plots for each in (plot.x, plot.y)):
-            if last and last.editable:
-                yield replace(scene, charts=last.charts)
-            others = last.charts[len(plots) :] if last and last.editable else ()
-            scene = replace(scene, charts=(*_charts(scene, plots), *others))
-        yield replace(scene, awaits_rest=self._solving.costly)
-        return scene
-
-    def _filled(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
-        """With the last scene's results, for a moment, so that they do not flicker."""
-        for pace in (self._plots, self._measures, self._summary):
-            pace.outdate()
-        if not (last and last.editable):
-            return scene
-        plotted = last if self._plots.recent else last.without_results()
-        summed = last if self._summary.recent else scene
-        measured = last.measured if self._measures.recent and _is_measured(scene) else {}
-        offered = summed.offered if scene.options.offers else {}
-        if not (last.document is scene.document or last.evaluator is scene.evaluator):
-            measured, offered = _lagging(measured), _lagging(offered)
-        return replace(
-            scene,
-            charts=plotted.charts,
-            forces=_fitting(plotted, scene),
-            measured=measured,
-            summary=summed.summary,
-            offered=offered,
-            comfort=summed.comfort,
-        )
 
 
 def early_picture(state: EditState, options: ViewOptions) -> Callable[[], LinkageScene] | None:
@@ -254,7 +142,7 @@ def _vibrating_scene(
             document if mechanism.is_free else [*runs(mechanism)][-1].restyled(document)
         ),
     )
-    return _with_measures(replace(scene, evaluator=own))
+    return with_measures(replace(scene, evaluator=own))
 
 
 def _picture(
@@ -292,20 +180,24 @@ def _picture(
     )
 
 
-def _with_plots(scene: LinkageScene) -> LinkageScene:
+def with_plots(scene: LinkageScene) -> LinkageScene:
     run, options = scene.run, replace(scene.options, velocities=False, accelerations=False)
     plots = plots_of(scene.document, run, options.selection)
     shows_efforts = options.reactions and run.moves and is_loaded(scene.document)
     return replace(
         scene,
-        charts=(*_charts(scene, plots), *error_charts(scene.document, run), *_curves(scene, plots)),
+        charts=(
+            *plotted_charts(scene, plots),
+            *error_charts(scene.document, run),
+            *_curves(scene, plots),
+        ),
         forces=arrows_of(run, scene.figure, options),
         efforts=run.forces.efforts if shows_efforts else [],
     )
 
 
-def _charts(scene: LinkageScene, plots: tuple[Plot, ...]) -> Iterator[Chart]:
-    evaluator = scene.evaluator if _is_whole(scene) else None
+def plotted_charts(scene: LinkageScene, plots: tuple[Plot, ...]) -> Iterator[Chart]:
+    evaluator = scene.evaluator if is_whole(scene) else None
     for plot in plots:
         drawn = chart(scene.run, plot, evaluator)
         yield (
@@ -317,12 +209,12 @@ def _charts(scene: LinkageScene, plots: tuple[Plot, ...]) -> Iterator[Chart]:
 
 def _curves(scene: LinkageScene, plots: tuple[Plot, ...]) -> Iterator[Chart]:
     """The plots of the measures that change with time."""
-    if scene.document.measures and _is_whole(scene):
+    if scene.document.measures and is_whole(scene):
         for each in results.curve_charts(scene.evaluator, [plot.y.formula for plot in plots]):
             yield results.with_levels(each, scene.evaluator)
 
 
-def _is_whole(scene: LinkageScene) -> bool:
+def is_whole(scene: LinkageScene) -> bool:
     return scene.progress is None
 
 
@@ -331,46 +223,21 @@ def _named_in_formulas(document: Linkage) -> object:
     return document.measures, document.parameters, document.markers, document.targets
 
 
-def _is_measured(scene: LinkageScene) -> bool:
-    return scene.options.measures and bool(scene.document.measures)
-
-
-def _with_measures(scene: LinkageScene) -> LinkageScene:
-    measures = scene.document.measures if _is_whole(scene) else {}
+def with_measures(scene: LinkageScene) -> LinkageScene:
+    measures = scene.document.measures if is_whole(scene) else {}
     return replace(scene, measured=results.values(scene.evaluator, measures))
 
 
-def _renewed(scene: LinkageScene, old: dict[str, Value]) -> dict[str, Value]:
-    """Some values anew, as far as a run that is drawn in mid-cycle can tell them."""
-    new = results.values(scene.evaluator, {name: each.formula for name, each in old.items()})
-    return {name: old[name] if each.error else each for name, each in new.items()}
-
-
-def _lagging(values: dict[str, Value]) -> dict[str, Value]:
-    return {name: replace(each, lags=True) for name, each in values.items()}
-
-
-def _with_summary(scene: LinkageScene) -> LinkageScene:
+def with_summary(scene: LinkageScene) -> LinkageScene:
     run, options = scene.run, scene.options
     formulas = (
-        classical_measures(run, options.selection) if options.offers and _is_whole(scene) else {}
+        classical_measures(run, options.selection) if options.offers and is_whole(scene) else {}
     )
-    comfort = comfort_of(run.mechanism, options) if options.offers and _is_whole(scene) else ""
+    comfort = comfort_of(run.mechanism, options) if options.offers and is_whole(scene) else ""
     offered = results.values(
         scene.evaluator, formulas | (tyre_measures(scene.document) if comfort else {})
     )
     return replace(scene, summary=summarise(run), offered=offered, comfort=comfort)
-
-
-def _fitting(last: LinkageScene, scene: LinkageScene) -> list[Arrows]:
-    """An earlier scene's arrows of force, if they can be drawn on this one."""
-    had, has = len(last.motion.times), len(scene.motion.times)
-    if last.document.points.keys() != scene.document.points.keys():
-        return []
-    if had != has and last.run.closes and scene.run.closes:  # a drag has fewer samples
-        rows = np.linspace(0, had - 1, has).round().astype(int)
-        return [replace(kind, vectors=kind.vectors[:, rows]) for kind in last.forces]
-    return last.forces if had == has else []
 
 
 def _timeline(run: Run) -> Timeline:
