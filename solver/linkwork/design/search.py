@@ -25,6 +25,7 @@ GRAIN = 2.0**-44  # of a bound's width: places that differ by less are one
 SKETCHY, FINE = 1e-3, 1e-7  # of a spread: the least gain that a first and a last polish go on for
 PATIENCE = 20  # places that a polish tries for such a gain
 GENERATIONS = 4  # between reports
+SAME = 0.01  # of the bounds' widths: two polishes this near end alike
 APART = 0.15  # of the bounds' widths, between the starts of two polishes
 
 
@@ -82,7 +83,7 @@ def search(
             problem.ranked(np.vstack((population, scattered))), math.ceil(4 * effort**0.5)
         )
     for count, place in enumerate(starts, start=1):
-        _polish(problem, place, SKETCHY)
+        _polish(problem, place, SKETCHY, problem.best_place() if count > 1 else np.inf)
         yield problem.best(0.7 + 0.2 * count / len(starts))
     if explore and not problem.best(0.9).met:  # the cost may have drawn it away from the conditions
         problem.heeds_cost = False
@@ -110,6 +111,7 @@ class _Problem:
         self._evaluate, self._lower, self._upper, self.equal = evaluate, lower, upper, equal
         self._known: dict[bytes, Floats] = {}
         self._scales: Floats = np.ones(1)
+        self._sloped: Floats = np.full(1, np.inf)
         self.heeds_cost, widths = True, np.where(upper > lower, upper - lower, 1)
         self.start: Floats = np.clip((np.asarray(start, float) - lower) / widths, 0, 1)
 
@@ -123,6 +125,12 @@ class _Problem:
             found[~np.isfinite(found).all(axis=1)] = np.nan
             self._known |= zip(new, found, strict=True)
         return np.asarray(np.array([self._known[key] for key in keys]) / self._scales, float)
+
+    def sloped_at(self, place: Floats) -> Floats:
+        """Where to take its slopes: where the last were taken, if that is within a nudge."""
+        if np.abs(place - self._sloped).max() > NUDGE:
+            self._sloped = place.copy()
+        return self._sloped
 
     def scale_to(self, places: Floats) -> None:
         """Measure the cost and each slack by its spread among some places."""
@@ -218,10 +226,11 @@ def _distinct(ranked: Floats, most: int) -> list[Floats]:
     return found
 
 
-def _polish(problem: _Problem, start: Floats, gain: float) -> None:
+def _polish(problem: _Problem, start: Floats, gain: float, known: Floats | float = np.inf) -> None:
     """Sequential quadratic programming, whose outcomes the problem remembers.
 
     It stops once it gains less than so much: on a ridge, where two peaks are equal, it would not.
+    It also stops on its way into an optimum that is `known`.
     """
     from scipy.optimize import minimize  # slow to import
 
@@ -232,7 +241,7 @@ def _polish(problem: _Problem, start: Floats, gain: float) -> None:
 
     def slopes(place: Floats) -> Floats:
         """By central differences in one batch, or from one side at a bound or a lock."""
-        steps = NUDGE * np.eye(len(place))
+        place, steps = problem.sloped_at(place), NUDGE * np.eye(len(place))
         ends = np.clip((place - steps, place + steps), 0, 1)
         here, *beside = problem.outcomes(np.vstack((place, *ends)))
         found = np.reshape(beside, (2, len(place), -1))
@@ -241,6 +250,8 @@ def _polish(problem: _Problem, start: Floats, gain: float) -> None:
         return np.asarray(np.nan_to_num((high - low).T / np.maximum(right - left, GRAIN)), float)
 
     def cost(place: Floats, /) -> float:
+        if np.abs(place - known).max() < SAME:
+            raise _NoGain
         merits.append(problem.merits(place[None]).item())
         if min(merits[-PATIENCE:]) > min(merits[1:-PATIENCE], default=math.inf) - gain:
             raise _NoGain
