@@ -1,8 +1,11 @@
 """Why there is no stack: the fewest needs that cannot all be met, in words."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from linkwork.kit.draft import Draft
 from linkwork.kit.layers import Apart, Kept, Layers, Need, Together
+from linkwork.kit.links import legs_of, motors_of, shafts
 from linkwork.kit.stack import Clash, Pin, Plate
 from linkwork.kit.sweeps import Meeting
 
@@ -52,6 +55,44 @@ def blamed(needs: Sequence[Need], meeting: Callable[[Apart], Meeting]) -> tuple[
         f", and no layer is clear of it, since {others}" if others else ", in any order of layers"
     )
     return pair, Clash(problem, _remedy(pair, grazes), names, time, place)
+
+
+def in_the_way(
+    draft: Draft, needs: Sequence[Need], meeting: Callable[[Apart], Meeting]
+) -> tuple[list[Need], Clash] | None:
+    """A walker's links that sweep across both its shaft and their own leg's crank pin."""
+    legs, turning = legs_of(draft.document), shafts(draft.document)
+    cranks = {name for each in motors_of(draft.document) for name in turning[each.link]}
+    if not any(turning[name][1:] for name in cranks):
+        return None
+    owners = {plate: draft.owners.get(plate, draft.base) for plate in draft.plates}
+    crossed: dict[str, dict[Pin, Apart]] = defaultdict(dict)
+    for pair in (need for need in needs if isinstance(need, Apart)):
+        plate, pin = pair
+        if isinstance(pin, Pin) and plate.name in owners and cranks & {*map(owners.get, pin.fits)}:
+            crossed[plate.name][pin] = pair
+    found = [
+        (shaft, pair)
+        for name, pairs in crossed.items()
+        for shaft in pairs
+        for pin, pair in pairs.items()
+        if shaft.driven and not pin.driven and owners[name] in legs
+        if legs[owners[name]] in {legs.get(owners[each]) for each in pin.fits}
+    ]
+    if not found:
+        return None
+    shaft, (link, pin) = found[0]
+    time, place, _, _ = meeting(found[0][1])
+    problem = (
+        f"{link.name} meets {pin.name} at {time:.3g} s, and sweeps across {shaft.name} too, so no"
+        " crankshaft can pass it to the next leg"
+    )
+    remedy = (
+        f"resize the leg until {link.name} misses one of them, or make each leg as a kit of its"
+        " own and gear their shafts to a common one"
+    )
+    dropped: list[Need] = [x for _, pair in found for x in crossed[pair.first.name].values()]
+    return dropped, Clash(problem, remedy, (link.name, pin.name, shaft.name), time, place)
 
 
 def _remedy(pair: Apart, grazes: bool) -> str:

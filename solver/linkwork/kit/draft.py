@@ -72,5 +72,9 @@ def pairs(places: Complexes | tuple[complex, ...]) -> np.ndarray:
     return np.column_stack((np.real(places), np.imag(places)))
 
 
+def places_of(geometry: shapely.Geometry) -> Complexes:
+    return shapely.get_coordinates(geometry).view(complex).ravel()
+
+
 def polygon(corners: Complexes) -> BaseGeometry:
     return shapely.Polygon(pairs(corners)).buffer(0)

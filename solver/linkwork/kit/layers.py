@@ -115,21 +115,27 @@ class Layers:
             found[[back, front]] = low, high
         return found
 
-    def least(self, needs: Sequence[Need]) -> int:
-        """The most plates that it finds to meet each other. There are no fewer layers."""
+    def least(self, search: Search, needs: Sequence[Need]) -> int:
+        """The most plates that it finds of which no two can share a layer."""
+
+        def parted(first: int, second: int) -> bool:
+            level = Above(first, second, 0), Above(second, first, 0)
+            return meet[first, second] or (search.solve(1, *level) is None and not search.gave_up)
+
         meet = np.zeros((len(self.plates),) * 2, bool)
         for need in needs:
             if isinstance(need, Apart) and all(isinstance(each, Plate) for each in need):
                 first, second = (self.ends[each][0] for each in need)
                 meet[first, second] = meet[second, first] = bool(first and second)
-        most = 0
-        for start in range(1, len(meet)):
-            others, count = meet[start].copy(), 1
-            while others.any():
-                others &= meet[np.where(others, meet[:, others].sum(axis=1), -1).argmax()]
-                count += 1
-            most = max(most, count)
-        return most
+        cliques = [[start] for start in range(1, len(meet))]
+        for clique in cliques:
+            while (others := meet[clique].all(axis=0)).any():
+                clique.append(int(np.where(others, meet[:, others].sum(axis=1), -1).argmax()))
+        largest = max(cliques, key=len, default=[])
+        for plate in range(1, len(meet)):
+            if plate not in largest and all(parted(plate, other) for other in largest):
+                largest.append(plate)
+        return len(largest)
 
     def _bounds(self, pin: Pin) -> Iterator[Above]:
         back, front = self.ends[pin]

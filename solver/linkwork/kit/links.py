@@ -21,6 +21,7 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.names import unused
 from linkwork.model.parts.gears import Gear
 from linkwork.model.parts.links import Link
+from linkwork.model.parts.motors import Rotary
 from linkwork.model.parts.sliders import Slider
 from linkwork.model.pitch_circles import pitch_circles
 from linkwork.model.skeletons import skeleton
@@ -61,6 +62,21 @@ def shafts(document: Linkage) -> dict[str, list[str]]:
         joined = {name for link in gear.links for name in found[link]}
         found |= {each: [name for name in document.links if name in joined] for each in joined}
     return found
+
+
+def motors_of(document: Linkage) -> list[Rotary]:
+    return [each for each in document.inputs if isinstance(each, Rotary)]
+
+
+def legs_of(document: Linkage) -> dict[str, str]:
+    """For each link, one that stands for its leg. Only the ground and the cranks join two legs."""
+    turning, legs = shafts(document), {name: name for name in document.links}
+    cranks = {name for motor in motors_of(document) for name in turning[motor.link]}
+    for name, point in document.points.items():
+        joined = [legs[link] for link in document.bodies_at(name) if link and link not in cranks]
+        if not point.anchor:
+            legs |= {link: joined[0] for link, leg in legs.items() if leg in joined}
+    return legs
 
 
 def built_up(document: Linkage, motion: Motion) -> dict[str, Web]:

@@ -34,8 +34,9 @@ def pins_of(draft: Draft) -> Iterator[Pin]:
         link = keyed[0] if keyed else draft.places.get(point, (None,))[0]
         screw = document.making.fastener == "screws" and not keyed
         noun = "screw" if screw else "shaft" if keyed and draft.base in fits else "pin"
+        is_post = not any(draft.plates[name].on for name in fits)
         yield Pin(
-            unused(f"{noun} {point}", draft.plates),
+            unused(point if is_post else f"{noun} {point}", draft.plates),
             point,
             draft.on(link) if link else Part("points", point),
             draft.at(point),

@@ -16,7 +16,9 @@ from linkwork.model.base import Part
 from linkwork.model.linkage import METRES
 from linkwork.model.toothing import Wheel
 
-Role = Literal["base", "link", "web", "gear", "rack", "cam", "roller", "geneva", "lock", "wheel"]
+Role = Literal[
+    "base", "bracket", "link", "web", "gear", "rack", "cam", "roller", "geneva", "lock", "wheel"
+]
 Fit = Literal["running", "pressed", "keyed", "slot"]
 
 

@@ -1,7 +1,7 @@
 """From a linkage to its stack."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -12,7 +12,8 @@ from linkwork.arrays import Indices
 from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.kinematics.motion import Motion
-from linkwork.kit.clashes import at_odds, blamed
+from linkwork.kit.brackets import add_brackets
+from linkwork.kit.clashes import at_odds, blamed, in_the_way
 from linkwork.kit.draft import Draft
 from linkwork.kit.layers import FIRST_STEPS, Apart, Kept, Layers, Need, Together, candidates
 from linkwork.kit.links import Web, add_links, add_slots, base_name, built_up
@@ -45,14 +46,16 @@ def stacking(document: Linkage) -> Iterator[float | Stack]:
     limits.require_at_most(len(document.links), limits.KIT_LINKS, "links to stack")
     motion, drawn = close_poses(mechanism), converted(mechanism.document, "mm")
     known, reached = dict[object, bool](), 0.0
-    shafts: list[Mapping[str, Web]] = [{}, *filter(None, [built_up(drawn, motion)])]
-    for sizes, webs in product(sizes_to_try(drawn), shafts):
-        kit = _Kit(drawn, sizes, webs, motion)
+    for kit in _kits(drawn, motion):
         for progress in kit.sweep(known):
             yield (reached := max(reached, progress))
         search = kit.layers.search(kit.needs)
         if (found := search.solve(FIRST_STEPS)) is not None and not kit.draft.clashes:
             break
+        if not kit.bracketed:
+            plain = kit, search, found
+    else:
+        kit, search, found = plain  # whose clashes are those of the drawing
     kit.draft.notes += _unchecked(mechanism, motion)
     while found is None:
         if search.gave_up:
@@ -62,7 +65,7 @@ def stacking(document: Linkage) -> Iterator[float | Stack]:
         search = kit.layers.search(kit.needs)
         found = search.solve(FIRST_STEPS)
     best = found, False
-    for best in kit.layers.thinnest(search, found, kit.layers.least(kit.needs)):  # noqa: B007
+    for best in kit.layers.thinnest(search, found, kit.layers.least(search, kit.needs)):  # noqa: B007
         yield (SWEPT + ORDERED) / 2
     found, fewest = best
     for done, shorter in enumerate(kit.layers.shortened(search, found)):
@@ -71,16 +74,35 @@ def stacking(document: Linkage) -> Iterator[float | Stack]:
     yield kit.stacked(found, fewest)
 
 
+def _kits(document: Linkage, motion: Motion) -> Iterator["_Kit"]:
+    """Ever less plain ways to build it. Each must be swept before the next is asked for."""
+    shafts: list[Mapping[str, Web]] = [{}, *filter(None, [built_up(document, motion)])]
+    crossed = []
+    for sizes, webs in product(sizes_to_try(document), shafts):
+        yield (kit := _Kit(document, sizes, webs, motion))
+        crossed.append((sizes, webs, kit.crossed_anchors()))
+    for (sizes, webs, anchors), bracket_first in product(crossed, (False, True)):
+        if anchors:
+            yield _Kit(document, sizes, webs, motion, anchors, bracket_first)
+
+
 class _Kit:
     """One set of parts, and what their layers must keep to."""
 
     def __init__(
-        self, document: Linkage, sizes: Sizes, webs: Mapping[str, Web], motion: Motion
+        self,
+        document: Linkage,
+        sizes: Sizes,
+        webs: Mapping[str, Web],
+        motion: Motion,
+        bracketed: Sequence[str] = (),
+        bracket_first: bool = False,
     ) -> None:
         self.draft = draft = Draft(document, sizes, motion, base_name(document))
         add_links(draft, webs)
         add_wheels(draft)
         add_slots(draft)
+        add_brackets(draft, bracketed, bracket_first)
         draft.notes += _left_out(document, webs)
         plates, pins = list(draft.plates.values()), list(pins_of(draft))
         check_walls(draft, pins)
@@ -92,7 +114,7 @@ class _Kit:
             for name, link in document.links.items()
             if link.layer and name != draft.base
         ]
-        self._explained = 0
+        self.bracketed, self._explained = bracketed, 0
 
     def sweep(self, known: dict[object, bool]) -> Iterator[float]:
         draft, gap = self.draft, self.draft.sizes.gap
@@ -112,17 +134,27 @@ class _Kit:
                 at = complex(*bar.core.centroid.coords[0])
                 draft.fault(problem, "make it narrower", at, bar.name, pinion)
 
+    def crossed_anchors(self) -> list[str]:
+        """Those with a pin that a plate sweeps across, but for the driven shafts."""
+        met = {need.second for need in self.needs if isinstance(need, Apart)}
+        fixed = (pin for pin in self.layers.pins if pin.fits.get(self.draft.base) == "running")
+        return [pin.point for pin in fixed if pin in met and not pin.driven]
+
     def give_way(self) -> None:
         """Report a need that cannot be met, and drop it, so that there is a stack to show."""
-        if self._explained == MOST_CLASHES:
+        if self._explained >= MOST_CLASHES:
             pairs = (need for need in self.needs if isinstance(need, Apart))
             plates = set(self.layers.plates)
-            apart = [pair for pair in pairs if plates.issuperset(pair)]
-            self.needs = [*apart]
+            self.needs = [pair for pair in pairs if plates.issuperset(pair)]
             self.draft.notes.append("There are more clashes than these.")
             return
-        need, clash = blamed(at_odds(self.layers, self.needs), self._meeting)
-        self.needs.remove(need)
+        if found := in_the_way(self.draft, self.needs, self._meeting):
+            dropped, clash = found
+            self._explained = MOST_CLASHES  # the rest follow from it
+        else:
+            need, clash = blamed(at_odds(self.layers, self.needs), self._meeting)
+            dropped = [need]
+        self.needs = [need for need in self.needs if need not in dropped]
         self.draft.clashes.append(clash)
         self._explained += 1
 

@@ -1,6 +1,5 @@
 """Whether two flat shapes ever come near each other in a motion, between its samples too."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.kinematics.motion import Motion
-from linkwork.kit.draft import dot
+from linkwork.kit.draft import dot, places_of
 from linkwork.kit.stack import Pin, Plate, placement
 from linkwork.mechanism import Mechanism
 from linkwork.model.base import Part
@@ -19,9 +18,7 @@ STEP = 0.2  # mm that a point moves between poses, unless that would take too ma
 TURN = 0.1  # radians that a link turns between the poses of a free motion
 FEWEST_POSES, MOST_POSES = 256, 4000
 FIRST_LOOKS = 24
-BOW = (
-    1.25  # a step's path is within so many times the longest of its own and its neighbours' chords
-)
+BOW = 1.25  # the longest that a step can be, in the longest of its chord and its neighbours'
 ROUGH = 0.05  # mm by which an outline is simplified, and then grown
 
 
@@ -41,10 +38,10 @@ def close_poses(mechanism: Mechanism) -> Motion:
     """The whole motion, sampled more closely where it is fast."""
     mechanism.require_ready()
     if mechanism.is_free:
-        rough = mechanism.simulate(steps=MOST_POSES)
-        angles = [rough.angle(Part("links", name)) for name in rough.document.links]
-        finer = math.ceil(np.abs(np.diff(angles)).max(initial=0) / TURN)
-        return mechanism.simulate(steps=finer * MOST_POSES) if finer > 1 else rough
+        steps = MOST_POSES
+        while not _resolves(motion := mechanism.simulate(steps=steps)):
+            steps *= 2
+        return motion
     cycle, millimetres = mechanism.cycle, 1000 * METRES[mechanism.document.units]
     times = np.union1d(np.linspace(cycle.start, cycle.end, FEWEST_POSES), mechanism.surveyed)
     motion = mechanism.at(times)
@@ -53,6 +50,23 @@ def close_poses(mechanism: Mechanism) -> Motion:
     counts = np.maximum(np.ceil(steps / max(STEP, steps.sum() / MOST_POSES)), 1)
     marks = np.append(0, counts.cumsum())
     return mechanism.at(np.interp(np.arange(marks[-1] + 1), marks, times))
+
+
+def travels(paths: Complexes) -> Floats:
+    """The most that each path can cover in each step, even if it curves or turns back."""
+    beside = np.pad(np.abs(np.diff(paths)), ((0, 0), (1, 1)))
+    return np.asarray(BOW * np.max([beside[:, 2:], beside[:, 1:-1], beside[:, :-2]], axis=0))
+
+
+def _resolves(motion: Motion) -> bool:
+    """Whether its rates agree with its `travels`, so that no spin or shake hides between poses."""
+    document, step = motion.document, motion.times[:2].max()
+    spins = np.abs([motion.omega(Part("links", name)) for name in document.links])
+    speed, acceleration = (np.abs(motion.derivative(n)[: len(motion.paths)]) for n in (1, 2))
+    reach = np.fmax(speed * step, acceleration * step**2 / 8)
+    unseen = np.fmin(reach[:, 1:], reach[:, :-1]) - travels(motion.paths)
+    millimetres = 1000 * METRES[document.units]
+    return not ((spins * step > TURN).any() or (millimetres * unseen > ROUGH).any())
 
 
 class Swept:
@@ -65,7 +79,7 @@ class Swept:
             _bound(part) if isinstance(part, Plate) else (dot(part.at), collar / 2)
         )
         self.size = int(shapely.get_num_coordinates(self.core))
-        self.corners = np.unique(_places(shapely.oriented_envelope(self.core)))
+        self.corners = np.unique(places_of(shapely.oriented_envelope(self.core)))
         self.key = part.on, self.core.wkb, self.radius
 
     def meets(self, other: "Swept", gap: float) -> bool:
@@ -73,9 +87,7 @@ class Swept:
         if other.size > self.size:
             return other.meets(self, gap)
         shift, turn = self._seen(other)
-        chords = np.abs(np.diff(shift + turn * other.corners[:, None])).max(axis=0)
-        beside = np.pad(chords, 1)
-        steps = BOW * np.maximum(chords, np.maximum(beside[2:], beside[:-2]))
+        steps = travels(shift + turn * other.corners[:, None]).max(axis=0)
         travel, room = np.append(0, steps.cumsum()), np.zeros(len(shift))
         new = np.unique(np.linspace(0, len(shift) - 1, FIRST_LOOKS).astype(int))
         starts, ends = new[:-1], new[1:]
@@ -95,7 +107,7 @@ class Swept:
         distances = self._distances(other, shift, turn)
         best = int(np.argmax(distances <= distances.min() + 1e-9))
         moved = _placed(other.core, shift[[best]], turn[[best]])[0]
-        place, row = _places(shapely.shortest_line(self.core, moved)).mean(), rows[best]
+        place, row = places_of(shapely.shortest_line(self.core, moved)).mean(), rows[best]
         place = self.shift[row] + self.turn[row] * place
         distance = float(distances[best])
         grazes = -distance < (self.radius + other.radius) / 2
@@ -116,14 +128,10 @@ def _bound(plate: Plate) -> tuple[BaseGeometry, float]:
         return plate.core, plate.radius
     if plate.wheel and plate.wheel.teeth > 0:
         centre = plate.core.centroid
-        return centre, float(np.abs(_places(plate.core) - _places(centre)).max())
+        return centre, float(np.abs(places_of(plate.core) - places_of(centre)).max())
     return plate.core.simplify(ROUGH), plate.radius + ROUGH
 
 
 def _placed(core: BaseGeometry, shift: Complexes, turn: Complexes) -> np.ndarray:
-    places = (shift[:, None] + turn[:, None] * _places(core)).reshape(-1, 1)
+    places = (shift[:, None] + turn[:, None] * places_of(core)).reshape(-1, 1)
     return np.asarray(shapely.set_coordinates(np.full(len(shift), core), places.view(float)))
-
-
-def _places(geometry: BaseGeometry) -> Complexes:
-    return shapely.get_coordinates(geometry).view(complex).ravel()

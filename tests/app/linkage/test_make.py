@@ -12,7 +12,6 @@ from linkwork_app.export.stills import save_still
 from linkwork_app.scene.look import Look
 from linkwork_resources import example
 from tests.app.driver import offered
-from tests.solver.drawings import four_bar
 
 FOUR_BAR = linkwork.load(example("four-bar"))
 
@@ -75,7 +74,9 @@ def test_a_drag_shows_no_stale_kit_and_stacks_when_it_ends(open_window):
 
 
 def test_a_clash_is_on_the_timeline_and_a_click_goes_there(open_window):
-    driver = making(open_window, four_bar(50, 55, 60, 20, 1.5))
+    driver = making(open_window)
+    driver.type_into("crank", "2")
+    driver.type_into("coupler", "1")
     (clash,), (mark,) = (
         driver.context.scene.kit.stack.clashes,
         driver.context.playback.timeline.limits,
@@ -86,7 +87,7 @@ def test_a_clash_is_on_the_timeline_and_a_click_goes_there(open_window):
         row for row in driver.workspace.maker.stacker.rows() if getattr(row, "level", "") == "bad"
     )
     driver.view.perform(note.commands[0])
-    assert driver.context.playback.time == clash.time
+    assert driver.context.playback.time == clash.time > 0
 
 
 def test_the_exploded_view_exports_with_the_numbers_of_the_parts_list(open_window, tmp_path):

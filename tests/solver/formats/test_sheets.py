@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 import shapely
 from msgspec.structs import replace
-from PySide6.QtSvg import QSvgRenderer
 
 import linkwork
 from linkwork import Link, Linkage, LinkworkError, Point, Rotary
 from linkwork.formats.making.bill import bill, bill_table
+from linkwork.formats.making.drawing import Label
 from linkwork.formats.making.dxf import save_dxf
+from linkwork.formats.making.engraving import outlined
 from linkwork.formats.making.pieces import pieces
 from linkwork.formats.making.sheets import sheets, side_by_side, trial_sheet
 from linkwork.formats.making.svg import svg_bytes
@@ -87,24 +88,30 @@ def test_sheets_hold_every_piece_apart_and_at_its_size(read, name):
     assert sorted(areas) == pytest.approx(wanted, rel=3e-3)
 
 
-def test_names_are_engraved_within_their_parts(qapp, read):
-    found = kit("jansen")
-    (sheet,) = sheets(found)
-    parts = shapely.union_all(burnt(read(sheet), 0.15))
+@pytest.fixture
+def as_text(monkeypatch):
+    monkeypatch.setattr("linkwork.formats.making.sheets.outlined", lambda label: [label])
+
+
+def test_names_are_lines_within_their_parts(read):
+    (sheet,) = sheets(kit("jansen"))
+    space = read(sheet)
+    letters = [inside(entity) for entity in space.query('LWPOLYLINE[layer=="LABELS"]')]
+    held = [shapely.contains(part, letters).sum() for part in burnt(space, 0.15)]
+    assert sum(held) == len(letters) and np.count_nonzero(held) == 8
     root = ElementTree.fromstring(svg_bytes(sheet))
     assert (root.get("width"), root.get("height")) == ("300mm", "200mm")
-    texts = root.findall(".//{*}text")
+    assert len(root.find("{*}g[@id='labels']").findall("{*}path")) == len(letters)
+
+
+def test_a_part_bears_its_number_its_name_and_its_pins(read, as_text):
+    (sheet,) = sheets(found := kit("jansen"))
     plates = {f"{x.number} {x.names[0]}" for x in bill(found) if x.description in ("link", "base")}
-    assert {text.text for text in texts} == {*plates, *"OQABCDE"} and len(plates) == 8
-    for index, text in enumerate(texts):
-        text.set("id", f"text{index}")
-    ElementTree.register_namespace("", "http://www.w3.org/2000/svg")
-    renderer = QSvgRenderer(ElementTree.tostring(root))
-    for index in range(len(texts)):
-        box = renderer.boundsOnElement(f"text{index}")
-        assert box.width() > 1
-        middle = 200 - box.center().y()
-        assert parts.contains(shapely.box(box.left(), middle - 0.8, box.right(), middle + 0.8))
+    assert {text.dxf.text for text in read(sheet).query("TEXT")} == {*plates, *"OQABCDE"}
+
+
+def test_a_name_in_another_script_stays_text():
+    assert outlined(label := Label(0j, "шатун", 3)) == [label]
 
 
 def test_sheets_side_by_side_do_not_meet(read):
@@ -113,7 +120,7 @@ def test_sheets_side_by_side_do_not_meet(read):
     assert len(frames) > 1 and not any(a.intersects(b) for a, b in combinations(frames, 2))
 
 
-def test_the_test_piece_says_how_much_wider_each_hole_is(read):
+def test_the_test_piece_says_how_much_wider_each_hole_is(read, as_text):
     space = read(trial_sheet(stack(CRANK)))
     holes = sorted(space.query("CIRCLE"), key=lambda hole: hole.dxf.center.x)
     texts = sorted(space.query("TEXT"), key=lambda text: text.dxf.insert.x)

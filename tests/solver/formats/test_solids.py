@@ -21,6 +21,7 @@ from linkwork.kit.stacking import stack
 from linkwork.model.making import Making
 from linkwork.model.parts.gears import Gear
 from linkwork_resources import example
+from tests.solver.drawings import four_bar
 
 MACHINES = (
     "four-bar",
@@ -108,6 +109,13 @@ def test_every_solid_is_closed_and_no_two_overlap(read, name, making, count):
                     assert shank.bounds[0, 2] <= back and front <= shank.bounds[1, 2]
                     gap = outline(meshes[link]).distance(shapely.Point(place.real, place.imag))
                     assert 0.3 < gap / found.sizes.pin < 0.56
+
+
+def test_a_bracket_and_its_posts_are_clear_of_a_drag_link(read):
+    found = stack(four_bar(50, 55, 60, 20, 1.5))
+    for time in moments(found, 5):
+        meshes = read(assembled_solids(found, time))
+        assert "D bracket" in meshes and not overlaps(meshes)
 
 
 def test_the_check_finds_a_link_in_the_wrong_layer(read):

@@ -28,6 +28,7 @@ EXAMPLES = (
     *("quick-return", "walschaerts-valve-gear"),
 )
 DRAG_LINK = four_bar(50, 55, 60, 20, 1.5)
+KITE = four_bar(40, 70, 70, 40.1, 1.0)
 
 
 def opened(name, **making):
@@ -98,7 +99,7 @@ def test_a_walker_gets_a_built_up_crankshaft():
         "A": {"crank", "crank 3"},
         "A3": {"crank 3", "crank 5"},
     }
-    assert kit.layers == 3 * (1 + 4)  # each crank has a web and four rods
+    assert (kit.layers, kit.fewest) == (3 * (1 + 4), True)  # each crank has a web and four rods
 
 
 def test_a_walker_that_is_synthesised_can_be_built():
@@ -183,17 +184,63 @@ def test_a_touch_between_poses_is_not_missed():
     assert not meets(clear + 0.3, close)
 
 
-def test_a_drag_link_names_the_parts_and_the_moment():
-    (clash,) = stack(DRAG_LINK).clashes
-    link, pin = clash.names
-    pivot, pose = pin[-1], Mechanism(DRAG_LINK).at(clash.time)
-    bar = shapely.LineString(
-        [pose.position(Part("points", p))[0] for p in DRAG_LINK.links[link].points]
-    )
-    assert pivot in "AD"
-    assert bar.distance(shapely.Point(DRAG_LINK.points[pivot].at)) < 0.2
-    assert clash.place == pytest.approx(DRAG_LINK.at(pivot), abs=0.2)
-    assert f"{link} meets {pin} at {clash.time:.3g} s" in str(clash)
+def shaker():
+    """An arm on a spring, which is back at its start at each of 20 even moments."""
+    spring = linkwork.Spring(("B", "C"), stiffness=500, free_length=100.2)
+    arm = drawing({"A": 0, "C": 100 + 100j}, {"B": 100}, "AB", springs=(spring,), gravity=(0, 0))
+    arm = change(arm, Part("links", "AB"), stock=Stock(1000, 3, 10))
+    return replace(arm, duration=20 / linkwork.measure(arm, "hz(1)")["hz(1)"])
+
+
+@pytest.mark.parametrize(
+    "document",
+    [four_bar(40, 70.0001, 70, 100, 1.0), four_bar(40, 69.9999, 70, 100, 1.0), KITE, shaker()],
+    ids=["nearly locks", "locks", "whips round", "shakes once a sample"],
+)
+def test_no_step_is_longer_than_its_bound(document, monkeypatch):
+    monkeypatch.setattr(sweeps, "MOST_POSES", 20)
+    mechanism, finer = Mechanism(document), 7
+    motion = sweeps.close_poses(mechanism)
+    steps = len(motion.times) - 1
+    if mechanism.is_free:
+        fine = mechanism.simulate(steps=finer * steps)
+    else:
+        fine = mechanism.at(
+            np.interp(np.arange(finer * steps + 1) / finer, np.arange(steps + 1), motion.times)
+        )
+    covered = np.abs(np.diff(fine.paths)).reshape(-1, steps, finer).sum(axis=2)
+    assert (covered <= sweeps.travels(motion.paths) + sweeps.ROUGH / 10).all()
+
+
+def test_a_drag_link_has_its_second_pivot_in_a_bracket():
+    kit = stack(DRAG_LINK)
+    assert_builds(DRAG_LINK, kit)
+    assert layers(kit) == {"base": 0, "AB": 1, "BC": 2, "DC": 3, "D bracket": 4}
+    assert sum({*pin.fits} == {"base", "D bracket"} for pin in kit.pins) == 2
+
+
+def tailed_walker(link, tail):
+    """Three crank-rockers, of which one link reaches out to a place."""
+    leg = four_bar(20, 70, 60, 80, 1.0)
+    points = leg.points | {"T": linkwork.Point((tail.real, tail.imag))}
+    leg = replace(leg, points=points, links=leg.links | {link: Link((*link, "T"))})
+    return linkwork.repeat(leg, [part for part, _ in leg.parts()], 3).document
+
+
+def test_legs_that_sweep_across_their_pivot_have_a_bracket_each():
+    walker = tailed_walker("BC", 90 - 10j)
+    assert_builds(walker, kit := stack(walker), 41)
+    assert [plate.role for plate in kit.plates].count("bracket") == 2
+
+
+def test_a_leg_that_no_crankshaft_can_pass_names_the_parts_and_the_moment():
+    walker = tailed_walker("DC", -20 + 0j)
+    (clash,) = stack(walker).clashes
+    pose = Mechanism(walker).at(clash.time)
+    rocker = shapely.Polygon([pose.position(Part("points", name))[0] for name in "DCT"])
+    assert clash.names == ("DC", "pin B", "shaft A")
+    assert rocker.distance(shapely.Point(pose.position("B")[0])) < 0.2
+    assert f"DC meets pin B at {clash.time:.3g} s, and sweeps across shaft A" in str(clash)
 
 
 def test_slimmer_parts_are_suggested_or_else_chosen():

@@ -11,9 +11,10 @@ import shapely
 
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.fasteners import fasteners, millimetres
-from linkwork.formats.making.packing import levelling, moved, places_of
+from linkwork.formats.making.packing import levelling, moved
 from linkwork.formats.making.pieces import RINGS, Piece, is_keyed, pieces
 from linkwork.formats.making.profiles import cam_notes
+from linkwork.kit.draft import places_of
 from linkwork.kit.sizes import PINS
 from linkwork.kit.stack import Stack
 from linkwork.model.base import Part

@@ -1,6 +1,5 @@
 """The flat parts of a linkage: each link's outline, holes and slots, where it is drawn."""
 
-import dataclasses
 import math
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,12 +14,10 @@ from linkwork import limits
 from linkwork.arrays import Complexes, Floats
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.drawing import Contour, Hole, Shape
-from linkwork.formats.making.profiles import cam_profile, groove
+from linkwork.formats.making.profiles import groove
 from linkwork.geometry.curves import Arc, Line, between
 from linkwork.geometry.outlines import Skeleton
 from linkwork.geometry.splines import CubicSpline
-from linkwork.model.base import Part
-from linkwork.model.cam_shapes import covered
 from linkwork.model.linkage import METRES, Linkage
 from linkwork.model.parts.links import Link, Stock
 from linkwork.model.pitch_circles import PitchCircle, is_internal, pitch_circles
@@ -101,7 +98,6 @@ class Blank:
     stock: Stock | None
     gears: tuple[PitchCircle, ...]
     grooves: tuple[CubicSpline, ...] = ()
-    profile: Contour | None = None  # a cam's, in place of the skeleton's outline
 
     def width(self, cut: Cut) -> float:
         width = self.stock.width if self.stock and cut.by_stock else cut.width
@@ -120,10 +116,9 @@ class Blank:
         return dict(compress(self.points.items(), clear))
 
     def shapes(self, cut: Cut) -> tuple[Shape, ...]:
-        edges = () if self.profile else self.skeleton.outline(self.width(cut) / 2)
+        edges = self.skeleton.outline(self.width(cut) / 2)
         rings = (zip(*ring, strict=True) for ring in edges)
         return (
-            *filter(None, [self.profile]),
             *(Contour("OUTLINES", np.array(at), np.array(sweeps)) for at, sweeps, _ in rings),
             *(slot.contour(cut.hole) for slot in self.slots),
             *(edge for curve in self.grooves for edge in groove(curve, cut.hole)),
@@ -185,7 +180,7 @@ def blanks(document: Linkage) -> list[Blank]:
         gear for gear in document.gears if (gear.turns < 0 and not gear.geneva) or is_internal(gear)
     )
     toothed = [wheel for gear in meshes for wheel in pitch_circles(document, gear) if wheel.radius]
-    plain = [
+    return [
         Blank(
             name,
             {point: document.at(point) for point in link.points},
@@ -200,27 +195,6 @@ def blanks(document: Linkage) -> list[Blank]:
         )
         for name, link in links
     ]
-    return [part for blank in plain for part in _with_cams(document, blank)]
-
-
-def _with_cams(document: Linkage, blank: Blank) -> list[Blank]:
-    """A link and its cams. One that holds all of the link's holes takes the link's place."""
-    cams = []
-    for index, cam in enumerate(document.cams):
-        if cam.link == blank.name:
-            profile = cam_profile(document, cam)
-            holes = {name: blank.points[name] for name in covered(document, cam)}
-            name = document.name_of(Part("cams", index))
-            cams.append(
-                Blank(name, holes, frozenset(), (), blank.skeleton, blank.stock, (), (), profile)
-            )
-    whole = next((cam for cam in cams if cam.points == blank.points and not blank.grooves), None)
-    if whole:
-        return [
-            dataclasses.replace(blank, profile=whole.profile),
-            *(c for c in cams if c is not whole),
-        ]
-    return [blank, *cams]
 
 
 def _slot(document: Linkage, ends: tuple[str, str], radius: float | None) -> Slot:

@@ -1,13 +1,18 @@
-"""Finding room for a name on a part."""
+"""Finding room for a name on a part, and writing it in lines that any cutter can follow."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from io import BytesIO
 
 import numpy as np
 import shapely
+from ezdxf.fonts.ttfonts import TTFontRenderer
+from fontTools.ttLib import TTFont
+from PIL import ImageFont
 
 from linkwork.arrays import Complexes
-from linkwork.formats.making.drawing import Label
-from linkwork.formats.making.packing import places_of
+from linkwork.formats.making.drawing import Contour, Label, Shape
+from linkwork.kit.draft import places_of
 
 HEIGHTS = (4.0, 3.0, 2.4, 1.9, 1.5)  # mm, of capitals
 PIN_NAMES = 1.6
@@ -15,6 +20,7 @@ AROUND = np.exp(2j * np.pi * np.array(sorted(range(-11, 13), key=abs)) / 24)  # 
 MARGIN = 0.35  # round the text, in heights, which also takes in descenders
 GRID = np.linspace(0, 1, 25)
 SIDES_TRIED = 6
+SAG = 0.02  # mm between a letter's curve and its chords
 
 
 def engraved(
@@ -33,6 +39,27 @@ def engraved(
     if title := _title(material, room, titles[:1]):
         return labels + title
     return _title(material, material, titles)
+
+
+def outlined(label: Label) -> list[Shape]:
+    """As closed lines within its box. One with letters that the font lacks stays text."""
+    font = _font()
+    if not all(ord(letter) in font.cmap for letter in label.text):
+        return [label]
+    length = font.get_text_length(label.text, label.height)
+    scale = min(1, label.length / length)
+    start = label.at + label.turn * (label.length - scale * length) / 2
+    paths = font.get_text_path(label.text, scale * label.height).sub_paths()
+    rings = (np.array([*path.flattening(SAG, 1)])[:-1] @ (1, 1j) for path in paths if len(path))
+    return [Contour(label.layer, ring, 0 * ring.real).placed(start, label.turn) for ring in rings]
+
+
+@cache
+def _font() -> TTFontRenderer:
+    """Pillow carries it, so the letters are the same on every machine."""
+    font = ImageFont.load_default(10)
+    assert isinstance(font, ImageFont.FreeTypeFont)
+    return TTFontRenderer(TTFont(BytesIO(font.font_bytes)))
 
 
 def _title(material: shapely.Polygon, free: shapely.Geometry, texts: Sequence[str]) -> list[Label]:

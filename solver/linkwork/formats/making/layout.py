@@ -10,7 +10,6 @@ from linkwork.errors import LinkworkError
 from linkwork.formats.making.blanks import Blank, Cut, blanks
 from linkwork.formats.making.drawing import Contour, Drawing, Label, Shape, box
 from linkwork.formats.making.packing import in_rows, levelling
-from linkwork.formats.making.profiles import cam_notes
 from linkwork.kinematics.motion import Motion
 from linkwork.mechanism import Mechanism
 from linkwork.model.linkage import Linkage
@@ -57,8 +56,7 @@ def assembled(document: Linkage, cut: Cut, time: float = 0.0, labels: bool = Tru
 
 
 def missing_gears(document: Linkage) -> tuple[str, ...]:
-    """A sentence on each pair of gears, since a drawing has at most their pitch circles, and on
-    each rack, and each cam that would not work."""
+    """A sentence on each pair of gears, each rack and each cam, which only the kit has."""
     gears = (
         f"The gearing between {gear.links[0]} and {gear.links[1]} (ratio {gear.turns:g}) is not "
         "among the parts: export the kit, or buy it. Pitch circles are guides, not cuts."
@@ -68,7 +66,11 @@ def missing_gears(document: Linkage) -> tuple[str, ...]:
         f"The rack of {rack.link} is not among the parts: export the kit, or buy it."
         for rack in document.racks
     )
-    return *gears, *racks, *(note for cam in document.cams for note in cam_notes(document, cam))
+    cams = (
+        f"The cam that moves {cam.follower} is not among the parts: export the kit, or its profile."
+        for cam in document.cams
+    )
+    return *gears, *racks, *cams
 
 
 def parts_list(document: Linkage) -> Table:

@@ -22,10 +22,6 @@ class Spot(NamedTuple):
     turn: complex
 
 
-def places_of(geometry: shapely.Geometry) -> Complexes:
-    return shapely.get_coordinates(geometry).view(complex).ravel()
-
-
 def moved(geometry: Geometry, shift: complex, turn: complex = 1) -> Geometry:
     return shapely.transform(geometry, lambda xy: (shift + turn * xy.view(complex)).view(float))
 

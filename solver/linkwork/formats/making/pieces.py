@@ -8,6 +8,7 @@ import shapely
 
 from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
+from linkwork.kit.draft import dot, pairs
 from linkwork.kit.sizes import WALL, Sizes
 from linkwork.kit.stack import Fit, Pin, Plate, Stack
 from linkwork.model.base import Part
@@ -55,7 +56,7 @@ def pieces(stack: Stack, kerf: float = 0.0, fitted: bool = False) -> list[Piece]
 
 def section(at: complex, diameter: float, keyed: bool = False, play: float = 0) -> shapely.Polygon:
     """Of a pin, or of a hole that is wider by `play`."""
-    disc = shapely.Point(at.real, at.imag).buffer((diameter + play) / 2, CHORDS)
+    disc = dot(at).buffer((diameter + play) / 2, CHORDS)
     if not keyed:
         return disc
     left, _, right, top = disc.buffer(diameter).bounds
@@ -92,9 +93,7 @@ def _machined(stack: Stack, plate: Plate, sizes: Sizes, kerf: float) -> shapely.
     else:
         blank = shapely.buffer(plate.core, growth, join_style="mitre")
     cuts = [
-        shapely.LineString([(z.real, z.imag) for z in slot]).buffer(
-            (sizes.pin + sizes.running - kerf) / 2, CHORDS
-        )
+        shapely.LineString(pairs(slot)).buffer((sizes.pin + sizes.running - kerf) / 2, CHORDS)
         for slot in plate.slots
     ]
     cuts += [

@@ -14,20 +14,15 @@ ARCS = 720  # in a cam's profile
 BORE = 0.2  # its radius, as a share of the base circle's
 
 
-def cam_profile(document: Linkage, cam: Cam) -> Contour:
-    """Where it is drawn, as arcs that meet it at both ends and turn as far as it does."""
-    corners, sweeps = cam_shape(document, cam).outline(ARCS)
-    return Contour("OUTLINES", document.at(cam.about) + corners, sweeps)
-
-
 def cam_drawing(document: Linkage, index: int, hole: float | None = None) -> Drawing:
     """One cam about the origin, with the path of its roller's centre, and a `hole` so wide."""
     document = validated(document, Linkage)
     cam = document.cams[int(document.require("cams", index).key)]
-    shape, profile = cam_shape(document, cam), cam_profile(document, cam)
+    shape = cam_shape(document, cam)
+    profile = Contour("OUTLINES", *shape.outline(ARCS))
     pitch = shape.traced(shape.lift.samples(ARCS)[:-1])[0]
     bore = Hole(0j, hole / 2 if hole else float(f"{BORE * abs(shape.base_radius):.1g}"))
-    shapes = profile.placed(-document.at(cam.about)), bore, Contour("PITCH", pitch, 0 * pitch.real)
+    shapes = profile, bore, Contour("PITCH", pitch, 0 * pitch.real)
     return Drawing(document.units, shapes, cam_notes(document, cam))
 
 

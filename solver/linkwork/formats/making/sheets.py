@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 import shapely
@@ -12,9 +12,10 @@ from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.formats.making.bill import bill, cautions
 from linkwork.formats.making.drawing import Contour, Drawing, Hole, Label, Layer, Shape
-from linkwork.formats.making.engraving import engraved
-from linkwork.formats.making.packing import levelling, moved, packed, places_of, span
+from linkwork.formats.making.engraving import engraved, outlined
+from linkwork.formats.making.packing import levelling, moved, packed, span
 from linkwork.formats.making.pieces import RINGS, TRIALS, pieces, trial_piece, trial_places
+from linkwork.kit.draft import places_of
 from linkwork.kit.stack import Stack
 
 MARGIN, GAP = 3.0, 2.0  # mm: round a sheet, and between two parts
@@ -52,7 +53,8 @@ def sheets(stack: Stack, labels: bool = True) -> list[Drawing]:
             pins = {
                 pin.point: shift + turn * pin.at for pin in held if len(part.material.interiors) > 1
             }
-            on_sheet += engraved(material, titles, pins, stack.sizes.pin + stack.sizes.running)
+            for label in engraved(material, titles, pins, stack.sizes.pin + stack.sizes.running):
+                on_sheet += outlined(label)
     return [Drawing("mm", tuple(shapes[number]), notes) for number in sorted(shapes)]
 
 
@@ -76,7 +78,7 @@ def trial_sheet(stack: Stack) -> Drawing:
         for text, at in zip(texts, trial_places(sizes), strict=True)
     )
     strip = trial_piece(sizes, stack.motion.document.making.kerf)
-    return Drawing("mm", (*traced(strip.material), *labels))
+    return Drawing("mm", (*traced(strip.material), *chain(*map(outlined, labels))))
 
 
 def traced(material: shapely.Polygon) -> Iterator[Shape]:

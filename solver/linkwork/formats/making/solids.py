@@ -14,6 +14,7 @@ from linkwork.formats.making.fasteners import HEAD, NUT, Fastener, fasteners
 from linkwork.formats.making.layout import motion_at
 from linkwork.formats.making.packing import in_rows, levelling
 from linkwork.formats.making.pieces import is_keyed, pieces, section, trial_piece
+from linkwork.kit.draft import dot
 from linkwork.kit.stack import Stack, placement
 from linkwork.mechanism import Mechanism
 
@@ -92,9 +93,7 @@ def _fastener(stack: Stack, part: Fastener) -> Manifold:
     if not part.pin.screw:
         return _prism(shank, part.back, part.front)
     nut = min(NUT * diameter, part.seat - part.back)
-    hexagon = shapely.Polygon(
-        shapely.Point(at.real, at.imag).buffer(diameter, 3).exterior.coords[::2]
-    )
+    hexagon = shapely.Polygon(dot(at).buffer(diameter, 3).exterior.coords[::2])
     return (
         _prism(shank, part.back, part.front + HEAD * diameter / 2)
         + _prism(section(at, 2 * diameter), part.front, part.front + HEAD * diameter)

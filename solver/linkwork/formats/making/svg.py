@@ -48,8 +48,6 @@ def svg_bytes(drawing: Drawing, stroke: float | None = None) -> bytes:
     groups: dict[str, Element] = {}
     for layer, colour in reversed(COLOURS.items()):  # a laser must free a part last
         style = {"fill": "none", "stroke": colour, "stroke-width": f"{stroke:.4g}"}
-        if layer == "LABELS":
-            style = {"fill": colour, "font-family": "sans-serif"}
         groups[layer] = SubElement(root, "g", {"id": layer.lower(), **style})
     for shape in drawing.shapes:
         group = groups[shape.layer]
@@ -60,7 +58,8 @@ def svg_bytes(drawing: Drawing, stroke: float | None = None) -> bytes:
             SubElement(group, "circle", cx=x, cy=y, r=size(shape.radius))
         else:
             x, y = xy(shape.at)
-            font = {"font-size": size(shape.height / CAPITALS)}
+            font = {"font-family": "sans-serif", "font-size": size(shape.height / CAPITALS)}
+            font |= {"fill": COLOURS[shape.layer], "stroke": "none"}
             if angle := -np.angle(shape.turn, deg=True).round(6):
                 font["transform"] = f"rotate({angle:g} {x} {y})"
             SubElement(group, "text", font, x=x, y=y).text = shape.text
