@@ -32,7 +32,7 @@ class Guards:
 
     def slack(self, states: Floats) -> Floats:
         """(states, guards): by how much rounding could have lowered each."""
-        return np.asarray(np.abs(states) @ self._sizes)
+        return np.asarray(np.abs(states) @ self._sizes + 1e-30)
 
     def spring(self, guard: int) -> int:
         """The one that a guard watches."""

@@ -12,6 +12,7 @@ from linkwork.linear.state_space import state_space
 from linkwork.linear.system import Contact, LinearSystem, Roots, SpringRows
 from linkwork.model.base import Part
 from linkwork.model.vibration import GROUND, ROAD, SUPPORTS, Suspension, Vibration, pitch_of
+from linkwork.signals.piecewise import Piecewise
 from linkwork.vibration.laws import laws_of
 
 GRAVITY = 9.81
@@ -189,15 +190,21 @@ class Network:
     def held(self, mass: str, displacement: float) -> Floats:
         """Where the masses settle while one is held aside, on a level road and without pitching."""
         free = (np.arange(len(self.masses)) != self.column(mass)) & (self.influence > 0)
-        airborne: list[int] = []
-        for _ in range(len(self.tyres) + 1):
-            system = self.without(airborne)
-            weights = -self.preloads[airborne] @ self.incidence[airborne]
+        tables = {spring: Piecewise(rows, continued=True) for spring, rows in self.tables.items()}
+        squeezes = np.zeros(len(self.incidence))
+        for _ in range(1 + len(self.tyres) + 20 * bool(tables)):  # each on the pieces of the last
+            rates, bases = self.stiffnesses.copy(), np.zeros(len(squeezes))
+            for spring, table in tables.items():
+                piece = table.piece(squeezes[spring])
+                rates[spring], bases[spring] = table.slope(piece), table.at(np.zeros(()), piece)
+            for tyre in (k for k in self.tyres if -squeezes[k] > self.lift_travel(k)):
+                rates[tyre], bases[tyre] = 0.0, -self.preloads[tyre]
+            stiffness = (self.incidence.T * rates) @ self.incidence
             settled = displacement * self.row_of(mass)
-            loads = (weights - system.stiffness @ settled)[free]
-            settled[free] = np.linalg.lstsq(system.stiffness[np.ix_(free, free)], loads)[0]
-            travels = self.incidence @ settled
-            airborne = [tyre for tyre in self.tyres if travels[tyre] > self.lift_travel(tyre)]
+            loads = (bases @ self.incidence - stiffness @ settled)[free]
+            settled[free] = np.linalg.lstsq(stiffness[np.ix_(free, free)], loads)[0]
+            if np.array_equal(squeezes, squeezes := -self.incidence @ settled):
+                break
         return np.asarray(self.outputs @ settled)
 
     @cached_property
@@ -260,9 +267,14 @@ def storeys(document: Vibration, anchored: bool = False) -> dict[str, int]:
 
     The road counts before the ground, so that a damper from a car's body to the ground does not
     bring the body down beside the wheel. An unanchored group is counted from its first mass, at 1,
-    unless only the `anchored` are wanted.
+    unless only the `anchored` are wanted. A plain damper to the ground never turns a table over.
     """
-    joined = neighbours(document.springs)
+    tabled = any(each.force_table or each.damping_table for each in document.springs)
+    joined = neighbours(
+        each
+        for each in document.springs
+        if each.stiffness or not (tabled and each.is_linear and GROUND in each.between)
+    )
     storey = dict.fromkeys(SUPPORTS, 0)
     for start in (ROAD, GROUND, *(() if anchored else document.masses)):
         if start in SUPPORTS or start not in storey:

@@ -8,13 +8,14 @@ from linkwork import limits
 from linkwork.arrays import Flags, Floats
 from linkwork.errors import LinkworkError
 from linkwork.linear.transition import path
+from linkwork.signals.crossings import first_crossing
 from linkwork.vibration.contact_phase import ContactPhase
 from linkwork.vibration.guards import Guards
 
 TURN = 0.4  # radians of the fastest swing between samples
 WINDOWS = (24, 2048)  # the fewest and the most samples looked at together
-
-PARTS, ZOOMS = 64, 7  # a doubtful interval is cut into PARTS, ZOOMS times over
+PARTS = 64  # of a doubtful interval
+FINEST = 1e-13  # of one
 
 
 class Reached(NamedTuple):
@@ -47,8 +48,8 @@ def follow(guards: Guards, state: Floats, start: float, end: float, calm: float)
     times, after, before = _samples(phase, state, start, step, min(end, start + window * step))
     spans = np.diff(times)
     for index in np.flatnonzero(_doubtful(guards, after[:-1], before[1:], spans)):
-        if switch := _zoom(guards, after[index], times[index], spans[index]):
-            return Reached(*switch, times, after)
+        if switch := _switch(guards, after[index], spans[index]):
+            return Reached(times[index] + switch[0], *switch[1:], times, after)
     return Reached(times[-1], after[-1], None, times, after)
 
 
@@ -81,20 +82,17 @@ def _doubtful(guards: Guards, first: Floats, last: Floats, spans: Floats) -> Fla
     return np.asarray((lowest.max(axis=0) < -guards.slack(last)).any(axis=1))
 
 
-def _zoom(
-    guards: Guards, state: Floats, start: float, span: float
-) -> tuple[float, Floats, int] | None:
-    reached, since, states_at = None, 0.0, path(guards.phase.transition, state, span)
-    for _ in range(ZOOMS):
-        span /= PARTS
-        offsets = since + span * np.arange(PARTS + 1)
+def _switch(guards: Guards, state: Floats, span: float) -> tuple[float, Floats, int] | None:
+    """How long after a state the first guard fails, if within a span; the state then, and which."""
+    states_at = path(guards.phase.transition, state, span)
+
+    def margins(offsets: Floats) -> Floats:
         states = states_at(offsets)
-        rows, failed = np.nonzero((states @ guards.rows.mT).max(axis=0) < -guards.slack(states))
-        if not len(rows):
-            break
-        row = rows[0]
-        reached = start + offsets[row], states[row], int(failed[0])
-        if not row:
-            break
-        since = offsets[row - 1]
-    return reached
+        return np.asarray((states @ guards.rows.mT).max(axis=0) / guards.slack(states)).T
+
+    offsets = np.linspace(0.0, span, PARTS + 1)
+    if not (crossing := first_crossing(margins, offsets, margins(offsets), FINEST * span)):
+        return None
+    then = np.array(crossing[:1])
+    failed = np.flatnonzero(margins(then) < -1)  # of several at once, the first in order
+    return crossing[0], states_at(then)[0], int(failed.min(initial=crossing[1]))

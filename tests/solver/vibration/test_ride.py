@@ -273,3 +273,25 @@ def test_a_body_that_its_tyres_cannot_hold_up_does_not_run(places, problem):
     tyres = tuple(Suspension(("road", "body"), 1e5, 900, True, (at, at)) for at in places)
     with pytest.raises(LinkworkError, match=problem):
         Model(replace(BEAM, springs=tyres)).simulate()
+
+
+STOP = (0, 0), (0.01, 10), (0.02, 1000)
+
+
+def test_a_damper_to_the_ground_does_not_turn_a_stop_over():
+    springs = (
+        Suspension(("ground", "a"), 1e3),
+        Suspension(("a", "b"), 1e3),
+        Suspension(("b", "c"), force_table=STOP),
+    )
+    tower = Vibration(masses={"a": Mass(1), "b": Mass(1), "c": Mass(1, 0, -1)}, springs=springs)
+    braced = replace(tower, springs=(*springs, Suspension(("ground", "c"), 0, 1e-9)))
+    plain, damped = (Model(each).simulate(0.3, 30).displacement("c") for each in (tower, braced))
+    assert damped == approx(plain, abs=1e-9)
+
+
+def test_a_mass_settles_on_its_stop_while_another_is_pulled():
+    springs = Suspension(("ground", "a"), force_table=STOP), Suspension(("a", "b"), 1e3)
+    model = Model(Vibration(masses={"a": Mass(1), "b": Mass(1)}, springs=springs))
+    # 10 + 99,000 (x − 0.01) = 1,000 (0.1 − x)
+    assert model.pulled("b", -0.1).masses["a"].displacement == approx(-0.0108)

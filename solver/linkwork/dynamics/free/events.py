@@ -8,7 +8,6 @@ import numpy as np
 
 from linkwork.dynamics.contacts import restitution_of
 from linkwork.dynamics.free.collocation import Step
-from linkwork.dynamics.free.crossings import first_crossing
 from linkwork.dynamics.free.settling import margins
 from linkwork.dynamics.start import carried_over
 from linkwork.dynamics.system import System
@@ -16,6 +15,7 @@ from linkwork.dynamics.tangent_coordinates import States, TangentCoordinates
 from linkwork.kinematics.trajectory import Limit
 from linkwork.model.base import Part
 from linkwork.multibody.stops import Stops
+from linkwork.signals.crossings import first_crossing
 from linkwork.signals.laws import Law, kinks
 
 
