@@ -31,7 +31,7 @@ def survey(batch: Candidates, course: Course, poses: int) -> tuple[Floats, Float
         angles = first + (last - first) * np.linspace(0, 1, poses)
     else:
         angles = first + np.linspace(0, 2 * np.pi, poses, endpoint=False)
-    moving, fixed = _excesses(batch, course, angles)
+    moving, fixed = _excesses(batch, course, angles, slice(None))
     sectors = moving.reshape(len(batch), -1, poses // SECTORS)
     starts = np.arange(sectors.shape[1]) % SECTORS * (poses // SECTORS)
     worst = np.take_along_axis(angles, sectors.argmax(axis=2) + starts, axis=1)
@@ -43,20 +43,25 @@ def excesses(batch: Candidates, course: Course, worst: Floats) -> Floats:
 
     The first `SECTORS` are strays. The batch's shapes and placings may have a leading axis.
     """
-    moving, fixed = _excesses(batch, course, worst)
+    moving, fixed = _excesses(batch, course, worst, slice(-SECTORS, None))
     each = np.arange(worst.shape[1])
     return np.concatenate([moving[..., each // SECTORS, each], fixed], axis=-1)
 
 
-def _excesses(batch: Candidates, course: Course, angles: Floats) -> tuple[Floats, Floats]:
-    """Those that vary with the pose, (rows, kinds, angles), and the rest, (rows, kinds)."""
+def _excesses(
+    batch: Candidates, course: Course, angles: Floats, swept: slice
+) -> tuple[Floats, Floats]:
+    """Those that vary with the pose, (rows, kinds, angles), and the rest, (rows, kinds).
+
+    The last kind may be that of keeping clear, which is costly, and so found only where `swept`.
+    """
     turns, regions = batch.turns(angles), course.regions
     pose = batch.pose(turns)
     pen = traced(batch.placings, *batch.basis(turns, pose))
     moving = [_stray(pen, (batch.angles[:, None, 1:] <= angles[..., None]).sum(axis=2), course)]
     if pose.cosine is not None:
         moving.append(np.abs(pose.cosine) - np.cos(toggle(course) + SPARE_ANGLE))
-    poses = slice(None if "clear" in regions else 1)
+    poses = swept if "clear" in regions else slice(1)
     at = {name: place[..., poses] for name, place in pose.joints.items()}
     frame, scale = batch.family.frame(batch.shape, at), np.abs(batch.placings[..., 1:2])
     arms = [(batch.placed(end[..., poses]), pen[..., poses]) for end in (pose.pin, pose.far)]
@@ -67,10 +72,12 @@ def _excesses(batch: Candidates, course: Course, angles: Floats) -> tuple[Floats
         pivots = [batch.placed(each)[..., :1] for each in batch.family.pivots(batch.shape, at)]
         fixed.append(SPARE_ROOM - _depth(np.concatenate(pivots, axis=-1), outlines))
     if outlines := regions.get("clear"):
-        bars = np.array([[np.broadcast_to(end, pen.shape) for end in bar] for bar in frame.bars])
+        shape = pen[..., poses].shape
+        bars = np.array([[np.broadcast_to(end, shape) for end in bar] for bar in frame.bars])
         start, end = np.concatenate([batch.placed(bars), arms]).swapaxes(0, 1)
         probes = start + np.multiply.outer(ALONG_BARS, end - start)
-        moving.append(_near_depth(probes, outlines).max(axis=(0, 1)) + SPARE_ROOM)
+        moving.append(np.zeros(pen.shape))
+        moving[-1][..., poses] = _near_depth(probes, outlines).max(axis=(0, 1)) + SPARE_ROOM
         fixed += [
             _depth(batch.placed(centre), outlines) + scale * radius + SPARE_ROOM
             for centre, radius in frame.wheels
