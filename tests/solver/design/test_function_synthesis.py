@@ -84,3 +84,10 @@ def test_limits_are_kept_or_else_named():
 def test_a_function_that_no_link_could_follow_is_explained(fields, words):
     with pytest.raises(LinkworkError, match=words):
         synthesise(FunctionTarget(**{"pivots": PIVOTS} | fields))
+
+
+def test_a_time_ratio_that_no_crank_rocker_has_gives_the_nearest_and_says_so():
+    # The crank's two dead centres are less than 90° + half the swing from opposite: a ratio of 5.
+    nearest = synthesise(FunctionTarget(PIVOTS, swing=60, time_ratio=9))[0]
+    assert "it misses the time ratio" in nearest.faults
+    assert 360 / 6 - 360 / 10 < nearest.miss < 60

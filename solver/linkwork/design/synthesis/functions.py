@@ -31,6 +31,7 @@ POLISHED = 8
 SHORTEST = 0.1  # of the ground
 SPARE = 1e-4  # within each limit
 EXACT = 1e-6  # degrees: an error that is only rounding
+MISSED = 0.01  # degrees of the crank's turn
 
 
 def from_function(target: FunctionTarget, units: Units) -> Iterator[Design]:
@@ -40,7 +41,7 @@ def from_function(target: FunctionTarget, units: Units) -> Iterator[Design]:
         raise LinkworkError("The input and the output need two separate pivots.")
     turn = math.radians(wanted(target).inputs[-1]) if target.is_curve else math.tau
     full_turn = bool(target.limits.full_turn) or turn > math.tau - 1e-6
-    found = _generators(target, full_turn) if target.is_curve else _rockers(target)
+    found = _generators(target, full_turn) if target.is_curve else _nearest_rockers(target)
     for rank, (pivots, sense) in enumerate(found):
         places = first + (second - first) * np.array([0, *pivots, 1])
         document = four_bar(units, places.tolist(), sense * turn, full_turn)
@@ -48,7 +49,8 @@ def from_function(target: FunctionTarget, units: Units) -> Iterator[Design]:
         if run := Run.of(replace(document, targets=(target,), plots=(Plot(follower, driver),))):
             error = _error(target, run)
             kind, error = kind_of(run.mechanism), error * (error > EXACT)
-            design = run.design(kind, error, target.limits, abs(second - first), unit="°")
+            faults = ["it misses the time ratio"] * (not target.is_curve and error > MISSED)
+            design = run.design(kind, error, target.limits, abs(second - first), faults, "°")
             yield design if target.is_curve else dataclasses.replace(design, rank=rank)
 
 
@@ -137,6 +139,14 @@ def _freudenstein(x: Floats, y: Floats) -> Complexes:
     arms = np.tile(np.exp(1j * np.c_[phi, psi]), (2, 1)) * lengths[:, :2]
     seeds = (arms + np.array([0, 1])).T
     return np.asarray(seeds[:, np.abs(seeds).max(axis=0) < 1e3], complex)
+
+
+def _nearest_rockers(target: FunctionTarget) -> list[tuple[Complexes, int]]:
+    """Where no crank-rocker of this swing has the time ratio, those of a milder one."""
+    milder = (
+        replace(target, time_ratio=r) for r in np.geomspace(target.time_ratio, 1, 20).tolist()
+    )
+    return next(filter(None, (list(_rockers(each)) for each in milder)), [])
 
 
 def _rockers(target: FunctionTarget) -> Iterator[tuple[Complexes, int]]:
