@@ -172,6 +172,7 @@ def test_measures_follow_a_drag_and_are_exact_after_it(open_window, time):
 def test_a_drag_that_never_rests_renews_its_measures_or_greys_them(
     open_window, monkeypatch, time, prompt
 ):
+    monkeypatch.setattr("linkwork_app.editing.worker.STUMBLE", math.inf)
     monkeypatch.setattr(Pace, "prompt", prompt)
     monkeypatch.setattr(Pace, "costly", False)
     monkeypatch.setattr(Pace, "keeps_up", lambda _: False)
