@@ -161,7 +161,7 @@ def _one_column(text: str) -> str:
             break
         with suppress(csv.Error):
             rows = [*csv.reader(lines[index:], delimiter=delimiter, skipinitialspace=True)]
-            first = next((row for row in rows[1:] if any(row)), [])
+            first = next(filter(any, rows[1:]), [""])
             numbers = [at for at, cell in enumerate(first) if re.fullmatch(FLOAT, cell.strip())]
             stated = _stated_step("\n".join(lines[:index])) is not None
             fits = max(map(len, rows)) == len(heads) and named[0] in numbers

@@ -80,7 +80,7 @@ def test_a_record_is_asked_for_what_it_leaves_out(open_window, tmp_path, monkeyp
 
 
 def test_the_rows_of_a_spring_and_of_a_force(open_window):
-    user = open_window(load(example("fan-running-up")))
+    user = open_window(replace(load(example("fan-running-up")), duration=0.5))
     user.context.editor.select([Part("springs", 0)])
     choose(user, "Spring", "With a bump stop")
     user.type_into("Stop after", "1 mm")

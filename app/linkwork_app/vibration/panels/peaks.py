@@ -1,5 +1,6 @@
 """The rows of a shaken model's peaks, and of a building's periods."""
 
+import math
 from collections.abc import Iterator
 
 from linkwork.model.formula import written
@@ -31,6 +32,7 @@ def peak_rows(scene: VibrationScene, measures: MeasureTab) -> Iterator[Row]:
             upper = network.names[network.incidence[network.spring_names.index(stem)].argmax()]
             title = f"Drift under {short(upper)}" if sways else f"{quantity.title()} of {stem}"
         text = size_text(size, unit == "rad") if unit in ("m", "rad") else show_short(size, unit, 3)
+        text = text if math.isfinite(size) else "unbounded"
         value = Value(f"max(abs({written(column)}))", size)
         name = f"peak {title[0].lower()}{title[1:]}"
         yield from measures.offered(name, value, title, f"{text} at {show(time, 's', 3)}")
