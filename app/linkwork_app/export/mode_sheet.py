@@ -11,7 +11,7 @@ from linkwork_app.scene.scene import Scene, Timeline
 from linkwork_app.scene.viewport import Bounds, Viewport
 
 CYCLE = 1.6  # seconds that each takes to swing
-CAPTION, MARGIN, GAP = 22, 14, 10  # pixels
+CAPTION, MARGIN, GAP = 22, 20, 10  # pixels
 CELL = 250, 190  # the least pixels for each
 
 
@@ -42,19 +42,26 @@ class ModeSheet(Scene):
             return Viewport.fitting(self.bounds, viewport.width / columns, max(height, 1), MARGIN)
 
         columns = max(range(1, len(self.modes) + 1), key=lambda count: cell(count).scale)
-        if key := self.modes[0].colour_key(cell(columns).scale) * look.labels:
+        key = self.modes[0].colour_key(cell(columns).scale) * look.labels
+        for names in reversed(_key_rows(key, viewport.width)):
             viewport = replace(viewport, height=viewport.height - CAPTION)
-            _paint_key(painter, key, complex(viewport.width / 2, viewport.height + 8), look)
-        view, bare = cell(columns), replace(look, grid=False, transparent=True)
+            at = complex((viewport.width - _width(names) + GAP) / 2, viewport.height + 8)
+            for colour, name in names:
+                at += GAP + draw_text(painter, at, name, look.theme.colour(colour), -1, bold=True)
+        view = cell(columns)
+        bare = replace(look, grid=False, transparent=True, labels=look.labels and not key)
         spare = max(view.height - self.bounds.size.imag * view.scale - 2 * MARGIN, 0)
         pitch, view = view.height + CAPTION, replace(view, height=view.height - spare)
+        widest = max(text_width(mode.heading, 12, True) for mode in self.modes)
+        size = max(min(int(12 * (view.width - GAP) / (widest or 1.0)), 12), 1)
         for index, mode in enumerate(self.modes):
             row, column = divmod(index, columns)
             painter.save()
             painter.translate(column * view.width, row * pitch + spare / 2)
             if look.labels:
-                title = shortened(mode.heading, view.width - 8, 12, bold=True)
-                draw_text(painter, view.width / 2 + 14j, title, look.theme.ink, bold=True)
+                draw_text(
+                    painter, view.width / 2 + 14j, mode.heading, look.theme.ink, 0, size, True
+                )
             painter.translate(GAP / 2, CAPTION)
             span = mode.timeline.duration
             own = ((mode.deflected_at or 0.0) + span * time / CYCLE) % (span or 1.0)
@@ -62,9 +69,15 @@ class ModeSheet(Scene):
             painter.restore()
 
 
-def _paint_key(painter: QPainter, names: list[str], middle: complex, look: Look) -> None:
-    room = 2 * middle.real / len(names) - GAP
-    texts = [shortened(name, room, 12, bold=True) for name in names]
-    at = middle - sum(text_width(text, 12, True) + GAP for text in texts) / 2
-    for index, text in enumerate(texts):
-        at += GAP + draw_text(painter, at, text, look.theme.colour(index), -1, bold=True)
+def _key_rows(names: list[str], room: float) -> list[list[tuple[int, str]]]:
+    """Each name with its colour, in as many rows as they need."""
+    rows: list[list[tuple[int, str]]] = []
+    for entry in enumerate(shortened(name, room - GAP, 12, bold=True) for name in names):
+        if not rows or _width([*rows[-1], entry]) > room:
+            rows.append([])
+        rows[-1].append(entry)
+    return rows
+
+
+def _width(row: list[tuple[int, str]]) -> float:
+    return sum(text_width(name, 12, True) + GAP for _, name in row)

@@ -3,6 +3,7 @@
 import cmath
 import math
 from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -29,6 +30,7 @@ GAUGES: dict[Gauged, str] = {
 MOST_MARKS, MOST_PEAKS, MOST_SPRINGS = 12, 3, 5
 DECADES = 8  # of magnitude below the highest peak; what is smaller is left out
 GAP = 2e-3  # left in the curves on each side of an undamped resonance, as a share of its frequency
+MOST_PHASE = 720  # degrees, past which the delays between wheels would flatten all else
 WATCHED_HZ = 0.8  # on the screen, at most
 
 
@@ -100,12 +102,35 @@ def response_charts(
         )
         phase = np.where(sizes[name] > floor, response.phase(name), np.nan)
         phases.append(Curve(word, response.hz, phase, colour))
+    wraps = response.transfer.delay and any((np.abs(each.y) > MOST_PHASE).any() for each in phases)
+    if wraps:
+        phases = [*map(_wrapped, phases)]
     title = f"Response to {source}" if of == "displacement" else f"{GAUGES[of]} from {source}"
     size = Axis(MAGNITUDE, " or ".join(units), log=True, decibels=20)
     chart = partial(Chart, cursor=cursor, marks=marks, pair="response")
     return (
         chart(title, FREQUENCY, size, (*magnitudes,)),
-        chart("Phase", FREQUENCY, Axis("phase", "°", step=90), (*phases,)),
+        chart(
+            "Phase",
+            FREQUENCY,
+            Axis("phase", "°", step=90),
+            (*phases,),
+            note="wrapped" * bool(wraps),
+        ),
+    )
+
+
+def _wrapped(phase: Curve) -> Curve:
+    """Within ±180°: it runs to one edge, and goes on from the other."""
+    laps = np.round(phase.y / 360)
+    jumps = np.flatnonzero(np.abs(np.diff(laps)) > 0)
+    edges = 180 * np.sign(laps[jumps + 1] - laps[jumps])
+    shares = (360 * laps[jumps] + edges - phase.y[jumps]) / np.diff(phase.y)[jumps]
+    crossings, places = phase.x[jumps] + shares * np.diff(phase.x)[jumps], np.repeat(jumps + 1, 3)
+    return replace(
+        phase,
+        x=np.insert(phase.x, places, np.repeat(crossings, 3)),
+        y=np.insert(phase.y - 360 * laps, places, np.outer(edges, [1, np.nan, -1]).ravel()),
     )
 
 

@@ -230,7 +230,9 @@ def _thinned(x: Floats, y: Floats, columns: int, chart: Chart) -> tuple[Floats, 
     runs = y[: len(y) // run * run].reshape(-1, run)
     starts = np.arange(len(runs)) * run
     rest = np.arange(runs.size - 1, len(y))
-    kept = np.unique(np.r_[0, starts + runs.argmin(axis=1), starts + runs.argmax(axis=1), rest])
+    breaks = np.flatnonzero(np.diff(np.isnan(y)))
+    tips = starts + runs.argmin(axis=1), starts + runs.argmax(axis=1)
+    kept = np.unique(np.concatenate([[0], *tips, breaks, breaks + 1, rest]))
     return x[kept], y[kept]
 
 

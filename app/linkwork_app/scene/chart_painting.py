@@ -17,6 +17,7 @@ from linkwork_app.scene.look import Look, Theme, faded, font, shortened, text_wi
 from linkwork_app.scene.painting import SMOOTH, draw_curve, draw_text, pen, point
 
 BUTTONS = 64  # left free at the top right, for the window's buttons
+QUARTERS = np.linspace(0, 1, 5)
 BESIDE = (5 - 9j, -5 - 9j, 8 + 0j, -8 + 0j, 16 - 2j, -16 - 2j, 5 + 10j, -5 + 10j)  # a peak
 
 
@@ -130,8 +131,8 @@ def _paint_peaks(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
     peaks = [(rank, c, x, y) for c in chart.live for rank, (x, y) in enumerate(c.peaks[:most])]
     if not peaks:
         return
-    taken, path = list[QRectF](), np.concatenate([np.r_[line, np.nan] for line in layout.lines])
-    path = (path[:-1, None] + np.diff(path)[:, None] * np.linspace(0, 1, 5)).ravel()
+    taken, path = list[QRectF](), np.concatenate([np.append(line, np.nan) for line in layout.lines])
+    path = (path[:-1, None] + np.diff(path)[:, None] * QUARTERS).ravel()
     if layout.readings and chart.cursor:
         x = layout.across(chart.cursor)
         path = np.r_[path, np.nan, complex(x, plot.top()), complex(x, plot.bottom())]
@@ -234,10 +235,12 @@ def _paint_levels(painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
         painter.drawLine(QLineF(plot.left(), y, plot.right(), y))
     for level in layout.chart.levels:
         y, colour = layout.down(level.height), theme.colour(level.curve.colour)
-        for value in level.crossings[np.isfinite(level.crossings)]:
+        # A curve that comes back along itself crosses twice in one place.
+        finite = level.crossings[np.isfinite(level.crossings)]
+        for reading, value in {layout.x.reading(each): each for each in finite}.items():
             x = layout.across(value)
             painter.setPen(pen(colour, 1.4))
             painter.setBrush(QColor(theme.paper))
             painter.drawEllipse(point(complex(x, y)), 3, 3)
-            tag(layout.x.reading(value), theme.ink, x, y, (6 - 9j, -6 - 9j, 6 + 9j, -6 + 9j))
+            tag(reading, theme.ink, x, y, (6 - 9j, -6 - 9j, 6 + 9j, -6 + 9j))
         tag(figure(level.height, 6), theme.muted, plot.right(), y, (-1 - 8j, -1 + 8j))

@@ -35,7 +35,7 @@ def extremes(curve: Curve) -> tuple[int, int] | None:
     """The indices of a curve's minimum and maximum."""
     if not np.isfinite(curve.y).any():
         return None
-    return int(np.nanargmin(curve.y)), int(np.nanargmax(curve.y))
+    return int(np.fmin(curve.y, np.inf).argmin()), int(np.fmax(curve.y, -np.inf).argmax())
 
 
 def legend(

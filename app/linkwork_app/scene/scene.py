@@ -90,7 +90,7 @@ class Scene(ABC):
         return self
 
     def colour_key(self, scale: float) -> list[str]:
-        """The names of the series' colours, if at this scale the picture has no room for them."""
+        """The names of the series' colours, if at this scale they would be too small in it."""
         return []
 
     def without_results(self) -> Self:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linkwork import limits
-from linkwork.arrays import Complexes, Floats
+from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.cancellation import checkpoint
 from linkwork.errors import LinkworkError
 from linkwork.table import Table
@@ -85,11 +85,11 @@ def _peaks(rows: Floats, poles: Complexes) -> Floats:
         swings = (jumps[block] @ kicks).view(complex)
         swings[0] = swing if first else swings[0]
         spans = widths[block][:-1]
-        _, unique, kinds = np.unique(spans.round(13), return_index=True, return_inverse=True)
-        turns, swing = list(np.exp(spans[unique, None] * poles)), swings[0]
-        for row, kind in zip(swings[1:], kinds.tolist(), strict=True):
-            row += swing * turns[kind]
-            swing = row
+        steps, swing = spans.round(13).tolist(), swings[0]
+        exact = dict(zip(steps, spans.tolist(), strict=True))
+        turns = {step: np.exp(span * poles) for step, span in exact.items()}
+        for row, step in zip(swings[1:], steps, strict=True):
+            swing = np.add(row, swing * turns[step], row)
         sizes = lines[block] @ statics
         np.abs(np.add(sizes, swings.imag, out=sizes), out=sizes)
         peaks = np.maximum(peaks, sizes.max(axis=0))
@@ -110,29 +110,39 @@ def _peaks(rows: Floats, poles: Complexes) -> Floats:
     starts, slopes = (lines[at] * statics.T[of]).sum(axis=1), lines[at, 1] * statics[0, of]
     lifts = np.maximum(np.abs(starts), np.abs(starts + slopes * np.r_[widths[:-1], 0.0][at]))
     kept = lifts + np.abs(swings) > peaks[of]
-    pieces = (each[kept] for each in (starts, slopes, swings, poles[of], widths[at]))
-    np.maximum.at(peaks, of[kept], _highest(*pieces))
+    _raise_between(peaks, poles, *(each[kept] for each in (of, starts, slopes, swings, widths[at])))
     return peaks
 
 
-def _highest(
-    starts: Floats, slopes: Floats, swings: Complexes, poles: Complexes, widths: Floats
-) -> Floats:
-    """The greatest size of start + slope t + Im(swing exp(pole t)), for t up to each width.
+def _raise_between(
+    peaks: Floats,
+    poles: Complexes,
+    of: Indices,
+    starts: Floats,
+    slopes: Floats,
+    swings: Complexes,
+    widths: Floats,
+) -> None:
+    """Raise the peak that each interval is `of` to the greatest size of start + slope t +
+    Im(swing exp(pole t)), for t up to its width.
 
-    Its envelope is convex, so that lies within a period of either end.
+    The envelope is convex, so that lies within a period of either end. Newton's method finds it
+    from guesses that are half a radian apart.
     """
+    poles = poles[of]
     periods = 2 * np.pi / poles.imag
     widths = np.where(np.isinf(widths), periods, widths)
     searched = np.minimum(widths, 2 * periods)
     counts = np.ceil(2 * np.abs(poles) * searched).astype(int) + 1
-    of = np.repeat(np.arange(len(counts)), counts)
-    t = (np.arange(len(of)) - (np.cumsum(counts) - counts)[of] + 0.5) * (searched / counts)[of]
-    t += (t > periods[of]) * (widths - searched)[of]
-    poles, highest = poles[of], np.zeros(len(counts))
+    at = np.repeat(np.arange(len(counts)), counts)
+    t = (np.arange(len(at)) - (np.cumsum(counts) - counts)[at] + 0.5) * (searched / counts)[at]
+    t += (t > periods[at]) * (widths - searched)[at]
+    gains = np.abs(swings) * np.minimum(np.abs(poles) * searched / counts, 0.5) ** 2 / 2
     for _ in range(4):
-        wave = swings[of] * np.exp(poles * t)
-        np.maximum.at(highest, of, np.abs(starts[of] + slopes[of] * t + wave.imag))
-        rate, bend = slopes[of] + (poles * wave).imag, (poles**2 * wave).imag
-        t = (t - np.divide(rate, bend, out=np.zeros(len(t)), where=bend != 0)).clip(0, widths[of])
-    return highest
+        wave = swings[at] * np.exp(poles[at] * t)
+        sizes = np.abs(starts[at] + slopes[at] * t + wave.imag)
+        np.maximum.at(peaks, of[at], sizes)
+        hopeful = sizes + gains[at] >= peaks[of[at]]
+        at, t, wave = at[hopeful], t[hopeful], wave[hopeful] * poles[at[hopeful]]
+        rate, bend = slopes[at] + wave.imag, (poles[at] * wave).imag
+        t = (t - np.divide(rate, bend, out=np.zeros(len(t)), where=bend != 0)).clip(0, widths[at])

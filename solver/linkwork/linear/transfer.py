@@ -56,6 +56,13 @@ class Transfer:
             return "rad" if system.springs and system.springs.twist else "m"
         return "kg·m" if rotates else "N·m" if place in system.angles else "N"
 
+    @property
+    def delay(self) -> float:
+        """The seconds from the first wheel to the last, if the source is the road."""
+        if self.source != ROAD or not self.speed:
+            return 0.0
+        return float(np.ptp([contact.offset for contact in self.system.contacts])) / self.speed
+
     def forces(self, s: Complexes) -> Complexes:
         """f (frequencies, coordinates)."""
         return np.asarray(self._inputs(s[:, None])[0][0])

@@ -16,9 +16,14 @@ import linkwork
 from linkwork.model.base import Part
 from linkwork_app.cli import main
 from linkwork_app.export.dialog import ExportDialog
+from linkwork_app.export.framing import Framing
+from linkwork_app.export.settings import Size
+from linkwork_app.modal.charts import response_charts
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve
 from linkwork_app.scene.chart_layout import ChartLayout
-from linkwork_app.scene.look import text_width
+from linkwork_app.scene.look import Look, text_width
+from linkwork_app.vibration.view.painter import DiagramPainter
+from linkwork_app.vibration.view.scenes import default_scenes
 from linkwork_resources import example
 
 
@@ -75,6 +80,52 @@ def test_all_modes_are_in_one_picture_with_names(tmp_path, name, count, part):
         f"Mode {k + 1}" for k in range(count)
     ]
     assert sum(word.startswith(part) for word in words) == count
+
+
+def test_a_crowded_sheet_keeps_every_frequency_and_names_its_colours_once(tmp_path):
+    car = linkwork.load(example("whole-subway-car"))
+    words = texts(tmp_path, "whole-subway-car", "--mode", "all", "--text-size", 250)
+    titles = [f"Mode {k} · {m.hz:.4g} Hz" for k, m in enumerate(linkwork.Model(car).modes(), 1)]
+    assert sorted(words) == sorted([*titles, *car.masses, *car.points])
+
+
+@pytest.mark.parametrize("name", ["whole-subway-car", "half-car", "five-storey-frame"])
+def test_no_name_in_a_still_of_a_mode_lies_across_another(qapp, monkeypatch, name):
+    document, found = linkwork.load(example(name)), []
+    monkeypatch.setattr(DiagramPainter, "rest_outlines", lambda _, labels: found.append(labels))
+    for number in range(1, len(linkwork.Model(document).modes()) + 1):
+        *_, scene = default_scenes(document, number)
+        Framing(scene, (), Look(rest=True), Size(960, 540)).image(scene.deflected_at)
+        assert len(found[-1]) == len(document.masses) + len(document.points)
+        assert not any(a.intersects(b) for a, b in combinations(found[-1], 2))
+
+
+def test_a_disc_shows_where_it_rests(qapp):
+    *_, scene = default_scenes(linkwork.load(example("pump-drive")), 1)
+    plain, over_rest = (
+        Framing(scene, (), Look(labels=False, rest=rest), Size(480, 270)).image(scene.deflected_at)
+        for rest in (False, True)
+    )
+    assert plain != over_rest
+
+
+def test_the_phase_behind_a_late_wheel_is_wrapped():
+    car = linkwork.load(example("half-car"))
+    response = linkwork.Model(car).frequency_response("road")
+    _, phase = response_charts(response, (), {"rear": 0}, None)
+    (curve,) = phase.curves
+    assert (np.nanmin(curve.y), np.nanmax(curve.y)) == (-180, 180)
+    assert np.nanmax(np.abs(np.diff(curve.y))) < 90
+    expected = np.angle(response.values[:, response.outputs.index("rear")], deg=True)
+    assert np.interp(response.hz, curve.x, curve.y) == pytest.approx(expected)
+
+
+def test_a_low_plot_grows_to_keep_its_extremes(open_window):
+    driver = open_window(linkwork.load(example("whole-subway-car")))
+    driver.window.resize(1000, 600)
+    driver.settle()
+    for plot in driver.window.view.plots.plots:
+        assert all(entry.extremes for entry in plot.chart_layout().legend if entry.curve)
 
 
 def test_a_still_of_a_mode_is_deflected(tmp_path):

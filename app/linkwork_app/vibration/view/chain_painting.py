@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
-from linkwork.arrays import Complexes
+from linkwork.arrays import Complexes, Floats
 from linkwork.model.vibration import GROUND
-from linkwork_app.scene.painting import pen, point
+from linkwork_app.scene.painting import draw_curve, pen, point, polyline
 from linkwork_app.vibration.view.chains import SHAFT
 from linkwork_app.vibration.view.diagram import Rises
 from linkwork_app.vibration.view.occupancy import Box
@@ -62,9 +62,18 @@ def paint_shafts(sheet: DiagramPainter, time: float, rises: Rises) -> None:
         for aside, strength in ((rim, 0.55), (-rim, 0.2)):
             painter.setBrush(QColor(theme.tint(colour, strength)))
             painter.drawEllipse(rectangle(Box(box.centre + aside, size), viewport))
-        angles, hub = SPOKES + TURN * rises.get(name, 0.0), box.centre - rim
-        tips = hub + (size.real * np.cos(angles) + 1j * size.imag * np.sin(angles)) / 2
+        hub, turn = box.centre - rim, TURN * rises.get(name, 0.0)
+        tips = hub + _on_rim(size, SPOKES + turn)
+        if sheet.look.rest:  # the marked spoke at rest, and the angle that it has swept
+            swept = viewport.to_pixels(hub + np.r_[0, _on_rim(size, turn * UP), 0])
+            painter.fillPath(polyline(swept), QColor(theme.tint(colour, 0.5)))
+            draw_curve(painter, swept[:2], sheet.rest_pen)
         sheet.lines([np.array([hub, tip]) for tip in tips], colour, 0.8)
         painter.setBrush(QColor(colour))
         radius = 0.06 * viewport.scale
         painter.drawEllipse(point(viewport.to_pixels(tips[0])), radius, radius)
+
+
+def _on_rim(size: complex, angles: Floats) -> Complexes:
+    """From the middle of an ellipse."""
+    return np.asarray(size.real * np.cos(angles) + 1j * size.imag * np.sin(angles)) / 2

@@ -35,7 +35,7 @@ def lay_out(document: Vibration, before: Diagram | None = None) -> Diagram:
 def paint_diagram(sheet: DiagramPainter, time: float) -> None:
     rises = sheet.animation.rises(time) if sheet.animation.names else {}
     PARTS[type(sheet.layout)](sheet, time, rises)
-    if sheet.look.rest:
-        sheet.rest_outlines()
     sheet.forces(time, rises)
-    sheet.labels(rises)
+    names = sheet.labels(rises)
+    if sheet.look.rest:
+        sheet.rest_outlines(names)

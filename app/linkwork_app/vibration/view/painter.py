@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker, QPen
 
 from linkwork.arrays import Complexes
 from linkwork.model.vibration import GROUND, ROAD
-from linkwork_app.scene.look import Look, faded, text_width
+from linkwork_app.scene.look import Look, faded
 from linkwork_app.scene.painting import draw_curve, draw_segments, draw_text, pen, point, polyline
 from linkwork_app.scene.viewport import Viewport
 from linkwork_app.vibration.view.animation import Animation
@@ -48,6 +48,10 @@ class DiagramPainter:
     @property
     def stroke(self) -> float:
         return min(max(self.viewport.scale / 32, 0.7), 1.7)
+
+    @property
+    def rest_pen(self) -> QPen:
+        return pen(self.look.theme.muted, min(self.stroke, 1), Qt.PenStyle.DashLine)
 
     @property
     def _type(self) -> int:
@@ -142,14 +146,18 @@ class DiagramPainter:
             else:
                 painter.drawRect(outline)
 
-    def rest_outlines(self) -> None:
-        """Each mass where it rests. A disc that only turns stays there."""
-        self.painter.setPen(pen(self.look.theme.muted, 1, Qt.PenStyle.DashLine))
-        self.painter.setBrush(Qt.BrushStyle.NoBrush)
-        corner = min(0.08 * self.viewport.scale, 8)
+    def rest_outlines(self, labels: list[QRectF]) -> None:
+        """Each mass where it rests, broken at the labels. A disc's own painter shows its turn."""
+        corner, stroker = min(0.08 * self.viewport.scale, 8), QPainterPathStroker(self.rest_pen)
         for name in self.layout.document.masses if self.layout.way else ():
-            outline = rectangle(self.layout.boxes[name], self.viewport)
-            self.painter.drawRoundedRect(outline, corner, corner)
+            outline, box = QPainterPath(), rectangle(self.layout.boxes[name], self.viewport)
+            outline.addRoundedRect(box, corner, corner)
+            dashes = stroker.createStroke(outline)
+            for label in filter(dashes.intersects, labels):
+                gap = QPainterPath()
+                gap.addRect(label)
+                dashes -= gap
+            self.painter.fillPath(dashes, self.rest_pen.color())
 
     def forces(self, time: float, rises: Rises) -> None:
         forces, theme = self.layout.document.forces, self.look.theme
@@ -159,35 +167,41 @@ class DiagramPainter:
             outline = polyline(self.viewport.to_pixels(arrow(box, strength or 1.0)))
             self.painter.fillPath(outline, QColor(theme.bad) if strength else faded(theme.ink, 0.3))
 
-    def labels(self, rises: Rises) -> None:
+    def labels(self, rises: Rises) -> list[QRectF]:
+        """Returns where the names are."""
         layout, theme, notes = self.layout, self.look.theme, self.animation.notes
         enlarged = min(max(self.painter.transform().m11(), 1), 2)  # as an export is
         if not self.look.labels or self._type * enlarged < SMALLEST_TYPE:
-            return
+            return []
+        names = []
         for index, name in enumerate((*layout.document.masses, *layout.document.points)):
             if label := layout.labels.get(name):
                 if notes:
                     label = label._replace(text=f"{short(name)}  " * self.look.rest + notes[name])
-                shift = layout.shift(name, rises, label.box.centre)
-                self._label(label, layout.boxes[name], shift, theme.colour(index), bold=True)
+                box, place = layout.boxes[name], label.box.centre
+                # Beside a body it ignores the tilt, and under the road it stays under.
+                shift = layout.shift(name, rises, place if box.meets(label.box) else None)
+                shift -= 1j * max(shift.imag, 0.0) * (layout.on_road and place.imag < 0)
+                names.append(self._label(label, box, shift, theme.colour(index)))
         for index, member in enumerate(() if notes or self.look.rest else layout.members):
             if member.label:
                 owner = Box(sum(layout.span(index, {})) / 2, 0j)
                 self._label(member.label, owner, layout.drift(index, rises), theme.muted, False)
+        return names
 
-    def _label(self, label: Label, owner: Box, shift: complex, colour: str, bold: bool) -> None:
+    def _label(
+        self, label: Label, owner: Box, shift: complex, colour: str, bold: bool = True
+    ) -> QRectF:
         """The text is set against the side that faces its part, unless it is in line with it."""
         size, apart = min(self._type, LARGEST_TYPE - (not bold)), owner.centre - label.box.centre
         side = np.sign(apart.real) * (abs(apart.real) > owner.size.real / 2 + 1e-6)
-        edge = label.box.centre + side * label.box.size.real / 2 + shift
-        at = self.viewport.to_pixels(edge)
-        if self.look.rest and side and not self.look.transparent:  # an outline may lie there
-            width = text_width(label.text, size, bold)
-            patch = QRectF(
-                at.real - width * (side + 1) / 2 - 1, at.imag - 0.6 * size, width + 2, 1.2 * size
-            )
-            self.painter.fillRect(patch, QColor(self.look.theme.paper))
-        draw_text(self.painter, at, label.text, colour, side, size, bold)
+        if self.look.rest and side * shift.real > 0:  # or it would lie in the rest outline
+            shift -= shift.real
+        at = self.viewport.to_pixels(label.box.centre + side * label.box.size.real / 2 + shift)
+        width = draw_text(self.painter, at, label.text, colour, side, size, bold)
+        return QRectF(
+            at.real - width * (side + 1) / 2 - 2, at.imag - 0.6 * size, width + 4, 1.2 * size
+        )
 
 
 def paint_stack(sheet: DiagramPainter, time: float, rises: Rises) -> None:

@@ -84,7 +84,7 @@ class VibrationScene(Scene):
         )
 
     def colour_key(self, scale: float) -> list[str]:
-        names = self.layout.document.masses
+        names = [*self.layout.document.masses, *self.layout.document.points]
         hidden = TYPE * scale < SMALLEST_TYPE and len(names) <= MOST_KEYED
         return [*map(short, names)] if hidden else []
 
