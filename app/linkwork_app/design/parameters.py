@@ -13,7 +13,7 @@ from linkwork.errors import LinkworkError
 from linkwork.model import notation
 from linkwork.model.document import Document
 from linkwork.model.names import rename_value
-from linkwork.model.parameters import identity, misfit, unit_of, value_of
+from linkwork.model.parameters import NO_TARGETS, identity, misfit, unit_of, value_of
 from linkwork.model.targets import Target, described, unit_at, value_at
 from linkwork_app.design.host import Host
 from linkwork_app.design.slider import Bounded
@@ -150,7 +150,8 @@ class Parameters(QObject):
                 Command(f"Show the slider of {name}", partial(self._open, name), icon=ICON),
                 Command(title, partial(self._take_out, name, target), icon="x"),
             ]
-        obstacle = "" if target and row.value is not None else NO_TARGET
+        varies = target and target[0] not in NO_TARGETS and row.value is not None
+        obstacle = "" if varies else NO_TARGET
         make = partial(self._make, row)
         return [
             Command("Make a parameter", make, icon=ICON, obstacle=lambda: obstacle),
@@ -184,6 +185,8 @@ class Parameters(QObject):
         if misfit(self._editor.committed, row.target) and row.value is not None:
             row.set(row.value)  # one that the program chose is not yet in the document
         before = self._editor.committed
+        if row.label and not row.value and _is_absent(before, row.target):
+            raise LinkworkError(f"{row.label} is not in use: type a value other than zero first.")
         if name:
             self._commit(
                 f"Add to {name}", lambda: edits.make_parameter(before, row.target, name)[0]
@@ -260,6 +263,14 @@ def _owner(document: Document, target: Target) -> str | None:
         if identity(target) in map(identity, each.sets):
             return name
     return None
+
+
+def _is_absent(document: Document, target: Target) -> bool:
+    """Whether a zero stands for what is not there, such as a straight slot's radius."""
+    is_pin = target[::2] == ("points", "friction")
+    return bool(misfit(document, target)) or (
+        is_pin and not value_at(document, target[:2]).pin_radius
+    )
 
 
 def _alike(first: float, second: float) -> bool:

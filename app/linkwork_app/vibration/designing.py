@@ -28,4 +28,5 @@ class VibrationHost(Host[Vibration]):
 
     def picture(self, view: Options, document: Vibration) -> Picture:
         scene = deque(scenes(document, view, Memory()), 1).pop()
-        return Picture(scene, structs.replace(document, duration=scene.duration or None))
+        duration = document.duration or scene.duration or None
+        return Picture(scene, structs.replace(document, duration=duration))

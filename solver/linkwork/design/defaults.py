@@ -25,8 +25,14 @@ def name_for(document: Kind, target: Target) -> str:
             return f"{start}–{end}"
         case ["turn", str(link)]:
             return link
-        case ["points", str(point), "at", axis]:
-            return f"{point} {'xy'[int(axis)]}"
+        case [_, str(point), "at", axis]:
+            return f"{point} {'xy'[axis] if isinstance(axis, int) else axis}"
+        case ["springs", _, "force" | "stroke" as key]:
+            return f"strut {key}"
+        case ["ground", "peak_g"]:
+            return "peak in g"
+        case ["loads", _, "scale", "period"]:
+            return "period"
         case ["loads", _, "size" | "direction" as key]:
             return f"force {key}"
         case ["stops", _, "min" | "max" as end]:
@@ -48,7 +54,7 @@ def bounds_for(document: Kind, target: Target) -> tuple[float, float]:
     if unit_at(document, target) == "deg":
         ends = value - 30, value + 30
     elif isinstance(document, Linkage) and is_length(document, target):
-        is_place = isinstance(target[-1], int) or not value
+        is_place = isinstance(target[-1], int) or target[2:] == ("onset",) or not value
         reach = 0.2 * (extent(document.places().values()) if is_place else value) or 1.0
         ends = value - reach, value + reach
     else:
@@ -81,7 +87,7 @@ def _usual(document: Any, target: Target) -> float:
 
 def _allowed(document: Kind, target: Target, bound: float) -> float:
     """The bound, or else a number on the way from it to the value that a file may hold."""
-    if target[0] in ("length", "turn") or target[-1] in ("size", "direction", "base_radius"):
+    if target[0] in ("length", "turn") or target[-1] == "base_radius":
         return bound + 0.0
     value = float(value_at(document, target))
     options = bound, 0.0, 1.0, (bound + value) / 2

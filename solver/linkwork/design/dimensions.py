@@ -83,5 +83,9 @@ class Resizing:
 
 
 def with_coordinate(place: Size, axis: object, value: Size) -> Size:
-    """x + iy, with another x (axis 0) or y."""
+    """x + iy, with another x (axis 0), y (1), "r" or "theta". An r must be above zero."""
+    if axis == "theta":
+        return abs(place) * np.exp(1j * np.radians(np.real(value)))
+    if axis == "r":
+        return np.where(np.real(value) > 0, value, np.nan) * np.exp(1j * np.angle(place))
     return place.real + 1j * value if axis else value + 1j * place.imag

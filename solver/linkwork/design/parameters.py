@@ -20,6 +20,7 @@ from linkwork.model.names import free_name, tidied
 from linkwork.model.parameters import misfit, parameter, value_of
 from linkwork.model.targets import (
     Target,
+    derivation,
     described,
     motor_of,
     steps_of,
@@ -31,6 +32,9 @@ from linkwork.model.validation import Kind, validated
 HELD = 1e-7  # of the drawing's size, or of a value
 # The first steps of the targets that move the drawing, in the order in which they do.
 MOVING = ("sliders", "curves", "cams", "turn", "length", "points")
+# The kinds and keys of values that are measured in the drawn pose, and move nothing.
+FITTINGS = {("links", "centre"), ("markers", "at"), ("markers", "angle")}
+FITTINGS |= {("stops", "min"), ("stops", "max"), ("torsion_springs", "wound")}
 
 
 class Unassembled(LinkworkError):
@@ -54,14 +58,17 @@ def set_parameters(document: Kind, values: Mapping[str, float]) -> Kind:
     numbers = {name: number(value, f"value of {name}") for name, value in values.items()}
     wanted = by_target(document, numbers)
     moving = {at: value for at, value in wanted.items() if _moves(document, at)}
+    for target in (at for at in moving if derivation(document, at)):
+        replaced(document, target, moving[target])  # which says why, if it cannot be so
     changed: Any = document
     if isinstance(document, Linkage) and moving:
         settings = ", ".join(f"{name} = {value:g}" for name, value in numbers.items())
         changed = _reassembled(document, moving, f"It does not assemble with {settings}")
+        if not any(_poses(document, target) for target in moving):
+            changed = _with_named_fittings(document, changed)
     for target, value in wanted.items():
         if target not in moving:
-            is_plain = target[2:3] not in (("size",), ("direction",), ("program",))
-            changed = (replaced if is_plain else set_value)(changed, target, value)
+            changed = (set_value if "program" in target[2:3] else replaced)(changed, target, value)
     return validated(changed)  # type: ignore[no-any-return]
 
 
@@ -104,6 +111,23 @@ def _moves(document: Kind, target: Target) -> bool:
     if target[0] in ("points", "sliders"):
         return target[2] in ("at", "radius")
     return isinstance(document, Linkage) and target[0] in MOVING
+
+
+def _poses(document: Linkage, target: Target) -> bool:
+    """Whether it only moves the linkage, as a motor or a ram does."""
+    bodies = ({*document.bodies_at(str(end))} for end in target[1:])
+    return target[0] == "turn" or (target[0] == "length" and not set.intersection(*bodies))
+
+
+def _with_named_fittings(start: Linkage, changed: Linkage) -> Linkage:
+    """`changed`, with the values that parameters name, though links have carried them off.
+
+    A place stays whole, or its other coordinate would depend on the order of the changes.
+    """
+    for path in {at[:3] for each in start.parameters.values() for at in each.sets}:
+        if path[::2] in FITTINGS:
+            changed = replaced(changed, path, value_at(start, path))
+    return changed
 
 
 def _reassembled(document: Linkage, wanted: Wanted, refusal: str) -> Linkage:

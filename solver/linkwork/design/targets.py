@@ -1,13 +1,10 @@
 """Reading and changing one value of a document of either kind."""
 
-import cmath
-import math
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from linkwork.errors import LinkworkError
 from linkwork.kinematics.figures.exact import as_meant
 from linkwork.kinematics.posing import set_input
 from linkwork.kinematics.recutting import set_base_radius
@@ -22,8 +19,7 @@ from linkwork.model.cam_shapes import cam_shape
 from linkwork.model.edits.placing import converted
 from linkwork.model.guard import number
 from linkwork.model.linkage import Linkage
-from linkwork.model.parts.springs import two_rates
-from linkwork.model.targets import Target, along, motor_of, steps_of, value_at
+from linkwork.model.targets import Target, along, derivation, motor_of, steps_of, value_at
 from linkwork.model.validation import Kind, validated
 from linkwork.signals.program_edits import Reprogramming
 
@@ -48,10 +44,9 @@ def set_value(document: Kind, target: Target, value: Any) -> Kind:
 
 def replaced(document: Kind, path: Target, value: Any) -> Kind:
     """A document with another value at a path, and nothing else changed or checked."""
-    if path[0] == "springs" and path[-1] in ("bump", "rebound"):
-        rates = {key: value_at(document, [*path[:2], key]) for key in ("bump", "rebound")}
-        rates[str(path[-1])] = number(value, "damping")
-        path, value = [*path[:2], "damping_table"], two_rates(**rates)
+    if derived := derivation(document, path):
+        key, (form, path, held) = str(path[-1]), derived
+        value = form.changed(held, key, number(value, key))
     for held, step in zip(along(document, path)[-2::-1], path[::-1], strict=True):
         if isinstance(held, Struct):
             value = replace(held, **{str(step): value})
@@ -79,8 +74,6 @@ def _reshaped(document: Linkage, path: list[Any], value: Any) -> Linkage | None:
         case ["curves", name, "through" | "closed", *_]:
             spline = _checked(replaced(document, path, value)).curves[name]
             return reshape_curve(document, name, through=spline.through, closed=spline.closed)
-        case ["loads", _, "size" | "direction" as key]:
-            return _checked(_aimed(document, path[:2], key, number(value, key)))
         case ["cams", index, "base_radius"]:
             return _recut(document, index, number(value, "radius"))
         case ["cams", index, "phase" | "roller" | "program", *_]:
@@ -91,15 +84,6 @@ def _reshaped(document: Linkage, path: list[Any], value: Any) -> Linkage | None:
         case ["units"]:
             return converted(as_meant(document), value)
     return None
-
-
-def _aimed(document: Linkage, force: list[Any], key: str, value: float) -> Linkage:
-    if key == "size" and value <= 0:
-        raise LinkworkError("A force's size must be above zero, or it would lose its direction.")
-    size, angle = cmath.polar(complex(*value_at(document, force).value))
-    new = cmath.rect(value, angle) if key == "size" else cmath.rect(size, math.radians(value))
-    parts = tuple(0.0 if abs(each) < 1e-15 * abs(new) else each for each in (new.real, new.imag))
-    return replaced(document, [*force, "value"], parts)
 
 
 def _recut(document: Linkage, index: int, radius: float) -> Linkage:

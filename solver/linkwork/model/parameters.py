@@ -68,7 +68,8 @@ def misfit(document: Whole, target: Target) -> str:
     whole = target[-1] in ("branch", "seed", "geneva", "turned") or "teeth" in target[2:]
     drawing = target[0] in NO_TARGETS or (target[0] == "masses" and "at" in target[2:])
     still = target[-1] == "move" and along(document, target)[-2].law in MOVELESS
-    if whole or drawing or still or type(value) not in (int, float):
+    aimless = target[2:] == ("at", "theta") and not any(value_at(document, target[:3]))
+    if whole or drawing or still or aimless or type(value) not in (int, float):
         return f"There is no number to vary at {described(target)}"
     return ""
 
@@ -86,7 +87,7 @@ def design_faults(document: Any) -> Iterator[Finding]:
                 yield Finding(problem, "keep it in one parameter")
             elif other := next(filter(None, map(owners.get, _rivals(target))), None):
                 problem = f"{other} and {name} both decide {described(target)}"
-                yield Finding(problem, "vary a force's size and direction, or else its x and y")
+                yield Finding(problem, "vary its size and direction, or else its x and y")
         if each.min is not None and each.max is not None and each.min > each.max:
             yield Finding(f"the min of parameter {name} is above its max", "swap them")
     if document.goal and document.goal.minimise and document.goal.maximise:
@@ -94,12 +95,15 @@ def design_faults(document: Any) -> Iterator[Finding]:
 
 
 def _rivals(target: Target) -> list[object]:
-    """The other way to give the same force."""
+    """The other way to give the same force or place."""
     match list(target):
         case ["loads", index, "size" | "direction"]:
             return [("loads", index, "value", axis) for axis in (0, 1)]
         case ["loads", index, "value", _]:
             return [("loads", index, key) for key in ("size", "direction")]
+        case [kind, name, "at", axis]:
+            others = (0, 1) if isinstance(axis, str) else ("r", "theta")
+            return [(kind, name, "at", other) for other in others]
     return []
 
 
@@ -164,9 +168,12 @@ def bounds_carried(
         if not has_moved(target):
             return each
         old, new = value_of(before, name), value_of(after, name)
-        turns = target[0] == "turn" or target[2:] in (("direction",), ("phase",))
+        turns = target[0] == "turn" or target[2:] in (("direction",), ("phase",), ("at", "theta"))
         sense: float = transform.sense if turns and unit_at(after, target) else old * new
-        if target[-2:-1] in (("at",), ("centre",)):
+        if target[2:] == ("onset",):  # its table is run backwards, if its formula is
+            first = *target[:2], "scale", "table", 0, 1
+            sense = 1 if value_at(before, first) == value_at(after, first) else -1
+        elif target[-2:] in (("at", 0), ("at", 1), ("centre", 0), ("centre", 1)):
             axis = 1j ** int(target[-1])
             sense = ((transform(axis) - transform.shift) / axis).real
         size = transform.scale if is_length(after, target) else 1.0

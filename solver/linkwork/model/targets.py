@@ -1,7 +1,5 @@
 """Targets: the ways to name one value of a document of either kind."""
 
-import cmath
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any
@@ -11,15 +9,13 @@ from msgspec import Struct
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part, Whole, spelt
 from linkwork.model.cam_shapes import uncut
+from linkwork.model.derived import FORMS, Form
+from linkwork.model.formula import Name, parse
 from linkwork.model.linkage import Linkage
-from linkwork.model.parts.loads import Force
 from linkwork.model.parts.motors import Rotary
-from linkwork.model.parts.springs import two_rates
-from linkwork.model.tables import Rows
 
 # ["length", P, Q], ["turn", link], or the keys and indices that lead to a value in the file. The
-# last key may also be a force's "size" or "direction", a cam's "base_radius", or the "bump" or
-# "rebound" of a damper that has those two rates.
+# last key may also be a cam's "base_radius", or one of the derived FORMS.
 Target = Sequence[str | int]
 
 LENGTH = "length"  # stands for the document's own unit
@@ -28,6 +24,8 @@ UNITS = {
     **dict.fromkeys(("length", "at", "centre", "radius", "free_length", "stroke"), LENGTH),
     **dict.fromkeys(("thickness", "width", "through", "roller", "pin_radius"), LENGTH),
     **dict.fromkeys(("bump", "rebound"), "N·s/m"),
+    **{"springs.force": "N", "springs.rate": "N/m", "springs.stop_rate": "N/m", "springs.gap": "m"},
+    **{"r": LENGTH, "theta": "deg"},
     **{"base_radius": LENGTH, "loads.size": "N", "loads.direction": "deg"},
     **dict.fromkeys(("turn", "turned", "swing", "wound", "angle", "pressure_angle"), "deg"),
     **dict.fromkeys(("road", "displacement", "wheel_diameter", "offsets", "offset"), "m"),
@@ -41,6 +39,8 @@ UNITS = {
     **{"stops.min": "deg", "stops.max": "deg"},
     **{"rpm": "rpm", "cpm": "cpm", "hz": "Hz", "omega": "rad/s"},
 }
+# By the end of the formula that a load varies with.
+CAUSE_UNITS = {"t": "s", "x": LENGTH, "y": LENGTH, "angle": "deg", "omega": "rad/s"}
 TURNING_UNITS = {"m": "rad", "m/s": "rad/s", "kg": "kg·m²", "N": "N·m"}
 TURNING_UNITS |= {"N/m": "N·m/rad", "N·s/m": "N·m·s/rad"}
 
@@ -60,24 +60,27 @@ def value_at(document: Whole, target: Target) -> Any:
             return abs(document.at(end) - document.at(start))
         case ["turn", link]:
             return along(document, ["inputs", motor_of(document, link), "turned"])[-1] or 0.0
-        case ["springs", _, "bump" | "rebound" as key]:
-            if rates := _rates(value_at(document, [*target[:2], "damping_table"])):
-                return rates[key]
         case ["cams", _, "base_radius"] if isinstance(document, Linkage):
             return uncut(document, value_at(document, target[:2])).base_radius
-        case ["loads", _, "size" | "direction" as key] if isinstance(document, Linkage):
-            if isinstance(force := value_at(document, target[:2]), Force):
-                size, angle = cmath.polar(complex(*force.value))
-                return size if key == "size" else _unwrapped(document, target, math.degrees(angle))
+    if derived := derivation(document, target):
+        form, _, held = derived
+        value = (form.read(held) or ())[form.keys.index(str(target[-1]))]
+        is_bearing = target[-1] in ("direction", "theta")
+        return _unwrapped(document, target, value) if is_bearing else value
     return along(document, target)[-1]
 
 
-def _rates(table: Rows | None) -> dict[str, float]:
-    rates = {"bump": table[-1][1], "rebound": 0.0 - table[0][1]} if table else {}
-    return rates if rates and table == two_rates(**rates) else {}
+def derivation(document: Whole, target: Target) -> tuple[Form, Target, Any] | None:
+    """For a derived number, its form, the path to what the file holds in its place, and that."""
+    if not (form := FORMS.get(str(target[-1]))) or not (form.path or "at" in target[2:3]):
+        return None
+    held = along(document, target[:-1])[-1]
+    for step in form.path:
+        held = getattr(held, step, None)
+    return (form, (*target[:-1], *form.path), held) if held and form.read(held) else None
 
 
-def _unwrapped(document: Linkage, target: Target, degrees: float) -> float:
+def _unwrapped(document: Any, target: Target, degrees: float) -> float:
     """Within half a turn of the middle of its parameter's bounds, so that it can pass 180°."""
     owners = (each for each in document.parameters.values() if tuple(target) in each.sets)
     ends = [end for each in owners for end in (each.min, each.max) if end is not None]
@@ -134,6 +137,9 @@ def _listed_unit(document: Whole, target: Target) -> str:
         return "deg" if turns else LENGTH
     if first in ("length", "turn", "road"):
         return UNITS[first]
+    if first == "loads" and target[-1] in ("period", "onset"):
+        cause = parse(value_at(document, [*target[:2], "scale", "against"]))
+        return CAUSE_UNITS.get(cause.attribute or cause.stem, "") if isinstance(cause, Name) else ""
     key = next(step for step in reversed(target) if isinstance(step, str))
     return UNITS.get(f"{first}.{key}", UNITS.get(key, ""))
 
@@ -165,6 +171,8 @@ def described(target: Target) -> str:
             return f"turn of {link}"
         case [*path, "at" | "centre" | "value" | "gravity" as key, 0 | 1 as axis]:
             words = [*path[2:], *[key] * (key != "at"), "xy"[int(axis)]]
+        case [_, _, "at", "r" | "theta" as key]:
+            words = [key]
         case [_, _, "program", int(segment), str(key)]:
             words = [key, segment]
         case [_, _, *table, int(row), int(column)] if "table" in str(table):

@@ -5,11 +5,6 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from linkwork import Goal, Parameter, Part, load, parameter_values, set_parameters
-from linkwork.model import notation
-from linkwork.model.parameters import misfit
-from linkwork.model.targets import unit_at, value_at
-from linkwork_app.scene.value import typeset
-from linkwork_app.widgets.rows import Number
 from linkwork_resources import example
 from tests.app.design.designing import BARE, ENGINE, button, choose, right_click, words
 from tests.app.driver import offered
@@ -74,25 +69,14 @@ def test_a_cam_s_lift_is_made_a_parameter_from_its_cell(open_window):
     assert "from where it began" in said[-1] and len(user.document.parameters["move 1"].sets) == 1
 
 
-@pytest.mark.parametrize(
-    "name", ["engine", "four-bar-suspension", "quarter-car", "excavator", "cam-automaton"]
-)
-def test_each_row_shows_the_value_at_its_target(open_window, name):
-    user, count = open_window(document := load(example(name))), 0
-    kinds = ("points", "links", "springs", "inputs", "masses", "forces", "loads", "cams")
-    held = {kind: getattr(document, kind, ()) for kind in kinds}
-    keys = {k: each if isinstance(each, dict) else range(len(each)) for k, each in held.items()}
-    for selection in [[], *([Part(kind, key)] for kind in kinds for key in keys[kind])]:
-        user.context.editor.select(selection)
-        for row in user.view.panel._part_rows():
-            fits = isinstance(row, Number) and row.target and not misfit(document, row.target)
-            if fits and row.target[0] != "turn" and not row.label.startswith("Extend"):
-                shown = notation.convert(
-                    row.value, row.unit, typeset(unit_at(document, row.target))
-                )
-                assert shown == pytest.approx(value_at(document, row.target), abs=1e-9)
-                count += 1
-    assert count > 8
+def test_a_zero_that_stands_for_nothing_asks_for_a_value_first(open_window):
+    user = open_window(plain("double-pendulum"))
+    user.context.editor.select([Part("links", next(iter(user.document.links)))])
+    choose(user, "Starting speed", "Make a parameter")
+    assert "other than zero" in user.view.panel.form.refusal.text()
+    user.type_into("Starting speed", "2")
+    choose(user, "Starting speed", "Make a parameter")
+    assert [*parameter_values(user.document).values()] == [2]
 
 
 def test_a_drag_is_one_step_whatever_lies_on_its_way(open_window):

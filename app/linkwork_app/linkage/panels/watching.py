@@ -107,7 +107,14 @@ class WatchControls:
             obstacle=lambda: "" if typed else "It has the default duration.",
         )
         return Number(
-            "Duration", typed or solved, "s", put, above=0, at_most=LONGEST, commands=[reset]
+            "Duration",
+            typed or solved,
+            "s",
+            put,
+            above=0,
+            at_most=LONGEST,
+            commands=[reset],
+            target=("duration",),
         )
 
     def _choose(self, view: Any) -> None:

@@ -57,7 +57,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
     yield Heading("Marker")
     yield fields.name_row()
     yield from fields.coordinates.rows(
-        shown, complex(*marker.at), lambda to: fields.place(at=xy(to))
+        shown, complex(*marker.at), lambda to: fields.place(at=xy(to)), fields.part
     )
     yield Number(
         "Angle",

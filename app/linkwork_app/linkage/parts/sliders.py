@@ -143,7 +143,7 @@ def _rows(fields: Fields) -> Iterator[Row]:
         yield from _contact_rows(fields) if is_loaded(shown) or slider.friction else ()
         return
     yield length_row(fields, "End to end", slider.along[0], slider.along[1], None)
-    target = (*fields.part, "radius") if slider.radius else ()
+    target = (*fields.part, "radius")
     yield Number("Radius", slider.radius or 0.0, shown.units, set_radius, target=target)
     yield Note("A radius of 0 is straight, and a negative one bends the other way.")
     if sum({*other.along} == {*slider.along} for other in shown.sliders) == 1:

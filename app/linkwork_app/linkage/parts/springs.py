@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from msgspec.structs import asdict
@@ -10,7 +11,7 @@ from linkwork.model import notation
 from linkwork.model.base import Part
 from linkwork.model.edits import drives
 from linkwork.model.linkage import METRES, Linkage
-from linkwork.model.parts.springs import Spring, two_rates
+from linkwork.model.parts.springs import Spring, strut_table, two_rates
 from linkwork.model.tables import Rows
 from linkwork_app.editing.command import Command
 from linkwork_app.linkage.parts.base.fields import Fields
@@ -103,10 +104,11 @@ def _set_strut(fields: Fields, force: float, stroke: float, length: float) -> No
 
 def _strut_rows(fields: Fields, force: float, stroke: float) -> Iterator[Row]:
     def put(force: float, stroke: float) -> None:
-        fields.set(force_table=Spring.gas_strut(fields.item.between, force, stroke, 0).force_table)
+        fields.set(force_table=strut_table(force, stroke))
 
-    yield Number("Force", force, "N", lambda to: put(to, stroke), above=0)
-    yield Number("Stroke", stroke, fields.shown.units, lambda to: put(force, to), above=0)
+    at, units = fields.part, fields.shown.units
+    yield Number("Force", force, "N", lambda to: put(to, stroke), above=0, target=(*at, "force"))
+    yield Number("Stroke", stroke, units, partial(put, force), above=0, target=(*at, "stroke"))
 
 
 def _damper_rows(fields: Fields) -> Iterator[Row]:

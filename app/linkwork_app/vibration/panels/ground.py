@@ -70,7 +70,9 @@ def ground_rows(controller: VibrationController) -> Iterator[Row]:
         controller.change("Scale the record", ground=scaled)
 
     if peak:
-        yield Number("Peak, in g", float(f"{peak / g:.5g}"), "", scale, above=0)
+        yield Number(
+            "Peak, in g", float(f"{peak / g:.5g}"), "", scale, above=0, target=("ground", "peak_g")
+        )
     if shown == "file":
         facts = f"{len(rows):,} samples over {show(rows[-1][0], 's', 4)}."
         yield Note(f"{ground.name}\n{facts}".strip())

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from linkwork.model import vibration_edits as edits
 from linkwork.model.base import Part
-from linkwork.model.parts.springs import two_rates
+from linkwork.model.derived import STOP
+from linkwork.model.parts.springs import bump_stop, bump_stop_of, two_rates
 from linkwork.model.tables import Rows
 from linkwork.model.vibration import GROUND, ROAD, SUPPORTS, Suspension, Vibration
 from linkwork.vibration.laws import laws_of
@@ -39,22 +40,10 @@ def spring_rows(fields: Fields[Suspension]) -> Iterator[Row]:
         yield fields.number("Friction", "friction", terms.force_unit, at_least=0)
 
 
-def _stopped(stiffness: float, gap: float, stop: float) -> Rows:
-    """The table of a spring that meets a stiffer one after a gap."""
-    knee = stiffness * gap
-    return (0.0, 0.0), (gap, knee), (2 * gap, 2 * knee + stop * gap)
-
-
-def _stop_of(spring: Suspension) -> tuple[float, float, float] | None:
-    """What `_stopped` took to make its table, if it could have."""
-    match spring.force_table:
-        case ((0.0, 0.0), (gap, knee), (end, top)) if 0 < 2 * gap == end and 0 <= 2 * knee <= top:
-            return knee / gap, gap, (top - 2 * knee) / gap
-    return None
-
-
 def _spring_kind(spring: Suspension) -> str:
-    return "stop" if _stop_of(spring) else "table" if spring.force_table else "linear"
+    return (
+        "stop" if bump_stop_of(spring.force_table) else "table" if spring.force_table else "linear"
+    )
 
 
 def _damper_kind(spring: Suspension) -> str:
@@ -76,9 +65,9 @@ def _set_spring_kind(fields: Fields[Suspension], kind: str) -> None:
     rate, old = _rate(fields.item, 0), fields.item.force_table
     usual = rate or usual_stiffness(fields.document)
     tables = {
-        "stop": _stopped(rate, GAP, 10 * usual),
+        "stop": bump_stop(rate, GAP, 10 * usual),
         "table": ((-GAP, -rate * GAP), *old)
-        if old and _stop_of(fields.item)
+        if old and bump_stop_of(fields.item.force_table)
         else ((-GAP, -usual * GAP), (0.0, 0.0), (GAP, usual * GAP)),
     }
     fields.set(force_table=tables.get(kind), stiffness=0.0 if kind in tables else rate)
@@ -94,16 +83,18 @@ def _set_damper_kind(fields: Fields[Suspension], kind: str) -> None:
 
 def _spring_law(fields: Fields[Suspension]) -> Iterator[Row]:
     terms = fields.terms
-    if stop := _stop_of(fields.item):
+    if stop := bump_stop_of(fields.item.force_table):
 
         def put(index: int, value: float) -> None:
-            fields.set(force_table=_stopped(*(*stop[:index], value, *stop[index + 1 :])))
+            fields.set(force_table=bump_stop(*(*stop[:index], value, *stop[index + 1 :])))
 
-        yield Number("Stiffness", stop[0], terms.stiffness_unit, partial(put, 0), at_least=0)
+        rate, gap, adds = ((*fields.part, key) for key in STOP.keys)
+        unit, length = terms.stiffness_unit, terms.length_unit
+        yield Number("Stiffness", stop[0], unit, partial(put, 0), at_least=0, target=rate)
         yield Number(
-            "Stop after", stop[1], terms.length_unit, partial(put, 1), fields.small, above=0
+            "Stop after", stop[1], length, partial(put, 1), fields.small, above=0, target=gap
         )
-        yield Number("Stop adds", stop[2], terms.stiffness_unit, partial(put, 2), at_least=0)
+        yield Number("Stop adds", stop[2], unit, partial(put, 2), at_least=0, target=adds)
     elif fields.item.force_table:
         squeeze, push = Axis("squeeze", terms.length_unit), Axis("push", terms.force_unit)
         yield fields.table("Spring's push", "force_table", squeeze, push, "continued")

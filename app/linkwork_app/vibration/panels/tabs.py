@@ -264,7 +264,15 @@ class VibrationPanel(SidePanel):
                 "Top speed", top, "m/s", lambda v: controller.watch(top_speed=v), "km/h", above=0
             )
         else:
-            yield Number("Duration", duration, "s", set_duration, above=0, commands=[automatic])
+            yield Number(
+                "Duration",
+                duration,
+                "s",
+                set_duration,
+                above=0,
+                commands=[automatic],
+                target=("duration",),
+            )
         if edits.at_rest(document) != document:
             rest = Command("Start from rest", controller.start_from_rest)
             yield Buttons([rest])

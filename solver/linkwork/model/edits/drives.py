@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from linkwork.errors import LinkworkError
 from linkwork.model.base import Part
 from linkwork.model.edits.joints import hinge, set_anchor
-from linkwork.model.edits.parts import add, links_at
+from linkwork.model.edits.parts import add, assembled, change, links_at
 from linkwork.model.guard import edit
 from linkwork.model.linkage import Linkage
 from linkwork.model.parts.actuators import Actuator
@@ -92,8 +92,12 @@ def add_gear(document: Linkage, first: str, second: str) -> tuple[Linkage, Part]
 @edit(link="links")
 def set_spin(document: Linkage, link: str, omega: float) -> Linkage:
     """Set a link's starting speed in rad/s. Zero leaves it to follow the other links."""
-    others = tuple(spin for spin in document.start if spin.link != link)
-    return replace(document, start=(*others, Spin(link, omega)) if omega else others)
+    own = [Part("start", index) for index, spin in enumerate(document.start) if spin.link == link]
+    if not omega:
+        return assembled(document, (each for each in document.parts() if each[0] not in own))
+    if own:  # in its place, where a parameter may name it
+        return change(document, own[0], omega=omega)
+    return replace(document, start=(*document.start, Spin(link, omega)))
 
 
 def _require_apart(document: Linkage, start: str, end: str, what: str) -> None:

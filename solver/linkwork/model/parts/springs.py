@@ -41,21 +41,14 @@ class Spring(Component, Named, frozen=True):
         cls, between: tuple[str, str], force: float, stroke: float, length: float
     ) -> Self:
         """It pushes with `force` N when fully out, at its `length`, and stops at both ends."""
-        give, (opening, closing) = BUFFER * stroke, STRUT_SPEEDS
-        shut = PROGRESSION * force
-        pushes = (-give, 0.0), (0.0, force), (stroke, shut), (stroke + give, shut + force)
-        return cls(between, None, length, 0.0, pushes, two_rates(force / closing, force / opening))
+        opening, closing = STRUT_SPEEDS
+        damper = two_rates(force / closing, force / opening)
+        return cls(between, None, length, 0.0, strut_table(force, stroke), damper)
 
     @property
     def strut(self) -> tuple[float, float] | None:
         """Its force and stroke, if it is a gas strut."""
-        if not (self.force_table and len(self.force_table) == 4) or self.tyre:
-            return None
-        force, stroke = self.force_table[1][1], self.force_table[2][0]
-        usual = self.gas_strut(self.between, force, stroke, 0.0).force_table or ()
-        return (
-            (force, stroke) if all(map(isclose, chain(*usual), chain(*self.force_table))) else None
-        )
+        return None if self.tyre else strut_of(self.force_table)
 
     def transformed(self, transform: Transform) -> Self:
         table = self.force_table and rescaled(self.force_table, transform.scale)
@@ -78,3 +71,30 @@ class Spring(Component, Named, frozen=True):
 def two_rates(bump: float, rebound: float) -> Rows:
     """The table of a damper with so many N·s/m as it closes, and as it opens."""
     return (-1.0, 0.0 - rebound), (0.0, 0.0), (1.0, bump)
+
+
+def strut_table(force: float, stroke: float) -> Rows:
+    give, shut = BUFFER * stroke, PROGRESSION * force
+    return (-give, 0.0), (0.0, force), (stroke, shut), (stroke + give, shut + force)
+
+
+def strut_of(table: Rows | None) -> tuple[float, float] | None:
+    """What `strut_table` took to make a table, if it could have."""
+    if not (table and len(table) == 4):
+        return None
+    found = table[1][1], table[2][0]
+    return found if all(map(isclose, chain(*strut_table(*found)), chain(*table))) else None
+
+
+def bump_stop(rate: float, gap: float, stop_rate: float) -> Rows:
+    """The table of a spring that meets a second one after a gap."""
+    knee = rate * gap
+    return (0.0, 0.0), (gap, knee), (2 * gap, 2 * knee + stop_rate * gap)
+
+
+def bump_stop_of(table: Rows | None) -> tuple[float, float, float] | None:
+    """What `bump_stop` took to make a table, if it could have."""
+    match table:
+        case ((0.0, 0.0), (gap, knee), (end, top)) if 0 < 2 * gap == end and 0 <= 2 * knee <= top:
+            return float(f"{knee / gap:.14g}"), gap, float(f"{(top - 2 * knee) / gap:.14g}")
+    return None

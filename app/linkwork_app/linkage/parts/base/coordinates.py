@@ -22,7 +22,7 @@ class Coordinates:
         shown: Linkage,
         place: complex,
         move: Callable[[complex], object],
-        part: Part | None = None,
+        part: Part,
     ) -> Iterator[Row]:
         name = self._marker if self._marker in shown.markers else None
         origin, axis = 0j, 1 + 0j
@@ -35,16 +35,28 @@ class Coordinates:
         def put(new: complex) -> None:
             move(origin + axis * new)
 
+        axes = ("r", "theta") if self._polar else (0, 1)
+        first, second = ((*part, "at", each) if not name else () for each in axes)
         if self._polar:
             radius, angle = cmath.polar(complex(x, y))
-            yield Number("r", radius, shown.units, lambda r: put(cmath.rect(r, angle)), at_least=0)
             yield Number(
-                "θ", math.degrees(angle), "°", lambda to: put(cmath.rect(radius, math.radians(to)))
+                "r",
+                radius,
+                shown.units,
+                lambda r: put(cmath.rect(r, angle)),
+                at_least=0,
+                target=first,
+            )
+            yield Number(
+                "θ",
+                math.degrees(angle),
+                "°",
+                lambda to: put(cmath.rect(radius, math.radians(to))),
+                target=second,
             )
         else:
-            across, up = ((*part, "at", each) if part and not name else () for each in (0, 1))
-            yield Number("x", x, shown.units, lambda to: put(complex(to, y)), target=across)
-            yield Number("y", y, shown.units, lambda to: put(complex(x, to)), target=up)
+            yield Number("x", x, shown.units, lambda to: put(complex(to, y)), target=first)
+            yield Number("y", y, shown.units, lambda to: put(complex(x, to)), target=second)
         frames = [
             ((frame, polar), f"{frame or 'Global'}, {'polar' if polar else 'Cartesian'}")
             for frame in (None, *shown.markers)

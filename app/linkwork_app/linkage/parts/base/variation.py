@@ -125,7 +125,8 @@ def _table_rows(fields: Fields, scale: Scale, chosen: object, axis: Axis | None)
     )
     if scale.period or axis.unit in ("s", "°", ""):
         repeat = lambda to: put(period=to or None)  # noqa: E731
-        yield Number("Repeats every", scale.period or 0.0, axis.unit, repeat, at_least=0)
+        period, target = scale.period or 0.0, (*part, "scale", "period")
+        yield Number("Repeats every", period, axis.unit, repeat, at_least=0, target=target)
 
 
 def _stroke_rows(fields: Fields, way: str) -> Iterator[Row]:
@@ -135,7 +136,8 @@ def _stroke_rows(fields: Fields, way: str) -> Iterator[Row]:
     def put(way: str, last: float) -> None:
         fields.set(scale=_at_end(fields, way, last))
 
-    yield Number("Over the last", last, units, lambda to: put(way, to), above=0)
+    onset = *fields.part, "onset"  # which, unlike the stroke, no other dimension changes
+    yield Number("Over the last", last, units, lambda to: put(way, to), above=0, target=onset)
     options = [(each, each.capitalize()) for each in WAYS]
     yield Choice("Going", way, options, lambda to: put(to, abs(last) or 1.0))
     yield Note(
