@@ -1,7 +1,6 @@
 """What the tools and the inspector edit: the pose on the screen, over the editor's document."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import TypeVar
 
 from linkwork.analysis.edit_state import Edit, EditState, with_loads_going_on
@@ -148,9 +147,8 @@ class Drawing:
         if scene and scene.run.exact and state.time and not scene.run.delay:
             posed = self.context.edits.result_of(lambda: starting_at(scene.mechanism, state.time))
             start = with_looks(posed, start)
-        if scene and state.time and any(load.scale for load in start.loads):
-            going_on = partial(with_loads_going_on, start, scene.mechanism, state.time)
-            start = self.context.edits.result_of(going_on)
+        if scene and state.time:
+            start = with_loads_going_on(start, scene.mechanism, state.time)
         self.commit("Use this pose as the start", EditState.of(start))
 
     def known(self, document: Linkage) -> EditState:

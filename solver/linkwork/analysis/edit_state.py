@@ -14,10 +14,8 @@ from linkwork.kinematics.rebase import rebase_to_start
 from linkwork.kinematics.redraw import redraw
 from linkwork.kinematics.trajectory import STEP
 from linkwork.mechanism import Mechanism
-from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics, with_looks
-from linkwork.model.parts.loads import drawn_angle
 
 Edit = Callable[[Linkage], Linkage]
 SAME_PLACE = 1e-6  # of the mechanism's size
@@ -103,15 +101,8 @@ def with_loads_going_on(start: Linkage, mechanism: Mechanism, time: float) -> Li
 
     Those that vary with time keep step with the inputs. With no input, they begin again.
     """
-
-    def lost(link: str) -> float:
-        turned = mechanism.continued(np.array([time])).angle(Part("links", link))
-        return float(np.degrees(turned[0])) - drawn_angle(
-            [*map(start.at, start.links[link].points)]
-        )
-
     lapse = time * bool(mechanism.structure.laws)
-    return replace(start, loads=tuple(load.recounted(lapse, lost) for load in start.loads))
+    return replace(start, loads=tuple(load.recounted(lapse) for load in start.loads))
 
 
 def _has_one_way(mechanism: Mechanism | None) -> bool:

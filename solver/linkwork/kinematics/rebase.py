@@ -14,9 +14,10 @@ from linkwork.kinematics.driven import Driven
 from linkwork.kinematics.motion import Motion
 from linkwork.kinematics.posing import by_hand
 from linkwork.model.edits.drives import travel
-from linkwork.model.edits.placing import Places, extent, settled
+from linkwork.model.edits.placing import Places, displaced, extent, settled
 from linkwork.model.linkage import Input, Linkage
 from linkwork.model.parts.actuators import Actuator
+from linkwork.model.parts.loads import Load
 from linkwork.model.parts.torsion_springs import TorsionSpring
 from linkwork.multibody.bodies import Body
 from linkwork.multibody.compiler import compile_multibody
@@ -62,8 +63,20 @@ def rebase_to_start(
             replace(d, phase=phases.get((_key(d), d.phase), d.phase)) for d in result.inputs
         ),
         torsion_springs=tuple(_rewound(each, document) for each in result.torsion_springs),
+        loads=_unwound_loads(document, posed, edited, result),
         branch=document.branch,
     )
+
+
+def _unwound_loads(
+    document: Linkage, posed: Linkage, edited: Linkage, result: Linkage
+) -> tuple[Load, ...]:
+    """Those that the edit left alone are the document's, whatever turns led to the pose."""
+    if not any(load.scale for load in edited.loads):
+        return result.loads
+    places = {name: result.at(name) for name in document.points if name in result.points}
+    old = dict(zip(posed.loads, displaced(document, places, {}).loads, strict=True))
+    return tuple(map(old.get, edited.loads, result.loads))
 
 
 def _rewound(spring: TorsionSpring, document: Linkage) -> TorsionSpring:

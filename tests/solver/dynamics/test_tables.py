@@ -18,16 +18,16 @@ from linkwork import (
     Torque,
     quantities,
 )
-from linkwork.analysis.edit_state import with_loads_going_on
+from linkwork.analysis.edit_state import EditState, with_loads_going_on
 from linkwork.analysis.findings import examine
 from linkwork.analysis.motor_sizing import with_torque_line
 from linkwork.dynamics.linear import assumptions
 from linkwork.formats import files
 from linkwork.geometry.transforms import Transform
-from linkwork.kinematics.posing import starting_at
+from linkwork.kinematics.posing import Hand, set_input, starting_at
 from linkwork.model.base import Part
 from linkwork.model.edits.naming import rename
-from linkwork.model.edits.placing import converted, transformed
+from linkwork.model.edits.placing import converted, moved, transformed
 from linkwork.model.edits.removal import delete
 from linkwork.model.scales import Scale
 from linkwork.model.validation import validated
@@ -251,6 +251,39 @@ def test_a_load_goes_on_from_a_new_start(scale):
     forces = quantities(before)["load 1.force"].values
     assert np.ptp(forces) > 50
     assert quantities(after)["load 1.force"].values == pytest.approx(forces)
+
+
+def twisted_arm(points="AB"):
+    """Its torque rises from nothing, as drawn, to 2 N·m in 500°. The arm is drawn at 150°."""
+    start = 150 * (points == "AB")
+    return drawing(
+        {"A": 0},
+        {"B": cmath.rect(10, math.radians(start))} if start else {},
+        {"L": Link(tuple(points))},
+        inputs=(Rotary("L", "A", 60),),
+        loads=(Torque("L", 2.0, scale=Scale("L.angle", ((start, 0), (start + 500, 1)))),),
+    )
+
+
+def first_torque(document):
+    return quantities(Mechanism(document).at([0.0]))["load 1.torque"].values[0]
+
+
+@pytest.mark.parametrize("points", ["AB", "A"])
+@pytest.mark.parametrize("turn", [20, 100, 350])
+def test_a_load_stays_where_it_was_when_its_link_is_posed(points, turn):
+    document = twisted_arm(points)
+    posed = set_input(document, 0, turn)
+    assert first_torque(posed) == pytest.approx(2 * turn / 500)
+    edited = replace(posed, gravity=(0, -G))
+    assert EditState.of(document, posed).showing(edited).document.loads == document.loads
+
+
+def test_a_load_stays_where_it_was_when_its_link_is_dragged_past_half_a_turn():
+    document, place = twisted_arm(), cmath.rect(10, math.radians(200))
+    pulled = Hand(document, Part("points", "B"), document.at("B")).pull(place)
+    assert first_torque(pulled) == pytest.approx(2 * 50 / 500)
+    assert first_torque(moved(document, {"B": place})) == pytest.approx(2 * 50 / 500)
 
 
 def test_a_load_goes_with_what_it_names_and_refuses_what_it_cannot_know():

@@ -16,6 +16,7 @@ from linkwork.model.following import lengths_scaled
 from linkwork.model.guard import edit
 from linkwork.model.linkage import METRES, Linkage, Units
 from linkwork.model.parameters import bounds_carried
+from linkwork.model.parts.loads import drawn_angle
 from linkwork.model.parts.points import Point
 
 Places = Mapping[str, complex]
@@ -222,6 +223,11 @@ class _Displacement:
 
     def turn(self, link: str | None) -> float:
         return math.degrees(self.turns.get(link or "", 0.0))
+
+    def angle_lost(self, link: str) -> float:
+        old, new = self._joints(link)
+        lost = drawn_angle(old) + self.heading(link) - drawn_angle(new)
+        return 360.0 * round(lost / 360) if old[1:] else lost
 
     def _joints(self, link: str | None) -> tuple[list[complex], list[complex]]:
         names = self.document.links[link].points if link else ()

@@ -44,6 +44,10 @@ class Displacement(Protocol):
     def turn(self, link: str | None) -> float:
         """How many degrees it has turned about its pins, which redrawing its joints does not."""
 
+    def angle_lost(self, link: str) -> float:
+        """How many degrees less its angle reads at each stage of the motion, since it starts
+        within ±180°, or for a wheel at zero."""
+
 
 def wound_on(phase: float, turn: float, least: float) -> float:
     """Degrees after a turn, within 360 above the `least`, and less a solver's noise."""

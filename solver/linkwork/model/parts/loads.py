@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from linkwork.geometry.transforms import Transform
 from linkwork.model.base import XY, Finding, Name, Named, Part
-from linkwork.model.parts.component import Component, Layout
+from linkwork.model.parts.component import Component, Displacement, Layout
 from linkwork.model.scales import Scale
 
 
@@ -39,14 +39,20 @@ class Scaled(Component, Named, frozen=True, kw_only=True, tag_field="type"):
             before, after = map(drawn_angle, (places, [*map(transform, places)]))
             return transform.heading(0.0) + transform.sense * before - after
 
-        return self.recounted(0.0, lost)
+        return self.recounted(lost=lost)
 
-    def recounted(self, time: float, lost: Callable[[str], float]) -> Self:
+    def carried(self, part: Part, displacement: Displacement) -> Self:
+        return self.recounted(lost=displacement.angle_lost)
+
+    def recounted(self, time: float = 0.0, lost: Callable[[str], float] = lambda _: 0.0) -> Self:
         """Where `t` now reads less by a `time`, and each link's angle by the degrees `lost`."""
         if not self.scale:
             return self
         links = (str(part.key) for part in self.scale.references() if part.kind == "links")
-        return replace(self, scale=self.scale.recounted(time, {link: lost(link) for link in links}))
+        angles = {link: lost(link) for link in links}
+        if not (time or any(angles.values())):  # its formulas keep their wording
+            return self
+        return replace(self, scale=self.scale.recounted(time, angles))
 
     def faults(self, part: Part, layout: Layout) -> Iterator[Finding]:
         yield from self.scale.faults(part) if self.scale else ()
@@ -86,4 +92,5 @@ Load = Torque | Force
 
 def drawn_angle(places: Sequence[complex]) -> float:
     """The degrees that the angle of a link with these points starts at."""
-    return math.degrees(cmath.phase(places[1] - places[0])) if places[1:] else 0.0
+    arm = places[1] - places[0] if places[1:] else 1
+    return math.degrees(cmath.phase(arm + 0j))  # adding zero clears a negative zero
