@@ -96,7 +96,11 @@ class Rest:
         values, nudge = whole.values(coordinates.q), 1e-6 * whole.multibody.size
         nudged = values + nudge * whole.motions(coordinates.q, coordinates.tangent)
         stops = {f"stop {k}": each for k, each in enumerate(whole.multibody.stops)}
-        ways = [each.clearance(nudged)[0] - each.clearance(values)[0] for each in stops.values()]
+        rooms = {name: each.clearance(values)[:, 0] for name, each in stops.items()}
+        ways = [  # from the nearer end, since rounding swamps a nudge from one that is left open
+            stops[name].clearance(nudged)[room.argmin()] - room.min()
+            for name, room in rooms.items()
+        ]
         rows = np.reshape(ways, (len(stops), nudged.shape[1])) / (nudge * self._metres)
         contacts = enumerate(system.contacts, start=self._free)
         watched = replace(
@@ -105,7 +109,7 @@ class Rest:
             output_matrix=np.vstack([system.output_matrix, rows[:, : self._free]]),
             contacts=tuple(replace(c, direct=np.r_[c.direct, rows[:, k]]) for k, c in contacts),
         )
-        return watched, {name: float(each.clearance(values).min()) for name, each in stops.items()}
+        return watched, {name: float(room.min()) for name, room in rooms.items()}
 
     def animate(
         self,

@@ -17,6 +17,7 @@ from linkwork import (
     peaks,
     quantities,
 )
+from linkwork.dynamics.linear import linearise
 from linkwork.geometry.transforms import Transform
 from linkwork.kinematics.posing import set_input
 from linkwork.model.base import Part
@@ -136,3 +137,13 @@ def test_a_link_that_is_drawn_past_its_stop_is_named():
 def test_what_rests_on_a_stop_has_no_modes():
     with pytest.raises(LinkworkError, match="rest against the stop at P"):
         Mechanism(dropped(0.5)).modes()
+
+
+@pytest.mark.parametrize("ends", [(None, 20), (-20, None), (-40, 20)])
+def test_the_linear_model_nears_a_stop_as_fast_as_its_link_turns(ends):
+    links, stop = {"L": Link(("A", "B"), 2.0)}, Stop("L", "A", *ends)
+    pendulum = drawing({"A": 0}, {"B": -300j}, links, gravity=(0, -G), stops=(stop,))
+    system, room = linearise(Mechanism(pendulum)).watching_stops()
+    gains = dict(zip(system.outputs, np.abs(system.output_matrix[:, 0]), strict=True))
+    assert gains["stop 0"] == pytest.approx(gains["L.angle"])
+    assert room == pytest.approx({"stop 0": math.radians(20)})
