@@ -193,6 +193,33 @@ def test_a_bearing_rubs_by_the_force_between_the_teeth():
     assert torque == pytest.approx(3 * (1 + drag) / (1 - drag))
 
 
+def test_free_gears_slow_and_run_back_against_the_friction_that_their_teeth_cause():
+    """Each bearing carries the tooth force N, and resists with μ ρ N. The large wheel drives the
+    small one against its torque until both stop, and is then driven by it."""
+    small, large, spin, torque, rub = 0.02, 0.3, 5.0, 2.0, 0.3 * 0.02
+    document = drawing(
+        {"A": 0, "D": 0.3j},
+        {},
+        {"pinion": Link(("A",), 1.0, small), "wheel": Link(("D",), 4.0, large)},
+        "m",
+        gears=(Gear(("pinion", "wheel"), -0.5, pressure_angle=25),),
+        loads=(Torque("pinion", -torque),),
+        start=(Spin("pinion", spin),),
+    )
+    base = 0.1 * math.cos(math.radians(25))
+    slowing, gaining = (
+        torque / (small + large / 2 * (base - way * rub) / (2 * base + way * rub))
+        for way in (1, -1)
+    )
+    read = columns(rubbing(document, 0.3, 0.02, "A", "D"), 0.5, 20)
+    since = read("t") - spin / slowing
+    rates = np.where(since < 0, slowing, gaining)
+    assert since[0] < 0 < since[-1]
+    assert read("pinion.omega") == pytest.approx(-rates * since, abs=1e-7)
+    push = large * rates / 2 / (2 * base - np.sign(since) * rub)
+    assert np.abs(read("D on wheel.torque")) == pytest.approx(rub * push)
+
+
 def test_pins_that_stick_together_hold_the_sum_of_what_each_can():
     """The coupler of a parallelogram is pushed along itself, across a crank that bears the rest."""
     document = drawing({"A": 0, "D": 2}, {"B": 1j, "C": 2 + 1j}, "AB BC DC", "m", gravity=DOWN)
