@@ -82,14 +82,15 @@ def in_the_way(
     if not found:
         return None
     shaft, (link, pin) = found[0]
-    time, place, _, _ = meeting(found[0][1])
+    time, place, _, grazes = meeting(found[0][1])
+    grazes |= meeting(crossed[link.name][shaft]).grazes
     problem = (
         f"{link.name} meets {pin.name} at {time:.3g} s, and sweeps across {shaft.name} too, so no"
         " crankshaft can pass it to the next leg"
     )
     remedy = (
-        f"resize the leg until {link.name} misses one of them, or make each leg as a kit of its"
-        " own and gear their shafts to a common one"
+        f"{'slim the links and pins' if grazes else 'resize the leg'} until {link.name} misses one"
+        " of them, or make each leg as a kit of its own and gear them to one shaft"
     )
     dropped: list[Need] = [x for _, pair in found for x in crossed[pair.first.name].values()]
     return dropped, Clash(problem, remedy, (link.name, pin.name, shaft.name), time, place)
