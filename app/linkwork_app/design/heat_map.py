@@ -108,11 +108,13 @@ class HeatMap(Tile):
 
     def _paint_scale(self, painter: QPainter, layout: ChartLayout, theme: Theme) -> None:
         start = at = complex(layout.box.left() + INSET, layout.box.top() + 38)
-        if np.isfinite(self.values).any():
-            ends = ([amount(end, digits=digits) for end in self._range] for digits in range(3, 11))
-            low, high = next(
-                (each for each in ends if each[0] != each[1]), 2 * [amount(self._range[0])]
-            )
+        least, most = self._range
+        if least == most:
+            same = f"{amount(least)} throughout"
+            at += draw_text(painter, at, same, theme.muted, -1, 11) + 10
+        elif least < most:
+            ends = ([amount(end, digits=n) for end in (least, most)] for n in range(3, 13))
+            low, high = next((each for each in ends if each[0] != each[1]), ["", ""])
             at += draw_text(painter, at, low, theme.muted, -1, 11) + 4
             ramp = _image(_coloured(np.linspace(0, 1, 40)[None], theme))
             painter.drawImage(QRectF(at.real, at.imag - 4, 40, 8), ramp)

@@ -211,6 +211,7 @@ def _tiles(sweep: "Sweep") -> Iterator[Tile]:
         )
         unit, finite = typeset(units.get(name, "")), held[np.isfinite(held)]
         own = np.where(sweep.works & np.isnan(held), "no value", failures)
+        own[np.isinf(held)] = "unbounded"
         if axes[1:]:
             yield HeatMap.over(name, axes, held, own, unit)
         elif curves or any(kinds.values()):

@@ -20,6 +20,7 @@ from linkwork_app.scene.painting import draw_curve, draw_text, pen, point
 Key = tuple[int, ...]  # one design of a study, such as its place in a sweep
 # Why a design has no number, and the colour that shows it.
 FAILURES = {"locks": "warning", "does not assemble": "bad", "fails": "bad", "no value": "muted"}
+FAILURES["unbounded"] = "accent"
 
 
 class Tile(ABC):

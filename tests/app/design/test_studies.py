@@ -8,12 +8,23 @@ from msgspec.structs import replace
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from linkwork import Goal, Mass, Parameter, Suspension, Vibration, parameter_values, set_parameters
+from linkwork import (
+    Goal,
+    Mass,
+    Parameter,
+    Suspension,
+    Vibration,
+    parameter_values,
+    set_parameters,
+    sweep,
+)
 from linkwork.cancellation import checkpoint
 from linkwork.design import designs, optimising
 from linkwork.design.parameters import change_parameter
+from linkwork_app.design.sweep import _tiles
 from tests.app.design.designing import ENGINE, button, choose, pick, point_at, tiles, words
 from tests.app.driver import wait_until
+from tests.solver.design.designs import at, oscillator
 
 pytestmark = pytest.mark.usefixtures("quick_studies")
 
@@ -184,3 +195,9 @@ def test_a_running_study_gives_way(open_window, monkeypatch, ending):
     else:
         user.window.close()
     wait_until(ended.is_set, 5)
+
+
+def test_a_heat_map_names_the_designs_that_are_unbounded():
+    model = oscillator(k=at("springs", 0, "stiffness"), c=at("springs", 0, "damping"))
+    peak, _ = _tiles(sweep(model, {"k": [100, 400], "c": [0, 2]}))
+    assert peak.failures.tolist() == [["unbounded", ""], ["unbounded", ""]]
