@@ -15,6 +15,7 @@ from linkwork.model.plots import Plot, Quantity
 from linkwork.vibration import Model
 from linkwork_app.editing.pace import Pace
 from linkwork_app.measures.field import FormulaField
+from linkwork_app.scene import chart_painting
 from linkwork_app.window.plots import Plot as PlotView
 from linkwork_resources import example
 from tests.app.driver import LEFT, RIGHT
@@ -84,6 +85,17 @@ def test_cut_off_at_each_end_and_their_difference_need_no_formula(open_window):
     levels = driver.context.charts[0].levels
     assert [level.height for level in levels] == [18, -18]
     assert levels[0].crossings == pytest.approx([rod + 24, rod - 24])
+
+
+def test_a_crossing_that_is_passed_out_and_back_is_labelled_once(open_window, monkeypatch):
+    driver, tags = open_window(linkwork.load(example("gas-strut-lid"))), []
+    (level,) = driver.context.charts[0].levels
+    assert level.crossings == pytest.approx(2 * [value(driver, "balances at")])
+    monkeypatch.setattr(chart_painting, "_paint_tag", lambda _, text, *rest: tags.append(text))
+    plot = next(each for each in driver.window.findChildren(PlotView) if each.chart.levels)
+    plot.resize(plot.width() - 1, plot.height())  # so that its curves are painted afresh
+    plot.grab()
+    assert tags.count(plot.chart_layout().x.reading(level.crossings[0])) == 1
 
 
 def test_a_level_line_is_dragged_in_one_step_and_esc_puts_it_back(open_window):
