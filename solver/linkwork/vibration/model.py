@@ -202,9 +202,10 @@ class Model:
 
     def pulled(self, mass: str, displacement: float) -> Vibration:
         """The document that starts from rest with one mass held aside, and the others settled."""
+        network = self.network  # which refuses a document that does not run
         if mass not in self.document.masses:
             raise LinkworkError(f"there is no mass named {mass!r}.")
-        settled = self.network.named(self.network.held(mass, displacement))
+        settled = network.named(network.held(mass, displacement))
         masses = {
             name: replace(part, displacement=settled[name], velocity=0.0)
             for name, part in self.document.masses.items()

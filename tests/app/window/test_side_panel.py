@@ -62,7 +62,8 @@ def check_layout(panel, whole):
         assert len(name.shown) >= min(len(name.text()), 10) and "\n" not in name.shown
         end = name.x() + metrics.horizontalAdvance(name.shown)
         for other in filter(None, (row.itemAt(k).widget() for k in range(1, row.count()))):
-            assert end + 6 <= other.x() or name.property("role") == "heading", name.text()
+            is_clear = end + 6 <= other.x() or other.y() > name.geometry().bottom()
+            assert is_clear or name.property("role") == "heading", name.text()
             assert other.geometry().right() < name.parentWidget().width(), name.text()
     for text in panel.form.findChildren(QLabel):
         if text.isVisible() and text.wordWrap():

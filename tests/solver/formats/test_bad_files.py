@@ -41,7 +41,7 @@ BAD = {
         changed('"軸", "B"]', '"軸", "C"]'),
         "link crank names point C, which does not",
     ),
-    "missing key": (changed(', "rpm": 30', ""), r"at inputs\[0\]: missing key `rpm`"),
+    "missing key": (changed(', "rpm": 30', ""), "input 1 has a missing key: .* either `rpm`"),
     "empty name": (changed('"B": {', '"": {'), "points.*length >= 1"),
     "repeated name": (changed('"B": {', '"軸": {'), "at points.軸: this is given twice"),
     "repeated key": (changed("30", '30, "rpm": 3'), r"at inputs\[0\].rpm: this is given twice"),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 from msgspec import inspect
 from msgspec.structs import replace
@@ -247,6 +247,8 @@ def test_save_then_load_gives_an_equal_document_for_every_key(tmp_path):
         assert native.dumps(loaded) == path.read_bytes()
         used.update(keys_used(loaded, json.loads(path.read_bytes())))
 
+    for frozen in FROZEN:  # the draws vary with the modules that are loaded, and may miss a key
+        round_trip = example(linkwork.load(frozen))(round_trip)
     round_trip()
     assert used == EVERY_KEY
 
