@@ -69,5 +69,6 @@ def open_window(program):
 
 @pytest.fixture
 def quick_comfort(monkeypatch):
-    """A random gesture can leave a wheel bouncing for ever, which comfort would follow for long."""
+    """A random gesture can leave a wheel bouncing, or a long road, for comfort to follow."""
     monkeypatch.setattr("linkwork.vibration.comfort.FLIGHTS", 25)
+    monkeypatch.setattr("linkwork.vibration.comfort.REPEATS_AFTER", 1.0)

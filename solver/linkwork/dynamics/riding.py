@@ -76,12 +76,6 @@ def _rider(rest: Rest, compiled: Callable[[Linkage], Free]) -> Rider:
     statics = Forces(settled.drawn()).spring_pushes
 
     def tracks(seconds: float, steps: int) -> Iterator[Track]:
-        if isinstance(road, Rough):
-            raise LinkworkError(
-                "A linkage has a steady comfort on a random road only while it is nearly linear,"
-                " and here a tyre lifts, a link swings far, a stop is near or something rubs or"
-                " follows a table. Choose a smoother road, or a measured one."
-            )
         motion = settled.simulate(seconds, steps)
         if motion.limit:
             raise LinkworkError(f"Its motion ends after {motion.limit.time:.3g} s, at a limit.")

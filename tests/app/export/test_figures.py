@@ -18,6 +18,7 @@ from linkwork_app.cli import main
 from linkwork_app.export.dialog import ExportDialog
 from linkwork_app.export.framing import Framing
 from linkwork_app.export.settings import Size
+from linkwork_app.linkage.view import riding
 from linkwork_app.modal.charts import response_charts
 from linkwork_app.scene.chart import TIME, Axis, Chart, Curve
 from linkwork_app.scene.chart_layout import ChartLayout
@@ -237,6 +238,17 @@ def test_magnitude_and_phase_zoom_together_and_export_as_seen(open_window):
     assert [chart.title for chart in order.charts] == ["Phase"]
     assert order.zoom == pytest.approx(seen)
     dialog.reject()
+
+
+def test_a_linkages_results_do_not_wait_for_a_slow_comfort(open_window, monkeypatch):
+    monkeypatch.setattr(riding, "PATIENCE", -1.0)
+    car = linkwork.load(example("bounce-and-pitch-car"))
+    driver = open_window(car)
+    assert driver.context.scene.comfort == riding.PENDING
+    assert driver.context.scene.offered
+    driver.tab("Measures")
+    driver.settle()
+    assert driver.context.scene.comfort == linkwork.Mechanism(car).comfort()
 
 
 def test_parts_are_copied_with_what_they_hold_and_join_what_they_held(open_window):

@@ -129,12 +129,21 @@ def test_a_drawn_car_has_the_same_springs_and_formulas():
     assert linkwork.measure(drawn, *formulas) == pytest.approx(linkwork.measure(model, *formulas))
 
 
-def test_a_linkage_has_no_linear_figure_where_it_is_not_linear():
-    drawn, _ = quarter_cars(Rough("C"))
-    rest = Mechanism(drawn).rest.document
+def test_a_drawn_car_whose_tyre_lifts_follows_a_random_road_as_its_model_does(monkeypatch):
+    for name, value in {"SAMPLES": 128, "SPACING": 0.25, "REPEATS_AFTER": 32.0}.items():
+        monkeypatch.setattr(f"linkwork.signals.roads.{name}", value)
+    monkeypatch.setattr("linkwork.vibration.comfort.REPEATS_AFTER", 32.0)
+    drawn, model = quarter_cars(Rough("E", seed=3201))  # which no other test finds in a cache
+    ours, theirs = Mechanism(drawn).comfort(), Model(model).comfort()
+    assert 3 * theirs.tyres["tyre"].rms > theirs.tyres["tyre"].static
+    assert ours.rms == pytest.approx(theirs.rms, rel=5e-3)
+    assert ours.tyres["tyre"] == pytest.approx(theirs.tyres["tyre"], rel=5e-3)
+
+
+def test_a_linkage_with_no_whole_ride_has_no_comfort():
+    rest = Mechanism(quarter_cars(Rough("C"))[0]).rest.document
     low = replace(rest.points["Q"], at=(0, rest.at("body").imag + 3))
-    for car in (replace(drawn, road=Rough("E")), replace(rest, points={**rest.points, "Q": low})):
-        with pytest.raises(LinkworkError, match="nearly linear"):
-            Mechanism(car).comfort()
+    with pytest.raises(LinkworkError, match="at a limit"):
+        Mechanism(replace(rest, points={**rest.points, "Q": low})).comfort()
     with pytest.raises(LinkworkError, match="needs a ride"):
         Mechanism(linkwork.load(example("engine"))).comfort()

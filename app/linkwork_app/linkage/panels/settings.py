@@ -7,11 +7,13 @@ from typing import Any
 from linkwork.analysis.edit_state import EditState
 from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics
+from linkwork.multibody.joints.road import rides
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.memory import Memory
 from linkwork_app.linkage.view.labels import Labels
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.pacer import Pacer
+from linkwork_app.linkage.view.riding import PENDING, comfort_of
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.scenes import early_picture, pictures, unsolved_scene
 
@@ -52,7 +54,7 @@ class Settings:
             offers=not draft or self._tab == "Measures",
         )
         early = early_picture(state, options) if draft else None
-        dress = self.dress
+        dress, patient = self.dress, self._tab == "Measures" and not draft
 
         def steps() -> Iterator[LinkageScene]:
             if state.solved:
@@ -62,13 +64,18 @@ class Settings:
             for scene in self._pacer.scenes(
                 pictures(document, options, self._memory, draft), early, last, draft
             ):
-                yield replace(dress(scene) if dress else scene, kept_labels=labels)
+                scene = replace(dress(scene) if dress else scene, kept_labels=labels)
+                yield scene
+                if patient and scene.comfort is PENDING and not scene.provisional:
+                    yield replace(scene, comfort=comfort_of(scene.run.mechanism, options))
 
         return steps()
 
     def follow_tab(self, title: str) -> None:
-        """A drag works out measures only while they can be seen."""
-        self._tab = title
+        """A drag's measures, and a slow comfort, are worked out only while they can be seen."""
+        opened, self._tab = self._tab != title == "Measures", title
+        if opened and (scene := self.scene) and rides(scene.document):
+            self.context.solve()
 
     def unsolved(self, document: Linkage) -> LinkageScene:
         return replace(unsolved_scene(document), kept_labels=self._kept_labels())

@@ -9,10 +9,20 @@ from linkwork.model.formula import quoted
 from linkwork.model.linkage import Linkage
 from linkwork.model.mass import mass_properties
 from linkwork.multibody.joints.road import rides, road_springs
+from linkwork_app.editing.pace import promptly
 from linkwork_app.linkage.view.options import ViewOptions
 
 if TYPE_CHECKING:
     from linkwork.vibration.comfort import Comfort
+
+PATIENCE = 0.2  # seconds for which the other results wait
+PENDING = "Following the whole ride, which can take minutes on a random road…"
+
+
+def prompt_comfort(mechanism: Mechanism, options: ViewOptions) -> "Comfort | str":
+    """That of `comfort_of`, or PENDING if it is slow."""
+    found = promptly(lambda: comfort_of(mechanism, options), PATIENCE)
+    return PENDING if found is None else found
 
 
 def comfort_of(mechanism: Mechanism, options: ViewOptions) -> "Comfort | str":

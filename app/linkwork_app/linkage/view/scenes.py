@@ -29,7 +29,7 @@ from linkwork_app.linkage.view.charts import chart, plots_of
 from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.function_chart import error_charts
 from linkwork_app.linkage.view.options import Shaking, ViewOptions
-from linkwork_app.linkage.view.riding import comfort_of, tyre_measures
+from linkwork_app.linkage.view.riding import prompt_comfort, tyre_measures
 from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.symbols import SYMBOLS
 from linkwork_app.linkage.view.triad import TriadView, triad_view
@@ -233,7 +233,7 @@ def with_summary(scene: LinkageScene) -> LinkageScene:
     formulas = (
         classical_measures(run, options.selection) if options.offers and is_whole(scene) else {}
     )
-    comfort = comfort_of(run.mechanism, options) if options.offers and is_whole(scene) else ""
+    comfort = prompt_comfort(run.mechanism, options) if options.offers and is_whole(scene) else ""
     offered = results.values(
         scene.evaluator, formulas | (tyre_measures(scene.document) if comfort else {})
     )
