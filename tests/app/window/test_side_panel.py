@@ -61,7 +61,8 @@ def check_layout(panel, whole):
         assert name.shown == name.text() or not whole, name.text()
         assert len(name.shown) >= min(len(name.text()), 10) and "\n" not in name.shown
         end = name.x() + metrics.horizontalAdvance(name.shown)
-        for other in filter(None, (row.itemAt(k).widget() for k in range(1, row.count()))):
+        others = (row.itemAt(k).widget() for k in range(1, row.count()))
+        for other in (each for each in others if each and each.isVisible()):
             is_clear = end + 6 <= other.x() or other.y() > name.geometry().bottom()
             assert is_clear or name.property("role") == "heading", name.text()
             assert other.geometry().right() < name.parentWidget().width(), name.text()
