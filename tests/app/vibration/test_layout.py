@@ -2,6 +2,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from PySide6.QtGui import QFontMetricsF
 from pytest import approx
 
@@ -74,3 +75,13 @@ def test_a_long_chain_is_folded_to_fit_a_screen():
 @pytest.mark.parametrize("text", ["body  15780 kg", "52.92 MN/m,  20 kN·s/m", "WWW  1 kg"])
 def test_labels_fit_the_room_kept_for_them(qapp, text):
     assert QFontMetricsF(font(100)).horizontalAdvance(text) / 100 * TYPE < 1.1 * text_width(text)
+
+
+def test_a_kept_layout_makes_room_for_longer_labels():
+    car = subway_car()
+    springs = tuple(replace(spring, damping=1234.0) for spring in car.springs)
+    before = Layout(replace(car, springs=tuple(replace(s, damping=1.0) for s in springs)))
+    kept, fresh = before.relabelled(after := replace(car, springs=springs)), Layout(after)
+    assert [route.label.text for route in kept.routes] == [r.label.text for r in fresh.routes]
+    assert kept.bounds.high.real == approx(fresh.bounds.high.real)
+    assert kept.bounds.high.real > before.bounds.high.real

@@ -70,20 +70,28 @@ class Layout(Diagram):
         if next(shapes) != next(shapes):
             return None
         new.document, new.routes = document, list(self.routes)
+        grown = []
         for index, (route, spring) in enumerate(zip(self.routes, document.springs, strict=True)):
-            if route.label and route.label.text != (text := spring_label(document, spring)):
-                was = route.label.box
-                growth = text_width(text) - was.size.real
-                shift = math.copysign(growth / 2, was.centre.real - route.lane)
-                box = Box(was.centre + shift, was.size + growth)
-                others = [
-                    b for part, b in new.label_boxes({}).items() if part != ("springs", index)
-                ]
-                if not Occupancy([*others, *self.outlines({}).values(), *self._rods()]).is_free(
-                    box
-                ):
+            if spring == old.springs[index] or not route.label:
+                continue
+            text, was = spring_label(document, spring), route.label.box
+            growth = text_width(text) - was.size.real
+            side = math.copysign(0.5, was.centre.real - route.lane)
+            box = Box(was.centre + side * growth, was.size + growth)
+            new.routes[index] = replace(route, label=Label(text, box))
+            if growth > 0:
+                grown.append(Box(was.centre + side * box.size.real, complex(growth, TYPE)))
+        if grown:
+            labels = self.label_boxes({}).values()
+            occupancy = Occupancy([*labels, *self.outlines({}).values(), *self._rods()])
+            for added in grown:
+                if not occupancy.is_free(added):
                     return None
-                new.routes[index] = replace(route, label=Label(text, box))
+                occupancy.take(added)
+            corners = [corner for added in grown for corner in (added.low, added.high)]
+            new.bounds = Bounds.around([self.bounds.low, self.bounds.high, *corners])
+            for outdated in ("trailing", "label_growth"):
+                vars(new).pop(outdated, None)
         return new
 
     @property
