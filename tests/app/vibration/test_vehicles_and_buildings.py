@@ -43,6 +43,10 @@ def test_building_a_half_car_from_nothing(open_window):
     pitch = chart(user, "Pitch").curves[0].y
     assert pitch.argmax() < pitch.argmin()  # the front meets the bump first
     assert 1 < user.context.scene.modes[0].hz < 1.5
+    user.key("S")
+    user.drag(place(user, "masses", "m2"), place(user, "points", "seat"))
+    assert user.document.springs[-1].between == ("m2", "m1")
+    assert user.document.springs[-1].offsets == (0, 0.5)
 
 
 def test_shaking_a_building_from_nothing(open_window):

@@ -50,6 +50,8 @@ class VibrationTool(Tool):
         part, scene = self.controller.part_at(pointer), self.controller.scene
         if part and part.kind == "masses":
             return str(part.key)
+        if part and part.kind == "points":
+            return self.controller.document.points[str(part.key)].on
         on_road = scene is not None and scene.layout.on_road and pointer.at.imag < 0.15
         return ROAD if on_road or (part and part.kind == "road") else GROUND
 
