@@ -82,7 +82,7 @@ def test_random_gestures(qtbot, tmp_path, seed):
     play(tmp_path, seed, random.Random(seed).choice(STARTS))
 
 
-@pytest.mark.parametrize(("seed", "name"), [(1, "four-bar"), (2, "quarter-car")])
+@pytest.mark.parametrize(("seed", "name"), [(1, "four-bar"), (3, "quarter-car")])
 def test_a_seed_replays_exactly(qtbot, tmp_path_factory, seed, name):
     first, second = (play(tmp_path_factory.mktemp("run"), seed, load(example(name))) for _ in "12")
     assert first == second
