@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from threading import Event
 from typing import TypeVar
 
 from linkwork.cancellation import Cancelled, cancel_when, checkpoint
@@ -16,6 +18,8 @@ LONGEST = 1.5  # seconds for which the last result may stand in for the next
 OVERDUE, STUMBLE = 1.0, 0.05  # after so many seconds, it may hold up one frame for so long
 BRIEF = 0.003  # seconds of work that fit between two moves of the mouse
 MEMORY = 0.7  # how much of a cost counts next time, since a cached result hides the true one
+
+_aside = ThreadPoolExecutor(1, thread_name_prefix="aside")
 
 
 class Pace:
@@ -92,3 +96,25 @@ def promptly(work: Callable[[], T], seconds: float) -> T | None:
     except Cancelled:
         checkpoint()  # it may be the whole solve that is no longer wanted
         return None
+
+
+@contextmanager
+def meanwhile(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
+    """Begin work on another core, and give what waits for its result. It ends with the block."""
+    left = Event()
+
+    def run() -> T:
+        with cancel_when(left.is_set):
+            checkpoint()
+            return work()
+
+    def result() -> T:
+        while not wait([future], BRIEF).done:
+            checkpoint()
+        return future.result()
+
+    future = _aside.submit(run)
+    try:
+        yield result
+    finally:
+        left.set()

@@ -82,14 +82,16 @@ def _modes(system: LinearSystem) -> list[Mode]:
         poles, vectors = _coupled(space, weights, dampers)
     else:
         poles, vectors = _uncoupled(space.frequencies, own, shapes)
-    found = [_mode(system, 0j, shape + 0j) for shape in shapes.T[len(own) - space.rigid :]]
-    for index in np.argsort(np.abs(poles), kind="stable")[space.coasting :]:
-        pole, noise = poles[index], np.abs(poles[index]) * np.array([ROUNDING, REAL])
-        pole = complex(pole.real * (-pole.real > noise[0]), pole.imag * (abs(pole.imag) > noise[1]))
-        if pole.imag >= 0:
-            checkpoint()
-            found.append(_mode(system, pole, vectors[:, index]))
-    return found
+    sizes = np.abs(poles)
+    poles.real *= -poles.real > ROUNDING * sizes
+    poles.imag *= np.abs(poles.imag) > REAL * sizes
+    order = np.argsort(sizes, kind="stable")[space.coasting :]
+    order = order[poles.imag[order] >= 0]
+    checkpoint()
+    poles = np.r_[np.zeros(space.rigid), poles[order]]
+    return _scaled(
+        system, poles, np.hstack([shapes[:, len(own) - space.rigid :], vectors[:, order]])
+    )
 
 
 def frequency_matrix(system: LinearSystem) -> Floats:
@@ -191,20 +193,21 @@ def _times(matrix: Floats, vector: Complexes) -> Complexes:
     return np.asarray(matrix @ vector.real.copy() + 1j * (matrix @ vector.imag.copy()))
 
 
-def _mode(system: LinearSystem, pole: complex, vector: Complexes) -> Mode:
-    shape = _times(system.output_matrix, vector)
-    sizes = np.abs(shape)
-    if sizes.any():
-        largest = shape[np.argmax(sizes > (1 - 1e-9) * sizes.max())]
-        scale = abs(largest) / largest / np.linalg.norm(sizes)
-        shape, vector = shape * scale, vector * scale
-    if not pole.imag or np.abs(shape.imag).max(initial=0.0) < 1e-9:
-        shape, vector = shape.real.astype(complex), vector.real.astype(complex)
-    momentum = _times(system.mass, vector)
-    modal_mass = float(np.vdot(vector, momentum).real)
-    effective_mass = math.nan
+def _scaled(system: LinearSystem, poles: Complexes, vectors: Complexes) -> list[Mode]:
+    """A mode for each pole, from its column of `vectors`."""
+    shapes = _times(system.output_matrix, vectors)
+    sizes = np.abs(shapes)
+    if len(sizes):
+        first = np.argmax(sizes > (1 - 1e-9) * sizes.max(axis=0), axis=0)
+        largest = np.where(seen := sizes.any(axis=0), shapes[first, np.arange(len(poles))], 1.0)
+        scales = np.abs(largest) / largest / np.where(seen, np.linalg.norm(sizes, axis=0), 1.0)
+        shapes, vectors = shapes * scales, vectors * scales
+    real = (poles.imag == 0) | (np.abs(shapes.imag) < 1e-9).all(axis=0)
+    shapes.imag[:, real] = vectors.imag[:, real] = 0.0
+    momenta = _times(system.mass, vectors)
+    masses = (vectors.conj() * momenta).real.sum(axis=0)
+    effective = np.full(len(poles), math.nan)
     if system.influence is not None:
-        shaken = float(abs(np.vdot(system.influence, momentum)))
-        effective_mass = shaken**2 / modal_mass if modal_mass else 0.0
-    named = dict(zip(system.outputs, shape.tolist(), strict=True))
-    return Mode(pole, named, vector, modal_mass, effective_mass)
+        effective = np.abs(system.influence @ momenta) ** 2 / np.where(masses, masses, math.inf)
+    named = [dict(zip(system.outputs, shape, strict=True)) for shape in shapes.T.tolist()]
+    return list(map(Mode, poles.tolist(), named, vectors.T, masses.tolist(), effective.tolist()))

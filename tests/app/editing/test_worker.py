@@ -4,8 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from linkwork.cancellation import Cancelled, cancel_when, checkpoint
 from linkwork.model.linkage import Linkage
 from linkwork_app.editing.context import DocumentContext
+from linkwork_app.editing.pace import meanwhile
 from linkwork_app.editing.tool import Tool
 from linkwork_app.editing.worker import Worker
 from linkwork_app.scene.scene import Scene
@@ -100,3 +102,17 @@ def test_a_single_result_is_shown_and_finished_in_one_step(qapp, monkeypatch):
     stepper.deliver()
     assert (heard, worker.busy) == (["pose", "finished"], False)
     worker.close()
+
+
+def test_work_done_meanwhile_ends_with_the_solve_that_waits_for_it():
+    begun = threading.Event()
+
+    def endless():
+        begun.set()
+        while True:
+            checkpoint()
+
+    with pytest.raises(Cancelled), cancel_when(begun.is_set), meanwhile(endless) as result:
+        result()
+    with meanwhile(threading.get_ident) as result:
+        assert result() != threading.get_ident()

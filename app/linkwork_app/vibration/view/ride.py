@@ -9,6 +9,7 @@ from msgspec import structs
 
 from linkwork.arrays import Floats
 from linkwork.errors import LinkworkError
+from linkwork.linear.modes import modes
 from linkwork.model.base import Part
 from linkwork.model.notation import convert, show
 from linkwork.model.road import Rough
@@ -18,7 +19,7 @@ from linkwork.vibration import Model
 from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.excitation import Excitation
 from linkwork.vibration.response import Response
-from linkwork_app.editing.pace import paced, promptly
+from linkwork_app.editing.pace import meanwhile, paced, promptly
 from linkwork_app.modal.charts import watching_rate
 from linkwork_app.scene.chart import Axis, Chart, Curve
 from linkwork_app.scene.scene import Timeline
@@ -45,13 +46,7 @@ SPEED = Axis("speed", "km/h")
 
 def ride(request: ViewRequest) -> Iterator[VibrationScene]:
     """The response to the road, the forces and the starting values."""
-    for response in _responses(request):
-        slow_modes = request.is_new and request.model.network.is_sparse
-        scene = _scene(request, request.model, response, with_modes=not slow_modes)
-        if slow_modes and scene.progress is None:
-            yield replace(scene, progress=0.99)
-            scene = replace(scene, modes=tuple(request.model.modes()))
-            yield replace(scene, progress=0.99)
+    for scene in _rides(request):
         for comfortable in _with_comfort(request, scene):
             yield from _with_peaks(request, comfortable)
 
@@ -105,6 +100,21 @@ def top_speed(speed: float) -> float:
 
 def _responses(request: ViewRequest) -> Iterator[Response]:
     return paced(request.memory.stream("response", request.key, request.model.stream), PATIENCE)
+
+
+def _rides(request: ViewRequest) -> Iterator[VibrationScene]:
+    """Many masses can ride without their modes, which are found alongside and shown after."""
+    model = request.model
+    if not (request.is_new and model.network.is_sparse):
+        yield from (_scene(request, model, response) for response in _responses(request))
+        return
+    with meanwhile(partial(modes, model.network.system)) as found:
+        for response in _responses(request):
+            scene = _scene(request, model, response, with_modes=False)
+            yield replace(scene, progress=0.99) if scene.progress is None else scene
+        scene = replace(scene, modes=tuple(found()))
+    yield replace(scene, progress=0.99)
+    yield scene
 
 
 def _speed_charts(request: ViewRequest, table: Table, shown: Response) -> tuple[Chart, ...]:
