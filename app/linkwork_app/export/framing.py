@@ -1,7 +1,7 @@
 """What one exported picture holds, and where."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from PIL import Image
@@ -104,7 +104,11 @@ class Framing:
 
     def _paint_scene(self, painter: QPainter, sheet: QRectF, rows: list[Row], time: float) -> None:
         top = sheet.height() - sum(height for _, height in rows)
-        viewport = Viewport.fitting(self.scene.bounds, sheet.width(), top)
+        bounds, footer = self.scene.bounds, self.scene.footer * self.look.labels
+        viewport = Viewport.fitting(bounds, sheet.width(), top)
+        if viewport.to_pixels(bounds.low).imag > top - footer:  # as with large text
+            above = Viewport.fitting(bounds, sheet.width(), top - footer, margin=16)
+            viewport = replace(above, height=top, centre=above.centre - 0.5j * footer / above.scale)
         paint_frame(painter, self.scene, viewport, self.look, time)
         down = top
         for charts, height in rows:

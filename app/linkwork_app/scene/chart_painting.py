@@ -99,7 +99,9 @@ def _paint_title(painter: QPainter, layout: ChartLayout, theme: Theme, buttons: 
     title = shortened(_named(chart.title, chart.y), room, 13, bold=True)
     used = draw_text(painter, at, title, theme.ink, -1, 13, bold=True) + 12
     if chart.curves:
-        draw_text(painter, at + used, shortened(chart.note, room - used, 12), theme.muted, -1)
+        note = shortened(chart.note, room - used, 12)
+        if buttons or note == chart.note:  # an export has no tooltip with the rest
+            draw_text(painter, at + used, note, theme.muted, -1)
     else:
         painter.setFont(font(12))
         painter.setPen(QColor(theme.muted))

@@ -85,6 +85,11 @@ class Scene(ABC):
         """Whether it is known to paint the same picture."""
         return False
 
+    @property
+    def footer(self) -> float:
+        """The pixels that a caption takes at the foot of the picture."""
+        return 0.0
+
     def uncaptioned(self) -> Self:
         """The same, closely framed and with no words but names, as one of several."""
         return self

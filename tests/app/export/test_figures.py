@@ -101,6 +101,15 @@ def test_no_name_in_a_still_of_a_mode_lies_across_another(qapp, monkeypatch, nam
         assert not any(a.intersects(b) for a, b in combinations(found[-1], 2))
 
 
+@pytest.mark.parametrize("text", [1.0, 2.5])
+def test_a_caption_hides_nothing_of_the_drawing(qapp, monkeypatch, text):
+    *_, scene = default_scenes(linkwork.load(example("subway-car")), 1)
+    views = []
+    monkeypatch.setattr(type(scene), "paint", lambda _, painter, view, *rest: views.append(view))
+    Framing(scene, (), Look(), Size(960, 540), text).image(0.0)
+    assert views[0].to_pixels(scene.bounds.low).imag < views[0].height - 47
+
+
 def test_a_disc_shows_where_it_rests(qapp):
     *_, scene = default_scenes(linkwork.load(example("pump-drive")), 1)
     plain, over_rest = (

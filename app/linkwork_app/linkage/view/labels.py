@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise, product
 
 import numpy as np
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from linkwork.arrays import Complexes, Floats, Indices
@@ -17,7 +18,7 @@ from linkwork_app.linkage.view.figure import Figure
 from linkwork_app.linkage.view.label_placement import HEIGHT, Obstacles, place_labels
 from linkwork_app.linkage.view.pose_painter import PosePainter, direction
 from linkwork_app.linkage.view.shapes import half_width
-from linkwork_app.scene.look import font
+from linkwork_app.scene.look import faded, font, text_width
 from linkwork_app.scene.painting import draw_text
 
 CROWDED = 0.5  # symbols smaller than this leave no room for labels
@@ -99,6 +100,11 @@ def paint_labels(pose_painter: PosePainter, figure: Figure, labels: Labels, time
         )
         minor = marker is not None or name in figure.stops
         colour = pose_painter.theme.muted if minor else pose_painter.theme.ink
+        if minor and not pose_painter.look.transparent:  # grey would be lost on a tyre
+            size = complex(text_width(name, HEIGHT - 1) + 2, HEIGHT)
+            corner = pixel + offset - size / 2
+            patch = QRectF(corner.real, corner.imag, size.real, size.imag)
+            pose_painter.painter.fillRect(patch, faded(pose_painter.theme.paper, 0.8))
         draw_text(
             pose_painter.painter, pixel + offset, name, colour, size=HEIGHT - minor, bold=not minor
         )

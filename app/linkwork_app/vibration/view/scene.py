@@ -29,6 +29,7 @@ from linkwork_app.vibration.view.painter import SMALLEST_TYPE, DiagramPainter
 TRAIL, SHORT_TRAIL = 4.5, 0.9
 BETWEEN = 0.9  # diagrams that are side by side
 MOST_KEYED = 12  # masses that their colours can tell apart
+FOOTER = 47  # pixels, for the caption
 HEADROOM, FOOTROOM = 0.3, 0.1
 EMPTY = Bounds(-3.5 - 0.1j, 3.5 + 4.6j)  # the least that is shown
 
@@ -72,6 +73,10 @@ class VibrationScene(Scene):
             and self.layout is other.layout
             and not any(each.animation.names or each.title for each in self.figures + other.figures)
         )
+
+    @property
+    def footer(self) -> float:
+        return FOOTER * bool(len(self.figures) == 1 and self.figures[0].title)
 
     def uncaptioned(self) -> Self:
         (figure,), (left, right) = self.figures, figure_span(self.layout)
@@ -167,7 +172,7 @@ def _paint_legend(
     )
     if not look.transparent:  # a dip in the road would strike the words through
         width = 110 + wide
-        painter.fillRect(QRectF(0, foot.imag - 33, width, 37), QColor(theme.paper))
+        painter.fillRect(QRectF(0, viewport.height - FOOTER, width, 37), QColor(theme.paper))
     if figure.animation.names and way:
         per_metre = figure.animation.gain * viewport.scale
         metres = round_step(13 / per_metre)
