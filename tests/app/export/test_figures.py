@@ -27,6 +27,8 @@ from linkwork_app.vibration.view.painter import DiagramPainter
 from linkwork_app.vibration.view.scenes import default_scenes
 from linkwork_resources import example
 
+pytestmark = pytest.mark.usefixtures("qapp")  # or the verb would make a lesser one first
+
 
 def texts(tmp_path, name, *options):
     """The words of an exported SVG."""
@@ -44,7 +46,7 @@ def choose(driver, index, title):
 
 
 @pytest.mark.parametrize("count", [1, 5, 40])
-def test_a_legend_has_every_name_and_number_and_none_across_another(qapp, count):
+def test_a_legend_has_every_name_and_number_and_none_across_another(count):
     times = np.linspace(0, 1, 50)
     curves = tuple(Curve(f"mass number {k}", times, times * (k + 1), k) for k in range(count))
     layout = ChartLayout(QRectF(0, 0, 480, 900), Chart("y", TIME, Axis("y"), curves), keyed=True)
@@ -91,7 +93,7 @@ def test_a_crowded_sheet_keeps_every_frequency_and_names_its_colours_once(tmp_pa
 
 
 @pytest.mark.parametrize("name", ["whole-subway-car", "half-car", "five-storey-frame"])
-def test_no_name_in_a_still_of_a_mode_lies_across_another(qapp, monkeypatch, name):
+def test_no_name_in_a_still_of_a_mode_lies_across_another(monkeypatch, name):
     document, found = linkwork.load(example(name)), []
     monkeypatch.setattr(DiagramPainter, "rest_outlines", lambda _, labels: found.append(labels))
     for number in range(1, len(linkwork.Model(document).modes()) + 1):
@@ -102,7 +104,7 @@ def test_no_name_in_a_still_of_a_mode_lies_across_another(qapp, monkeypatch, nam
 
 
 @pytest.mark.parametrize("text", [1.0, 2.5])
-def test_a_caption_hides_nothing_of_the_drawing(qapp, monkeypatch, text):
+def test_a_caption_hides_nothing_of_the_drawing(monkeypatch, text):
     *_, scene = default_scenes(linkwork.load(example("subway-car")), 1)
     views = []
     monkeypatch.setattr(type(scene), "paint", lambda _, painter, view, *rest: views.append(view))
@@ -110,7 +112,7 @@ def test_a_caption_hides_nothing_of_the_drawing(qapp, monkeypatch, text):
     assert views[0].to_pixels(scene.bounds.low).imag < views[0].height - 47
 
 
-def test_a_disc_shows_where_it_rests(qapp):
+def test_a_disc_shows_where_it_rests():
     *_, scene = default_scenes(linkwork.load(example("pump-drive")), 1)
     plain, over_rest = (
         Framing(scene, (), Look(labels=False, rest=rest), Size(480, 270)).image(scene.deflected_at)
