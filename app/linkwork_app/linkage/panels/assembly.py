@@ -13,7 +13,7 @@ from linkwork_app.editing.command import Command
 from linkwork_app.editing.tool import Pointer
 from linkwork_app.linkage.panels.settings import Settings
 from linkwork_app.linkage.panels.structure import group_title, members
-from linkwork_app.linkage.view.triad import chosen_group
+from linkwork_app.linkage.view.triad import TriadView, chosen_group
 from linkwork_app.widgets.rows import Buttons, Heading, Note, Readout, Row, Slide, Toggle
 
 Reshape = Callable[[str, Callable[[Linkage], Linkage]], object]
@@ -74,7 +74,7 @@ class AssemblyControls:
             )
             if group.kind != "dyad":
                 yield from self._step_rows(found)
-        elif self.shown():
+        elif self._triad():
             yield Note("This group is not one plate on legs, so its assemblies are searched for.")
         yield Buttons([self.next])
 
@@ -101,17 +101,18 @@ class AssemblyControls:
             return None
         return chosen_group(scene.run, self._settings.context.editor.selection)
 
-    def _simulation(self) -> SubSimulation | None:
+    def _triad(self) -> TriadView | None:
+        """The scene's, unless that is still of the group that was selected before."""
         scene = self._settings.scene
-        return scene.triad.at(self._settings.context.shown_time) if scene and scene.triad else None
+        return scene.triad if scene and scene.triad and scene.triad.group == self._group() else None
+
+    def _simulation(self) -> SubSimulation | None:
+        triad = self._triad()
+        return triad.at(self._settings.context.shown_time) if triad else None
 
     def _crossing(self, pointer: Pointer) -> Trial | None:
-        scene = self._settings.scene
-        if scene is None or scene.triad is None:
-            return None
-        return scene.triad.crossing_near(
-            self._settings.context.shown_time, pointer.at, pointer.pixel
-        )
+        triad, time = self._triad(), self._settings.context.shown_time
+        return triad.crossing_near(time, pointer.at, pointer.pixel) if triad else None
 
     def shown(self) -> bool:
         scene, wanted = self._settings.scene, self._settings.options.assemblies

@@ -290,3 +290,18 @@ def test_a_modes_amplitudes_have_their_signs(open_window):
     driver.settle()
     angles = [text for text in driver.context.scene.vibrating.shape.values() if "°" in text]
     assert sorted(text.startswith("−") for text in angles) == [False, True]
+
+
+def test_a_sub_simulation_is_not_taken_for_that_of_a_group_selected_since(open_window):
+    driver = open_window("jansen")
+    driver.key("Y")
+    first, assembly = driver.context.scene.triad.group, driver.workspace.analysis.assembly
+    other = next(g for g in driver.context.scene.mechanism.structure.groups if g != first)
+
+    def labels():
+        return [getattr(row, "label", "") for row in assembly.rows()]
+
+    driver.context.editor.select([Part("links", other.links[0])])
+    assert "Assembly" not in labels()
+    driver.settle()
+    assert driver.context.scene.triad.group == other and "Assembly" in labels()
