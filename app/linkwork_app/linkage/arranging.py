@@ -48,8 +48,9 @@ def arranged(before: EditState, parts: Collection[Part], transform: Transform) -
     if not only_shifts:
         return before.showing(refit.move_points(transformed(shown, parts, transform), {}))
     fixed = {Part("curves", name) for name, spline in shown.curves.items() if not spline.link}
-    carried = within(shown, points) - fixed
-    notes = [p for p in parts if p.kind in SELF_PLACED and p not in carried]
+    notes = [part for part in parts if part.kind in SELF_PLACED]
+    carried = within(shown, points) - fixed if notes else set()
+    notes = [part for part in notes if part not in carried]
     edited = transformed(shown, notes, transform) if notes else shown
     targets = {name: transform(shown.at(name)) for name in points}
     return before.showing(refit.move_points(edited, targets) if targets else edited)

@@ -191,7 +191,8 @@ class Canvas(ZoomView):
         self.context.tool.release(pointer)
 
     def _after_event(self) -> None:
-        self.viewport().setCursor(self.context.tool.cursor())
+        if self.viewport().cursor().shape() != (cursor := self.context.tool.cursor()):
+            self.viewport().setCursor(cursor)
         self._redraw_soon()
         self.used.emit()
 

@@ -156,11 +156,10 @@ class Linkage(Whole, frozen=True, tag_field="kind", tag="linkage"):
                     problem = f"{part} names {named}, which does not exist"
                     yield Finding(problem, "add it or correct the name", (part,))
             yield from record.faults(part, self)
-        handles = {part for part, _ in self.parts()} if self.plots else set()
         for number, plot in enumerate(self.plots or (), start=1):
             for misfit in (*plot.y.misfits(), *plot.x.misfits()):
                 yield Finding(f"in plot {number}, {misfit}", "correct it or remove the plot")
             for named in plot.parts:
-                if named not in handles:
+                if not self.has(named):
                     problem = f"plot {number} names {named}, which does not exist"
                     yield Finding(problem, "correct it or remove the plot")

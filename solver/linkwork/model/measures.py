@@ -1,6 +1,7 @@
 """A document's formulas: where they stand, what can be wrong with them, and their rewording."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -92,7 +93,16 @@ def formula_faults(document: Any) -> Iterator[Finding]:
     formulas += [("the goal", "", text) for text in document.goal.formulas] if document.goal else []
     for number, plot in enumerate(getattr(document, "plots", None) or (), start=1):
         formulas += [(f"plot {number}", "", text) for text in plot.formulas]
-    depths = _Depths(measures)
+    if fault := _first_fault(tuple(formulas), tuple(measures.items())):
+        yield fault
+
+
+@lru_cache(maxsize=4)  # a drag leaves the formulas as they are
+def _first_fault(
+    formulas: tuple[tuple[str, str, str], ...], measures: tuple[tuple[str, str], ...]
+) -> Finding | None:
+    """Among some formulas, each after its title and the name of its measure, if it has one."""
+    depths = _Depths(dict(measures))
     for deeply in (False, True):  # a slip is reported where it stands, not where it is used
         for title, name, text in formulas:
             try:
@@ -100,8 +110,8 @@ def formula_faults(document: Any) -> Iterator[Finding]:
                 if deeply:
                     depths.of(node, (name,), 0)
             except FormulaError as error:
-                yield fault_in(title, error)
-                return
+                return fault_in(title, error)
+    return None
 
 
 def fault_in(title: str, error: FormulaError, *parts: Part) -> Finding:
