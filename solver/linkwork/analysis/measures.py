@@ -63,13 +63,14 @@ class Solution:
     def series(self) -> Iterator[Series]:
         """The columns of `run`, and whatever else can be measured. Some come more than once."""
         yield from self.motion.series()
-        yield from self._listed(name for name, each in MEASURES.items() if not each.loaded)
+        yield from self.listed(name for name, each in MEASURES.items() if not each.loaded)
         if is_loaded(self.document):
-            yield from self._listed(WITHOUT_REACTIONS)
+            yield from self.listed(WITHOUT_REACTIONS)
             yield from loads.columns(self.document, self.forces)
             yield from self.account
 
-    def _listed(self, measures: Iterable[Measure]) -> Iterator[Series]:
+    def listed(self, measures: Iterable[Measure]) -> Iterator[Series]:
+        """The series of some measures, for every part that has them."""
         for measure in measures:
             kinds = SUBJECTS.get(measure)
             for part in parts_of(self.document, kinds) if kinds else [None]:

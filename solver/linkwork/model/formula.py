@@ -87,7 +87,7 @@ class Call(Node):
 
     @property
     def operands(self) -> tuple[Node, ...]:
-        return self.arguments[len(self.parts) :]
+        return self.arguments[PART_ARGUMENTS.get(self.function, 0) :]
 
 
 class FormulaError(LinkworkError):

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from linkwork.model.formula import Call, Name, Node, Number, is_condition, parse
 from linkwork.model.measures import measure_named
@@ -18,6 +19,7 @@ _FIXED = {"transmission": "deg", "atan2": "deg", "handle": "N"}
 _LENGTHS = ("distance", "stride", "lift", "flatness")
 
 
+@lru_cache(256)
 def powers(unit: str) -> Powers:
     """Of a unit as columns write it, such as "N·m", "m/s²" or "N per N·m"."""
     found = defaultdict[str, float](float)

@@ -57,8 +57,9 @@ class Spans:
 
 def in_panels(samples: Floats) -> Floats:
     """Samples (designs, 9k + 1) as panels (10, designs × k)."""
-    count = samples.shape[1] - 1
-    return np.array([samples[:, k : count + k : STEPS].ravel() for k in range(STEPS + 1)])
+    return np.concatenate(
+        [samples[:, :-1].reshape(-1, STEPS).T, samples[:, STEPS::STEPS].reshape(1, -1)]
+    ).copy("C")
 
 
 def series(values: Floats) -> Floats:
@@ -86,6 +87,13 @@ def interpolated(samples: Floats, shares: Floats) -> Floats:
 
 def derived(coefficients: Floats) -> Floats:
     return coefficients[1:] * np.arange(1, len(coefficients))[:, None]
+
+
+def with_derived(coefficients: Floats) -> Floats:
+    """Polynomials beside their derivatives, so that one `value` gives both: (terms, 2, panels)."""
+    both = np.zeros((len(coefficients), 2, coefficients.shape[1]))
+    both[:, 0], both[:-1, 1] = coefficients, derived(coefficients)
+    return both
 
 
 def roughness(values: Floats) -> Floats:

@@ -48,8 +48,9 @@ def greatest(signal: Signal, condition: Signal | None = None) -> Floats:
             whole = (holds != 0).all(axis=0) & ~hidden
         settled, top = level.settled & whole, np.fmax.reduce(values)
         second, doubtful = np.fmax(top, -np.inf), np.flatnonzero(~level.smooth)
-        own = values[:, doubtful]
-        second[doubtful] = np.sort(np.where(np.isfinite(own), own, -np.inf), axis=0)[-2]
+        if len(doubtful):
+            own = values[:, doubtful]
+            second[doubtful] = np.sort(np.where(np.isfinite(own), own, -np.inf), axis=0)[-2]
         np.maximum.at(seen, rows, second)
         history.append(seen.copy())
         matters = reach >= seen[rows]
@@ -87,13 +88,13 @@ def _foremost(among: Flags, merit: Floats, most: int) -> Indices:
 def _peaks(values: Floats) -> Floats:
     """The greatest value of each panel's polynomial."""
     coefficients = panels.series(values)
-    slope = panels.derived(coefficients)
-    bend = panels.derived(slope)
+    rates = panels.with_derived(panels.derived(coefficients))
     start = place = _CLOSE[(_ON_CURVE @ (values - values[4])).argmax(axis=0)]
     reach = _CLOSE[1] - _CLOSE[0]
+    low, high = np.maximum(start - reach, -1), np.minimum(start + reach, 1)
     for _ in range(2):
-        step = panels.value(slope, place) / np.maximum(-panels.value(bend, place), 1e-300)
-        place = (place + step).clip(np.maximum(start - reach, -1), np.minimum(start + reach, 1))
+        slope, bend = panels.value(rates, place)
+        place = (place + slope / np.maximum(-bend, 1e-300)).clip(low, high)
     found: Floats = panels.value(coefficients, np.array([start, place])).max(axis=0)
     # What is only rounding above a sample must not spoil a round number.
     top = values.max(axis=0)
@@ -177,7 +178,8 @@ def crossings(signal: Signal, levels: Floats) -> Crossings:
         unsure &= level.spans.depth < signal.deepest
         chosen = _foremost(unsure, -level.spans.starts, MOST * signal.designs)
         near[chosen] = False
-        pieces.append(_sides(level, np.flatnonzero(near), wanted))
+        if near.any() or not len(chosen):
+            pieces.append(_sides(level, np.flatnonzero(near), wanted))
         if not len(chosen):
             break
         level = signal.finer(level, chosen)
@@ -203,9 +205,10 @@ def _sides(level: Level, chosen: Indices, wanted: Floats) -> tuple[Indices, Floa
     at, own = np.nonzero((sides[:-1] != 0) & (sides[:-1] != sides[1:]) & smooth)
     low, high, coefficients = _CLOSE[at], _CLOSE[at + 1], panels.series(values[:, own])
     place = low + (high - low) * close[at, own] / (close[at, own] - close[at + 1, own])
+    both, high = panels.with_derived(coefficients), high + (high - low) * 1e-3
     for _ in range(3):
-        step = panels.value(coefficients, place) / panels.value(panels.derived(coefficients), place)
-        place = (place - np.nan_to_num(step)).clip(low, high + (high - low) * 1e-3)
+        step = np.divide(*panels.value(both, place))
+        place = (place - np.where(np.isnan(step), 0.0, step)).clip(low, high)
     places[at, own] = place
     starts = spans.starts[chosen]
     return spans.rows[chosen], starts, sides, starts + (places + 1) * (spans.width / 2)

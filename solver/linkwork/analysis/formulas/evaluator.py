@@ -127,6 +127,8 @@ class Evaluator:
             if node.function == "d":
                 operands += self._rates_alike(operands)
             key = node.function, *(part.text for part in node.parts), *operands
+            if key in self._keyed:
+                return self._keyed[key]
             written, node = node, replace(node, arguments=node.parts + operands)
             columns = self._varying(node, written.operands)
         node = self._keyed.setdefault(key, node)
@@ -304,8 +306,8 @@ class Evaluator:
         moments = _Moments(partial(sampled.read, spans=spans), spans.rows, slope)
 
         def values(node: Node) -> Floats:
-            shape = panels.STEPS + 1, len(spans.rows)
-            return np.broadcast_to(self._values(node, moments, known), shape)
+            found, shape = self._values(node, moments, known), (panels.STEPS + 1, len(spans.rows))
+            return found if found.shape == shape else np.broadcast_to(found, shape)
 
         def hidden(pieces: list[Indices]) -> Flags:
             """Of the tests that have been worked out, and the pieces of some tables."""

@@ -54,6 +54,7 @@ KINEMATIC: dict[str, tuple[Measure, int]] = {
     "omega": ("omega", 0),
     "alpha": ("alpha", 0),
 }
+COMMON: tuple[Measure, ...] = ("transmission", "travel")  # found without listing every column
 FORCES = ("torque", "force", "power", "fx", "fy", "handle", "moment", "shaft_torque")
 
 
@@ -206,6 +207,7 @@ def _segment(law: Programmed, delay: float, times: Floats) -> Indices:
 def _lookup_in(solution: Solution) -> Lookup:
     """The columns, and those of places and angles in any frame."""
     catalogue = Catalogue(solution.series)
+    common = Catalogue(partial(solution.listed, COMMON))
 
     def part(name: str, *kinds: str) -> Part | None:
         return next(filter(solution.document.has, (Part(kind, name) for kind in kinds)), None)
@@ -214,6 +216,8 @@ def _lookup_in(solution: Solution) -> Lookup:
         column, _, within = name.partition(WITHIN)
         stem, _, attribute = column.rpartition(".")
         frame = part(within, "markers", "links", "points")
+        if attribute in COMMON and not within:
+            return common.get(name) or catalogue.get(name)
         if attribute not in KINEMATIC or (within and not frame):
             return None if within else catalogue.get(name)
         measure, index = KINEMATIC[attribute]
