@@ -13,6 +13,7 @@ from linkwork.linear.system import Contact, LinearSystem, Roots, SpringRows
 from linkwork.model.base import Part
 from linkwork.model.vibration import GROUND, ROAD, SUPPORTS, Suspension, Vibration, pitch_of
 from linkwork.signals.piecewise import Piecewise
+from linkwork.signals.zeros import last_inside
 from linkwork.vibration.laws import laws_of
 
 GRAVITY = 9.81
@@ -190,22 +191,46 @@ class Network:
     def held(self, mass: str, displacement: float) -> Floats:
         """Where the masses settle while one is held aside, on a level road and without pitching."""
         free = (np.arange(len(self.masses)) != self.column(mass)) & (self.influence > 0)
-        tables = {spring: Piecewise(rows, continued=True) for spring, rows in self.tables.items()}
-        squeezes = np.zeros(len(self.incidence))
-        for _ in range(1 + len(self.tyres) + 20 * bool(tables)):  # each on the pieces of the last
-            rates, bases = self.stiffnesses.copy(), np.zeros(len(squeezes))
-            for spring, table in tables.items():
-                piece = table.piece(squeezes[spring])
-                rates[spring], bases[spring] = table.slope(piece), table.at(np.zeros(()), piece)
-            for tyre in (k for k in self.tyres if -squeezes[k] > self.lift_travel(k)):
-                rates[tyre], bases[tyre] = 0.0, -self.preloads[tyre]
+        settled = np.zeros(len(free))
+        for count in range(1 + len(self.tyres) + 40 * bool(self.tables)):
+            rates, bases = pieces = self._pieces(-self.incidence @ settled)
             stiffness = (self.incidence.T * rates) @ self.incidence
-            settled = displacement * self.row_of(mass)
-            loads = (bases @ self.incidence - stiffness @ settled)[free]
-            settled[free] = np.linalg.lstsq(stiffness[np.ix_(free, free)], loads)[0]
-            if np.array_equal(squeezes, squeezes := -self.incidence @ settled):
-                break
+            aim = displacement * self.row_of(mass)
+            loads = (bases @ self.incidence - stiffness @ aim)[free]
+            aim[free] = np.linalg.lstsq(stiffness[np.ix_(free, free)], loads)[0]
+            if np.array_equal(pieces, self._pieces(-self.incidence @ aim)):
+                return np.asarray(self.outputs @ aim)
+            settled = self._towards(settled, aim) if count and self.tables else aim
         return np.asarray(self.outputs @ settled)
+
+    def _pieces(self, squeezes: Floats) -> tuple[Floats, Floats]:
+        """At squeezes (springs, ...), each push is a rate times its squeeze, plus a base."""
+        bases = np.zeros(squeezes.shape)
+        rates = (bases.T + self.stiffnesses).T
+        for spring, table in self._piecewise.items():
+            piece = table.piece(squeezes[spring])
+            rates[spring], bases[spring] = table.slope(piece), table.at(np.zeros(()), piece)
+        for tyre in self.tyres:
+            lifts = -squeezes[tyre] > self.lift_travel(tyre)
+            rates[tyre] = np.where(lifts, 0.0, rates[tyre])
+            bases[tyre] = np.where(lifts, -self.preloads[tyre], bases[tyre])
+        return rates, bases
+
+    @cached_property
+    def _piecewise(self) -> dict[int, Piecewise]:
+        return {spring: Piecewise(rows, continued=True) for spring, rows in self.tables.items()}
+
+    def _towards(self, start: Floats, aim: Floats) -> Floats:
+        """As far as the springs push, or it could leap to and fro over a table's stiff part."""
+        travels = self.incidence @ (aim - start)
+
+        def onward(shares: Floats) -> Floats:
+            squeezes = -(self.incidence @ start)[:, None] - np.outer(travels, shares)
+            rates, bases = self._pieces(squeezes)
+            return np.asarray(travels @ (rates * squeezes + bases))
+
+        first, last = onward(np.array([0.0, 1.0]))
+        return start + (aim - start) * last_inside(onward, 0, 1, 1e-9) if first > 0 > last else aim
 
     @cached_property
     def _modal(self) -> Floats:

@@ -295,3 +295,11 @@ def test_a_mass_settles_on_its_stop_while_another_is_pulled():
     model = Model(Vibration(masses={"a": Mass(1), "b": Mass(1)}, springs=springs))
     # 10 + 99,000 (x − 0.01) = 1,000 (0.1 − x)
     assert model.pulled("b", -0.1).masses["a"].displacement == approx(-0.0108)
+
+
+def test_a_pulled_model_settles_on_a_stiff_part_between_two_soft_ones():
+    table = (0.0, 0.0), (0.01, 10.0), (0.011, 510.0), (1.011, 1510.0)
+    springs = Suspension(("ground", "a"), force_table=table), Suspension(("a", "b"), 1e3)
+    model = Model(Vibration(masses={"a": Mass(1), "b": Mass(1)}, springs=springs))
+    # 10 + 500,000 (x − 0.01) = 1,000 (0.1 − x)
+    assert model.pulled("b", -0.1).masses["a"].displacement == approx(-5090 / 501_000)
