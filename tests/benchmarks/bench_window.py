@@ -14,8 +14,9 @@ import time
 RUNS = 7
 BARE = "import PySide6.QtWidgets, pyqtgraph, scipy.linalg, os; os._exit(0)"
 WINDOW = """
-import gc, os
-gc.disable()  # main does this before its own imports, which the next lines bring forward
+import os
+from linkwork_app.cli.verbs import quicken_imports
+quicken_imports()  # main does this before its own imports, which the next lines bring forward
 from linkwork_app.cli import main
 from linkwork_app.window.canvas import Canvas
 

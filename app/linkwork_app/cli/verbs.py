@@ -1,6 +1,7 @@
 """From the command's words to a verb or the window, and from what goes wrong to one message."""
 
 import argparse
+import builtins
 import errno
 import gc
 import io
@@ -39,10 +40,20 @@ def carry_out(words: Sequence[str]) -> int:
         return _reported(verb.run, parser.parse_args(words[1:]))
 
     file = _window_parser().parse_args(words).file
-    gc.disable()  # it would slow the imports, and the window collects garbage itself
+    quicken_imports()
     from linkwork_app.application import launch
 
     return launch(file)
+
+
+def quicken_imports() -> None:
+    """The window collects garbage itself. And it uses no `__feature__` of PySide6, whose hook for
+    those would read the source of every module that is imported after it.
+    """
+    gc.disable()
+    plain = builtins.__import__
+    import_module("PySide6.QtCore")
+    builtins.__import__ = plain
 
 
 def _reported(run: Callable[[argparse.Namespace], int], arguments: argparse.Namespace) -> int:
