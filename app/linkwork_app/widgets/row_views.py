@@ -324,7 +324,8 @@ class ResultView(ReadoutView):
 
     def fill(self) -> None:
         super().fill()
-        self.cell.setToolTip(tooltip(self.row.tip))
+        if self.cell.toolTip() != (tip := tooltip(self.row.tip)):  # each setting sends an event
+            self.cell.setToolTip(tip)
 
     def _click(self, event: QMouseEvent) -> None:
         if self.row.run and event.button() == Qt.MouseButton.LeftButton:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
@@ -189,7 +190,8 @@ class Evaluator:
 
     def _unit_of(self, node: Node) -> str:
         if isinstance(node, Call):
-            return self.subject.unit(node)
+            with _pointing_at(node):
+                return self.subject.unit(node)
         assert isinstance(node, Name)
         if node.column in self._parameters:
             return self._parameters[node.column][1]
@@ -224,12 +226,8 @@ class Evaluator:
             return self._at(operands[0], self._passing(function == "rising", *operands[1:]))
         if function == "time_ratio":
             return self._time_ratio(operands[0])
-        try:
+        with _pointing_at(node):
             return self.subject.figure(node, [float(self._number(each)[0]) for each in operands])
-        except FormulaError:
-            raise
-        except LinkworkError as error:
-            raise FormulaError(str(error)[0].upper() + str(error)[1:], node) from error
 
     def _extreme(self, way: int, node: Node, condition: Node | None = None) -> Floats:
         signed = node if way > 0 else self._core(filled("-a", node, node))
@@ -359,3 +357,13 @@ def _ratio(above: Floats, below: Floats) -> Floats:
     """Of two rates. Where both stop together the samples round about tell it."""
     stopped = [np.abs(e) <= STILL * np.fmax.reduce(np.abs(e), axis=0) for e in (above, below)]
     return np.where(stopped[0] & stopped[1], np.nan, above / below)
+
+
+@contextmanager
+def _pointing_at(node: Node) -> Iterator[None]:
+    try:
+        yield
+    except FormulaError:
+        raise
+    except LinkworkError as error:
+        raise FormulaError(str(error)[0].upper() + str(error)[1:], node) from error
