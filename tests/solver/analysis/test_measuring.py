@@ -349,6 +349,12 @@ def test_what_cannot_be_worked_out_is_pointed_at(formula, place, cause):
     assert caught.value.place.text == place
 
 
+def test_what_has_no_unit_is_pointed_at():
+    with pytest.raises(FormulaError, match="no modes") as caught:
+        evaluator_of(CRANK).unit("B.x * gain(A, B)")
+    assert caught.value.place.text == "gain(A, B)"
+
+
 def test_a_condition_may_be_a_measure():
     evaluator = evaluator_of(replace(CRANK, measures={"right": "B.x > 6"}))
     assert evaluator.number("max(B.y, right)").item() == close(8)

@@ -56,7 +56,7 @@ def test_random_mechanisms_keep_their_energy_and_their_shape_in_any_order(seed):
 def test_the_stiffness_is_the_curvature_of_the_potential(seed):
     system = Mechanism(loose(seed)).system
     (coordinates,) = system.branches()
-    y = np.array([[-1.0, 0, 1]]) * 1e-4 * system.equations.size
+    y = np.array([[-1.0, 0, 1]]) * 3e-5 * system.equations.size
     states = coordinates.locate(y, 0 * y, np.zeros(3))
     before, here, after = system.applied.potential(system.values(states.q))
     expected = (before - 2 * here + after) / y[0, 2] ** 2
