@@ -73,6 +73,7 @@ def agrees_with_the_full_solver(document, seed):
     ]
     rows = topology.drawn + nudges * scales
     found, slopes = topology.evaluate(rows, times), topology.derivatives(rows, times)
+    assume(not (found.margin < 0).any())  # a nudge can part what is drawn near its limit
     size = np.abs(found.paths).max()
     for row, paths, slope, nudge in zip(rows, found.paths, slopes, nudges * scales, strict=True):
         assert Mechanism(topology.document(row)).at(times).paths == pytest.approx(
