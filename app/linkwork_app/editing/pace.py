@@ -54,7 +54,7 @@ class Pace:
         self._stale_since = min(self._stale_since, now())
 
     def keeps_up(self) -> bool:
-        """Whether to work it out before showing a new picture. A drag may leave no time after."""
+        """Whether to work it out for this picture, though a drag may leave no time for it."""
         self.outdate()
         waited = now() - self._stale_since
         if waited > OVERDUE:

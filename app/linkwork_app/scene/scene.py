@@ -50,7 +50,7 @@ class Scene(ABC):
     takes the timeline's rate, and the canvas fits the bounds. A `provisional` scene comes
     ahead of its plots and numbers, and meanwhile may hold the last scene's. If it
     `awaits_rest`, a drag puts off the next scene until the mouse rests. If it `promises` its
-    numbers, they come next, however far the mouse has moved on.
+    results, they come next, however far the mouse has moved on.
 
     A mode is deflected most at `deflected_at`, where a still is taken. An export carries the
     `heading`, which the window shows beside the scene, and has room for `least_size` pixels.

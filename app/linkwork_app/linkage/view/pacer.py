@@ -52,8 +52,10 @@ class Pacer:
     ) -> Iterator[LinkageScene]:
         """Ever fuller scenes. `early` makes a picture like the first of `pictures`, but sooner."""
         if early:
-            if not self._solving.keeps_up():
+            is_due = self._solving.keeps_up()
+            if not is_due or (dragging and self._solving.costly):
                 last = yield from self._early(early(), last)
+                yield _ahead(last, self._solving, is_due)
             with self._solving.timed():
                 pictures = chain([next(pictures)], pictures)
         for scene in pictures:
@@ -73,8 +75,9 @@ class Pacer:
 
     def _paced(self, scene: LinkageScene, stages: Sequence[Stage], dragging: bool) -> Scenes:
         for pace, complete, key in stages:
-            if not pace.keeps_up() and is_whole(scene):
-                yield replace(scene, awaits_rest=pace.costly)
+            is_due = pace.keeps_up()
+            if is_whole(scene) and (not is_due or (dragging and pace.costly)):
+                yield _ahead(scene, pace, is_due)
             with pace.timed(dragging or not key):
                 scene = complete(scene)
             if dragging and key:  # even new ones are said to lag, so that they do not blink
@@ -109,7 +112,6 @@ class Pacer:
                 yield replace(scene, charts=last.charts)
             others = last.charts[len(plots) :] if last and last.editable else ()
             scene = replace(scene, charts=(*plotted_charts(scene, plots), *others))
-        yield replace(scene, awaits_rest=self._solving.costly)
         return scene
 
     def _filled(self, scene: LinkageScene, last: LinkageScene | None) -> LinkageScene:
@@ -133,6 +135,11 @@ class Pacer:
             offered=offered,
             comfort=summed.comfort,
         )
+
+
+def _ahead(scene: LinkageScene, pace: Pace, is_due: bool) -> LinkageScene:
+    """A picture that goes before some work. If that is due, no further move may overtake it."""
+    return replace(scene, promises=is_due, awaits_rest=pace.costly and not is_due)
 
 
 def _is_measured(scene: LinkageScene) -> bool:
