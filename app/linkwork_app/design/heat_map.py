@@ -45,11 +45,11 @@ class HeatMap(Tile):
         ends = (
             held[[0, -1]] + np.array([-0.5, 0.5]) * (held[1] - held[0]) for held in (across, up)
         )
-        return cls(Chart(title, x, y, (Curve("", *ends),)), values, failures, unit)  # type: ignore[arg-type]
+        return cls(Chart(title, x, y, (Curve("", *ends),)), values, failures, unit)
 
     def laid_out(self, box: QRectF) -> ChartLayout:
         layout = ChartLayout(box.adjusted(14, 0, 0, 0), self.chart)
-        layout.box, layout.y = box, Scale(*self.chart.curves[0].y, log=False)  # type: ignore[misc,call-arg]
+        layout.box, layout.y = box, Scale(*self.chart.curves[0].y, log=False)  # type: ignore[misc]
         layout.y_ticks = layout.y.ticks(layout.plot.height() / 22)
         return layout
 

@@ -54,7 +54,7 @@ class RepeatDialog(QDialog):
         self.rejected.connect(self._editor.cancel)
         self._show()
         self.form.focus("How many")
-        window = self.parentWidget().geometry()  # type: ignore[union-attr]
+        window = self.parentWidget().geometry()
         self.setGeometry(window.right() - 320, window.top() + 130, 310, 260)  # clear of the canvas
 
     def _solved(self, choices: dict[str, Any]) -> "Repeated":

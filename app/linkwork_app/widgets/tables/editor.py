@@ -176,7 +176,7 @@ class TableEditor(QWidget):
         self._show(self._given)
 
     def _sorted(self) -> Any:
-        return tuple(sorted(self.entries.row.value, key=lambda row: row[0]))  # type: ignore[index]
+        return tuple(sorted(self.entries.row.value, key=lambda row: row[0]))
 
     def _type(self, line: int, column: int, text: str) -> None:
         if text.strip() and line < len(self.entries.row.value):
