@@ -26,8 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     document = opened(arguments)
-    if arguments.out:
-        require_replaceable(arguments)
+    require_replaceable(arguments)
     with naming(arguments.file):
         model = Mechanism(document) if isinstance(document, Linkage) else Model(document)
         table = model.frequency_response(arguments.source, arguments.hz, arguments.of).table()

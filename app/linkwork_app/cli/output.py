@@ -33,6 +33,8 @@ def write_table(arguments: argparse.Namespace, table: Table) -> None:
 
 def require_replaceable(arguments: argparse.Namespace) -> None:
     """Refuse an `out` that cannot or must not be written. Call it before any long work."""
+    if arguments.out is None:  # standard output
+        return
     with naming(arguments.out):
         target = destination(arguments.out)
         if target.exists() and Path(arguments.file).exists() and target.samefile(arguments.file):

@@ -27,8 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     document, notes, limit = opened(arguments), [], None
-    if arguments.out:
-        require_replaceable(arguments)
+    require_replaceable(arguments)
     with naming(arguments.file):
         if arguments.peaks:
             table = _peaks(document, arguments.duration)

@@ -30,8 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     document = opened(arguments)
-    if arguments.out:
-        require_replaceable(arguments)
+    require_replaceable(arguments)
     with naming(arguments.file):
         table: Table
         if arguments.curve and (arguments.damping or arguments.periods):

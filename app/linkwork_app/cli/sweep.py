@@ -36,8 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
     if len(axes) < len(arguments.axes):
         raise LinkworkError("a parameter is swept twice: name each once.")
     limits.require_at_most(math.prod(n for *_, n in axes.values()), limits.DESIGNS, "designs")
-    if arguments.out:
-        require_replaceable(arguments)
+    require_replaceable(arguments)
     with naming(arguments.file):
         values = {name: np.linspace(*steps) for name, steps in axes.items()}
         found = finished(sweeping(document, values, arguments.seed))

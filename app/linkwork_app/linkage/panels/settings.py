@@ -73,7 +73,8 @@ class Settings:
 
     def follow_tab(self, title: str) -> None:
         """A drag's measures, and a slow comfort, are worked out only while they can be seen."""
-        opened, self._tab = self._tab != title == "Measures", title
+        opened = title == "Measures" and self._tab != title
+        self._tab = title
         if opened and (scene := self.scene) and rides(scene.document):
             self.context.solve()
 
