@@ -1,6 +1,7 @@
 """What the user has chosen of a document's plots, which is not saved with it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -41,3 +42,25 @@ class PlotChoices(QObject):
         self.pins = {chart.title: chart for chart in charts}
         self.changed.emit()
         self.solve_wanted.emit()  # a plot may have been there only for its pin
+
+    def follow(self, becomes: Callable[[Chart], Chart | None], shown: Sequence[Chart]) -> None:
+        """Take the pins and the spectra to what an edit makes of their charts."""
+        if not (self.pins or self.spectra):
+            return
+        titles = {chart.title: (new.title if (new := becomes(chart)) else "") for chart in shown}
+
+        def following(pin: Chart) -> Chart | None:
+            if not pin.spectrum_of:
+                return becomes(pin)
+            old, kind = pin.spectrum_of
+            if (title := titles.get(old, old)) in ("", old):
+                return pin if title else None
+            return replace(
+                pin, title=pin.title.removesuffix(old) + title, spectrum_of=(title, kind)
+            )
+
+        pins = [*filter(None, map(following, self.pins.values()))]
+        spectra = tuple((now, kind) for old, kind in self.spectra if (now := titles.get(old, old)))
+        if (pins, spectra) != ([*self.pins.values()], self.spectra):
+            self.spectra = spectra
+            self.pin(pins)

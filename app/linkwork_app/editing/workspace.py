@@ -12,6 +12,7 @@ from linkwork_app.editing.command import Command
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.editor import D
 from linkwork_app.editing.tool import Pointer, Tool
+from linkwork_app.scene.chart import Chart
 from linkwork_app.scene.look import Look
 from linkwork_app.scene.scene import Scene
 from linkwork_app.scene.viewport import Viewport
@@ -36,6 +37,8 @@ class Workspace(ABC, Generic[D]):
 
     def __init__(self, context: DocumentContext[D]) -> None:
         self.context: DocumentContext[D] = context
+        self._committed: D = context.editor.committed
+        context.editor.history_changed.connect(self._follow_edit)
 
     @abstractmethod
     def scenes(self, document: D) -> Iterator[Scene]:
@@ -140,3 +143,12 @@ class Workspace(ABC, Generic[D]):
     def chart_clicked(self, index: int, x: float) -> None:
         """A click or drag on a chart that does not follow time, such as at a frequency."""
         return
+
+    @abstractmethod
+    def chart_following(self, chart: Chart, before: D, after: D) -> Chart | None:
+        """With the title that an edit gives it, or None if that title now means another part."""
+
+    def _follow_edit(self) -> None:
+        before, self._committed = self._committed, self.context.editor.committed
+        shown = self.context.scene.charts if self.context.scene else ()
+        self.context.plots.follow(lambda c: self.chart_following(c, before, self._committed), shown)

@@ -1,6 +1,6 @@
 """Pinned plots, which follow their parts from one edit to the next."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 from msgspec import structs
@@ -24,17 +24,17 @@ def pinned_plots(document: Linkage, pins: Iterable[Chart]) -> tuple[Plot, ...]:
     )
 
 
-def pins_following(pins: Iterable[Chart], before: Linkage, after: Linkage) -> Iterator[Chart]:
-    """With their parts' new names and numbers. One whose part has lost its number goes too."""
+def chart_following(chart: Chart, before: Linkage, after: Linkage) -> Chart | None:
+    """With its parts' new names and numbers. One whose part has lost its number goes too."""
+    if not (chart.plot and pinned_plots(before, [chart])):
+        return chart
     handles = _handles(before, after)
+    if not all(handles.get(part, part) for part in chart.plot.parts):
+        return None
     kept = {old: new for old, new in handles.items() if new}
-    for pin in pins:
-        if not (pin.plot and pinned_plots(before, [pin])):
-            yield pin
-        elif all(handles.get(part, part) for part in pin.plot.parts):
-            plotted = structs.replace(after, plots=(pin.plot.following(kept),))
-            (plot,) = formulas_following(before, plotted, handles).plots or ()
-            yield pin if (plot,) == pinned_plots(after, [pin]) else _retitled(pin, plot, after)
+    plotted = structs.replace(after, plots=(chart.plot.following(kept),))
+    (plot,) = formulas_following(before, plotted, handles).plots or ()
+    return chart if (plot,) == pinned_plots(after, [chart]) else _retitled(chart, plot, after)
 
 
 def _retitled(pin: Chart, plot: Plot, document: Linkage) -> Chart:

@@ -9,7 +9,7 @@ from linkwork.model.linkage import Linkage
 from linkwork.model.looks import mechanics
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.memory import Memory
-from linkwork_app.linkage.pins import pinned_plots, pins_following
+from linkwork_app.linkage.pins import pinned_plots
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.pacer import Pacer
 from linkwork_app.linkage.view.riding import PENDING, comfort_of
@@ -24,9 +24,7 @@ class Settings:
         self.dress: Callable[[LinkageScene], LinkageScene] | None = None  # each scene, with a kit
         self._memory, self._pacer = Memory(), Pacer()
         self._draft, self._tab = False, ""
-        self._committed = context.editor.committed
         context.editor.history_changed.connect(self._finish_draft)
-        context.editor.history_changed.connect(self._follow_pins)
 
     @property
     def scene(self) -> LinkageScene | None:
@@ -88,12 +86,6 @@ class Settings:
         """A drag's last document stays as it is, but now deserves all of its samples."""
         if self._draft:
             self.context.solve()
-
-    def _follow_pins(self) -> None:
-        before, self._committed = self._committed, self.context.editor.committed
-        pins = [*self.context.plots.pins.values()]
-        if pins and (following := [*pins_following(pins, before, self._committed)]) != pins:
-            self.context.plots.pin(following)
 
     def _kept_words(self) -> dict[str, Any]:
         """In a drag, labels and tags keep the places that they had."""

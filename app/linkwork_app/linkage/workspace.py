@@ -25,6 +25,7 @@ from linkwork_app.linkage.panels.inspector import Inspector
 from linkwork_app.linkage.panels.timing import Timing
 from linkwork_app.linkage.parts.base.kind import part_tools
 from linkwork_app.linkage.picking import part_at
+from linkwork_app.linkage.pins import chart_following
 from linkwork_app.linkage.selected_lengths import SelectedLengths
 from linkwork_app.linkage.synthesis.cards import Cards, described
 from linkwork_app.linkage.synthesis.commands import fit_command
@@ -53,6 +54,8 @@ HELD = "Not the start pose. Ctrl+Enter keeps it, Shift+Home goes back."
 
 
 class LinkageWorkspace(Workspace[Linkage]):
+    chart_following = staticmethod(chart_following)
+
     def __init__(self, context: DocumentContext[Linkage]) -> None:
         super().__init__(context)
         self.drawing = Drawing(context)

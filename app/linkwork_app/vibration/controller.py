@@ -12,6 +12,7 @@ from linkwork.model.road import Measured, Road
 from linkwork.model.vibration import Vibration
 from linkwork_app.editing.context import DocumentContext
 from linkwork_app.editing.tool import Pointer
+from linkwork_app.vibration.renaming import options_following
 from linkwork_app.vibration.view.mode_sheet import SideBySide
 from linkwork_app.vibration.view.options import Options
 from linkwork_app.vibration.view.plots import MOST_CURVES, usual_plots
@@ -29,7 +30,7 @@ class VibrationController(QObject):
         super().__init__()
         self.context, self.editor = context, context.editor
         self.options = Options()
-        self._usual_plots = self.options.plots
+        self._usual_plots, self._watched = self.options.plots, self.editor.document
         self.editor.selection_changed.connect(self._plot_selection)
 
     @property
@@ -50,6 +51,8 @@ class VibrationController(QObject):
         """The options, less a pull on a mass that the document no longer has. Until the user has
         chosen plots, they suit the document.
         """
+        self.options = options_following(self.options, self._watched, document)
+        self._watched = document
         before, self._usual_plots = self._usual_plots, usual_plots(document)
         if self.options.plots == before:
             self.options = replace(self.options, plots=self._usual_plots)

@@ -30,6 +30,7 @@ from linkwork_app.vibration.designing import VibrationHost
 from linkwork_app.vibration.panels.additions import additions
 from linkwork_app.vibration.panels.switch import ViewSwitch
 from linkwork_app.vibration.panels.tabs import VibrationPanel
+from linkwork_app.vibration.renaming import chart_following
 from linkwork_app.vibration.tools.base import paint_highlight
 from linkwork_app.vibration.tools.build import AddForce, AddMass, AddTyre, Connect
 from linkwork_app.vibration.tools.pull import Pull
@@ -41,6 +42,8 @@ from linkwork_app.vibration.view.scenes import scenes
 
 
 class VibrationWorkspace(Workspace[Vibration]):
+    chart_following = staticmethod(chart_following)
+
     def __init__(self, context: DocumentContext[Vibration]) -> None:
         super().__init__(context)
         self.controller = VibrationController(context)

@@ -123,6 +123,31 @@ def test_a_pinned_plot_follows_its_part_through_a_renaming(small, plots, renamed
         assert chart.title == title and chart.curves[0].pinned
 
 
+@pytest.mark.parametrize(
+    ("options", "title"),
+    [
+        ({}, "Acceleration of {}"),
+        ({"view": "release", "pull": ("chassis", 0.01)}, "Acceleration of {}"),
+        ({"view": "frequency", "source": "unbalance on chassis"}, "Response to unbalance on {}"),
+    ],
+)
+def test_a_pinned_plot_follows_a_mass_through_a_renaming(small, options, title):
+    user = small("subway-car")
+    user.workspace.controller.watch(seat="chassis", **options)
+    user.context.plots.switch_spectrum(("Acceleration of chassis", "psd"))
+    select(user, ("masses", "chassis"))
+    user.context.plots.pin(user.context.charts)
+    first = titles(user)
+    assert title.format("chassis") in first
+    user.type_into("Name", "frame")
+    for name, key in (("frame", "Ctrl+Z"), ("chassis", "Ctrl+Shift+Z"), ("frame", "Esc")):
+        assert titles(user) == [each.replace("chassis", name) for each in first]
+        for chart in user.context.charts:
+            assert chart.curves[0].pinned
+            assert chart.curves[0].y == pytest.approx(chart.live[0].y, nan_ok=True)
+        user.key(key)
+
+
 def test_a_pinned_curve_never_passes_to_the_spring_that_takes_its_number(small):
     springs = tuple(Spring((anchor, "P"), 100, 50) for anchor in "AD")
     user = small(replace(load(example("four-bar")), springs=springs))
