@@ -114,6 +114,17 @@ def test_the_subway_cars_modes_name_what_moves_and_plot_no_angle_among_lengths(o
     assert natures[7] == "axle 1, 2, 3 and 4 bounce in step"
     named = [mark.label for mark in chart(user, "Amplitude").marks]
     assert named == [*user.document.masses, *user.document.points]
+    plotted = [curve.name for curve in chart(user, "Amplitude").curves]
+    assert plotted == [f"mode {number}" for number in range(1, 11)]
+    assert "without pitch" in chart(user, "Amplitude").note
+
+
+def test_a_long_chain_s_plot_says_which_of_its_modes_it_shows(open_window):
+    springs = tuple(Suspension(ends, 100) for ends in pairwise(["ground", *"abcdefgh"]))
+    user = open_window(Vibration(masses=dict.fromkeys("abcdefgh", Mass(1)), springs=springs))
+    watch(user, "All modes")
+    shapes = chart(user, "Shape")
+    assert (len(shapes.curves), shapes.note) == (6, "the lowest 6 of 8 modes")
 
 
 def test_an_edit_shows_in_the_mode_table_and_a_pinned_curve_stays(open_window):

@@ -77,7 +77,7 @@ def all_modes(request: ViewRequest) -> Iterator[VibrationScene]:
     sheet = sheet_of(request, page)
     if len(page) < len(modes):
         sheet = replace(sheet, heading=f"Modes {first + 1} to {page.stop} of {len(modes)}")
-    charts = _shape_charts(request, {index + 1: modes[index] for index in page[:MOST_CURVES]})
+    charts = _shape_charts(request, {index + 1: modes[index] for index in page})
     still = replace(still, timeline=sheet.timeline, deflected_at=0.0, charts=charts)
     common = {field.name: getattr(still, field.name) for field in fields(still)}
     yield mode_sheet.SideBySide(**common, sheet=sheet, first=first)
@@ -146,6 +146,10 @@ def _shape_charts(request: ViewRequest, modes: dict[int, Mode]) -> tuple[Chart, 
     vehicle = len(request.names) > MOST_CURVES and pitches  # its parts form no chain
     if vehicle and len(modes) == 1:
         return ()
+    note = "up and down, without pitch" if vehicle else ""
+    if not vehicle and len(modes) > MOST_CURVES:  # a chain's higher modes would hide the rest
+        note = f"the lowest {MOST_CURVES} of {len(modes)} modes"
+        modes = dict([*modes.items()][:MOST_CURVES])
     names = [name for name in request.names if not (vehicle and name in pitches)]
     count = len(names)
     places = np.r_[0.6, 1 : count + 1, count + 0.4]  # with room for the marks at both ends
@@ -162,7 +166,7 @@ def _shape_charts(request: ViewRequest, modes: dict[int, Mode]) -> tuple[Chart, 
         )
         named = marks if count <= MOST_TOGETHER else ()
         up = Axis(title.lower(), unit, holds_zero=True, step=90 * (unit == "°"))
-        return Chart(title, Axis("mass", counts=True), up, curves, marks=named)
+        return Chart(title, Axis("mass", counts=True), up, curves, marks=named, note=note)
 
     unit = "1/√kg" if request.options.mass_normalised else ""
     if not any(mode.is_complex for mode in modes.values()):
