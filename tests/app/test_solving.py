@@ -16,7 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import linkwork_app
-from linkwork import LinkworkError, Part, Sketch, load
+from linkwork import FunctionTarget, LinkworkError, Part, Sketch, load
 from linkwork.cancellation import Cancelled, cancel_when, checkpoint
 from linkwork.dynamics import Forces
 from linkwork.kinematics.structure.analysis import Structure
@@ -319,6 +319,24 @@ def test_a_change_of_looks_solves_nothing(open_window, monkeypatch, name):
     assert figure.colours[link] == "#123456" and "#654321" in dict(map(reversed, figure.traces))
     assert [chart.title for chart in context.charts] == [f"Position of {point.key}"]
     assert context.shown_time and drawing.shown.sketches[-1].through[1] == pytest.approx((5, 6))
+
+
+DIAL = FunctionTarget(((0, 0), (80, 0)), formula="x", input_swing=60, swing=30)
+
+
+@pytest.mark.parametrize(
+    ("name", "more"), [("four-bar", {"targets": (DIAL,)}), ("tuned-mass-damper", {})]
+)
+def test_a_title_finds_no_error_or_peak_again(open_window, monkeypatch, name, more):
+    with solves(monkeypatch) as found:
+        user = open_window(replace(load(example(name)), **more))
+        user.view.panel.refresh()
+        user.settle()
+        assert found
+        found.clear()
+        user.context.editor.commit("Retitle", replace(user.document, title="New"))
+        user.settle()
+    assert not found and user.context.scene.document.title == "New"
 
 
 @pytest.mark.parametrize("phase", [0, 0.37])

@@ -58,7 +58,7 @@ class OptimumPage:
         if runner.outdated:
             yield Note(OUTDATED)
         if optimum := findings.study:
-            taken = "This is the design now." if document == optimum.best.document else ""
+            taken = "This is the design now." if runner.is_open(optimum.best.document) else ""
             title = "Take the best" if optimum.met else "Take the nearest"
             yield Buttons(
                 [Command(title, partial(runner.take, BEST), icon="check", obstacle=lambda: taken)]

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from linkwork.errors import LinkworkError
 from linkwork.model.document import Document
+from linkwork.model.looks import dressed_as
 from linkwork_app.design.tiles import Key, Tile
 from linkwork_app.design.traces import Trace
 from linkwork_app.editing.command import Command
@@ -44,7 +45,7 @@ class Findings:
 class Runner(QObject):
     """Its findings are `current` only for the document that was studied, and those taken from it.
 
-    Any other change of the document stops it.
+    Any other change of the document stops it, unless that is of a title or a colour.
     """
 
     changed = Signal()
@@ -67,7 +68,11 @@ class Runner(QObject):
 
     @property
     def current(self) -> bool:
-        return self._editor.document in self._documents
+        return any(map(self.is_open, self._documents))
+
+    def is_open(self, design: Document) -> bool:
+        document: Document = self._editor.document
+        return dressed_as(design, document) == document
 
     @property
     def outdated(self) -> bool:
@@ -121,7 +126,7 @@ class Runner(QObject):
         if design := findings.design:
             taken = self._context.edits.result_of(lambda: design(key))
             self._documents.append(taken)
-            self._editor.commit("Take a design", taken)
+            self._editor.commit("Take a design", dressed_as(taken, self._editor.document))
 
     def rows(self) -> Iterator[Row]:
         """Which tiles to show, and its progress or why it has not finished."""

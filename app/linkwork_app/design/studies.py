@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal, Slot
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from linkwork.model.looks import dressed_as
 from linkwork_app.design.goal import Goals, Values
 from linkwork_app.design.host import Host
 from linkwork_app.design.optimum import OptimumPage
@@ -96,10 +97,13 @@ class Studies(QObject):
     @Slot(object)
     def _point_at(self, key: Key | None) -> None:
         design, picture = self._findings.design, partial(self._host.picture, self._host.view())
+        looks = self._context.editor.document
         if key is None or design is None:
             self.preview.clear()
         else:
-            self.preview.show(self._findings.label(key), lambda: picture(design(key)))
+            self.preview.show(
+                self._findings.label(key), lambda: picture(dressed_as(design(key), looks))
+            )
 
     @Slot(object)
     def _take(self, key: Key) -> None:

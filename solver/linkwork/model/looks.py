@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from linkwork.model.base import Record
+from linkwork.model.document import Document
 from linkwork.model.linkage import Linkage
 
 R = TypeVar("R", bound=Record)
@@ -36,6 +37,15 @@ def with_looks(document: Linkage, source: Linkage) -> Linkage:
         links=_restyled(document.links, source.links, LINK_LOOKS),
         **{key: getattr(source, key) for key in DOCUMENT_LOOKS},
     )
+
+
+def dressed_as(document: Document, source: Document) -> Document:
+    """With only the title, description and colours of another, on which no study depends."""
+    if isinstance(document, Linkage) and isinstance(source, Linkage):
+        points = _restyled(document.points, source.points, {"colour": None})
+        links = _restyled(document.links, source.links, {"colour": None})
+        document = replace(document, points=points, links=links)
+    return replace(document, title=source.title, description=source.description)
 
 
 def mechanics(document: Linkage) -> object:

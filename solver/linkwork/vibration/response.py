@@ -25,7 +25,7 @@ class Flight(NamedTuple):
     landing: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Response:
     """All SI, upward from the rest position. Every method gives one value for each of `times`.
 

@@ -79,6 +79,20 @@ def test_results_go_as_soon_as_the_document_changes(open_window):
     assert not tiles(user)
 
 
+def test_results_outlast_a_title_and_a_colour_which_a_taken_design_keeps(open_window):
+    user = open_window(ENGINE)
+    user.command("Sweep")
+    tile, rod = tiles(user)["stroke"].tile, replace(ENGINE.links["rod"], colour="#123456")
+    dressed = replace(ENGINE, title="New", links=ENGINE.links | {"rod": rod})
+    user.context.editor.commit("Restyle", dressed)
+    user.settle()
+    assert tiles(user)["stroke"].tile is tile
+    point_at(user, tiles(user)["stroke"], 30, click=True)
+    assert parameter_values(user.document)["throw"] == pytest.approx(30)
+    assert (user.document.title, user.document.links["rod"].colour) == ("New", "#123456")
+    assert tiles(user)["stroke"].tile is tile
+
+
 def test_a_goal_is_set_met_and_taken_with_the_mouse(open_window):
     user = open_window(ENGINE)
     choose(user, "reach", "Maximise")

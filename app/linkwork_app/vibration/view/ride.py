@@ -163,7 +163,10 @@ def _scene(
         riding and not response.motion[:2, 0].any() and not isinstance(document.road, Rough)
     )
     shaken = model.document.ground
-    remark = captions.largest(model, response, rider) if whole and not shaken else ""
+    largest = partial(captions.largest, model, response, rider)
+    remark = (
+        request.memory.recall("largest", (response, rider), largest) if whole and not shaken else ""
+    )
     title = short(shaken.name) if shaken and shaken.name and not riding else title
     tables = {"Motion": response.table, "Springs and energy": response.spring_table}
     if model is request.model:
