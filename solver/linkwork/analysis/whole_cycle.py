@@ -1,7 +1,9 @@
 """One whole cycle of a machine, where its default run is something less, or something more."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +26,12 @@ SHOTS = 12  # starting speeds that are tried
 # Of the speed's range: how much it may change in a cycle that is aimed at, and in one that is met.
 AIMED, MET = 1e-6, 1e-3
 UNSETTLED = "The run ends before its motion repeats: give it a longer duration."
+SLIP = SAME_ANGLE / 360  # turns, to each of the motor's, that count as a slip
+STEADY = 0.05  # of a slip: by how much it may change in the last quarter of the run
+SLIPS = (
+    "The coupling between {} and {} keeps slipping, so the motion has no cycle. "
+    "Measure the end of the run instead, with a condition such as t > {:.2g}."
+)
 STALLED = "The motor does not keep turning, so there is no steady cycle."
 
 
@@ -181,7 +189,30 @@ def _last_cycle(mechanism: Mechanism) -> tuple[Mechanism, float, float]:
                 MET
             ):
                 return mechanism, float(start), float(end)
+        if slipping := _slipping(mechanism, ends.times):
+            raise LinkworkError(SLIPS.format(*slipping, 0.75 * turning.times[-1]))
     raise LinkworkError(UNSETTLED)
+
+
+def _slipping(mechanism: Mechanism, turn_ends: Floats) -> tuple[str, str] | None:
+    """Two links on one axle that both keep turning, and draw apart at a rate that does not fall,
+    though no gears or springs join them.
+    """
+    document, span = mechanism.document, max(len(turn_ends) // 4, 1)
+    motion = mechanism.continued(turn_ends[[-1 - 2 * span, -1 - span, -1]])
+    turns = {link: np.diff(motion.angle(link)) / math.tau for link in document.links}
+    joined = [gear.links for gear in document.gears]
+    joined += [(s.link, s.against) for s in document.torsion_springs if s.stiffness and s.against]
+    shafts = [link for link in turns if document.pivot(link) and abs(turns[link][-1]) > SLIP * span]
+    for one, other in combinations(shafts if mechanism.structure.free > 1 else (), 2):
+        train = {one}
+        for _ in joined:
+            train.update(*(pair for pair in joined if train.intersection(pair)))
+        before, last = turns[one] - turns[other]
+        steady = abs(last) > SLIP * span and abs(last - before) < STEADY * abs(last)
+        if steady and document.pivot(one) == document.pivot(other) and other not in train:
+            return one, other
+    return None
 
 
 def _with_motor(document: Linkage, **fields: object) -> Linkage:

@@ -146,6 +146,39 @@ def test_with_a_second_freedom_the_run_itself_must_settle():
         value(heavy, "over_cycle(mean(AB.omega))")
 
 
+@pytest.mark.parametrize(
+    ("load", "damping", "words"),
+    [(-3.0, 3.0, "AB and AC keeps slipping.* t > 6"), (0.0, 0.02, "longer duration")],
+)
+def test_a_slip_that_lasts_is_told_from_one_that_dies_away(load, damping, words):
+    """A fluid coupling slips by its load over its damping. With no load, AC is catching up."""
+    document = wheel(0.05, 10.0, Torque("AC", load), line=((0, 6.0), (120, 0)), duration=8.0)
+    document = replace(
+        document,
+        points=document.points | {"C": replace(document.points["B"], at=(0.0, 10.0))},
+        links=document.links | {"AC": Link(("A", "C"), 0, 0.05)},
+        torsion_springs=(TorsionSpring("AC", "A", 0.0, against="AB", damping=damping),),
+    )
+    with pytest.raises(LinkworkError, match=words):
+        value(document, "over_cycle(mean(AB.omega))")
+    if load:
+        assert value(document, "mean(AB.omega - AC.omega, t > 6)") == pytest.approx(1.0)
+
+
+def test_shafts_that_are_geared_through_a_spring_do_not_slip():
+    """AF is on the motor's axle, and turns once in 25."""
+    document = drawing(
+        {"A": 0, "D": 100},
+        {"B": 10, "C": 10j, "E": 150, "F": -10},
+        {name: Link(tuple(name), 0, 0.01) for name in ("AB", "AC", "DE", "AF")},
+        inputs=(Rotary("AB", "A", 600.0, torque_table=((0, 20), (600, 0))),),
+        torsion_springs=(TorsionSpring("AC", "A", 5.0, against="AB", damping=1.0),),
+        gears=(Gear(("AC", "DE"), -1 / 5), Gear(("DE", "AF"), -1 / 5)),
+    )
+    with pytest.raises(LinkworkError, match="longer duration"):
+        value(document, "over_cycle(mean(AB.omega))")
+
+
 def test_a_motor_that_stalls_or_runs_away_has_no_cycle():
     brake = Torque("AB", -9.0, scale=Scale("AB.omega", ((-0.1, -1), (0.1, 1))))
     with pytest.raises(LinkworkError, match="does not keep turning"):
