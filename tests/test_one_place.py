@@ -19,13 +19,11 @@ ELSEWHERE = {
     "rack": {
         *LISTS,
         *JOINTS,
-        "linkwork/dynamics/forces.py",  # the public `rack_forces`
         "linkwork_app/linkage/parts/gears.py",  # the Gear tool, on a link that slides
     },
     "cam": {
         *LISTS,
         *JOINTS,
-        "linkwork/dynamics/forces.py",  # the public `contact_forces`
         # Lists that take in one of its modules.
         "linkwork/model/plots.py",  # of the measures' names in files
         "linkwork/analysis/plot_quantities.py",  # of measures: `cam_series`

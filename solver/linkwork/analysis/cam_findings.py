@@ -24,7 +24,7 @@ def pulling_cams(solution: Solution) -> Iterator[Finding]:
     count = min(CLOSE_SAMPLES, most_steps(document))
     times = np.linspace(first, solution.end, count, endpoint=False)
     forces = Forces(solution.mechanism.continued(times))
-    for index, push in forces.contact_forces.items():
+    for index, push in forces.pushes("cams").items():
         cam, pulls = forces.motion.cams[index], -push - SLIGHT * np.nanmax(forces.largest)
         if (pulls > 0).any():
             worst, degrees = np.full(360, -np.inf), np.round(cam.angle().values).astype(int) % 360

@@ -128,16 +128,6 @@ class Forces:
         return self.passed("gears")
 
     @cached_property
-    def rack_forces(self) -> dict[int, Complexes]:
-        """The force of each pinion on its rack, or the grip along its way on a wheel that rolls."""
-        return self.passed("racks")
-
-    @cached_property
-    def contact_forces(self) -> dict[int, Floats]:
-        """The push of each cam on its follower, along the profile's normal. A pull is negative."""
-        return self.pushes("cams")
-
-    @cached_property
     def road_reactions(self) -> dict[str, Complexes]:
         """The force of the road on each anchor that follows it. A negative fy is a pull."""
         found = dict[str, Complexes]()

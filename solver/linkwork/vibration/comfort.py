@@ -18,7 +18,7 @@ from linkwork.model.vibration import ROAD
 from linkwork.signals.roads import BAND, REPEATS_AFTER, roughness
 from linkwork.table import Table
 from linkwork.vibration import duration
-from linkwork.vibration.rider import Rider, Track
+from linkwork.vibration.rider import Journey, Rider
 from linkwork.vibration.weighting import RINGING, Weighting, weight, weighted
 
 # In m/s². The standard's bands overlap.
@@ -163,10 +163,10 @@ class _Ride:
         peak, dose, mean, left = np.zeros((4, len(rider.seats)))
         while True:
             earlier = left.copy()
-            track = self._run(end + tail, since=done - end)
-            times, step = track.times, track.times[1]
+            journey = self._run(end + tail, since=done - end)
+            times, step = journey.times, journey.times[1]
             second = max(1, round(1 / step))
-            for mass, record in enumerate(self._weighted(track)):
+            for mass, record in enumerate(self._weighted(journey)):
                 squares = record**2
                 energy = np.r_[np.zeros(second), np.cumsum(squares)]
                 seconds = (energy[second:] - energy[:-second])[times >= done] / second
@@ -176,9 +176,9 @@ class _Ride:
                 mean[mass] = mean[mass] if done else squares[times <= end].mean()
             moving = left > 1e-16 * dose.max()
             lasting = math.inf if endless else decay / 4  # the time constant of the fourth power
-            aloft = np.isinf(track.landings).any()
+            aloft = np.isinf(journey.landings).any()
             unfinished = aloft or (left[moving] * lasting > 2e-3 * dose[moving]).any()
-            affordable = tail < 500 and 4 * (track.landings > end).sum() < FLIGHTS
+            affordable = tail < 500 and 4 * (journey.landings > end).sum() < FLIGHTS
             if done and math.isinf(decay) and (left > earlier / 2)[moving].any():
                 break  # an undamped mode swings on
             if endless or not (unfinished and affordable and self._steps(end + 4 * tail, tail)):
@@ -203,21 +203,21 @@ class _Ride:
             lap = math.ceil(10 * hz) / hz
         lead = float(np.clip(duration.SETTLED * self._time_constant(), RINGING, 100.0))
         for laps in (1, 4, 16, 64):
-            track = self._run(lead + laps * lap)
-            count = round(laps * lap / track.times[1]) // 4
-            records = (record[-4 * count :].reshape(4, -1) for record in self._weighted(track))
+            journey = self._run(lead + laps * lap)
+            count = round(laps * lap / journey.times[1]) // 4
+            records = (record[-4 * count :].reshape(4, -1) for record in self._weighted(journey))
             quarters = np.sqrt([np.mean(record**2, axis=1) for record in records])
             rms = np.sqrt(np.mean(quarters**2, axis=1))
             # Bouncing may never repeat. Its mean then serves, once its four quarters agree.
             errors = quarters.std(axis=1, ddof=1) / 2 - 1e-9 * rms.max()
-            flights = int((track.landings > lead).sum())
-            if _repeats(track, lap) or (laps > 1 and (errors < LEVEL * rms).all()):
-                loads = np.array([load[-4 * count :].std() for load in track.loads()])
+            flights = int((journey.landings > lead).sum())
+            if _repeats(journey, lap) or (laps > 1 and (errors < LEVEL * rms).all()):
+                loads = np.array([load[-4 * count :].std() for load in journey.loads()])
                 return rms, loads, bool(flights)
-            if 4 * max(flights, track.switches // 2 - len(track.landings)) > FLIGHTS:
+            if 4 * max(flights, journey.switches // 2 - len(journey.landings)) > FLIGHTS:
                 break
         raise LinkworkError(
-            f"the motion has not settled after {track.times[-1]:.0f} s, so it has no steady "
+            f"the motion has not settled after {journey.times[-1]:.0f} s, so it has no steady "
             "comfort: add a damper."
         )
 
@@ -236,23 +236,23 @@ class _Ride:
         steps = math.ceil(min(wanted, VALUES // len(self.rider.seats), 4_000_000))
         return steps if steps >= seconds * min(4 * fastest, 160.0) else 0
 
-    def _run(self, seconds: float, since: float = 0.0) -> Track:
+    def _run(self, seconds: float, since: float = 0.0) -> Journey:
         if not (steps := self._steps(seconds, since)):
             raise LinkworkError(
                 f"comfort needs a run of {seconds:.3g} s, which is too long for a model of this "
                 "size: use fewer masses, a shorter road or a higher speed."
             )
-        for track in self.rider.run(seconds, steps):
-            if track.switches > 4 * FLIGHTS:
+        for journey in self.rider.run(seconds, steps):
+            if journey.switches > 4 * FLIGHTS:
                 raise LinkworkError(
                     f"comfort needs a run of {seconds:.3g} s, in which springs switch or "
                     "tyres lift too often to follow: add a damper, or use a smoother or a "
                     "shorter road."
                 )
-        return track
+        return journey
 
-    def _weighted(self, track: Track) -> Iterator[Floats]:
-        return weighted(track.velocities, track.before, track.times[1], self.weighting)
+    def _weighted(self, journey: Journey) -> Iterator[Floats]:
+        return weighted(journey.velocities, journey.before, journey.times[1], self.weighting)
 
     def _time_constant(self) -> float:
         """That of the swing that lasts longest."""
@@ -260,13 +260,13 @@ class _Ride:
         return max(map(duration.time_constant, swings), default=1.0)
 
 
-def _repeats(track: Track, lap: float) -> bool:
+def _repeats(journey: Journey, lap: float) -> bool:
     """Whether the last second of a run is as it was a lap before."""
-    times = track.times
+    times = journey.times
     last = times > times[-1] - 1
     return all(
         np.abs(x[last] - np.interp(times[last] - lap, times, x)).max() <= 2e-3 * np.abs(x).max()
-        for x in track.heights.T
+        for x in journey.heights.T
     )
 
 

@@ -9,7 +9,7 @@ from linkwork.linear.system import LinearSystem
 from linkwork.model.road import Road
 
 
-class Track(NamedTuple):
+class Journey(NamedTuple):
     """A run. `heights` and `velocities` are (times, seats), and `before` the velocities at first.
 
     `loads` gives each tyre's push. A flight that the run cuts short has an infinite landing, and
@@ -37,7 +37,7 @@ class Rider:
     """`seats` names the output of the `system` that is each one's height. `sines` has the phasor of
     each endless sine, by its source and Hz; all else is over at `last_shock` seconds.
 
-    `run` takes seconds and steps, and yields ever longer tracks. It `is_linear` while its tyres
+    `run` takes seconds and steps, and yields ever longer journeys. It `is_linear` while its tyres
     stay down and no output passes its `reaches`. A random motion reaches so many `deviations`.
     """
 
@@ -52,6 +52,6 @@ class Rider:
     fastest_hz: float
     is_linear: bool
     is_damped: bool
-    run: Callable[[float, int], Iterator[Track]]
+    run: Callable[[float, int], Iterator[Journey]]
     reaches: dict[str, float] = field(default_factory=dict)
     deviations: float = 6.0

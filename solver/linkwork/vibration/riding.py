@@ -14,7 +14,7 @@ from linkwork.model.vibration import Harmonic, Pulse, Unbalance, Vibration
 from linkwork.vibration import duration
 from linkwork.vibration.comfort import Comfort, shock_comfort, steady_comfort
 from linkwork.vibration.network import Network, starts
-from linkwork.vibration.rider import Rider, Track, Tyre
+from linkwork.vibration.rider import Journey, Rider, Tyre
 from linkwork.vibration.run import run
 from linkwork.vibration.weighting import Weighting
 
@@ -44,12 +44,12 @@ def _rider(document: Vibration, network: Network) -> Rider:
     before = (network.outputs @ starts(document, network)[1])[columns]
     tyres = sorted({*network.tyres, *np.flatnonzero(network.on_road * network.stiffnesses)})
 
-    def tracks(seconds: float, steps: int) -> Iterator[Track]:
+    def journeys(seconds: float, steps: int) -> Iterator[Journey]:
         for response in run(document, network, seconds, steps):
             heights, velocities = response.motion[:2, :, columns]
             landings = np.array([flight.landing for flight in response.flights])
             loads = partial(map, response.load, tyres)
-            yield Track(
+            yield Journey(
                 response.times, heights, velocities, before, loads, landings, response.switches
             )
 
@@ -68,7 +68,7 @@ def _rider(document: Vibration, network: Network) -> Rider:
         duration.fastest_hz(document, modes(network.system)),
         is_linear=not network.laws,
         is_damped=network.is_damped,
-        run=tracks,
+        run=journeys,
     )
 
 

@@ -11,8 +11,8 @@ import linkwork
 from linkwork import Limits, LinkworkError, Mechanism, PathTarget, Region, synthesise
 from linkwork.analysis.misses import target_miss
 from linkwork.cancellation import Cancelled, cancel_when
-from linkwork.design.synthesis.course import Course
 from linkwork.design.synthesis.taking import take
+from linkwork.design.synthesis.wanted_path import WantedPath
 from linkwork.geometry.transforms import Transform
 from linkwork.kinematics.posing import set_input
 from linkwork.model.edits.transforming import converted, transformed
@@ -143,16 +143,16 @@ def test_the_answer_is_always_the_same_unless_it_is_cut_short():
 def test_a_shaky_hand_is_smoothed_to_a_few_places_on_the_line_that_it_meant():
     rng, angles = np.random.default_rng(0), np.linspace(0, 2 * np.pi, 2000)
     shaky = 100 * np.exp(1j * angles) + rng.normal(0, 1, (2000, 2)) @ [1, 1j]
-    course = Course.of(PathTarget(pairs(shaky)))
-    assert len(course.places) <= 48
-    assert np.abs(course.centre + course.size * course.places) == pytest.approx(100, abs=0.6)
+    path = WantedPath.of(PathTarget(pairs(shaky)))
+    assert len(path.places) <= 48
+    assert np.abs(path.centre + path.size * path.places) == pytest.approx(100, abs=0.6)
 
 
 @pytest.mark.parametrize("laps", [1.8, 2, 3.4])
 def test_a_path_that_goes_round_again_is_followed_once(laps):
     angles = np.arange(0, laps * 2 * np.pi, 0.21)
     eight = 60 * np.sin(angles) + 25j * np.sin(2 * angles)  # which starts at its crossing
-    assert len(Course.of(PathTarget(pairs(eight))).places) == 30
+    assert len(WantedPath.of(PathTarget(pairs(eight))).places) == 30
 
 
 def test_a_design_that_is_nearly_a_change_point_gives_way_to_one_as_good():

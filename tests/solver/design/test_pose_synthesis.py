@@ -17,7 +17,7 @@ from linkwork import (
 from linkwork.design.synthesis.defects import Defect, FourBars
 from linkwork.design.synthesis.ghosts import Ghosts
 from linkwork.design.synthesis.guidance import guiding
-from linkwork.design.synthesis.pivots import Guide, with_poses
+from linkwork.design.synthesis.pivots import GuidingFourBar, with_poses
 from linkwork.design.synthesis.taking import take
 from tests.solver.design.posed import coupler_poses, pivots_of
 
@@ -157,7 +157,7 @@ def test_a_dragged_pivot_takes_its_partner_along_and_still_meets_the_poses(count
     target, pivots = coupler_poses(3, count)
     drawn = guiding(target, "mm", FourBars(Ghosts(target).poses, pivots), True)
     aim = pivots[index] + 0.2 + 0.1j
-    moved = Guide.of(drawn, target).moved(index, aim).document
+    moved = GuidingFourBar.of(drawn, target).moved(index, aim).document
     assert stretch(moved, target) < 1e-9 and moved.at("P") == drawn.at("P")
     assert abs(pivots_of(moved)[index] - aim) <= (1e-12 if count < 4 else abs(0.2 + 0.1j) + 1e-6)
     assert np.abs(pivots_of(moved) - pivots)[[3 - index, 3 - (index ^ 1)]].max() == 0
@@ -167,8 +167,8 @@ def test_a_pivot_whose_link_crosses_a_region_to_keep_out_of_has_that_defect(hing
     document = hinges[0].document
     x, y = np.mean([document.points[name].at for name in "AB"], axis=0).tolist()
     wall = Limits(regions=(Region("clear", ((x - 1, y - 1), (x + 1, y - 1), (x, y + 1))),))
-    assert Guide.of(document, LID).defect == Defect.NONE
-    assert Guide.of(document, replace(LID, limits=wall)).defect == Defect.REGION
+    assert GuidingFourBar.of(document, LID).defect == Defect.NONE
+    assert GuidingFourBar.of(document, replace(LID, limits=wall)).defect == Defect.REGION
 
 
 def test_burmesters_curve_passes_through_the_pivots_that_four_poses_came_from():
@@ -183,7 +183,7 @@ def test_the_four_bar_follows_its_poses_and_makes_way_for_another_card(hinges):
     followed = with_poses(hinges[0].document, Part("targets", 0), shifted)
     assert followed.targets == (shifted,) and stretch(followed, shifted) < 1e-9
     assert np.array(followed.sketches[0].through) @ [1, 1j] == pytest.approx(shifted.outlines[0])
-    dragged = Guide.of(hinges[0].document, LID).moved(0, 20 - 20j).document
+    dragged = GuidingFourBar.of(hinges[0].document, LID).moved(0, 20 - 20j).document
     assert take(dragged, hinges[1].document, [])[0].places() == hinges[1].document.places()
 
 

@@ -86,7 +86,7 @@ def test_the_least_radius_is_that_of_circles_through_the_profile(machine):
 def test_the_cam_pushes_along_its_normal_and_its_bearing_takes_that():
     motion = Mechanism(tappet(loads=(Force("R", (0, -50)),))).at(TIMES)
     forces, angle = Forces(motion), np.radians(motion.cams[0].pressure_angle().values)
-    assert forces.contact_forces[0] == pytest.approx(50 / np.cos(angle))
+    assert forces.pushes("cams")[0] == pytest.approx(50 / np.cos(angle))
     assert forces.reactions["A", "disc"] == pytest.approx(50j - forces.slot_reactions[0])
     assert np.abs(forces.slot_reactions[0]) == pytest.approx(50 * np.tan(angle))
 

@@ -45,7 +45,7 @@ def test_a_pinion_pushes_its_rack_along_the_line_of_action(way):
     forces, push = Forces(motion), 50 * (1 - 1j * math.tan(math.radians(20))) * way
     assert motion.path("P") == pytest.approx((12 * TIMES - 20 - 15j) * way)
     assert forces.efforts[0] == pytest.approx(0.6)
-    assert forces.rack_forces[0] == pytest.approx(push)
+    assert forces.passed("racks")[0] == pytest.approx(push)
     assert forces.reactions["A", "disc"] == pytest.approx(push)
     guides = [(motion.path(pin), forces.slot_reactions[n]) for n, pin in enumerate("PQ")]
     on_bar = [*guides, (motion.path("Q"), load), (-12j * way, push)]
@@ -72,7 +72,7 @@ def test_a_wheel_rolls_down_its_slot_with_the_mass_and_inertia_of_a_disc(way):
     motion = Mechanism(document).simulate(0.9, 9)
     assert motion.path("P") == pytest.approx(way * motion.times**2)
     assert motion.angle("wheel") == pytest.approx(-10 * motion.times**2)
-    assert Forces(motion).rack_forces[0] == pytest.approx(-2 * way)
+    assert Forces(motion).passed("racks")[0] == pytest.approx(-2 * way)
 
 
 def test_a_sprung_rack_swings_with_the_inertia_of_its_pinion():

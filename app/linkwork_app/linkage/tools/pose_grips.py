@@ -27,7 +27,7 @@ from linkwork_app.scene.viewport import Viewport
 from linkwork_app.widgets.rows import Note
 
 if TYPE_CHECKING:  # these are slow to import
-    from linkwork.design.synthesis.pivots import Guide
+    from linkwork.design.synthesis.pivots import GuidingFourBar
     from linkwork_app.linkage.tools.shading import Shading
 
 ARROW = 36  # pixels, that stand for a pose with no body
@@ -54,12 +54,12 @@ def _with_poses(document: Linkage, part: Part, target: PoseTarget) -> EditState:
     return EditState.of(with_poses(document, part, target))
 
 
-def _guide(document: Linkage, part: Part) -> "Guide | None":
+def _guide(document: Linkage, part: Part) -> "GuidingFourBar | None":
     if not document.inputs:
         return None
-    from linkwork.design.synthesis.pivots import Guide
+    from linkwork.design.synthesis.pivots import GuidingFourBar
 
-    return Guide.of(document, record(document, part))
+    return GuidingFourBar.of(document, record(document, part))
 
 
 def handle_at(drawing: Drawing, pointer: Pointer) -> "GhostGrip | PivotGrip | None":
@@ -174,7 +174,7 @@ def pose_text(target: PoseTarget, index: int) -> str:
 class PivotGrip:
     """Moves one pivot where the poses allow, while the other end of its link follows."""
 
-    def __init__(self, drawing: Drawing, guide: "Guide", index: int) -> None:
+    def __init__(self, drawing: Drawing, guide: "GuidingFourBar", index: int) -> None:
         self._drawing, self._index, self._start = drawing, index, guide
         self._guide, self._caption = guide, ""
         self._shading: Shading | None = None
@@ -206,7 +206,7 @@ class PivotGrip:
             seen = overlay.viewport.bounds  # above the legend, where it hides no pivot
             overlay.tag(complex(seen.high.real, seen.low.imag), self._caption, -50j)
 
-    def _solved(self, to: complex, viewport: Viewport) -> tuple["Guide | None", str]:
+    def _solved(self, to: complex, viewport: Viewport) -> tuple["GuidingFourBar | None", str]:
         from linkwork_app.linkage.tools.shading import Shading, verdict
 
         shading = self._shading
@@ -221,7 +221,7 @@ class PivotGrip:
             return None, str(error)
         return guide, verdict(guide.defect)
 
-    def _show(self, result: tuple["Guide | None", str]) -> None:
+    def _show(self, result: tuple["GuidingFourBar | None", str]) -> None:
         guide, self._caption = result
         self._guide = guide or self._guide
         self._drawing.preview(EditState.of(self._guide.document))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from linkwork.arrays import Complexes, Indices
 from linkwork.design.synthesis.defects import Defect
-from linkwork.design.synthesis.pivots import Guide
+from linkwork.design.synthesis.pivots import GuidingFourBar
 from linkwork_app.scene.look import Theme, faded, text_width
 from linkwork_app.scene.painting import draw_segments, draw_text, pen, point
 from linkwork_app.scene.viewport import Viewport
@@ -44,7 +44,7 @@ class Shading:
     few: bool  # whether the places are separate ones
 
     @classmethod
-    def of(cls, guide: Guide, index: int, viewport: Viewport) -> "Shading":
+    def of(cls, guide: GuidingFourBar, index: int, viewport: Viewport) -> "Shading":
         across, down = (np.arange(0, side, CELL) for side in (viewport.width, viewport.height))
         grid = viewport.to_world(across + 1j * down[:, None] + CELL * (0.5 + 0.5j))
         places = guide.choices(index, grid)

@@ -28,7 +28,7 @@ Values = dict[str, Value]
 Scenes = Generator[LinkageScene, None, LinkageScene]  # those on the way, and then the result
 
 
-class Stage(NamedTuple):
+class Finish(NamedTuple):
     """What completes a scene, and the `key` of the values that it gives that, if it gives any."""
 
     pace: Pace
@@ -64,16 +64,16 @@ class Pacer:
             yield scene
 
     def _completed(self, scene: LinkageScene, dragging: bool) -> Scenes:
-        numbers = [Stage(self._measures, with_measures, "measured")] * _is_measured(scene)
-        numbers += [Stage(self._summary, partial(with_summary, dragging=dragging), "offered")]
-        stages = [Stage(self._plots, with_plots), *numbers]
+        numbers = [Finish(self._measures, with_measures, "measured")] * _is_measured(scene)
+        numbers += [Finish(self._summary, partial(with_summary, dragging=dragging), "offered")]
+        stages = [Finish(self._plots, with_plots), *numbers]
         if dragging and scene.options.measures:
             scene = yield from self._followed(scene, stages)
         else:
             scene = yield from self._paced(scene, stages, dragging)
         return replace(scene, provisional=False)
 
-    def _paced(self, scene: LinkageScene, stages: Sequence[Stage], dragging: bool) -> Scenes:
+    def _paced(self, scene: LinkageScene, stages: Sequence[Finish], dragging: bool) -> Scenes:
         for pace, complete, key in stages:
             is_due = pace.keeps_up()
             if is_whole(scene) and (not is_due or (dragging and pace.costly)):
@@ -84,7 +84,7 @@ class Pacer:
                 scene = _changed(key, _lagging, scene)
         return scene
 
-    def _followed(self, scene: LinkageScene, stages: Sequence[Stage]) -> Scenes:
+    def _followed(self, scene: LinkageScene, stages: Sequence[Finish]) -> Scenes:
         """In a drag: quick numbers straight after the picture, and the rest when they can."""
         prompt = [each for each in stages if each.pace.prompt]
         if prompt and is_whole(scene):
@@ -101,7 +101,7 @@ class Pacer:
         """The picture, and then its measures and plots too if it can tell them."""
         scene = self._filled(scene, last)
         stages = [
-            Stage(pace, partial(_changed, key, partial(_renewed, scene)), key)
+            Finish(pace, partial(_changed, key, partial(_renewed, scene)), key)
             for pace, key in ((self._measures, "measured"), (self._summary, "offered"))
             if scene.run.closes and getattr(scene, key) and (pace.prompt or pace.keeps_up())
         ]

@@ -11,8 +11,8 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
 from linkwork.design.synthesis.candidates import Candidates, squared
-from linkwork.design.synthesis.course import Course
 from linkwork.design.synthesis.families import DRAWN_TOGGLE, Family
+from linkwork.design.synthesis.wanted_path import WantedPath
 
 PAGE = 2_000  # entries, at most
 PENS = 4  # tracing points on each mechanism
@@ -36,15 +36,15 @@ class Page(NamedTuple):
     signatures: Complexes
 
 
-def seeds(family: Family, course: Course, pages: range, count: int) -> Candidates:
-    """The `count` entries on some pages that are most like a course, placed on it."""
-    if course.crank is not None:
-        return _timed(family, course, pages, count)
+def seeds(family: Family, path: WantedPath, pages: range, count: int) -> Candidates:
+    """The `count` entries on some pages that are most like a path, placed on it."""
+    if path.crank is not None:
+        return _timed(family, path, pages, count)
     shapes, pens, windows, signatures = map(
-        np.concatenate, zip(*(page(family, course.closed, each) for each in pages), strict=True)
+        np.concatenate, zip(*(page(family, path.closed, each) for each in pages), strict=True)
     )
-    wanted = _wanted(course)
-    if course.closed:  # no shift can match better than the harmonics' sizes do
+    wanted = _wanted(path)
+    if path.closed:  # no shift can match better than the harmonics' sizes do
         bounds = (np.abs(signatures) @ np.abs(wanted[:, ::SHIFTS])).max(axis=1)
         rows = np.argsort(-bounds, kind="stable")[: 12 * count]
     else:
@@ -55,16 +55,16 @@ def seeds(family: Family, course: Course, pages: range, count: int) -> Candidate
     rows = rows[chosen]
     way, shift = np.divmod(likeness[chosen].argmax(axis=1), wanted.shape[1] // 4)
     senses = WAYS[1, way, None]
-    if course.closed:
-        along = shift[:, None] / SHIFTS + senses * course.along
+    if path.closed:
+        along = shift[:, None] / SHIFTS + senses * path.along
     else:
-        along = np.where(senses > 0, course.along, 1 - course.along)
+        along = np.where(senses > 0, path.along, 1 - path.along)
     grid = _across(windows[rows])
     pin, far, *_ = family.pose(shapes[rows].T[..., None], np.exp(1j * grid))
-    laps = np.floor(along) * course.closed
+    laps = np.floor(along) * path.closed
     angles = _read(_progress(pin + pens[rows, None] * (far - pin)), grid, along - laps)
     angles = senses * (angles + 2 * np.pi * laps)
-    return Candidates.seeded(family, shapes[rows], WAYS[:, way], angles, course.places)
+    return Candidates.seeded(family, shapes[rows], WAYS[:, way], angles, path.places)
 
 
 @cache
@@ -86,28 +86,28 @@ def page(family: Family, closed: bool, number: int) -> Page:
     return Page(shapes[rows], pens, windows[rows], signatures)
 
 
-def _wanted(course: Course) -> Complexes:
-    """A course's signature in each of the `WAYS`, and at each shift: (terms, ways × shifts)."""
-    even = _even(course.closed)
-    places = course.at(np.array([even, 1 - even]))
-    signatures = _signatures(np.vstack([places, places.conj()]), course.closed).T
-    if not course.closed:
+def _wanted(path: WantedPath) -> Complexes:
+    """A path's signature in each of the `WAYS`, and at each shift: (terms, ways × shifts)."""
+    even = _even(path.closed)
+    places = path.at(np.array([even, 1 - even]))
+    signatures = _signatures(np.vstack([places, places.conj()]), path.closed).T
+    if not path.closed:
         return signatures
     shifts = np.exp(-2j * np.pi * np.outer(HARMONICS, np.arange(SHIFTS)) / SHIFTS)
     return (signatures[:, :, None] * shifts[:, None]).reshape(len(shifts), -1).astype(SINGLE)
 
 
-def _timed(family: Family, course: Course, pages: range, count: int) -> Candidates:
-    """With the timing given, any shape can be tried on the course itself."""
-    assert course.crank is not None
+def _timed(family: Family, path: WantedPath, pages: range, count: int) -> Candidates:
+    """With the timing given, any shape can be tried on the path itself."""
+    assert path.crank is not None
     rng, best = np.random.default_rng(pages.start), []
     for number in pages:
         checkpoint()
         shapes = page(family, not family.rocks, number).shapes
         ways = WAYS[:, rng.integers(4, size=len(shapes))]
-        angles = rng.uniform(0, 2 * np.pi, (len(shapes), 1)) + course.crank
-        tried = Candidates.seeded(family, shapes, ways, angles, course.places)
-        too_long = np.abs(tried.placings[:, 1:]).max(axis=1) / course.limits.longest
+        angles = rng.uniform(0, 2 * np.pi, (len(shapes), 1)) + path.crank
+        tried = Candidates.seeded(family, shapes, ways, angles, path.places)
+        too_long = np.abs(tried.placings[:, 1:]).max(axis=1) / path.limits.longest
         best.append(
             tried[np.argsort(tried.costs * too_long.clip(1) ** 2)[: -(-count // len(pages))]]
         )
@@ -115,7 +115,7 @@ def _timed(family: Family, course: Course, pages: range, count: int) -> Candidat
         np.concatenate([getattr(each, key) for each in best])
         for key in ("shapes", "flips", "senses", "angles")
     )
-    return Candidates.seeded(family, shapes, np.array([flips, senses]), angles, course.places)
+    return Candidates.seeded(family, shapes, np.array([flips, senses]), angles, path.places)
 
 
 def _across(windows: Floats) -> Floats:

@@ -10,9 +10,9 @@ from linkwork.analysis.misses import per_cent, target_miss
 from linkwork.arrays import Floats
 from linkwork.design.synthesis import penalties
 from linkwork.design.synthesis.candidates import Candidates, traced
-from linkwork.design.synthesis.course import Course
 from linkwork.design.synthesis.designs import TOO_LOW, UNLIKE, Design, SolvedCycle
 from linkwork.design.synthesis.families import Connections, FourBar
+from linkwork.design.synthesis.wanted_path import WantedPath
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import Linkage, Units
 from linkwork.model.parts.links import Link
@@ -26,7 +26,7 @@ SLACK = 0.5  # per cent of the diagonal, within which neither order nor straying
 
 @dataclass(frozen=True)
 class LinkageDraft:
-    """A mechanism as it stands at the course's first place. Its crank turns in the `sense` given,
+    """A mechanism as it stands at the path's first place. Its crank turns in the `sense` given,
     and has gone through `turns` radians at each place. `stray` is in per cent of the diagonal."""
 
     layout: Connections
@@ -38,33 +38,33 @@ class LinkageDraft:
     stray: float
 
 
-def built(one: Candidates, course: Course, target: PathTarget, units: Units) -> Iterator[Design]:
+def built(one: Candidates, path: WantedPath, target: PathTarget, units: Units) -> Iterator[Design]:
     """The design of a batch of one, and of those of its cognates that have a crank."""
-    draft = _draft(one, course)
+    draft = _draft(one, path)
     if not (run := SolvedCycle.of(_document(draft, units))):
         return
-    yield _design(run, draft, course, target)
-    for cognate in _cognates(draft, run, course) if isinstance(one.family, FourBar) else ():
+    yield _design(run, draft, path, target)
+    for cognate in _cognates(draft, run, path) if isinstance(one.family, FourBar) else ():
         if its_run := SolvedCycle.of(_document(cognate, units)):
-            yield _design(its_run, cognate, course, target)
+            yield _design(its_run, cognate, path, target)
 
 
-def _draft(one: Candidates, course: Course) -> LinkageDraft:
-    start = one.angles[:, :1] - (0 if course.crank is None else course.crank[0])
+def _draft(one: Candidates, path: WantedPath) -> LinkageDraft:
+    start = one.angles[:, :1] - (0 if path.crank is None else path.crank[0])
     turns = one.turns(start)
     joints = {name: one.placed(at) for name, at in one.pose(turns).joints.items()}
     joints["P"] = traced(one.placings, *one.basis(turns))
-    places = {name: course.centre + course.size * at.item() for name, at in joints.items()}
+    places = {name: path.centre + path.size * at.item() for name, at in joints.items()}
     layout, family = one.family.layout(one.shapes[0]), one.family
     anchors = family.anchors + "G" * (sum("G" in link for link in layout.links.values()) == 1)
-    stray = 100 * penalties.survey(one, course, 360)[0][0, : penalties.SECTORS].max()
+    stray = 100 * penalties.survey(one, path, 360)[0][0, : penalties.SECTORS].max()
     sense = (one.flips * one.senses).item()
     return LinkageDraft(
         layout, places, anchors, sense, (one.angles - start)[0], family.rocks, stray
     )
 
 
-def _cognates(draft: LinkageDraft, run: SolvedCycle, course: Course) -> Iterator[LinkageDraft]:
+def _cognates(draft: LinkageDraft, run: SolvedCycle, path: WantedPath) -> Iterator[LinkageDraft]:
     """Roberts's two other four-bars with the same curve, which share a third fixed pivot.
 
     One has a link that turns with the crank. The other's turns with the rocker.
@@ -79,7 +79,7 @@ def _cognates(draft: LinkageDraft, run: SolvedCycle, course: Course) -> Iterator
         return dict(zip("ABCDP", (third, *joints, p), strict=True))
 
     yield replace(draft, places=four_bar(third + (1 - share) * (b - a), d + p - c, d))
-    if course.crank is None and np.ptp(run.motion.angle("rocker")) > 2 * np.pi - 1e-6:
+    if path.crank is None and np.ptp(run.motion.angle("rocker")) > 2 * np.pi - 1e-6:
         angles = run.mechanism.at(_times(draft)).angle("rocker")
         places = four_bar(third + share * (c - d), a + p - b, a)
         yield replace(draft, places=places, turns=np.abs(angles - angles[0]))
@@ -105,14 +105,14 @@ def _times(draft: LinkageDraft) -> Floats:
     return np.interp(draft.turns, (0, 2 * np.pi), (0, 60 / RPM))
 
 
-def _design(run: SolvedCycle, draft: LinkageDraft, course: Course, target: PathTarget) -> Design:
+def _design(run: SolvedCycle, draft: LinkageDraft, path: WantedPath, target: PathTarget) -> Design:
     missed = target_miss(run.motion, "P", [target])
-    wanted = course.centre + course.size * course.places
+    wanted = path.centre + path.size * path.places
     in_order = per_cent(run.mechanism.at(_times(draft)).path("P") - wanted, wanted)
     faults = ["it meets the points out of order"] * (in_order > 1.5 * missed + SLACK)
     faults += ["it strays between the points"] * bool(draft.stray > 2 * missed + SLACK)
     faults += ["it hardly follows the path"] * (missed > UNLIKE)
     faults += [TOO_LOW] * (run.lowest("P") < target.floor)
-    design = run.design(draft.layout.kind, missed, target.limits, course.size, faults)
+    design = run.design(draft.layout.kind, missed, target.limits, path.size, faults)
     # Only now, since a long path would take as long to check as the mechanism takes to run.
     return replace(design, document=structs.replace(design.document, targets=(target,)))

@@ -1,4 +1,4 @@
-"""Many mechanisms of one family, each placed on a course, as arrays with a row for each.
+"""Many mechanisms of one family, each placed on a path, as arrays with a row for each.
 
 The traced point is c₀ + c₁ pin + c₂ (far − pin), so a mechanism's place, size, turn and tracing
 point are one complex linear least-squares fit.
@@ -19,7 +19,7 @@ ARRAYS = ("shapes", "flips", "senses", "angles", "placings", "costs")
 class Candidates:
     """`shapes` is (rows, numbers). A flip of −1 is a mirror image, and a sense of −1 reverses.
 
-    `angles`, (rows, places), ascend: they are the crank's at each place of the course. `placings`
+    `angles`, (rows, places), ascend: they are the crank's at each place of the path. `placings`
     is c₀, c₁ and c₂, and `costs` are mean squared misses, with their penalties.
     """
 
@@ -95,7 +95,7 @@ class Candidates:
         return mirrored
 
     def placed(self, places: Any) -> Complexes:
-        """Where places in the family's own frame are on the course."""
+        """Where places in the family's own frame are on the path."""
         return self.placings[..., :1] + self.placings[..., 1:2] * self.flipped(places)
 
 

@@ -9,11 +9,11 @@ import shapely
 from linkwork.analysis.misses import miss, timed_miss, timing
 from linkwork.arrays import Complexes, Floats
 from linkwork.design.search import search
-from linkwork.design.synthesis.course import Course
 from linkwork.design.synthesis.designs import STEPS, TOO_LOW, Design, SolvedCycle, area
 from linkwork.design.synthesis.function_error import ends, errors, timed, wanted
 from linkwork.design.synthesis.ghosts import Ghosts
 from linkwork.design.synthesis.leeway import Leeway
+from linkwork.design.synthesis.wanted_path import WantedPath
 from linkwork.errors import LinkworkError
 from linkwork.geometry.strokes import diagonal, feet
 from linkwork.geometry.transforms import Transform
@@ -45,7 +45,7 @@ def fit(document: Linkage, target: Wanted | None = None, kept: Collection[str] =
     if not (target := target or next(iter(document.targets), None)):
         raise LinkworkError("There is nothing to fit it to: draw a path, poses or a function.")
     if isinstance(target, PathTarget):
-        Course.of(target)  # which refuses too little of a path
+        WantedPath.of(target)  # which refuses too little of a path
     leeway = Leeway(document, kept, target.limits.transmission)
     drawn = _judged(_run(leeway.mechanism), target)
     held = kept or any(link.locked for link in document.links.values())
@@ -172,21 +172,21 @@ def _cost(leeway: Leeway, target: Wanted) -> Cost:
 
         return of_poses
 
-    course = Course.of(target).thinned(PLACES)
-    if course.crank is not None:
-        later = course.crank / _rate(mechanism)
+    path = WantedPath.of(target).thinned(PLACES)
+    if path.crank is not None:
+        later = path.crank / _rate(mechanism)
         starts = fine if mechanism.cycle.closes else np.zeros(2)
         picks = between((starts[:, None] + later) % times[-1])
 
     def of_path(paths: Complexes) -> Floats:
-        curves = (leeway.path(paths, pen) - course.centre) / course.size
-        if course.crank is not None:
-            gaps = picks @ curves - course.places[:, None]
-            return _least(gaps[:-1], np.diff(gaps, axis=0)) / len(course.places)
-        cost = (feet(course.places, smooth @ curves)[0] ** 2).mean(axis=0)
-        if course.closed:  # all of the curve must keep near the path, and not just pass its places
-            strays = feet(curves.ravel(), np.append(course.places, course.places[0])[:, None])[0]
-            beyond = np.maximum(strays.reshape(curves.shape) - course.corridor.mean() / 2, 0)
+        curves = (leeway.path(paths, pen) - path.centre) / path.size
+        if path.crank is not None:
+            gaps = picks @ curves - path.places[:, None]
+            return _least(gaps[:-1], np.diff(gaps, axis=0)) / len(path.places)
+        cost = (feet(path.places, smooth @ curves)[0] ** 2).mean(axis=0)
+        if path.closed:  # all of the curve must keep near the path, and not just pass its places
+            strays = feet(curves.ravel(), np.append(path.places, path.places[0])[:, None])[0]
+            beyond = np.maximum(strays.reshape(curves.shape) - path.corridor.mean() / 2, 0)
             cost += (beyond**2).mean(axis=0)
         return np.asarray(cost, float)
 

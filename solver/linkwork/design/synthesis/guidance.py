@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.cancellation import checkpoint
 from linkwork.design.synthesis.best_fit import corrections, polished, reached
-from linkwork.design.synthesis.course import FEWEST
 from linkwork.design.synthesis.cranks import WIDEST, cranked
 from linkwork.design.synthesis.defects import Defect, FourBars
 from linkwork.design.synthesis.designs import UNLIKE, Design, SolvedCycle
@@ -19,6 +18,7 @@ from linkwork.design.synthesis.dyads import EXACT, Poses
 from linkwork.design.synthesis.four_bars import distinct, four_bar, kind_of
 from linkwork.design.synthesis.ghosts import Ghosts
 from linkwork.design.synthesis.paths import from_path
+from linkwork.design.synthesis.wanted_path import FEWEST
 from linkwork.model.edits.parts import xy
 from linkwork.model.linkage import Linkage, Units
 from linkwork.model.parts.links import Link

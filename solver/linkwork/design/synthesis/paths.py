@@ -14,7 +14,6 @@ import numpy as np
 from linkwork.design.synthesis import atlas
 from linkwork.design.synthesis.building import built
 from linkwork.design.synthesis.candidates import Candidates
-from linkwork.design.synthesis.course import MOST, Course
 from linkwork.design.synthesis.designs import Design
 from linkwork.design.synthesis.families import (
     FOUR_BAR,
@@ -26,6 +25,7 @@ from linkwork.design.synthesis.families import (
     Family,
 )
 from linkwork.design.synthesis.polish import Stage, carried, polished
+from linkwork.design.synthesis.wanted_path import MOST, WantedPath
 from linkwork.model.linkage import Units
 from linkwork.model.parts.targets import Limits, PathTarget
 
@@ -95,16 +95,16 @@ NEAREST = tuple(each._replace(stages=LENIENT, enough=np.inf) for each in FIRST)
 
 def from_path(target: PathTarget, units: Units, family: str | None = None) -> Iterator[Design]:
     """Designs as they are found, of one of the `FAMILIES` or of all."""
-    course, least = Course.of(target), np.inf
-    may_rock = target.limits.full_turn is False and not course.closed
+    path, least = WantedPath.of(target), np.inf
+    may_rock = target.limits.full_turn is False and not path.closed
     for plan in (*FIRST, *FURTHER, *NEAREST):
         wanted = not family or plan.family in FAMILIES[family]
         wanted &= may_rock or not plan.family.rocks
         wanted &= plan.longest > COMPACT or not target.limits.regions  # which are tight enough
-        if wanted and least >= plan.enough + SHAKY * course.shake * bool(plan.enough):
-            best = _best_of(plan, course)
+        if wanted and least >= plan.enough + SHAKY * path.shake * bool(plan.enough):
+            best = _best_of(plan, path)
             for row in range(len(best)):
-                for design in built(best[row : row + 1], course, target, units):
+                for design in built(best[row : row + 1], path, target, units):
                     least = least if design.faults else min(least, design.miss)
                     yield design
 
@@ -118,16 +118,16 @@ def prepare() -> Iterator[None]:
             yield
 
 
-def _best_of(plan: Round, course: Course) -> Candidates:
-    seeds = plan.seeds * (1 if course.limits == Limits() and np.isinf(course.floor) else CHOOSY)
-    longest = min(course.limits.longest, plan.longest)
-    course = replace(course, limits=msgspec.structs.replace(course.limits, longest=longest))
-    coarse = course.thinned(plan.stages[0].places)
+def _best_of(plan: Round, path: WantedPath) -> Candidates:
+    seeds = plan.seeds * (1 if path.limits == Limits() and np.isinf(path.floor) else CHOOSY)
+    longest = min(path.limits.longest, plan.longest)
+    path = replace(path, limits=msgspec.structs.replace(path.limits, longest=longest))
+    coarse = path.thinned(plan.stages[0].places)
     with np.errstate(all="ignore"):  # a wild candidate costs infinity, and is dropped
         batch = atlas.seeds(plan.family, coarse, plan.pages, seeds)
         batch = polished(batch, coarse, plan.stages[0]._replace(steps=0, poses=GLANCE))
         for stage in plan.stages:
-            finer = course.thinned(stage.places)
+            finer = path.thinned(stage.places)
             batch = carried(batch.distinct(stage.candidates, GRAIN), coarse, finer)
             batch, coarse = polished(batch, finer, stage), finer
         return batch[np.isfinite(batch.costs)].distinct(len(batch), GRAIN)

@@ -1,4 +1,4 @@
-"""How far candidates overstep the limits, or stray from a course between its places.
+"""How far candidates overstep the limits, or stray from a path between its places.
 
 Each limit is aimed at from just inside, so that what the penalty lets through still meets it.
 """
@@ -11,7 +11,7 @@ import numpy as np
 from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
 from linkwork.design.synthesis.candidates import Candidates, squared, traced
-from linkwork.design.synthesis.course import Course
+from linkwork.design.synthesis.wanted_path import WantedPath
 
 SECTORS = 4  # of the crank's turn. The worst pose in each is penalised.
 SPARE_ANGLE, SPARE_LENGTH, SPARE_ROOM = np.radians(0.4), 0.005, 0.006
@@ -20,60 +20,60 @@ ALONG_BARS = np.linspace(0, 1, 4)
 STRAYING = 0.5  # the weight of a stray, against the r.m.s. miss
 
 
-def toggle(course: Course) -> float:
+def toggle(path: WantedPath) -> float:
     """The radians that transmission angles must keep from a toggle."""
-    return float(np.radians(max(course.limits.transmission, NEAREST_TOGGLE)))
+    return float(np.radians(max(path.limits.transmission, NEAREST_TOGGLE)))
 
 
-def survey(batch: Candidates, course: Course, poses: int) -> tuple[Floats, Floats]:
+def survey(batch: Candidates, path: WantedPath, poses: int) -> tuple[Floats, Floats]:
     """The `excesses` at their worst, (rows, penalties), and the angles where they are so."""
     first, last = batch.angles[:, :1], batch.angles[:, -1:]
     if batch.family.rocks:
         angles = first + (last - first) * np.linspace(0, 1, poses)
     else:
         angles = first + np.linspace(0, 2 * np.pi, poses, endpoint=False)
-    moving, fixed = _excesses(batch, course, angles, slice(None))
+    moving, fixed = _excesses(batch, path, angles, slice(None))
     sectors = moving.reshape(len(batch), -1, poses // SECTORS)
     starts = np.arange(sectors.shape[1]) % SECTORS * (poses // SECTORS)
     worst = np.take_along_axis(angles, sectors.argmax(axis=2) + starts, axis=1)
     return np.hstack([sectors.max(axis=2), fixed]), worst
 
 
-def excesses(batch: Candidates, course: Course, worst: Floats) -> Floats:
+def excesses(batch: Candidates, path: WantedPath, worst: Floats) -> Floats:
     """Each penalty, at its own angle of a `survey`. It is above zero if the limit is overstepped.
 
     The first `SECTORS` are strays. The batch's shapes and placings may have a leading axis.
     """
-    moving, fixed = _excesses(batch, course, worst, slice(-SECTORS, None))
+    moving, fixed = _excesses(batch, path, worst, slice(-SECTORS, None))
     each = np.arange(worst.shape[1])
     return np.concatenate([moving[..., each // SECTORS, each], fixed], axis=-1)
 
 
 def _excesses(
-    batch: Candidates, course: Course, angles: Floats, swept: slice
+    batch: Candidates, path: WantedPath, angles: Floats, swept: slice
 ) -> tuple[Floats, Floats]:
     """Those that vary with the pose, (rows, kinds, angles), and the rest, (rows, kinds).
 
     The last kind may be that of keeping clear, which is costly, and so found only where `swept`.
     """
-    turns, regions = batch.turns(angles), course.regions
+    turns, regions = batch.turns(angles), path.regions
     pose = batch.pose(turns)
     pen = traced(batch.placings, *batch.basis(turns, pose))
-    moving = [_stray(pen, (batch.angles[:, None, 1:] <= angles[..., None]).sum(axis=2), course)]
+    moving = [_stray(pen, (batch.angles[:, None, 1:] <= angles[..., None]).sum(axis=2), path)]
     if pose.cosine is not None:
-        moving.append(np.abs(pose.cosine) - np.cos(toggle(course) + SPARE_ANGLE))
+        moving.append(np.abs(pose.cosine) - np.cos(toggle(path) + SPARE_ANGLE))
     poses = swept if "clear" in regions else slice(1)
     at = {name: place[..., poses] for name, place in pose.joints.items()}
     frame, scale = batch.family.frame(batch.shape, at), np.abs(batch.placings[..., 1:2])
     arms = [(batch.placed(end[..., poses]), pen[..., poses]) for end in (pose.pin, pose.far)]
     lengths = [scale * np.abs(a - b)[..., :1] for a, b in frame.bars]
     lengths += [np.abs(a - b)[..., :1] for a, b in arms]
-    fixed = [np.log(np.concatenate(lengths, axis=-1) / course.limits.longest + 1e-9) + SPARE_LENGTH]
-    if np.isfinite(course.floor):
+    fixed = [np.log(np.concatenate(lengths, axis=-1) / path.limits.longest + 1e-9) + SPARE_LENGTH]
+    if np.isfinite(path.floor):
         heights = (batch.placed(place).imag for place in pose.joints.values())
-        moving.append(course.floor + SPARE_ROOM - reduce(np.minimum, heights))
+        moving.append(path.floor + SPARE_ROOM - reduce(np.minimum, heights))
         fixed += [
-            course.floor + SPARE_ROOM + scale * radius - batch.placed(centre).imag
+            path.floor + SPARE_ROOM + scale * radius - batch.placed(centre).imag
             for centre, radius in frame.wheels
         ]
     if outlines := regions.get("pivots"):
@@ -93,10 +93,10 @@ def _excesses(
     return np.stack(moving, axis=-2), np.concatenate(fixed, axis=-1)
 
 
-def _stray(pen: Complexes, stretch: Any, course: Course) -> Floats:
-    """Beyond its corridor, from the stretch of the course that the point should then be on."""
-    gap = _from_stretch(pen - course.places[stretch], course.stretches[stretch])
-    return np.asarray(np.sqrt(gap) - course.corridor[stretch], float)
+def _stray(pen: Complexes, stretch: Any, path: WantedPath) -> Floats:
+    """Beyond its corridor, from the stretch of the path that the point should then be on."""
+    gap = _from_stretch(pen - path.places[stretch], path.stretches[stretch])
+    return np.asarray(np.sqrt(gap) - path.corridor[stretch], float)
 
 
 def _from_stretch(offset: Complexes, stretch: Any) -> Floats:

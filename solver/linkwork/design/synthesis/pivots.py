@@ -28,7 +28,7 @@ FAR = 1000  # times the size: a pivot that has gone off to infinity
 
 
 @dataclass(frozen=True)
-class Guide:
+class GuidingFourBar:
     """A four-bar that is drawn in the first of its target's poses, which are five at most.
 
     Its pivots' `names` run from the motor's to the other anchor, with its three `links` between.
@@ -41,7 +41,7 @@ class Guide:
     motor: int
 
     @classmethod
-    def of(cls, document: Linkage, target: PoseTarget) -> "Guide | None":
+    def of(cls, document: Linkage, target: PoseTarget) -> "GuidingFourBar | None":
         """None if the document has no such four-bar."""
         ghosts = Ghosts(target)
         with suppress(LinkworkError):
@@ -75,11 +75,11 @@ class Guide:
             return poses.burmester_points
         return poses.curve(grid) if len(poses) == 4 else grid
 
-    def moved(self, index: int, place: complex) -> "Guide":
+    def moved(self, index: int, place: complex) -> "GuidingFourBar":
         """With one pivot as near to a place as the poses allow, and its partner following."""
         return self._with_pivots(self._with(index, self._seated(index, place)))._driven()
 
-    def following(self, target: PoseTarget) -> "Guide":
+    def following(self, target: PoseTarget) -> "GuidingFourBar":
         """For other poses. The moving pivots stay on the body, as nearly as they can."""
         old, new, body = self.ghosts.target, Ghosts(target), self.links[1]
         turn = cmath.rect(1, math.radians(target.angles[0] - old.angles[0]))
@@ -128,7 +128,7 @@ class Guide:
         poses = self.ghosts.poses
         return bool(poses.play(pivots[1:3], pivots[::3]).max() < 10 * EXACT * poses.size)
 
-    def _with_pivots(self, pivots: Complexes) -> "Guide":
+    def _with_pivots(self, pivots: Complexes) -> "GuidingFourBar":
         """The body does not move, so neither does what is drawn on it."""
         poses = self.ghosts.poses
         if not np.abs(pivots - poses.places[0]).max() < FAR * poses.size:
@@ -136,7 +136,7 @@ class Guide:
         document = moved(self.document, dict(zip(self.names, pivots.tolist(), strict=True)))
         return replace(self, document=structs.replace(document, sketches=self.document.sketches))
 
-    def _driven(self) -> "Guide":
+    def _driven(self) -> "GuidingFourBar":
         """With its motor going the way of the poses, and if it swings then just as far."""
         if not self._fits(self.pivots):
             raise LinkworkError("No pivot near there suits all of the poses.")
@@ -150,7 +150,7 @@ class Guide:
 
 def with_poses(document: Linkage, part: Part, target: PoseTarget) -> Linkage:
     """With other poses in a target's place. A four-bar that met the old ones follows, if it can."""
-    if guide := Guide.of(document, record(document, part)):
+    if guide := GuidingFourBar.of(document, record(document, part)):
         with suppress(LinkworkError):
             document = guide.following(target).document
     return change(document, part, through=target.through, angles=target.angles, body=target.body)

@@ -9,7 +9,7 @@ from linkwork.arrays import Complexes, Floats
 from linkwork.cancellation import checkpoint
 from linkwork.design.synthesis import penalties
 from linkwork.design.synthesis.candidates import Candidates, fitted, squared, traced
-from linkwork.design.synthesis.course import Course
+from linkwork.design.synthesis.wanted_path import WantedPath
 
 NUDGE = 1e-7  # for finite differences
 EXACT = 3e-6**2  # a cost that needs no improving
@@ -31,9 +31,9 @@ class Stage(NamedTuple):
     stiffness: float
 
 
-def polished(batch: Candidates, course: Course, stage: Stage) -> Candidates:
-    """With lower costs. The batch has an angle for each of the course's places."""
-    fit = _Fit(batch, course, stage)
+def polished(batch: Candidates, path: WantedPath, stage: Stage) -> Candidates:
+    """With lower costs. The batch has an angle for each of the path's places."""
+    fit = _Fit(batch, path, stage)
     batch, excess, worst = fit.judged(batch)
     damping, history = np.sqrt(batch.costs).clip(1e-4, 0.1) / 10, [batch.costs]
     for _ in range(stage.steps):
@@ -51,8 +51,8 @@ def polished(batch: Candidates, course: Course, stage: Stage) -> Candidates:
     return batch
 
 
-def carried(batch: Candidates, old: Course, new: Course) -> Candidates:
-    """With an angle for each place of the same course, thinned less."""
+def carried(batch: Candidates, old: WantedPath, new: WantedPath) -> Candidates:
+    """With an angle for each place of the same path, thinned less."""
     if new.crank is not None and old.crank is not None:
         return replace(batch, angles=batch.angles[:, :1] + new.crank - old.crank[0])
     if len(new.places) == len(old.places):
@@ -65,10 +65,10 @@ def carried(batch: Candidates, old: Course, new: Course) -> Candidates:
 
 
 class _Fit:
-    def __init__(self, batch: Candidates, course: Course, stage: Stage) -> None:
-        self.course, self.poses, self.free = course, stage.poses, batch.family.free
-        self.low, self.high = np.array(batch.family.bounds(penalties.toggle(course) + 1e-6))
-        misses = squared(_pen(batch, batch.angles) - course.places).mean(axis=1)
+    def __init__(self, batch: Candidates, path: WantedPath, stage: Stage) -> None:
+        self.path, self.poses, self.free = path, stage.poses, batch.family.free
+        self.low, self.high = np.array(batch.family.bounds(penalties.toggle(path) + 1e-6))
+        misses = squared(_pen(batch, batch.angles) - path.places).mean(axis=1)
         self.firmness = np.sqrt(stage.stiffness * misses.clip(LEAST_COST))[:, None]
 
     def weights(self, count: int) -> Floats:
@@ -77,18 +77,18 @@ class _Fit:
     def judged(self, batch: Candidates) -> tuple[Candidates, Floats, Floats]:
         """With its costs; then its weighted excesses, and the angles at which they are found."""
         batch = replace(batch, shapes=self._bounded(batch.shapes))
-        excess, worst = penalties.survey(batch, self.course, self.poses)
+        excess, worst = penalties.survey(batch, self.path, self.poses)
         excess = excess.clip(0) * self.weights(excess.shape[1])
-        misses = squared(_pen(batch, batch.angles) - self.course.places).mean(axis=1)
+        misses = squared(_pen(batch, batch.angles) - self.path.places).mean(axis=1)
         costs = np.nan_to_num(misses + (excess**2).sum(axis=1), nan=np.inf)
         return replace(batch, costs=costs), excess, worst
 
     def stepped(
         self, batch: Candidates, excess: Floats, worst: Floats, damping: Floats
     ) -> Candidates:
-        course, free, count = self.course, self.free, len(self.course.places)
+        path, free, count = self.path, self.free, len(self.path.places)
         pen, tangent, slopes = self._slopes(batch)
-        miss, timed = pen - course.places, course.crank is not None
+        miss, timed = pen - path.places, path.crank is not None
         if timed:  # the angles move as one
             slopes = np.concatenate([slopes, tangent[:, None]], axis=1)
         rows = np.concatenate([slopes, miss[:, None]], axis=1)
@@ -112,12 +112,12 @@ class _Fit:
         if timed:
             angles = batch.angles + step[:, -1:]
         else:
-            slide = (tangent.conj() * (course.places - predicted)).real / (speed + damping[:, None])
+            slide = (tangent.conj() * (path.places - predicted)).real / (speed + damping[:, None])
             angles = _in_order(batch.angles + slide.clip(-0.6, 0.6))
             predicted += tangent * (angles - batch.angles)
         moved = replace(batch, shapes=shapes, angles=angles)
         moved = replace(moved, placings=fitted(*moved.basis(moved.turns(angles)), predicted))
-        return moved if timed else _slid(moved, course)
+        return moved if timed else _slid(moved, path)
 
     def _slopes(self, batch: Candidates) -> tuple[Complexes, Complexes, Complexes]:
         """The traced places, and their derivatives by the angle and by each unknown."""
@@ -138,7 +138,7 @@ class _Fit:
         shapes[..., : self.free] += nudges[..., : self.free]
         placings = batch.placings + nudges[..., self.free :].copy().view(complex)
         nudged = replace(batch, shapes=shapes, placings=placings)
-        values = penalties.excesses(nudged, self.course, worst)
+        values = penalties.excesses(nudged, self.path, worst)
         return np.swapaxes(values[1:] - values[:1], 0, 1) / NUDGE
 
     def _solved(self, batch: Candidates, normal: Floats, slope: Floats, damping: Floats) -> Floats:
@@ -168,10 +168,10 @@ def _pen(batch: Candidates, angles: Floats) -> Complexes:
     return traced(batch.placings, *batch.basis(batch.turns(angles)))
 
 
-def _slid(batch: Candidates, course: Course) -> Candidates:
+def _slid(batch: Candidates, path: WantedPath) -> Candidates:
     """With each angle a step nearer to its place's foot on the curve."""
     pen, ahead = np.split(_pen(batch, np.hstack([batch.angles, batch.angles + NUDGE])), 2, axis=1)
-    tangent, miss = (ahead - pen) / NUDGE, course.places - pen
+    tangent, miss = (ahead - pen) / NUDGE, path.places - pen
     slide = (tangent.conj() * miss).real / (squared(tangent) + np.abs(miss) * 0.3 + 1e-12)
     return replace(batch, angles=_in_order(batch.angles + slide.clip(-0.3, 0.3)))
 

@@ -61,8 +61,8 @@ def take(document: Linkage, design: Linkage, earlier: Iterable[Taken]) -> tuple[
 
 
 def _guides(document: Linkage, design: Linkage) -> Iterator[Taken]:
-    from linkwork.design.synthesis.pivots import Guide  # slow to import
+    from linkwork.design.synthesis.pivots import GuidingFourBar  # slow to import
 
     for target in design.targets:
-        if isinstance(target, PoseTarget) and (guide := Guide.of(document, target)):
+        if isinstance(target, PoseTarget) and (guide := GuidingFourBar.of(document, target)):
             yield Taken(extract(document, [Part("links", name) for name in guide.links]))

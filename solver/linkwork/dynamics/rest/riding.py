@@ -21,7 +21,7 @@ from linkwork.model.vibration import ROAD
 from linkwork.multibody.joints.road import road_springs, wheel_offsets
 from linkwork.signals.roads import BAND, profile
 from linkwork.vibration.comfort import Comfort, shock_comfort, steady_comfort
-from linkwork.vibration.rider import Rider, Track, Tyre
+from linkwork.vibration.rider import Journey, Rider, Tyre
 from linkwork.vibration.weighting import Weighting
 
 TURN = 0.2  # radians from rest, within which a link's cosine stays 1 to 2 %
@@ -75,7 +75,7 @@ def _rider(rest: Rest, compiled: Callable[[Linkage], Free]) -> Rider:
     settled = compiled(document)
     statics = Forces(settled.drawn()).spring_pushes
 
-    def tracks(seconds: float, steps: int) -> Iterator[Track]:
+    def journeys(seconds: float, steps: int) -> Iterator[Journey]:
         motion = settled.simulate(seconds, steps)
         if motion.limit:
             raise LinkworkError(f"Its motion ends after {motion.limit.time:.3g} s, at a limit.")
@@ -89,7 +89,7 @@ def _rider(rest: Rest, compiled: Callable[[Linkage], Free]) -> Rider:
         times = np.r_[motion.times[1:], np.inf]
         landings = np.concatenate([[], *(times[each[:-1] & ~each[1:]] for each in aloft)])
         loads = [pushes[k] for k in tyres].__iter__
-        yield Track(motion.times, heights - heights[0], rates, 0 * rates[0], loads, landings, 0)
+        yield Journey(motion.times, heights - heights[0], rates, 0 * rates[0], loads, landings, 0)
 
     passing = (shape.knots[-1] - min(wheels.values())) / speed
     waves = BAND[1] if isinstance(road, Rough | Measured) else shape.wavenumber / math.tau
@@ -111,7 +111,7 @@ def _rider(rest: Rest, compiled: Callable[[Linkage], Free]) -> Rider:
         max(waves * speed, *swings),
         is_linear=isinstance(road, Rough) and not (tabled or rubs(document)),
         is_damped=rubs(document) or tabled or bool(rest.system.damping.any()),
-        run=tracks,
+        run=journeys,
         reaches={**dict.fromkeys(rest.system.angles, TURN), **room},
         deviations=DEVIATIONS,
     )

@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import replace
 
 import linkwork
-from linkwork.design.synthesis.pivots import Guide
+from linkwork.design.synthesis.pivots import GuidingFourBar
 from linkwork_resources import example
 
 LID = [(-45 - 25j, 40 - 25j), (-50 + 6j, 31 + 31j), (-67 - 3j, -64 + 35j)]
@@ -16,7 +16,7 @@ def cards(user):
 
 
 def guide(user):
-    return Guide.of(user.document, user.document.targets[0])
+    return GuidingFourBar.of(user.document, user.document.targets[0])
 
 
 def trace(user, point):

@@ -28,10 +28,10 @@ CORRIDOR = 0.02  # of the diagonal, that the curve may always be from the line b
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
-    """A place z of the course is at `centre` + `size` × z in the document.
+class WantedPath:
+    """A place z of the path is at `centre` + `size` × z in the document.
 
-    `along` ascends with the places, from 0 to 1 where the course ends or closes. `crank` is their
+    `along` ascends with the places, from 0 to 1 where the path ends or closes. `crank` is their
     timing in radians, if that is prescribed. `shake` is the miss that smoothing has left, in per
     cent, which no mechanism can do much better than. The joints must keep above `floor`.
     """
@@ -47,7 +47,7 @@ class Course:
     floor: float
 
     @classmethod
-    def of(cls, target: PathTarget) -> "Course":
+    def of(cls, target: PathTarget) -> "WantedPath":
         """Raises if there is too little of a path to follow."""
         places = target.places
         limits.require_at_most(len(places), limits.TARGET_PLACES, "points")
@@ -66,7 +66,7 @@ class Course:
         local, floor = (places - centre) / size, (target.floor - centre.imag) / size
         return cls(local, along, crank, closed, target.limits, centre, size, shake, floor)
 
-    def thinned(self, count: int) -> "Course":
+    def thinned(self, count: int) -> "WantedPath":
         """With at most so many of its places, evenly by their order."""
         if count >= len(self.places):
             return self
