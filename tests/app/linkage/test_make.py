@@ -2,6 +2,7 @@
 
 import re
 import threading
+from itertools import combinations
 
 from PySide6.QtWidgets import QLabel
 
@@ -11,6 +12,7 @@ from linkwork_app.export.framing import Framing
 from linkwork_app.export.settings import Format, Size
 from linkwork_app.export.stills import save_still
 from linkwork_app.linkage.make import stacker
+from linkwork_app.linkage.view import kit
 from linkwork_app.scene.look import Look
 from linkwork_resources import example
 from tests.app.driver import offered, wait_until
@@ -46,6 +48,19 @@ def test_the_kit_is_shown_only_while_its_tab_is_open(open_window):
     driver.tab("Part")
     driver.settle()
     assert (driver.context.scene.kit, driver.workspace.shelf()) == (None, None)
+
+
+def test_the_layers_numbers_keep_off_each_other_as_plates_cross(open_window, monkeypatch):
+    driver, drawn, counts = making(open_window, "peaucellier"), [], set()
+    monkeypatch.setattr(kit, "draw_text", lambda _, at, *__, **___: drawn.append(at))
+    for step in range(24):
+        driver.context.playback.seek(driver.context.playback.timeline.end * step / 24)
+        driver.settle()
+        drawn.clear()
+        driver.canvas.grab()
+        assert min(abs(one - other) for one, other in combinations(drawn, 2)) > 11
+        counts.add(len(drawn))
+    assert min(counts) < max(counts) == 7  # one to each link, while none is hidden
 
 
 def test_a_layer_and_a_size_are_edits_that_solve_no_motion(open_window):

@@ -26,6 +26,7 @@ FINE = 0.02  # mm by which a drawn edge may be out
 MOMENTS = 90  # at which the room for the motion is measured
 WASH = 0.4  # of a layer's colour, in a plate's fill
 CROWD = 16  # plates
+APART = 13  # pixels between two layers' numbers
 
 
 class Placing(NamedTuple):
@@ -113,7 +114,7 @@ class KitView:
 
     def paint(self, painter: QPainter, view: Viewport, look: Look, pose: Pose) -> None:
         theme, scale = look.theme, view.scale / self.millimetres
-        numbered = look.labels and not self.crowded
+        plates: list[tuple[QPainterPath, complex, int]] = []
 
         def pixel(on: Part | None, drawn: complex) -> complex:
             return view.to_pixels(pose[on].of(drawn) / self.millimetres)
@@ -124,10 +125,12 @@ class KitView:
             struck = piece.name in self.clashing
             painter.setPen(pen(theme.bad, 2.5) if struck else pen(colour, 1))
             painter.setBrush(faded(theme.tint(colour, WASH if piece.layer else WASH / 3), 0.9))
-            painter.drawPath(placing.scale(1, -1).map(self.paths[piece.name]))
-            if numbered and piece.layer and piece.role not in (*RINGS, "roller"):
-                at = pixel(piece.on, self.spots[piece.name])
-                draw_text(painter, at, str(piece.layer), theme.ink, size=11, bold=True)
+            painter.drawPath(path := placing.scale(1, -1).map(self.paths[piece.name]))
+            if piece.layer and piece.role not in (*RINGS, "roller"):
+                plates.append((path, pixel(piece.on, self.spots[piece.name]), piece.layer))
+        if look.labels and not self.crowded:
+            for at, layer in _in_sight(plates).items():
+                draw_text(painter, at, str(layer), theme.ink, size=11, bold=True)
         for pin in self.stack.pins:
             if pin.name in self.clashing:
                 radius = max(scale * self.stack.sizes.collar / 2, 6)
@@ -153,6 +156,16 @@ class KitView:
 def colour_of(role: str, layer: int, theme: Theme) -> str:
     """The base and the rings are grey, and each layer has a colour."""
     return theme.muted if role in RINGS or not layer else theme.colour(layer - 1)
+
+
+def _in_sight(plates: Sequence[tuple[QPainterPath, complex, int]]) -> dict[complex, int]:
+    """The layers' numbers by their pixels, less those that a plate or a number in front hides."""
+    numbers: dict[complex, int] = {}
+    for index, (_, at, layer) in reversed([*enumerate(plates)]):
+        covered = any(path.contains(point(at)) for path, *_ in plates[index + 1 :])
+        if not covered and all(abs(at - other) >= APART for other in numbers):
+            numbers[at] = layer
+    return numbers
 
 
 def _places(shape: shapely.Geometry) -> Complexes:
