@@ -15,7 +15,8 @@ from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, Qt, QTimer
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -106,7 +107,7 @@ def drag_times(window, frames, point, phase):
 
     def pixel(offset):
         place = start + offset
-        return view.canvas.mapTo(window, QPoint(round(place.real), round(place.imag)))
+        return view.canvas.mapTo(window, QPointF(place.real, place.imag))
 
     def painted(before):
         scene, running = context.scene, drawing.running(context.editor.document)
@@ -114,19 +115,22 @@ def drag_times(window, frames, point, phase):
         return fresh and any(each.figure is scene.figure for each in frames.scenes)
 
     unsnapped = Qt.KeyboardModifier.ControlModifier
-    QTest.mousePress(handle, left, Qt.KeyboardModifier.NoModifier, pixel(0))
+    QTest.mousePress(handle, left, Qt.KeyboardModifier.NoModifier, pixel(0).toPoint())
     for move in range(MOVES):
         frames.scenes.clear()
         began, before = clocks(), context.scene.document
-        to = pixel(cmath.rect(7, move / 2))
-        QTest.mouseEvent(QTest.MouseAction.MouseMove, handle, left, unsnapped, to, 0)
+        to = pixel(cmath.rect(7, move / 2))  # between pixels, so that no design comes twice
+        held = Qt.MouseButton.NoButton, left, unsnapped
+        QApplication.sendEvent(
+            handle, QMouseEvent(QEvent.Type.MouseMove, to, handle.mapToGlobal(to), *held)
+        )
         while not painted(before):
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         assert frames.shown_at[0] > began[0] and context.scene.run.moves
         times.append(frames.shown_at - began)
         assert context.editor.previewing and bool(context.shown_time) == bool(phase)
         pause(0.01)
-    QTest.mouseRelease(handle, left, unsnapped, to)
+    QTest.mouseRelease(handle, left, unsnapped, to.toPoint())
     settle(context)
     assert [bool(chart.curves) for chart in context.charts] == [True, True]
     context.editor.undo()
