@@ -193,11 +193,12 @@ def _sample_times(
     mechanism: Mechanism, cycle: Cycle, locks: bool, per_turn: float = STEPS_PER_TURN
 ) -> Floats:
     turns = (cycle.end - cycle.start) / (tau * mechanism.structure.time_scale)
-    steps = int(np.clip(round(turns * per_turn), round(per_turn), MOST_STEPS))
-    parts = np.linspace(0, 1, min(steps, most_steps(mechanism.document) - 1) + 1)
+    steps = min(round(max(turns, 1) * per_turn), MOST_STEPS, most_steps(mechanism.document) - 1)
+    parts = np.arange(steps + 1) / steps
     if locks:  # points go fastest into a lock, so the samples crowd there
         parts = (1 - np.cos(np.pi * parts)) / 2
-    return np.union1d((1 - parts) * cycle.start + parts * cycle.end, [0.0])
+    times = (1 - parts) * cycle.start + parts * cycle.end
+    return np.union1d(times, [0.0]) if cycle.start else times
 
 
 def _only_repeats_backwards(mechanism: Mechanism) -> bool:

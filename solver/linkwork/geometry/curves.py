@@ -105,7 +105,8 @@ class Arc(Curve):
     def offset(self, places: Complexes) -> Offset:
         spokes = places - self.centre
         signed = math.copysign(1, self.radius) * np.abs(spokes)
-        return Offset(self.radius - signed, -spokes / signed, -1 / signed)
+        bending = -1 / signed
+        return Offset(self.radius - signed, spokes * bending, bending)
 
 
 def between(start: complex, end: complex, radius: float | None = None) -> Line | Arc:

@@ -112,6 +112,7 @@ def cross_more_often_than(most: int, sides: Sequence[tuple[complex, complex]]) -
     return any(twice > 2 * most for twice in accumulate(counts))
 
 
+@lru_cache(maxsize=64)  # a drag leaves most slots as they are
 def chords(curve: Curve) -> Places:
     """Places along a curve, from end to end."""
     if isinstance(curve, CubicSpline):

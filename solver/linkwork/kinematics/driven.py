@@ -126,14 +126,16 @@ class Driven:
     def at(self, times: ArrayLike) -> Motion:
         """The poses at any times within `cycle`, in seconds."""
         self.require_ready()
-        branch, moments = self._chosen, np.atleast_1d(np.asarray(times, float))
+        branch, moments = self._chosen, np.array(times, float, ndmin=1)
         start, end = branch.cycle.start, branch.cycle.end
+        first, last = moments.min(initial=0.0), moments.max(initial=0.0)
         slack = 1e-9 * self.structure.time_scale
-        if not ((moments >= start - slack) & (moments <= end + slack)).all():
+        if not start - slack <= first <= last <= end + slack:
             raise LinkworkError(f"The motion runs only from {start:.9g} s to {end:.9g} s.")
-        moments = np.clip(moments, start, end)
+        if first < start or last > end:
+            moments = moments.clip(start, end)
         trajectories = [branch.ahead, *filter(None, [branch.behind])]
-        if not (moments < 0).any():
+        if max(first, start) >= 0:
             return self._motion(moments, trajectories, branch.ahead.at(moments))
         values = np.empty((len(self.structure.drawn), len(moments)), complex)
         for trajectory, own in zip(trajectories, (moments >= 0, moments < 0), strict=False):

@@ -113,17 +113,19 @@ class Trajectory:
     def at(self, times: Floats) -> Complexes:
         """Every node's value at some times: shape (nodes, poses)."""
         found = _among(self.grid, times, self.time_scale)
-        others = np.flatnonzero(found < 0)
+        (others,) = (found < 0).nonzero()
         if len(others) > FEW:
             return self._solved(times)
         # Every step has a cost however few the poses, so samples and the last few are looked up.
         values: Complexes = self.values.take(found, axis=1)
         if len(others):
             steps, asked, solved = self._last
-            rows = _among(asked, times[others], self.time_scale)
-            if steps != len(self.steps) or rows.min() < 0:
-                asked, rows = np.unique(times[others], return_inverse=True)
-                self._last = _, _, solved = len(self.steps), asked, self._solved(asked)
+            wanted = times[others]
+            rows = _among(asked, wanted, self.time_scale) if steps == len(self.steps) else None
+            if rows is None or rows.min() < 0:
+                asked = np.array(sorted({*wanted.tolist()}))
+                rows, solved = asked.searchsorted(wanted), self._solved(asked)
+                self._last = len(self.steps), asked, solved
             values[:, others] = solved[:, rows]
         return values
 
@@ -310,7 +312,7 @@ class Trajectory:
 def _among(grid: Floats, times: Floats, time_scale: float) -> Indices:
     """Where each time is in a grid that runs either way, but for rounding, or else −1."""
     way, within = -1.0 if grid[-1] < grid[0] else 1.0, 1e-14 * time_scale + 1e-15 * np.abs(times)
-    rows = np.minimum(np.searchsorted(way * grid, way * times - within), len(grid) - 1)
+    rows = (way * grid[:-1]).searchsorted(way * times - within)
     return np.where(np.abs(grid[rows] - times) <= within, rows, -1)
 
 

@@ -42,7 +42,7 @@ def solve_each(matrices: Floats, vectors: Floats) -> Floats:
 
 def batch_size(equations: Equations) -> int:
     """How many poses to take at a time."""
-    return int(np.clip(CELLS // (3 * len(equations.bodies) * len(equations.rows) + 1), 2, 4096))
+    return min(max(CELLS // (3 * len(equations.bodies) * len(equations.rows) + 1), 2), 4096)
 
 
 def newton(

@@ -41,9 +41,10 @@ class Stops:
         within: float,
     ) -> float | None:
         """When on a grid's way the pin passes an end, if it does. A touch is no pass."""
-        met = []
-        for end, clearance in enumerate(self.clearance(values)):
-            if clearance.min() > 2 * np.abs(np.diff(clearance)).max(initial=0.0):
+        met, clearances = [], self.clearance(values)
+        stride = np.abs(clearances[0, 1:] - clearances[0, :-1]).max(initial=0.0)
+        for end, clearance in enumerate(clearances):
+            if clearance.min() > 2 * stride:
                 continue
             slack = ROUNDING - min(clearance[0], 0.0)
 
