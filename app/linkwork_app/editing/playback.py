@@ -35,6 +35,8 @@ class Playback(QObject):
 
     def follow(self, timeline: Timeline, growing: bool = False, afresh: bool = False) -> None:
         """Take a new scene's timeline. At the end of one still `growing`, playback waits."""
+        if not afresh and (timeline, growing) == (self.timeline, self._growing):
+            return
         self.timeline, self._growing = timeline, growing
         if afresh:
             self._chosen_rate = None

@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
 
+from linkwork.geometry.rounding import nearest_multiple
 from linkwork.model.base import Part
 from linkwork.model.linkage import Linkage
 from linkwork.model.notation import show
@@ -18,10 +19,11 @@ from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.dimensions import draw_dimension_line, upright
 from linkwork_app.linkage.view.pose_painter import frame
 from linkwork_app.scene.look import Look, faded, font, text_width
-from linkwork_app.scene.painting import draw_text, pen, point, polyline
+from linkwork_app.scene.painting import brush, draw_text, pen, point, polyline
 from linkwork_app.scene.viewport import Viewport
 
 CONNECTIONS = {"points": "Pin to {}", "links": "Fix to {}"}
+TEXT_STEP = math.radians(2)  # Qt renders its letters anew for each angle
 
 
 @dataclass(frozen=True)
@@ -93,12 +95,12 @@ class Overlay:
 
     def dimensions(self, lines: Sequence[tuple[complex, complex, complex, str]]) -> None:
         """Each has two ends, and the centre and the text of its tag. These places are pixels."""
-        if not self.look.draft:
-            for start, end, centre, _ in lines:
-                draw_dimension_line(self.painter, start, end, centre, self.look.theme.accent, 0.7)
+        for start, end, centre, _ in lines:
+            draw_dimension_line(self.painter, start, end, centre, self.look.theme.accent, 0.7)
         for start, end, centre, text in lines:
             self.painter.save()
-            self.painter.setTransform(frame(centre, upright(end - start)), combine=True)
+            angle = nearest_multiple(cmath.phase(upright(end - start)), TEXT_STEP)
+            self.painter.setTransform(frame(centre, cmath.rect(1, angle)), combine=True)
             self._chip(_chip_box(text, 0j), text)
             self.painter.restore()
 
@@ -145,7 +147,7 @@ class Overlay:
     def _chip(self, box: QRectF, text: str) -> None:
         theme = self.look.theme
         self.painter.setPen(pen(theme.tint(theme.accent, 0.4), 1))
-        self.painter.setBrush(QColor(theme.tint(theme.accent, 0.08)))
+        self.painter.setBrush(brush(theme.tint(theme.accent, 0.08)))
         self.painter.drawRoundedRect(box, 5, 5)
         draw_text(self.painter, complex(box.center().x(), box.center().y()), text, theme.accent)
 

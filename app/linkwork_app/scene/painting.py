@@ -8,7 +8,17 @@ import numpy as np
 from pyqtgraph import arrayToQPath
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath, QPen
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QStaticText,
+)
 
 from linkwork.arrays import Complexes
 from linkwork_app.scene.look import Look, font, text_width
@@ -20,15 +30,14 @@ SMOOTH = (
     | QPainter.RenderHint.TextAntialiasing
     | QPainter.RenderHint.SmoothPixmapTransform
 )
+SOLID, NO_PEN, NO_BRUSH = Qt.PenStyle.SolidLine, QPen(Qt.PenStyle.NoPen), QBrush()
 
 
 def point(pixel: complex) -> QPointF:
     return QPointF(pixel.real, pixel.imag)
 
 
-def pen(
-    colour: str | QColor, width: float = 1.5, style: Qt.PenStyle = Qt.PenStyle.SolidLine
-) -> QPen:
+def pen(colour: str | QColor, width: float = 1.5, style: Qt.PenStyle = SOLID) -> QPen:
     """A pen with round ends and corners. It is shared, so change only a copy."""
     return _pen(colour if isinstance(colour, str) else colour.rgba(), width, style)
 
@@ -37,6 +46,12 @@ def pen(
 def _pen(colour: str | int, width: float, style: Qt.PenStyle) -> QPen:
     ink = QColor(colour) if isinstance(colour, str) else QColor.fromRgba(colour)
     return QPen(ink, width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+
+
+@lru_cache(1024)
+def brush(colour: str) -> QBrush:
+    """It is shared too."""
+    return QBrush(QColor(colour))
 
 
 def polyline(pixels: Complexes) -> QPainterPath:
@@ -57,7 +72,7 @@ def draw_segments(painter: QPainter, starts: Complexes, ends: Complexes) -> None
 
 def draw_curve(painter: QPainter, pixels: Complexes, stroke: QPen) -> None:
     """A line through places of shape (n,), broken at NaN. An opaque, solid pen is much faster."""
-    plain = stroke.style() == Qt.PenStyle.SolidLine and stroke.color().alpha() == 255
+    plain = stroke.style() == SOLID and stroke.color().alpha() == 255
     if not plain or painter.paintEngine().type() != QPaintEngine.Type.Raster:
         painter.strokePath(polyline(pixels), stroke)
         return
@@ -69,18 +84,14 @@ def draw_curve(painter: QPainter, pixels: Complexes, stroke: QPen) -> None:
     draw_segments(painter, pixels[:-1][whole], pixels[1:][whole])
 
 
-def draw_outlined(
-    painter: QPainter, shapes: Iterable[tuple[QPainterPath, QPen, QColor | None]]
-) -> None:
+def draw_outlined(painter: QPainter, shapes: Iterable[tuple[QPainterPath, QPen, QColor]]) -> None:
     """Filled shapes. A solid edge hides the fill's own, so that one need not be smoothed."""
-    smoothing, solid = QPainter.RenderHint.Antialiasing, Qt.PenStyle.SolidLine
+    smoothing = QPainter.RenderHint.Antialiasing
     raster = painter.paintEngine().type() == QPaintEngine.Type.Raster
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setBrush(NO_BRUSH)
     for path, stroke, fill in shapes:
         painter.setPen(stroke)
-        if fill is None:
-            painter.drawPath(path)
-        elif raster and stroke.style() == solid:
+        if raster and stroke.style() == SOLID:
             painter.setRenderHint(smoothing, False)  # seven times as fast
             painter.fillPath(path, fill)
             painter.setRenderHint(smoothing)
@@ -88,7 +99,7 @@ def draw_outlined(
         else:
             painter.setBrush(fill)
             painter.drawPath(path)
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setBrush(NO_BRUSH)
 
 
 def draw_text(
@@ -99,18 +110,33 @@ def draw_text(
     align: complex = 0j,
     size: int = 12,
     bold: bool = False,
+    kept: bool = False,
 ) -> float:
     """One line of plain text, whose width is returned.
 
     `align` is the place in the text's box that lands on `pixel`: 0j is the centre, -1 the middle
     of the left edge, 1 of the right, -1j of the top and 1j of the bottom.
+    Text that is `kept` is quicker to draw again, but only the window's thread may ask for that.
     """
     painter.setFont(font(size, bold))
-    painter.setPen(QColor(colour))
+    painter.setPen(_pen(colour, 1, SOLID))
     width = text_width(text, size, bold)
     left = pixel.real - width * (align.real + 1) / 2
-    painter.drawText(QPointF(left, pixel.imag + size * (0.36 - 0.6 * align.imag)), text)
+    baseline = pixel.imag + size * (0.36 - 0.6 * align.imag)
+    if kept:
+        glyphs, ascent = _laid_out(text, size, bold)
+        painter.drawStaticText(QPointF(left, baseline - ascent), glyphs)
+    else:
+        painter.drawText(QPointF(left, baseline), text)
     return width
+
+
+@lru_cache(256)
+def _laid_out(text: str, size: int, bold: bool) -> tuple[QStaticText, float]:
+    """With the height of its baseline below its top."""
+    glyphs = QStaticText(text)
+    glyphs.setTextFormat(Qt.TextFormat.PlainText)
+    return glyphs, QFontMetricsF(font(size, bold)).ascent()
 
 
 def paint_frame(

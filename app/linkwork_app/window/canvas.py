@@ -39,7 +39,7 @@ class Canvas(ZoomView):
         self._held = Button.NoButton
         self._dragging = False
         self._pressed_at = self._last_at = QPointF()
-        self._taken_key = ""
+        self._taken_key, self._cursor = "", Qt.CursorShape.ArrowCursor
         self._painted: Scene | None = None
         self._patience = Delay(self, PATIENCE_MS, self.redraw)
         self.setAccessibleName("Canvas")
@@ -139,7 +139,7 @@ class Canvas(ZoomView):
             if self._dragging and self._held == Button.LeftButton:
                 self._send(self.context.tool.drag, event)
             elif self._dragging:
-                self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+                self._point_with(Qt.CursorShape.ClosedHandCursor)
                 self.pan(at - self._last_at)
                 self._last_at = at
 
@@ -207,10 +207,14 @@ class Canvas(ZoomView):
         self.context.tool.release(pointer)
 
     def _after_event(self) -> None:
-        if self.viewport().cursor().shape() != (cursor := self.context.tool.cursor()):
-            self.viewport().setCursor(cursor)
+        self._point_with(self.context.tool.cursor())
         self._redraw_soon()
         self.used.emit()
+
+    def _point_with(self, cursor: Qt.CursorShape) -> None:
+        if cursor != self._cursor:
+            self._cursor = cursor
+            self.viewport().setCursor(cursor)
 
     def _redraw_soon(self) -> None:
         """Painting now would only hold up a scene that is about to need painting itself."""

@@ -3,8 +3,11 @@
 import cmath
 import math
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
+import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainterPath, QPen
@@ -34,7 +37,7 @@ from linkwork_app.linkage.view.pose_painter import DASHED, DOTTED, PosePainter, 
 from linkwork_app.linkage.view.shapes import half_width, rounded
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.look import faded
-from linkwork_app.scene.painting import draw_outlined, pen, point
+from linkwork_app.scene.painting import draw_outlined, draw_segments, pen, point
 from linkwork_app.widgets.rows import Choice, Heading, Number, Row
 
 OUTLINES = [("hull", "Around all points"), ("polygon", "Point to point"), ("polyline", "Bent bar")]
@@ -165,6 +168,8 @@ def _extent(figure: Figure) -> Iterator[Complexes]:
 
 def _paint(pose: PosePainter) -> None:
     """Plates lie under bars. A link that is loose or dimmed is pale, with a dashed edge."""
+    if not pose.detailed:
+        return _paint_sticks(pose)
     document, theme, painter = pose.document, pose.theme, pose.painter
     figure, outlines, dimmed = pose.figure, pose.outlines, pose.dimmed
     pale = dimmed if figure.mechanism.is_free else dimmed.union(figure.mechanism.structure.loose)
@@ -174,14 +179,14 @@ def _paint(pose: PosePainter) -> None:
     }
     slotted = {slot.link for slot in figure.slots}
 
-    def shapes() -> Iterator[tuple[QPainterPath, QPen, QColor | None]]:
+    def shapes() -> Iterator[tuple[QPainterPath, QPen, QColor]]:
         for name in sorted(document.links, key=lambda name: len(document.links[name].points) < 3):
             stroke, fill = styles[figure.colours[name]]
             if ("links", name) in pale:
                 stroke, fill = pen(stroke.color(), 1, DASHED), faded(fill.name(), 0.09)
             # The shape is turned: a turned painter would lose its quick way with thin lines.
             placing = frame(pose.at[document.links[name].points[0]], pose.turn(name))
-            yield placing.map(outlines.links[name]), stroke, fill if pose.detailed else None
+            yield placing.map(outlines.links[name]), stroke, fill
             for slot, outline in (
                 zip(figure.slots, outlines.slots, strict=True) if name in slotted else ()
             ):
@@ -189,7 +194,18 @@ def _paint(pose: PosePainter) -> None:
                     placing = frame(pose.carried(name, slot.line[0]), pose.turn(name))
                     yield placing.map(outline), pen(stroke.color(), 1), QColor(theme.paper)
 
-    draw_outlined(painter, shapes())
+    return draw_outlined(painter, shapes())
+
+
+def _paint_sticks(pose: PosePainter) -> None:
+    """Each link as the line round its points, with one call for all of a colour."""
+    sides = defaultdict[int | str, list[tuple[complex, complex]]](list)
+    for name, link in pose.document.links.items():
+        corners = [pose.at[each] for each in link.points]
+        sides[pose.figure.colours[name]] += pairwise(corners + corners[: len(corners) > 2])
+    for colour, ends in sides.items():
+        pose.use(pen(pose.colour(colour), 1))
+        draw_segments(pose.painter, *np.array(ends, complex).reshape(-1, 2).T)
 
 
 def _paint_centres(pose: PosePainter) -> None:

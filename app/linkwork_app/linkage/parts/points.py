@@ -269,6 +269,8 @@ def _paint_pins(pose: PosePainter) -> None:
     document, theme, radius = pose.document, pose.theme, sizes.PIN * pose.size
     plain = pen(theme.ink, pose.line_width)
     for name, point in document.points.items():
+        if pose.figure.bodies[name] and not pose.detailed:  # the ends of its sticks show it
+            continue
         if name in pose.figure.stops:
             pose.use(None, pose.colour(point.colour or "muted"))
             pose.circle(pose.at[name], 0.45 * radius)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtGui import QPainterPath
 
-from linkwork.arrays import Complexes
 from linkwork.dynamics.loading import is_loaded
 from linkwork.errors import LinkworkError
 from linkwork.geometry.curves import Arc, Line, between, through
+from linkwork.geometry.outlines import Places
 from linkwork.geometry.rounding import nearest_multiple
 from linkwork.model.base import Part
 from linkwork.model.edits import slots
@@ -34,7 +34,7 @@ from linkwork_app.linkage.view.scene import LinkageScene
 from linkwork_app.linkage.view.shapes import slot_line
 from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.look import faded
-from linkwork_app.scene.painting import draw_segments, pen
+from linkwork_app.scene.painting import pen, polyline
 from linkwork_app.widgets.rows import Buttons, Heading, Note, Number, Row, Toggle
 
 SLOT_PIXELS = 140  # from a joint to either end of a new slot
@@ -207,29 +207,29 @@ def _area(on: OnScreen) -> QPainterPath:
 
 def _paint_fixed_slots(pose: PosePainter) -> None:
     """A slot that is cut in a link is painted with that link."""
-    theme, size = pose.theme, pose.size
+    theme, scale, size = pose.theme, pose.viewport.scale, pose.size
     for slot, outline in zip(pose.figure.slots, pose.outlines.slots, strict=True):
         if slot.link is None:
-            line = pose.viewport.to_pixels(slot.line)
-            pose.use(pen(theme.muted, pose.line_width), theme.tint(theme.muted, 0.14))
-            with pose.placed(line[0]):
+            with pose.placed(pose.viewport.to_pixels(slot.line.item(0))):
+                pose.use(pen(theme.muted, pose.line_width), theme.tint(theme.muted, 0.14))
                 pose.painter.drawPath(outline)
-            places, below = _hatching(line, size)
-            roots = places + below * (sizes.SLOT * size + 1)
-            pose.use(pen(faded(theme.muted, 0.8), 1))
-            draw_segments(pose.painter, roots, roots + below * (5 + 4j) * size)
+                pose.use(pen(faded(theme.muted, 0.8), 1))
+                pose.painter.drawPath(_hatching(tuple(slot.line.tolist()), scale, size))
 
 
-def _hatching(line: Complexes, size: float) -> tuple[Complexes, Complexes]:
-    """Even places along a slot, and the way to the ground from each: down, or out of a loop."""
+@lru_cache(64)
+def _hatching(drawn: Places, scale: float, size: float) -> QPainterPath:
+    """Even strokes below a slot, or outside a loop, in pixels from its start."""
+    line = (np.array(drawn) - drawn[0]).conj() * scale
     closed = abs(line[-1] - line[0]) < 1e-6
     area = (line[:-1].conj() * line[1:]).imag.sum()
     line = line[::-1] if (area > 0 if closed else line[0].real > line[-1].real) else line
     sides = np.diff(line)
     along = np.append(0, np.abs(sides).cumsum())
     wanted = np.linspace(0, along[-1], sizes.hatches(along[-1], size), endpoint=not closed)
-    ways = sides[np.searchsorted(along[1:-1], wanted)]
-    return np.interp(wanted, along, line), 1j * np.exp(1j * np.angle(ways))
+    below = 1j * np.exp(1j * np.angle(sides[np.searchsorted(along[1:-1], wanted)]))
+    stroke = sizes.SLOT * size + 1 + size * np.array([0, 5 + 4j, np.nan])
+    return polyline((np.interp(wanted, along, line)[:, None] + np.outer(below, stroke)).ravel())
 
 
 def _paint_blocks(pose: PosePainter) -> None:

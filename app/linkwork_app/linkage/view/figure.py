@@ -42,14 +42,6 @@ class Slot(NamedTuple):
     spline: bool = False
 
 
-class Outlines(NamedTuple):
-    """Shapes in pixels as drawn: a link's about its first point, and a slot's about its start."""
-
-    size: float
-    links: dict[str, QPainterPath]
-    slots: list[QPainterPath]
-
-
 @dataclass(frozen=True, eq=False)
 class Figure:
     mechanism: Mechanism
@@ -157,7 +149,7 @@ class Figure:
     def stands(self) -> dict[str, complex]:
         """Which way the ground lies from each anchor, in pixels: down, unless its links hang."""
         document, paths = self.motion.document, self.motion.paths
-        means = dict(zip(document.points, paths.mean(axis=1).tolist(), strict=True))
+        sums = dict(zip(document.points, paths.sum(axis=1).tolist(), strict=True))
         stands = {
             name: 1j
             for name, point in document.points.items()
@@ -167,7 +159,7 @@ class Figure:
         joined = [link.points for link in document.links.values()]
         for points in joined + [spring.between for spring in document.springs]:
             for name in stands.keys() & points:
-                pulls[name] += sum(means[other] - means[name] for other in points)
+                pulls[name] += sum(sums[other] - sums[name] for other in points)
         turning = {
             drive.about
             for drive in document.inputs
@@ -204,23 +196,36 @@ class Figure:
             return self.motion.path(point) + drawn - self.motion.document.at(point)
         return np.full(len(self.motion.times), drawn)
 
-    def outlines(self, scale: float) -> Outlines:
-        """The shapes at `scale` pixels to a unit of length."""
-        document = self.motion.document
-        size = sizes.shrink(document, scale)
 
-        links = {
-            name: shapes.rounded(shape, scale, shapes.half_width(document.links[name], scale, size))
-            for name, shape in self.skeletons.items()
+class Outlines:
+    """A figure's shapes as drawn, at `scale` pixels to a unit of length. Symbols have a `size`."""
+
+    def __init__(self, figure: Figure, scale: float) -> None:
+        self._figure, self._links, self._scale = figure, figure.motion.document.links, scale
+        self.size = sizes.shrink(figure.motion.document, scale)
+
+    @cached_property
+    def links(self) -> dict[str, QPainterPath]:
+        """Each about its first point."""
+        return {
+            name: shapes.rounded(shape, self._scale, self._half_width(name))
+            for name, shape in self._figure.skeletons.items()
         }
+
+    @cached_property
+    def slots(self) -> list[QPainterPath]:
+        """Each about its start."""
         slots = []
-        for slot in self.slots:
-            radius = sizes.SLOT * size
+        for slot in self._figure.slots:
+            radius = sizes.SLOT * self.size
             if slot.link:  # it stays within a narrow link
-                radius = min(radius, shapes.half_width(document.links[slot.link], scale, size) / 2)
+                radius = min(radius, self._half_width(slot.link) / 2)
             line = tuple((slot.line - slot.line[0]).tolist())
             if line[2:]:
-                slots.append(shapes.rounded_line(line, scale, radius))
+                slots.append(shapes.rounded_line(line, self._scale, radius))
             else:
-                slots.append(shapes.rounded(Skeleton((line,)), scale, radius))
-        return Outlines(size, links, slots)
+                slots.append(shapes.rounded(Skeleton((line,)), self._scale, radius))
+        return slots
+
+    def _half_width(self, link: str) -> float:
+        return shapes.half_width(self._links[link], self._scale, self.size)

@@ -111,7 +111,16 @@ def paint_labels(pose: PosePainter, figure: Figure, labels: Labels, time: float)
             corner = pixel + offset - size / 2
             patch = QRectF(corner.real, corner.imag, size.real, size.imag)
             pose.painter.fillRect(patch, faded(pose.theme.paper, 0.8))
-        draw_text(pose.painter, pixel + offset, name, colour, size=HEIGHT - minor, bold=not minor)
+        draw_text(
+            pose.painter,
+            pixel + offset,
+            name,
+            colour,
+            0j,
+            HEIGHT - minor,
+            not minor,
+            pose.look.draft,
+        )
 
 
 def _planned_rows(motion: Motion, paths: Complexes, scale: float) -> Indices:

@@ -16,7 +16,7 @@ from linkwork.model.notation import show_short
 from linkwork_app.linkage.view import sizes
 from linkwork_app.linkage.view.figure import Figure, Outlines
 from linkwork_app.scene.look import Look, Theme, faded, font
-from linkwork_app.scene.painting import draw_text, pen, point
+from linkwork_app.scene.painting import NO_BRUSH, NO_PEN, brush, draw_text, pen, point
 from linkwork_app.scene.viewport import Viewport
 
 DASHED = Qt.PenStyle.DashLine
@@ -86,7 +86,7 @@ class PosePainter:
         # Qt draws lines of one pixel many times faster than wider ones.
         crowded = len(self.document.links) >= CROWD
         self.line_width = 1.0 if self.size <= 0.7 or crowded or look.draft else 1.5
-        self.detailed = not (crowded and look.draft)  # with fills, centres of mass and labels
+        self.detailed = not (crowded and look.draft)  # or else links are sticks, with no names
 
     def colour(self, choice: int | str) -> str:
         """A colour of the theme, or the user's own, kept light or dark enough to see on it."""
@@ -139,8 +139,8 @@ class PosePainter:
         self.painter.setTransform(before)
 
     def use(self, stroke: QPen | None, fill: Fill = None) -> None:
-        self.painter.setPen(stroke or Qt.PenStyle.NoPen)
-        self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
+        self.painter.setPen(stroke or NO_PEN)
+        self.painter.setBrush(brush(fill) if fill and isinstance(fill, str) else fill or NO_BRUSH)
 
     def circle(self, centre: complex, radius: float) -> None:
         self.painter.drawEllipse(point(centre), radius, radius)

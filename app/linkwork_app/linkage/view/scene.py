@@ -135,7 +135,7 @@ class LinkageScene(Scene):
 
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:
         figure = self.figure
-        outlines = _at_scale(self._outlines, viewport.scale, figure.outlines)
+        outlines = _at_scale(self._outlines, viewport.scale, partial(Outlines, figure))
         dimmed = self.triad.dimmed(time, self.options) if self.triad else set()
         pose = PosePainter(painter, viewport, look, *self.run.pose(time), figure, outlines, dimmed)
         if self.kit:

@@ -128,7 +128,8 @@ def chosen_group(run: Run, selection: tuple[Part, ...]) -> Group | None:
 
 def triad_view(run: Run, options: ViewOptions) -> TriadView | None:
     """A mechanism whose only group is a triad opens with it shown."""
-    group, wanted = chosen_group(run, options.selection), options.assemblies
+    wanted = options.assemblies
+    group = None if wanted is False else chosen_group(run, options.selection)
     if group is None or run.mechanism.is_free:
         return None
     if wanted is None:

@@ -1,0 +1,53 @@
+"""The plainer picture of a drag still says the same."""
+
+import numpy as np
+import pytest
+from msgspec.structs import replace
+
+from linkwork import Link, Linkage, Point, load
+from linkwork_app.linkage.view.pose_painter import CROWD
+from linkwork_app.linkage.view.scenes import unsolved_scene
+from linkwork_resources import example
+from tests.app.linkage.view.samples import fitted, painted, scene_of
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+@pytest.mark.parametrize("name", ["B", "<b>B</b>", "Żuraw 2"])
+def test_a_name_is_written_as_at_rest(name):
+    scene = unsolved_scene(Linkage("mm", points={name: Point((0.0, 0.0))}))
+
+    def words(draft):
+        plain = painted(scene, draft=draft, labels=False, grid=False)
+        return painted(scene, draft=draft, grid=False) - plain
+
+    assert words(False).any()
+    assert np.array_equal(words(True), words(False))
+
+
+def test_a_crowd_keeps_every_side_and_every_lone_point():
+    document = load(example("jansen"))
+    points, links = {"lone": Point((0.0, 60.0))}, {}
+    for copy in range(CROWD // len(document.links) + 1):
+        points |= {
+            f"{name}{copy}": Point((point.at[0] + 130 * copy, point.at[1]))
+            for name, point in document.points.items()
+        }
+        links |= {
+            f"{name}{copy}": Link(tuple(f"{each}{copy}" for each in link.points))
+            for name, link in document.links.items()
+        }
+    crowd = replace(Linkage("mm"), points=points, links=links)
+    scene = scene_of(crowd)
+    ink = (painted(scene, draft=True, grid=False) < 250).any(axis=2)
+
+    def is_marked(place):
+        pixel = fitted(scene).to_pixels(place)
+        x, y = int(pixel.real), int(pixel.imag)
+        return ink[y - 1 : y + 2, x - 1 : x + 2].any()
+
+    for link in links.values():
+        corners = np.array([crowd.at(name) for name in link.points])
+        assert all(map(is_marked, (corners + np.roll(corners, 1)) / 2))
+    assert is_marked(crowd.at("lone") + 4 / fitted(scene).scale)
+    assert ink.sum() < 0.4 * (painted(scene, grid=False) < 250).any(axis=2).sum()
