@@ -111,7 +111,8 @@ class DocumentContext(QObject, Generic[D]):
 
     @property
     def stoppable(self) -> bool:
-        return self.solving or bool(self.scene and self.scene.progress is not None)
+        scene = self.scene
+        return self.solving or bool(scene and (scene.progress is not None or scene.awaits_more))
 
     def start(self, source: Source, tools: Sequence[Tool]) -> None:
         """Take a workspace and its tools, and solve for the first time."""
@@ -280,7 +281,7 @@ class DocumentContext(QObject, Generic[D]):
         self._drop_stale_results()
         self.solving = False
         if self.scene:
-            self._show(replace(self.scene, progress=None))
+            self._show(self.scene.stopped())
         else:
             self.scene_changed.emit()
 

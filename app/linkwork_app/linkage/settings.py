@@ -66,8 +66,9 @@ class Settings:
                 pictures(document, options, self._memory, draft), early, last, draft
             ):
                 scene = replace(dress(scene) if dress else scene, **words)
-                yield scene
-                if patient and scene.comfort is PENDING and not scene.provisional:
+                slow = patient and scene.comfort is PENDING and not scene.provisional
+                yield replace(scene, awaits_more=True) if slow else scene
+                if slow:
                     yield replace(scene, comfort=comfort_of(scene.run.mechanism, options))
 
         return steps()

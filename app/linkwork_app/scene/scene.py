@@ -66,6 +66,7 @@ class Scene(ABC):
     provisional: bool = False
     awaits_rest: bool = False
     promises: bool = False
+    awaits_more: bool = False  # it is whole, but for a slow result that the user may stop
     deflected_at: float | None = None
     heading: str = ""
     inert: bool = False  # its parts are not where tools would find them
@@ -106,6 +107,10 @@ class Scene(ABC):
             for each in self.charts
         )
         return replace(self, charts=charts, measured={}, provisional=True)
+
+    def stopped(self) -> Self:
+        """As it stands once nothing more is to come."""
+        return replace(self, progress=None, awaits_more=False)
 
     @abstractmethod
     def paint(self, painter: QPainter, viewport: Viewport, look: Look, time: float) -> None:

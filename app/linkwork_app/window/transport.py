@@ -167,7 +167,8 @@ class Transport(QFrame):
 
     def _refresh(self) -> None:
         playback, scene = self.context.playback, self.context.scene
-        progress = 0.0 if self.context.solving else scene.progress if scene else None
+        endless = self.context.solving or (scene and scene.awaits_more)
+        progress = 0.0 if endless else scene.progress if scene else None
         state = playback.playing, playback.looping, playback.timeline, playback.rate, progress
         if state == self._shown:
             return

@@ -29,6 +29,7 @@ from linkwork_app.scene.look import Look, text_width
 from linkwork_app.vibration.view.painter import DiagramPainter
 from linkwork_app.vibration.view.scenes import default_scenes
 from linkwork_resources import example
+from tests.app.driver import wait_until
 
 pytestmark = pytest.mark.usefixtures("qapp")  # or the verb would make a lesser one first
 
@@ -293,6 +294,17 @@ def test_a_linkages_results_do_not_wait_for_a_slow_comfort(open_window, monkeypa
     driver.tab("Measures")
     driver.settle()
     assert driver.context.scene.comfort == linkwork.Mechanism(car).comfort()
+
+
+def test_a_slow_comfort_can_be_stopped(open_window, monkeypatch):
+    monkeypatch.setattr(riding, "PATIENCE", -1.0)
+    car = replace(linkwork.load(example("bounce-and-pitch-car")), speed=0.001, duration=0.1)
+    driver = open_window(car)
+    driver.view.panel.open("Measures")
+    wait_until(lambda: driver.context.scene.awaits_more)
+    driver.command("Stop solving")
+    assert driver.context.scene.comfort == riding.STOPPED
+    assert driver.context.scene.offered and not driver.context.stoppable
 
 
 def test_parts_are_copied_with_what_they_hold_and_join_what_they_held(open_window):

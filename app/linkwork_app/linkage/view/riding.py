@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 PATIENCE = 0.2  # seconds for which the other results wait
 PENDING = "Following the whole ride, which can take minutes on a random road…"
+STOPPED = "Stopped before the end of the ride. Open this tab again to start afresh."
 
 
 def prompt_comfort(mechanism: Mechanism, options: ViewOptions) -> "Comfort | str":

@@ -18,6 +18,7 @@ from linkwork_app.linkage.view import annotations, arrows, artwork, dimensions, 
 from linkwork_app.linkage.view.figure import Figure, Outlines
 from linkwork_app.linkage.view.options import ViewOptions
 from linkwork_app.linkage.view.pose_painter import DASHED, PosePainter, frame
+from linkwork_app.linkage.view.riding import STOPPED
 from linkwork_app.linkage.view.symbols import Layer, paint_parts
 from linkwork_app.linkage.view.triad import TriadView
 from linkwork_app.linkage.view.vibrating import ModalAnalysis, Vibrating
@@ -117,6 +118,9 @@ class LinkageScene(Scene):
             offered={},
             comfort="",
         )
+
+    def stopped(self) -> Self:
+        return replace(super().stopped(), comfort=STOPPED if self.awaits_more else self.comfort)
 
     @property
     def exported_as(self) -> Literal["picture", "parts"] | None:
