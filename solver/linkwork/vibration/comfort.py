@@ -243,11 +243,14 @@ class _Ride:
                 "size: use fewer masses, a shorter road or a higher speed."
             )
         for journey in self.rider.run(seconds, steps):
-            if journey.switches > 4 * FLIGHTS:
+            # A random road is alike all along, so its first stretch foretells the whole count.
+            foretold = 0.05 + 1.25 * journey.times[-1] / seconds
+            share = min(foretold, 1.0) if isinstance(self.rider.road, Rough) else 1.0
+            if journey.switches > 4 * FLIGHTS * share:
                 raise LinkworkError(
                     f"comfort needs a run of {seconds:.3g} s, in which springs switch or "
                     "tyres lift too often to follow: add a damper, or use a smoother or a "
-                    "shorter road."
+                    "shorter road, or a higher speed."
                 )
         return journey
 

@@ -6,7 +6,7 @@ from pytest import approx
 from linkwork import LinkworkError
 from linkwork.model.road import HalfSine, Measured, Rough, Sine, Step
 from linkwork.model.vibration import Harmonic, Mass, Pulse
-from linkwork.vibration import Model
+from linkwork.vibration import Model, riding
 from linkwork.vibration.comfort import Comfort
 from linkwork.vibration.weighting import weight, weighted
 from tests.solver.vibration.networks import half_sine, integrate, network, subway_car
@@ -148,6 +148,23 @@ def test_a_knock_on_a_free_mass_has_a_finite_dose():
         for springs in ([("ground", "a", 0, 1e-6)], [])
     )
     assert free.dose == approx(held.dose, rel=1e-3)
+
+
+def test_too_many_switches_on_a_random_road_are_foreseen(monkeypatch):
+    car = quarter_car(road=Rough("C"), speed=0.5)
+    car = replace(car, springs=(car.springs[0], replace(car.springs[1], friction=1.0)))
+    counts, run = [], riding.run
+
+    def counted(*arguments):
+        for response in run(*arguments):
+            counts.append(response.switches)
+            yield response
+
+    monkeypatch.setattr(riding, "run", counted)
+    monkeypatch.setattr("linkwork.vibration.comfort.FLIGHTS", 500)
+    with pytest.raises(LinkworkError, match="too often"):
+        Model(car).comfort()
+    assert counts[-1] < 200  # of the 2,000 that are allowed
 
 
 def test_bouncing_that_has_not_settled_gives_no_figure(monkeypatch):
