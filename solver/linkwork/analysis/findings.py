@@ -20,6 +20,7 @@ from linkwork.model.base import Finding, Part
 from linkwork.model.linkage import COUPLINGS, METRES, Linkage
 from linkwork.model.notation import show, show_short
 from linkwork.model.parts.motors import Rotary
+from linkwork.model.road import HalfSine, Step
 from linkwork.multibody.joints.road import wheel_offsets
 from linkwork.signals.laws import Ride, kinks
 
@@ -73,6 +74,11 @@ def _standstills(solution: Solution) -> Iterator[Finding]:
             remedy = "give it more torque or a heavier flywheel"
             yield Finding(f"The {input_in_words(motor)} stalls", remedy, (part,), blocks=False)
             return
+    if document.rides:  # the road moves it, whatever the friction
+        road = document.road
+        if isinstance(road, HalfSine | Step) and road.start >= document.speed * solution.end:
+            yield Finding("The run ends before the road rises", "make it longer", blocks=False)
+        return
     held = forces.contact_loads
     if held and np.ptp(np.abs(ends.paths - ends.paths[:, :1])) < STILL * mechanism.size:
         pushed = zip(held.contacts.each, held.pushes[:, -1], strict=True)

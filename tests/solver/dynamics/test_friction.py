@@ -21,12 +21,14 @@ from linkwork import (
     Spin,
     Spring,
     Torque,
+    load,
     quantities,
 )
 from linkwork.analysis.findings import examine
 from linkwork.model.base import Part
 from linkwork.model.edits.parts import change
 from linkwork.model.scales import Scale
+from linkwork_resources import example
 from tests.solver.drawings import RPM, drawing, four_bar, slider_crank
 
 G = 9.81
@@ -77,6 +79,13 @@ def test_a_block_that_cannot_start_is_named():
         document = bead(0, cmath.rect(900, -slope), cmath.rect(1, -slope), friction=0.3)
         said = [finding.problem for finding in examine(Mechanism(document))[1]]
         assert said == ["It is self-locking as drawn, held by the friction at slider 1"] * named
+
+
+def test_a_car_that_never_reaches_its_bump_is_not_called_self_locking():
+    car = load(example("bounce-and-pitch-car"))
+    sliders = tuple(replace(slider, friction=0.1) for slider in car.sliders)
+    _, findings = examine(Mechanism(replace(car, sliders=sliders, speed=0.01, duration=1.0)))
+    assert [finding.problem for finding in findings] == ["The run ends before the road rises"]
 
 
 def test_a_block_breaks_away_when_a_growing_push_reaches_its_friction():
