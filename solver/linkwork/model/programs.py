@@ -67,6 +67,9 @@ def backwards(program: Program) -> Program:
 def program_faults(program: Program, part: Part) -> Iterator[Finding]:
     """What makes a part's program unreadable."""
     whole = sum(segment.span for segment in program)
+    if sum(len(segment.table) for segment in program) > limits.TABLE_ROWS:
+        problem = f"the program of {part} has more rows than the limit of {limits.TABLE_ROWS:,}"
+        yield Finding(problem, "use fewer", (part,))
     for number, segment in enumerate(program, start=1):
         name, law, table = f"segment {number} of {part}", segment.law, segment.table
         if segment.move and law in MOVELESS:

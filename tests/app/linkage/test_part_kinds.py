@@ -6,12 +6,13 @@ import pytest
 from msgspec.inspect import DictType, StructType, UnionType, VarTupleType, type_info
 from msgspec.structs import replace
 
-from linkwork import Linkage, Spin
+from linkwork import Linkage, Sketch, Spin, load
 from linkwork.model.parts.component import Component
 from linkwork_app.linkage import parts
 from linkwork_app.linkage.parts.base.kind import KINDS
 from linkwork_app.linkage.picking import outlines, parts_under
 from linkwork_app.linkage.view.symbols import SYMBOLS
+from linkwork_resources import example
 from tests.app.linkage.view.samples import every_kind_of_part, fitted, painted, scene_of
 
 
@@ -53,3 +54,9 @@ def test_a_part_is_painted_and_is_picked_where_it_is_highlighted(qapp, monkeypat
     inked = [complex(x, y) for x, y in zip(columns, rows, strict=True) if box.contains(x, y)]
     places = map(viewport.to_world, inked[:: 1 + len(inked) // 40])
     assert any(part in parts_under(document, viewport, place) for place in places)
+
+
+def test_the_view_has_room_for_the_one_far_corner_of_a_long_sketch(qapp):
+    corners = [(1000.0 if k == 77 else k / 10, 0.0) for k in range(500)]
+    document = replace(load(example("four-bar")), sketches=(Sketch(tuple(corners), link="crank"),))
+    assert scene_of(document).bounds.size == pytest.approx(2000 + 2000j, rel=0.01)

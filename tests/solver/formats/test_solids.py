@@ -223,3 +223,10 @@ def test_the_test_piece_has_a_row_of_holes_from_its_point(read):
     diameters = [2 * shapely.minimum_bounding_radius(hole) for hole in holes]
     assert diameters == pytest.approx(np.linspace(3.85, 4.4, 12), abs=1e-4)
     assert meshes["test pin"].extents[:2] == pytest.approx([4, 4], abs=0.01)
+
+
+@pytest.mark.parametrize("solids", [flat_solids, assembled_solids])
+def test_a_kit_of_too_many_corners_is_refused(monkeypatch, solids):
+    monkeypatch.setattr("linkwork.limits.SOLID_CORNERS", 100)
+    with pytest.raises(LinkworkError, match="corners of teeth, holes and edges"):
+        solids(kit("four-bar"))

@@ -140,3 +140,11 @@ def test_a_program_that_makes_no_sense_is_named(segment, keys, words):
 def test_an_input_needs_a_speed_or_a_program():
     with pytest.raises(LinkworkError, match="missing key: give it either `rpm`, or `program`"):
         validated(replace(table(), inputs=(Rotary("disc", "A"),)))
+
+
+def test_the_rows_of_all_its_measured_segments_count_together(monkeypatch):
+    monkeypatch.setattr("linkwork.limits.TABLE_ROWS", 4)
+    measured = Segment("measured", 1.0, table=((0.0, 0.0), (1.0, 90.0)))
+    validated(table(measured, measured))
+    with pytest.raises(LinkworkError, match="more rows than the limit of 4"):
+        validated(table(measured, measured, measured))

@@ -32,6 +32,7 @@ from linkwork_app.widgets.rows import Choice, Heading, Row, Text
 
 STYLES = [("line", "Line"), ("guide", "Dashed guide"), ("dimension", "Dimension")]
 POSES = 60  # of a motion, at least, in which the view has room for each sketch
+WAYS = np.exp(2j * np.pi * np.arange(32) / 32)  # in which a long line has its outermost places
 
 
 class SketchTool(LineTool):
@@ -100,7 +101,8 @@ def _area(on: OnScreen) -> QPainterPath:
 def _extent(figure: Figure) -> Iterator[Complexes]:
     poses = slice(None, None, max(1, len(figure.motion.times) // POSES))
     for sketch in figure.motion.document.sketches:
-        line = sketch.line[:: 4 if sketch.smooth and sketch.through[2:] else 1]
+        if len(line := sketch.line) > len(WAYS):
+            line = line[[0, *((line * way).real.argmax() for way in WAYS)]]
         first = figure.carried(line[0], sketch.link, sketch.point)[poses]
         turn = figure.motion.placement(sketch.link)[1][poses] if sketch.link else 1
         yield (first + turn * (line - line[0])[:, None]).ravel()

@@ -22,21 +22,20 @@ RELATIONS = (
     ' Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>'
 )
 CORE = "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"
+PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n'
 FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
 
 
 def save_3mf(solids: Sequence[Solid], path: AnyPath) -> None:
     """Write a file with an object for each solid, all or nothing."""
-    objects = "".join(_object(number, solid) for number, solid in enumerate(solids, start=1))
     items = "".join(f'<item objectid="{number + 1}"/>' for number in range(len(solids)))
-    model = (
-        f'<?xml version="1.0" encoding="UTF-8"?>\n<model xmlns="{CORE}" unit="millimeter">'
-        f"<resources>{objects}</resources><build>{items}</build></model>"
-    )
     with replacing(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=3) as package:
         package.writestr("[Content_Types].xml", TYPES)
         package.writestr("_rels/.rels", RELATIONS)
-        package.writestr(MODEL, model)
+        with package.open(MODEL, "w") as model:  # a solid at a time, since the text is large
+            model.write(f'{PROLOGUE}<model xmlns="{CORE}" unit="millimeter"><resources>'.encode())
+            model.writelines(_object(n, solid).encode() for n, solid in enumerate(solids, start=1))
+            model.write(f"</resources><build>{items}</build></model>".encode())
 
 
 def save_stl(solids: Sequence[Solid], path: AnyPath) -> None:

@@ -7,13 +7,14 @@ import numpy as np
 import shapely
 from manifold3d import CrossSection, Manifold
 
+from linkwork import limits
 from linkwork.arrays import Complexes, Floats, Indices
 from linkwork.formats.making.bill import cautions
 from linkwork.formats.making.drawing import Contour, Drawing
 from linkwork.formats.making.fasteners import HEAD, NUT, Fastener, fasteners
 from linkwork.formats.making.layout import motion_at
 from linkwork.formats.making.packing import in_rows, levelling
-from linkwork.formats.making.pieces import is_keyed, pieces, section, trial_piece
+from linkwork.formats.making.pieces import CutPiece, is_keyed, pieces, section, trial_piece
 from linkwork.kit.draft import dot
 from linkwork.kit.stack import Stack, placement
 from linkwork.mechanism import Mechanism
@@ -41,10 +42,9 @@ class Solid(NamedTuple):
 
 def assembled_solids(stack: Stack, time: float = 0.0) -> list[Solid]:
     """Every part where it is at a time in seconds. The back of the base is z = 0."""
-    cautions(stack)
     parts = [
         (piece.name, piece.on, _prism(piece.material, *stack.heights(piece.layer)))
-        for piece in pieces(stack, fitted=True)
+        for piece in _pieces(stack, fitted=True)
     ]
     parts += [(each.pin.name, each.pin.on, _fastener(stack, each)) for each in fasteners(stack)]
     solids = [Solid(name, body) for name, _, body in parts]
@@ -57,8 +57,7 @@ def assembled_solids(stack: Stack, time: float = 0.0) -> list[Solid]:
 
 def flat_solids(stack: Stack) -> list[Solid]:
     """Every part but the screws, side by side on z = 0. Pins stand; shafts lie on their flats."""
-    cautions(stack)
-    bodies = [(p.name, _prism(p.material, 0, stack.sizes.thickness)) for p in pieces(stack)]
+    bodies = [(p.name, _prism(p.material, 0, stack.sizes.thickness)) for p in _pieces(stack)]
     for each in (each for each in fasteners(stack) if not each.pin.screw):
         body = _fastener(stack, each).rotate((90 * is_keyed(each.pin), 0, 0))
         bodies.append((each.pin.name, body.translate((0, 0, -body.bounding_box()[2]))))
@@ -78,6 +77,14 @@ def from_above(solids: Sequence[Solid], notes: tuple[str, ...] = ()) -> Drawing:
     rings = (ring for solid in solids for ring in solid.body.project().to_polygons())
     edges = (Contour("OUTLINES", ring @ (1, 1j), np.zeros(len(ring))) for ring in rings)
     return Drawing("mm", tuple(edges), notes)
+
+
+def _pieces(stack: Stack, fitted: bool = False) -> list[CutPiece]:
+    cautions(stack)
+    found = pieces(stack, fitted=fitted)
+    corners = sum(shapely.count_coordinates(piece.material) for piece in found)
+    limits.require_at_most(corners, limits.SOLID_CORNERS, "corners of teeth, holes and edges")
+    return found
 
 
 def _on_a_bed(solids: Sequence[Solid]) -> list[Solid]:
