@@ -232,9 +232,17 @@ class Vibration(Whole, frozen=True, tag_field="kind", tag="vibration"):
         """What makes the document unreadable, such as a name that it does not define."""
         yield from self.name_faults()
         yield from formula_faults(self)
-        most = {"masses": limits.MASSES, "points": limits.MASSES, "springs": limits.SPRINGS}
-        for kind, limit in most.items():
-            if len(getattr(self, kind)) > limit:
+        pitches = sum(mass.inertia is not None for mass in self.masses.values())
+        for kind, count, limit in (
+            (
+                "masses and pitches" if pitches else "masses",
+                len(self.masses) + pitches,
+                limits.MASSES,
+            ),
+            ("points", len(self.points), limits.MASSES),
+            ("springs", len(self.springs), limits.SPRINGS),
+        ):
+            if count > limit:
                 yield Finding(f"there are more {kind} than the limit of {limit:,}", "use fewer")
         yield from self._naming_faults()
         for index, spring in enumerate(self.springs):
