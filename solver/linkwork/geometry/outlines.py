@@ -61,7 +61,8 @@ class Skeleton(NamedTuple):
         import shapely
 
         # Pieces are rounded out one by one, since a line that crosses itself often is very slow.
-        pieces = shapely.buffer(self.geometries(), radius, quad_segs=QUARTER_CHORDS)
+        cells = shapely.get_parts(shapely.get_parts(np.array(self.geometries())))
+        pieces = shapely.buffer(cells, radius, quad_segs=QUARTER_CHORDS)
         material = shapely.orient_polygons(shapely.union_all(pieces))
         centres = np.array(list({z for each in (*self.bars, *self.plates) for z in each}), complex)
         index = shapely.STRtree(np.asarray(shapely.points(centres.real, centres.imag)))
