@@ -119,9 +119,11 @@ class EditState:
 
     def _onward(self, edited: Linkage) -> Mechanism | None:
         """The edited mechanism, if it is sure to come back to this pose from any other."""
-        if self.held or edited.inputs != self.shown.inputs or not _has_one_way(self.solved):
+        solved = None if self.held or edited.inputs != self.shown.inputs else self.solved
+        if not (solved and _has_one_way(solved)):
             return None
-        if not _has_one_way(onward := Mechanism(edited)):
+        starts = -self.time, solved.cycle.duration - self.time  # behind, and ahead
+        if not _has_one_way(onward := Mechanism(edited, expected=starts)):
             return None
         return onward if not onward.repeats or 0 < self.time < onward.cycle.end else None
 
@@ -142,10 +144,10 @@ def _with_scales_of(document: Linkage, pose: Linkage, turns: Turns) -> Linkage:
     return replace(pose, loads=tuple(replace(load, scale=each.scale) for load, each in pairs))
 
 
-def _has_one_way(mechanism: Mechanism | None) -> bool:
+def _has_one_way(mechanism: Mechanism) -> bool:
     """Whether its whole motion is the same from any pose, but for the time: it repeats, or turns
     steadily from lock to lock, far from any pose at which it could take another way."""
-    if not mechanism or not mechanism.runs or mechanism.is_free or mechanism.figures.assumed:
+    if not mechanism.runs or mechanism.is_free or mechanism.figures.assumed:
         return False
     if mechanism.document.touches_road or mechanism.crossings:
         return False

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -46,9 +47,9 @@ class Branch:
     choices: tuple[int, ...]
 
 
-def branch_cycles(structure: Structure) -> list[Branch]:
+def branch_cycles(structure: Structure, through: Sequence[float] = ()) -> list[Branch]:
     """One for each way out of the drawn pose: furthest first, then least turning, then unfolded."""
-    first = _follow(structure, ())
+    first = _follow(structure, (), through)
     options = [each.options for each in (first.ahead, first.behind) if each]
     counts = [max(1, *each) for each in itertools.zip_longest(*options, fillvalue=1)]
     if math.prod(counts) == 1:
@@ -94,16 +95,18 @@ def _longest(structure: Structure, samples: int = 0) -> float:
     return min(samples, limits.VALUES // 8 // len(structure.drawn)) * STEP * structure.time_scale
 
 
-def _follow(structure: Structure, choices: tuple[int, ...]) -> Branch:
+def _follow(
+    structure: Structure, choices: tuple[int, ...], through: Sequence[float] = ()
+) -> Branch:
     period, most = durations(structure)
     for count in sorted({1, min(2, most), min(5, most), most}):
-        ahead = Trajectory.until(structure, count * period, choices)
+        ahead = Trajectory.until(structure, count * period, choices, through)
         reach = ahead.limit.time if ahead.limit else math.inf
         for end in (period * np.arange(1, count + 1)).tolist():
             if end <= reach and _closes(structure, ahead, end):
                 return Branch(Cycle(0.0, end, end, closes=True), ahead, None, choices)
         if reach < end:
-            behind = Trajectory.until(structure, -end, choices)
+            behind = Trajectory.until(structure, -end, choices, through)
             backward = behind.limit if behind.limit and behind.limit.time >= -end else None
             start, duration = backward.time if backward else -end, period * (reach // period + 1)
             cycle = Cycle(start, reach, duration, False, ahead.limit, backward)

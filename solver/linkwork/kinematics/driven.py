@@ -1,6 +1,7 @@
 """A linkage whose inputs decide its motion."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -32,9 +33,13 @@ LAPS = 25  # cycles, beyond which it pays to repeat one
 
 
 class Driven:
-    """The kinematics of a document. A half-edited one gives `findings`, never an exception."""
+    """The kinematics of a document. A half-edited one gives `findings`, never an exception.
 
-    def __init__(self, document: Linkage) -> None:
+    Poses at the times `expected` are solved along with the cycle, which is quicker than afterwards.
+    """
+
+    def __init__(self, document: Linkage, *, expected: Sequence[float] = ()) -> None:
+        self._expected = expected
         self.document, unreadable = examined(document, Linkage)
         self.figures = Interpretation(Linkage("mm") if unreadable else self.document)
         self.structure = self.figures.structure
@@ -212,7 +217,7 @@ class Driven:
     def _cycles(self) -> list[Branch]:
         if self.structure.free:
             raise LinkworkError("A free motion has no cycle to look up: simulate it instead.")
-        return branch_cycles(self.structure)
+        return branch_cycles(self.structure, self._expected)
 
     @property
     def _chosen(self) -> Branch:

@@ -91,13 +91,24 @@ class Trajectory:
                 self._lock(time, (stops.part, structure.multibody.point(stops.nodes[0])))
 
     @classmethod
-    def until(cls, structure: Structure, end: float, choices: Sequence[int] = ()) -> "Trajectory":
-        """To just past `end`. Its samples do not depend on `end`, so nor do its poses."""
+    def until(
+        cls,
+        structure: Structure,
+        end: float,
+        choices: Sequence[int] = (),
+        through: Sequence[float] = (),
+    ) -> "Trajectory":
+        """To just past `end`, with samples also `through` those times that are on its way.
+
+        Its samples do not depend on `end`, so nor do its poses.
+        """
         step = STEP * structure.time_scale
         _require_room(structure, abs(end) / step)
         grid: Floats = np.arange(math.ceil(abs(end) / step) + 4.0) * math.copysign(step, end)
-        for law in () if structure.is_steady else structure.laws:
-            grid = _merged(grid, law.kinks(*sorted(grid[[0, -1]])), 1e-9 * structure.time_scale)[0]
+        laws = () if structure.is_steady else structure.laws
+        for times in (*(law.kinks(*sorted(grid[[0, -1]])) for law in laws), np.array(through)):
+            if len(times):
+                grid = _merged(grid, times, 1e-9 * structure.time_scale)[0]
         return cls(structure, grid, choices)
 
     @classmethod

@@ -84,3 +84,20 @@ def test_a_draft_turns_its_crank_steadily_to_the_last_sample():
     motion = draft_run(Mechanism(load(example("four-bar")))).motion
     turned = motion.angle("crank") - motion.angle("crank")[0]
     assert np.abs(turned) == pytest.approx(np.linspace(0, 2 * np.pi, len(turned)))
+
+
+@pytest.mark.parametrize(
+    "name", ["pinwheel-triad", "walschaerts-valve-gear", "jansen", "peaucellier"]
+)
+@pytest.mark.parametrize("beside", [3e-9, 1e-7, 1e-4, 0.013])  # radians from another sample
+def test_an_expected_time_is_surveyed_and_changes_no_pose(name, beside):
+    plain = Mechanism(load(example(name)))
+    time = plain.surveyed[-9 if plain.repeats else len(plain.surveyed) // 2]
+    time += beside * plain.structure.time_scale
+    expecting = Mechanism(plain.document, expected=[time, -1e3])
+    assert time in expecting.surveyed
+    assert time not in plain.surveyed
+    ends = plain.cycle.start, plain.cycle.end
+    assert (expecting.cycle.start, expecting.cycle.end) == pytest.approx(ends, abs=1e-9)
+    times = time + np.linspace(-0.1, 0.1, 41) * plain.structure.time_scale
+    assert expecting.at(times).paths == pytest.approx(plain.at(times).paths, abs=1e-10 * plain.size)

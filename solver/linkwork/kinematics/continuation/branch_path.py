@@ -45,7 +45,7 @@ class BranchPath:
 
     def _guess(self, times: Floats) -> tuple[Floats, Flags]:
         """q between the certified poses, and which times need no better."""
-        after = np.searchsorted(self.knots, times).clip(0, len(self.knots) - 1)
+        after = self.knots[:-1].searchsorted(times)
         known = times == self.knots[after]
         if known.all():
             q = self.q.take(after, axis=1)

@@ -1,5 +1,6 @@
 """How each block is solved: in closed form where there is one, and otherwise by its equations."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -83,7 +84,8 @@ class Subsystem:
         drawing, zero = self.multibody.drawing, np.zeros(1)
         if self.dyad:
             with np.errstate(divide="ignore", invalid="ignore"):
-                return float(np.sqrt(np.abs(np.nan_to_num(self.dyad.margin(drawing, zero)[0]))))
+                margin = float(self.dyad.margin(drawing, zero)[0])
+            return 0.0 if math.isnan(margin) else math.sqrt(abs(margin))
         pose = self.equations.at(self.equations.drawn(), self.equations.given(drawing, zero))
         return float(np.linalg.svd(pose.jacobian[0], compute_uv=False)[-1])
 
