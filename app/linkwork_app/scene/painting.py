@@ -11,13 +11,13 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
-    QFontMetricsF,
     QImage,
     QPaintEngine,
     QPainter,
     QPainterPath,
     QPen,
     QStaticText,
+    QTextLayout,
 )
 
 from linkwork.arrays import Complexes
@@ -133,10 +133,13 @@ def draw_text(
 
 @lru_cache(256)
 def _laid_out(text: str, size: int, bold: bool) -> tuple[QStaticText, float]:
-    """With the height of its baseline below its top."""
-    glyphs = QStaticText(text)
+    """With the depth of its baseline below its top, which letters from another font add to."""
+    glyphs, layout = QStaticText(text), QTextLayout(text, font(size, bold))
     glyphs.setTextFormat(Qt.TextFormat.PlainText)
-    return glyphs, QFontMetricsF(font(size, bold)).ascent()
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    return glyphs, line.ascent()
 
 
 def paint_frame(

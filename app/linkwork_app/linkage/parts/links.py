@@ -4,7 +4,7 @@ import cmath
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -39,6 +39,8 @@ from linkwork_app.linkage.view.symbols import Layer
 from linkwork_app.scene.look import faded
 from linkwork_app.scene.painting import draw_outlined, draw_segments, pen, point
 from linkwork_app.widgets.rows import Choice, Heading, Number, Row
+
+Stick = tuple[complex, complex]  # its ends, in pixels
 
 OUTLINES = [("hull", "Around all points"), ("polygon", "Point to point"), ("polyline", "Bent bar")]
 DIAGONALS = 1 + 1j, -1 - 1j
@@ -198,14 +200,32 @@ def _paint(pose: PosePainter) -> None:
 
 
 def _paint_sticks(pose: PosePainter) -> None:
-    """Each link as the line round its points, with one call for all of a colour."""
-    sides = defaultdict[int | str, list[tuple[complex, complex]]](list)
+    """Links and their slots as thin lines, with one call for all of a colour."""
+    sides, colours = defaultdict[int | str, list[Stick]](list), pose.figure.colours
     for name, link in pose.document.links.items():
-        corners = [pose.at[each] for each in link.points]
-        sides[pose.figure.colours[name]] += pairwise(corners + corners[: len(corners) > 2])
+        sides[colours[name]] += _sticks(pose, name, link)
+    for slot in pose.figure.slots:
+        if slot.link:
+            sides[colours[slot.link]] += pairwise(pose.carried(slot.link, z) for z in slot.line)
     for colour, ends in sides.items():
         pose.use(pen(pose.colour(colour), 1))
         draw_segments(pose.painter, *np.array(ends, complex).reshape(-1, 2).T)
+
+
+def _sticks(pose: PosePainter, name: str, link: Link) -> Iterable[Stick]:
+    """A bar or a triangle is known from its points. Any other has its skeleton, and a dash at
+    each point, which may lie inside that.
+    """
+    pixels = [pose.at[each] for each in link.points]
+    if len(pixels) == 2:
+        return pairwise(pixels)
+    if len(pixels) == 3 and link.outline != "polyline" and not link.pieces:
+        return pairwise([*pixels, pixels[0]])
+    bars, plates = local_skeleton(pose.document, link)
+    turn, sticks = pose.turn(name) * pose.viewport.scale, [(z - 1.5, z + 1.5) for z in pixels]
+    for line in (*bars, *((*plate, plate[0]) for plate in plates)):
+        sticks += pairwise(pixels[0] + turn * z.conjugate() for z in line)
+    return sticks
 
 
 def _paint_centres(pose: PosePainter) -> None:
