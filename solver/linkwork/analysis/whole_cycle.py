@@ -27,10 +27,11 @@ SHOTS = 12  # starting speeds that are tried
 AIMED, MET = 1e-6, 1e-3
 UNSETTLED = "The run ends before its motion repeats: give it a longer duration."
 SLIP = SAME_ANGLE / 360  # turns, to each of the motor's, that count as a slip
-STEADY = 0.05  # of a slip: by how much it may change in the last quarter of the run
+STEADY = 0.05  # of a slip: by how much it may change in the last quarter of `MOST_TURNS`
 SLIPS = (
-    "The coupling between {} and {} keeps slipping, so the motion has no cycle. "
-    "Measure the end of the run instead, with a condition such as t > {:.2g}."
+    "The run ends with {} still slipping against {}, so there is no cycle. If the slip is to die "
+    "away, give it a longer duration. If not, measure late in the run, with a condition such as "
+    "t > {:.2g}."
 )
 STALLED = "The motor does not keep turning, so there is no steady cycle."
 
@@ -195,7 +196,7 @@ def _last_cycle(mechanism: Mechanism) -> tuple[Mechanism, float, float]:
 
 
 def _slipping(mechanism: Mechanism, turn_ends: Floats) -> tuple[str, str] | None:
-    """Two links on one axle that both keep turning, and draw apart at a rate that does not fall,
+    """Two links on one axle that both keep turning, and draw apart at a rate that hardly falls,
     though no gears or springs join them.
     """
     document, span = mechanism.document, max(len(turn_ends) // 4, 1)

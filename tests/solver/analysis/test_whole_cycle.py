@@ -148,7 +148,11 @@ def test_with_a_second_freedom_the_run_itself_must_settle():
 
 @pytest.mark.parametrize(
     ("load", "damping", "words"),
-    [(-3.0, 3.0, "AB and AC keeps slipping.* t > 6"), (0.0, 0.02, "longer duration")],
+    [
+        (-3.0, 3.0, "AB still slipping against AC.* t > 6"),
+        (0.0, 0.02, "ends before its motion repeats"),
+        (0.0, 0.001, "still slipping.* a longer duration"),  # it dies away, but only in minutes
+    ],
 )
 def test_a_slip_that_lasts_is_told_from_one_that_dies_away(load, damping, words):
     """A fluid coupling slips by its load over its damping. With no load, AC is catching up."""
@@ -175,7 +179,7 @@ def test_shafts_that_are_geared_through_a_spring_do_not_slip():
         torsion_springs=(TorsionSpring("AC", "A", 5.0, against="AB", damping=1.0),),
         gears=(Gear(("AC", "DE"), -1 / 5), Gear(("DE", "AF"), -1 / 5)),
     )
-    with pytest.raises(LinkworkError, match="longer duration"):
+    with pytest.raises(LinkworkError, match="ends before its motion repeats"):
         value(document, "over_cycle(mean(AB.omega))")
 
 
