@@ -25,11 +25,15 @@ def options_following(options: Options, before: Vibration, after: Vibration) -> 
 
 def chart_following(chart: Chart, before: Vibration, after: Vibration) -> Chart:
     """A title ends in the seat, or in what a frequency response is to."""
-    for old, new in _new_names(before, after).items():
-        for was, now in ((f" of {short(old)}", f" of {short(new)}"), (f" on {old}", f" on {new}")):
-            if chart.title.endswith(was) and not chart.measure:
-                return replace(chart, title=chart.title.removesuffix(was) + now)
-    return chart
+    if chart.measure or not (renamed := _new_names(before, after)):
+        return chart
+    names = {name: name for name in (*before.masses, *before.points)} | renamed
+    endings = {f" of {short(old)}": f" of {short(new)}" for old, new in names.items()}
+    endings |= {f" on {old}": f" on {new}" for old, new in names.items()}
+    # The longest counts, since "front of body" is not "body".
+    was = max(filter(chart.title.endswith, endings), key=len, default="")
+    title = chart.title.removesuffix(was) + endings.get(was, "")
+    return chart if title == chart.title else replace(chart, title=title)
 
 
 def _new_names(before: Vibration, after: Vibration) -> dict[str, str]:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QLabel, QLineEdit
 
 from linkwork import Part, Spring, load
+from linkwork.model.edits.vibration_edits import rename
 from linkwork.model.plots import Plot, Quantity
 from linkwork_resources import example
 from tests.app.driver import wait_until
@@ -146,6 +147,16 @@ def test_a_pinned_plot_follows_a_mass_through_a_renaming(small, options, title):
             assert chart.curves[0].pinned
             assert chart.curves[0].y == pytest.approx(chart.live[0].y, nan_ok=True)
         user.key(key)
+
+
+def test_a_pin_stays_with_a_mass_whose_name_ends_in_that_of_a_renamed_one(small):
+    user = small(rename(load(example("subway-car")), "body", "top of chassis"))
+    user.workspace.controller.watch(seat="top of chassis")
+    select(user, ("masses", "chassis"))
+    user.context.plots.pin(user.context.charts)
+    user.type_into("Name", "frame")
+    assert "frame" in user.document.masses
+    assert "Acceleration of top of chassis" in user.context.plots.pins
 
 
 def test_a_pinned_curve_never_passes_to_the_spring_that_takes_its_number(small):
