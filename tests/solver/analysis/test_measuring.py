@@ -366,6 +366,12 @@ def test_measures_that_each_name_the_next_twice_are_worked_out_once():
     assert value(replace(CRANK, measures=measures), "max(d(m0, t))") == close(10 * 2**28)
 
 
+@pytest.mark.parametrize(("last", "formula"), [("B.x", "max(m0)"), ("max(B.x)", "m0")])
+def test_so_is_the_size_that_tells_them_from_rounding(last, formula):
+    measures = {f"m{k}": f"m{k + 1} + m{k + 1}" for k in range(28)} | {"m28": last}
+    assert value(replace(CRANK, measures=measures), formula) == close(10 * 2**28)
+
+
 def test_a_batch_gives_each_design_its_own_number_and_doubts_the_rough():
     times, sizes = np.linspace(0, math.tau, 73), np.array([1.0, 2.0, np.nan, 4.0])
     x = sizes[:, None] * np.sin(times + sizes[:, None])

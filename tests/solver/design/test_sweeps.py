@@ -227,3 +227,25 @@ def test_helpers_end_with_their_study(monkeypatch):
 def test_bad_input_is_named(document, values, words):
     with pytest.raises(LinkworkError, match=words):
         sweep(document, values)
+
+
+def test_a_batch_lets_go_of_the_curves_that_it_has_measured(monkeypatch):
+    monkeypatch.setattr("linkwork.analysis.formulas.evaluator.KEPT_SIGNALS", 4)
+
+    def peak_bytes(count):
+        document = replace(wiper(), measures={f"m{k}": f"max({k} + B.x)" for k in range(count)})
+        tracemalloc.start()
+        found = sweep(document, {"a": np.linspace(15, 25, 500)})
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert found.measures["m9"] == pytest.approx(9 + found.axes["a"])
+        return most
+
+    assert peak_bytes(60) < 1.5 * peak_bytes(10)
+
+
+def test_a_curve_of_very_many_terms_is_left_to_the_full_solver(monkeypatch):
+    monkeypatch.setattr("linkwork.analysis.formulas.evaluator.BATCH_TERMS", 1)
+    document = replace(wiper(), measures={"top": "max(2 * B.x + 3 * B.x + 4 * B.x)"})
+    assert not Designs(document, ["a"]).batches
+    assert sweep(document, {"a": [15, 20]}).measures["top"] == pytest.approx([135, 180])

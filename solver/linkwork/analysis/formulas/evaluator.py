@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -27,6 +27,8 @@ from linkwork.signals.reductions import Crossings, quietly
 
 STILL = 1e-7  # of a rate's size nearby: where two are both less, their ratio is rounding
 ROUND_OFF = 1e-11  # of the values that a result comes from: what is less is zero
+KEPT_SIGNALS = 64
+BATCH_TERMS = 500  # in one curve, each of which holds the samples of every design
 _SUMS = ("+", "-", "abs")
 _PICKS = ("min", "max", "range", "mean", "rms", "at", "rising", "falling")
 
@@ -61,7 +63,9 @@ class Evaluator:
         self._terms = Simplifier(self.subject, measures, parameters)
         self._plain: set[Node] = set()  # curves that hide nothing between their first samples
         self._numbers: dict[Node, Floats] = {}
-        self._signals: dict[Node, Signal] = {}
+        self._signal = lru_cache(KEPT_SIGNALS)(self._signal_of)
+        # Measures that name each other share their terms, with far more ways to them than terms.
+        self._size, self._usual = cache(self._size_of), cache(self._usual_of)
 
     def is_number(self, formula: Formula) -> bool:
         """Whether it is the same throughout the run."""
@@ -135,7 +139,7 @@ class Evaluator:
         return self._numbers[node]
 
     @quietly
-    def _size(self, node: Node) -> float:
+    def _size_of(self, node: Node) -> float:
         """Of one design: that of the values which a number is picked from, or is a sum of."""
         if not isinstance(node, Call) or node.function not in (*_SUMS, *_PICKS):
             return 0.0
@@ -148,7 +152,7 @@ class Evaluator:
         ]
         return max((max(abs(self._number(e)[0]), self._size(e)) for e in sources), default=0.0)
 
-    def _usual(self, curve: Node) -> float:
+    def _usual_of(self, curve: Node) -> float:
         """The size of a curve's values, or of those that it is a sum of."""
         if isinstance(curve, Call) and curve.function in _SUMS:
             return max(map(self._usual, curve.operands))
@@ -240,18 +244,14 @@ class Evaluator:
         ratio = out / (signal.duration - out)
         return np.where(once & signal.closes, np.maximum(ratio, 1 / ratio), np.nan)
 
-    def _signal(self, node: Node) -> Signal:
-        if node not in self._signals:
-            sampled = self.subject.sampled
-            switches = self.subject.switches(self._terms.columns[node])
-            read = partial(
-                self._read, node, [(self._terms.core(parse(f)), piece) for f, piece in switches]
-            )
-            designs, sloped = max(sampled.designs, self._designs), node in self._terms.sloped
-            self._signals[node] = Signal(
-                sampled.times, designs, read, sampled.tolerance, sampled.closes, sloped
-            )
-        return self._signals[node]
+    def _signal_of(self, node: Node) -> Signal:
+        sampled = self.subject.sampled
+        switches = self.subject.switches(self._terms.columns[node])
+        read = partial(
+            self._read, node, [(self._terms.core(parse(f)), piece) for f, piece in switches]
+        )
+        designs, sloped = max(sampled.designs, self._designs), node in self._terms.sloped
+        return Signal(sampled.times, designs, read, sampled.tolerance, sampled.closes, sloped)
 
     @quietly
     def _read(self, node: Node, switches: _Switches, spans: Spans) -> tuple[Floats, Flags]:
@@ -299,6 +299,8 @@ class Evaluator:
             return moments.column(node.column)
         assert isinstance(node, Call)
         if node not in known:
+            if len(known) > BATCH_TERMS and isinstance(self.subject, Batch):
+                raise LinkworkError("This is too long to work out for many designs at once.")
             operands = node.operands[2:] if node.function == "d" else node.operands
             values = [self._values(each, moments, known) for each in operands]
             if node.function == SLOPE:
