@@ -34,6 +34,7 @@ FORMULA_CHARACTERS = 2_000
 FORMULA_DEPTH = 60  # operations within operations, with those of the measures that it names
 FRAMES = 100_000  # in one export
 KIT_LINKS = 100  # in one stack
+KIT_HOLES = 500  # with a pin in them, where a slider counts as one
 HOLES = 2_000  # in one part to make
 ALL_HOLES = 100_000  # in all the parts to make
 SOLID_CORNERS = 1_000_000  # in the outlines of all the parts to print

@@ -1,6 +1,6 @@
 """From a linkage to its stack."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
@@ -83,6 +83,9 @@ def _kits(document: Linkage) -> Iterator["_Kit"]:
     if not mechanism.document.links:
         raise LinkworkError("There is no link to make: draw one first.")
     limits.require_at_most(len(document.links), limits.KIT_LINKS, "links to stack")
+    holes = Counter(point for link in document.links.values() for point in link.points)
+    pinned = sum(n for point, n in holes.items() if n > 1 or document.points[point].anchor)
+    limits.require_at_most(pinned + len(document.sliders), limits.KIT_HOLES, "holes with pins")
     motion, document = close_poses(mechanism), converted(mechanism.document, "mm")
     notes = [*_unchecked(mechanism, motion)]
     shafts: list[Mapping[str, Web]] = [{}, *filter(None, [built_up(document, motion)])]

@@ -305,3 +305,10 @@ def test_it_reports_progress_and_can_be_cancelled():
 def test_what_cannot_be_stacked_says_why(document, words):
     with pytest.raises(LinkworkError, match=f"(?i){words}"):
         stack(document)
+
+
+def test_the_holes_that_count_towards_the_limit_are_those_with_pins(monkeypatch):
+    document = opened("four-bar")  # two at anchors, two at each joint, and a coupler point
+    monkeypatch.setattr("linkwork.limits.KIT_HOLES", 5)
+    with pytest.raises(LinkworkError, match="6 holes with pins are more than the limit of 5"):
+        stack(document)
