@@ -11,9 +11,10 @@ from linkwork.cancellation import checkpoint
 from linkwork.linear.state_space import StateSpace, state_space
 from linkwork.linear.transition import REACH, SparseTransition, StateTransition
 from linkwork.vibration.excitation import ONE, Excitation
-from linkwork.vibration.network import Network
+from linkwork.vibration.network import MANY, Network
 
 VALUES = 1_500_000  # in the states that are handled together
+JUMP_STRIDES = 10  # what it costs to carry one jump to its row by dense exponentials
 
 
 class Regime(NamedTuple):
@@ -99,6 +100,8 @@ class ContactPhase:
 
     def sample(self, state: Floats, start: float, times: Floats, step: float) -> Floats:
         """The states at `times`, which are `step` apart and none of them before `start`."""
+        if (parts := self._parts(start, times, step)) > 1:
+            return self._sample_finely(state, start, times, step, parts)
         states, transition = np.zeros((len(times), len(state))), self.transition
         states[0] = transition.advance(state[None], times[:1] - start)
         near = max(step, times[0] - start) * transition.rate <= REACH
@@ -142,6 +145,30 @@ class ContactPhase:
     @cached_property
     def _readings(self) -> Matrix:
         return self._join([[rows] for rows in self.motion])
+
+    def _parts(self, start: float, times: Floats, step: float) -> int:
+        """Into how many to split a step, if that costs less than carrying each jump to its end."""
+        parts = int(step * self.transition.rate / (0.99 * REACH)) + 1
+        if parts == 1 or self.own < MANY or not self.excitation.is_busy:
+            return 1
+        jumps = sum(len(each) for _, each, _ in self.excitation.each_between(start, times[-1]))
+        each = JUMP_STRIDES if isinstance(self.transition, StateTransition) else parts
+        return parts if jumps * each > parts * len(times) else 1
+
+    def _sample_finely(
+        self, state: Floats, start: float, times: Floats, step: float, parts: int
+    ) -> Floats:
+        """`sample`, by way of so many `parts` of each step."""
+        kept, fine, end = [], step / parts, (len(times) - 1) * parts + 1
+        for first in range(-int((times[0] - start) / fine), end, self.batch):
+            checkpoint()
+            numbers = np.arange(first, min(first + self.batch, end))
+            rows = numbers.clip(0) // parts
+            some = (times[rows] + (numbers - rows * parts) * fine).clip(start)
+            states = self.sample(state, start, some, fine)
+            kept.append(states[numbers == rows * parts])
+            state, start = states[-1], some[-1]
+        return np.vstack(kept)
 
     def _felt(
         self, start: float, times: Floats, step: float
