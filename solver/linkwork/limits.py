@@ -40,6 +40,7 @@ ALL_HOLES = 100_000  # in all the parts to make
 SOLID_CORNERS = 1_000_000  # in the outlines of all the parts to print
 PARTS_LIST_ROWS = 5_000_000
 CROSSINGS = 20_000  # of one link's outline with itself
+KIT_CROSSINGS = 1_000  # the same, in a kit
 PICTURE_SIDE = 16_000  # pixels
 PICTURE_PIXELS = 64_000_000
 VIDEO_SIDE = 8192  # this and the next are the most that H.264 players take

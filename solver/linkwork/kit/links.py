@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from shapely.ops import substring
 
+from linkwork import limits
 from linkwork.errors import LinkworkError
-from linkwork.geometry.outlines import Places, Skeleton, chords, convex_hull
+from linkwork.geometry.outlines import Places, Skeleton, chords, convex_hull, cross_more_often_than
 from linkwork.kinematics.motion import Motion
 from linkwork.kit.draft import KitDraft, dot, pairs
 from linkwork.kit.sizes import WALL
@@ -117,6 +119,10 @@ def add_links(draft: KitDraft, webs: Mapping[str, Web]) -> None:
 
 
 def rounded(name: str, role: str, on: Part | None, shape: Skeleton, radius: float) -> Plate:
+    sides = [ends for each in (*shape.bars, *shape.plates) for ends in pairwise(each)]
+    if cross_more_often_than(most := limits.KIT_CROSSINGS, sides):
+        problem = f"The outline of {name} crosses itself over {most:,} times, too often for a kit"
+        raise LinkworkError(f"{problem}: list its points in order, or make it a hull.")
     pieces = shapely.make_valid(shape.geometries())  # a line of no length becomes a point
     return Plate(name, role, on, shapely.union_all(pieces), radius, shape)
 

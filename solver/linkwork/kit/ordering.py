@@ -14,6 +14,7 @@ from linkwork.arrays import Floats, Indices
 from linkwork.cancellation import checkpoint
 
 FIRST_FAILURES, GROWTH = 20, 1.3  # before the search starts afresh, with what it has learnt
+PENDING_BYTES = 600_000_000  # in the branches that are still to try, before it gives up
 
 
 class Above(NamedTuple):
@@ -66,6 +67,8 @@ class Search:
                 elif branch := self._branch(least, left, like):
                     rule, side = branch
                     pending += (least, left, (rule, 1 - side)), (least, left, (rule, side))
+                    if len(pending) * (least.nbytes + left.nbytes) > PENDING_BYTES:
+                        last = self.steps
                 else:
                     return np.asarray(least[0], int)
             if not pending:

@@ -312,3 +312,22 @@ def test_the_holes_that_count_towards_the_limit_are_those_with_pins(monkeypatch)
     monkeypatch.setattr("linkwork.limits.KIT_HOLES", 5)
     with pytest.raises(LinkworkError, match="6 holes with pins are more than the limit of 5"):
         stack(document)
+
+
+def test_a_tangled_outline_is_refused():
+    star = {f"P{k}": 100 * np.exp(2j * np.pi * k * 32 / 65) for k in range(65)}
+    document = drawing({"P0": star["P0"]}, {n: z for n, z in star.items() if n != "P0"}, "")
+    links = {"star": Link(tuple(star), outline="polygon")}
+    with pytest.raises(LinkworkError, match="star crosses itself over 1,000 times"):
+        stack(replace(document, links=links, inputs=(Rotary("star", "P0", RPM),)))
+
+
+def test_a_search_gives_up_before_its_branches_fill_the_memory(monkeypatch):
+    search = Search(
+        3,
+        [Above(1, 0), Above(2, 0), Above(0, 1, -5), Above(0, 2, -5)],
+        [(Above(1, 2), Above(2, 1))],
+    )
+    assert search.solve(100) is not None
+    monkeypatch.setattr("linkwork.kit.ordering.PENDING_BYTES", 0)
+    assert search.solve(100) is None and search.gave_up
