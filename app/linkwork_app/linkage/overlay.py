@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF, QTransform
 
 from linkwork.geometry.rounding import nearest_multiple
 from linkwork.model.base import Part
@@ -94,14 +94,22 @@ class Overlay:
         self.painter.drawRect(QRectF(*corners).normalized())
 
     def dimensions(self, lines: Sequence[tuple[complex, complex, complex, str]]) -> None:
-        """Each has two ends, and the centre and the text of its tag. These places are pixels."""
-        for start, end, centre, _ in lines:
-            draw_dimension_line(self.painter, start, end, centre, self.look.theme.accent, 0.7)
+        """Each has two ends, and the centre and the text of its tag. These places are pixels.
+
+        One whose tag would hide a digit of another's is left out.
+        """
+        tags: list[tuple[QPolygonF, QTransform, QRectF, str]] = []
         for start, end, centre, text in lines:
-            self.painter.save()
             angle = nearest_multiple(cmath.phase(upright(end - start)), TEXT_STEP)
-            self.painter.setTransform(frame(centre, cmath.rect(1, angle)), combine=True)
-            self._chip(_chip_box(text, 0j), text)
+            placing, box = frame(centre, cmath.rect(1, angle)), _chip_box(text, 0j)
+            area = placing.map(QPolygonF(box.adjusted(2, 2, -2, -2)))
+            if not any(area.intersects(other) for other, *_ in tags):
+                tags.append((area, placing, box, text))
+                draw_dimension_line(self.painter, start, end, centre, self.look.theme.accent, 0.7)
+        for _, placing, box, text in tags:
+            self.painter.save()
+            self.painter.setTransform(placing, combine=True)
+            self._chip(box, text)
             self.painter.restore()
 
     def heading(self, start: complex, end: complex) -> None:

@@ -3,10 +3,14 @@
 import numpy as np
 import pytest
 from msgspec.structs import replace
+from PySide6.QtGui import QImage, QPainter
 
 from linkwork import Link, Linkage, Point, Rotary, Slider, load
+from linkwork_app.linkage.overlay import Overlay
 from linkwork_app.linkage.view.pose_painter import CROWD
 from linkwork_app.linkage.view.scenes import unsolved_scene
+from linkwork_app.scene.look import Look
+from linkwork_app.scene.viewport import Viewport
 from linkwork_resources import example
 from tests.app.linkage.view.samples import fitted, painted, scene_of
 
@@ -80,3 +84,17 @@ def test_a_crowd_keeps_the_shape_of_a_plate_and_of_its_slot(outline, marked, cle
 
     assert all(map(is_marked, [*marked, places["E"], 83 + 30j]))
     assert not any(map(is_marked, clear))
+
+
+def test_a_length_that_would_hide_another_is_left_out():
+    def picture(*lines):
+        image = QImage(300, 200, QImage.Format.Format_RGB32)
+        image.fill("white")
+        with QPainter(image) as painter:
+            Overlay(painter, Viewport(0j, 1, 300, 200), Look(), Linkage("mm")).dimensions(lines)
+        return image
+
+    first = 50 + 150j, 250 + 150j, 150 + 100j, "123.45"
+    over, beside = ((50 + 150j, 50 + 20j, centre, "67.8") for centre in (165 + 100j, 190 + 100j))
+    assert picture(first, over) == picture(first)
+    assert picture(first, beside) != picture(first)
