@@ -119,7 +119,7 @@ def draw_text(
     Text that is `kept` is quicker to draw again, but only the window's thread may ask for that.
     """
     painter.setFont(font(size, bold))
-    painter.setPen(_pen(colour, 1, SOLID))
+    painter.setPen(pen(colour, 1))
     width = text_width(text, size, bold)
     left = pixel.real - width * (align.real + 1) / 2
     baseline = pixel.imag + size * (0.36 - 0.6 * align.imag)

@@ -50,6 +50,11 @@ class Skeleton(NamedTuple):
     bars: tuple[Places, ...] = ()
     plates: tuple[Places, ...] = ()
 
+    @property
+    def lines(self) -> tuple[Places, ...]:
+        """Its bars, and the closed line round each plate."""
+        return *self.bars, *((*plate, plate[0]) for plate in self.plates)
+
     def placed(self, origin: complex) -> "Skeleton":
         """As measured from an origin."""
         return Skeleton(*(tuple(tuple([z - origin for z in each]) for each in of) for of in self))

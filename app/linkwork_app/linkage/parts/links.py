@@ -169,9 +169,14 @@ def _extent(figure: Figure) -> Iterator[Complexes]:
 
 
 def _paint(pose: PosePainter) -> None:
+    if pose.detailed:
+        _paint_outlines(pose)
+    else:
+        _paint_sticks(pose)
+
+
+def _paint_outlines(pose: PosePainter) -> None:
     """Plates lie under bars. A link that is loose or dimmed is pale, with a dashed edge."""
-    if not pose.detailed:
-        return _paint_sticks(pose)
     document, theme, painter = pose.document, pose.theme, pose.painter
     figure, outlines, dimmed = pose.figure, pose.outlines, pose.dimmed
     pale = dimmed if figure.mechanism.is_free else dimmed.union(figure.mechanism.structure.loose)
@@ -196,7 +201,7 @@ def _paint(pose: PosePainter) -> None:
                     placing = frame(pose.carried(name, slot.line[0]), pose.turn(name))
                     yield placing.map(outline), pen(stroke.color(), 1), QColor(theme.paper)
 
-    return draw_outlined(painter, shapes())
+    draw_outlined(painter, shapes())
 
 
 def _paint_sticks(pose: PosePainter) -> None:
@@ -221,9 +226,8 @@ def _sticks(pose: PosePainter, name: str, link: Link) -> Iterable[Stick]:
         return pairwise(pixels)
     if len(pixels) == 3 and link.outline != "polyline" and not link.pieces:
         return pairwise([*pixels, pixels[0]])
-    bars, plates = local_skeleton(pose.document, link)
     turn, sticks = pose.turn(name) * pose.viewport.scale, [(z - 1.5, z + 1.5) for z in pixels]
-    for line in (*bars, *((*plate, plate[0]) for plate in plates)):
+    for line in local_skeleton(pose.document, link).lines:
         sticks += pairwise(pixels[0] + turn * z.conjugate() for z in line)
     return sticks
 

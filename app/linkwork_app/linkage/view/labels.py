@@ -111,15 +111,9 @@ def paint_labels(pose: PosePainter, figure: Figure, labels: Labels, time: float)
             corner = pixel + offset - size / 2
             patch = QRectF(corner.real, corner.imag, size.real, size.imag)
             pose.painter.fillRect(patch, faded(pose.theme.paper, 0.8))
+        height, kept = HEIGHT - minor, pose.look.draft
         draw_text(
-            pose.painter,
-            pixel + offset,
-            name,
-            colour,
-            0j,
-            HEIGHT - minor,
-            not minor,
-            pose.look.draft,
+            pose.painter, pixel + offset, name, colour, size=height, bold=not minor, kept=kept
         )
 
 
@@ -152,7 +146,7 @@ def _obstacles(figure: Figure, rows: Indices, scale: float, size: float) -> Obst
     for name, shape in figure.skeletons.items():
         link = document.links[name]
         origin, width = document.at(link.points[0]), half_width(link, scale, size) / size
-        for line in (*shape.bars, *((*plate, plate[0]) for plate in shape.plates)):
+        for line in shape.lines:
             add(origin + np.array(line[:: 1 + len(line) // 12]), name, width)
         for plate in shape.plates:
             centre = np.mean(plate)
